@@ -1,0 +1,45 @@
+package dev.lull.model;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.google.common.hash.Hashing;
+import tools.jackson.databind.DeserializationFeature;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.MapperFeature;
+import tools.jackson.databind.cfg.JsonNodeFeature;
+import tools.jackson.databind.json.JsonMapper;
+import tools.jackson.databind.node.ObjectNode;
+
+/** The JSON conventions by which Lull reads and writes trees and records. */
+public final class Json {
+  /** Ignores unknown fields, leaves out null ones, and keeps decimals exact. */
+  public static final JsonMapper MAPPER =
+      JsonMapper.builder()
+          .disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)
+          .disable(DeserializationFeature.FAIL_ON_NULL_FOR_PRIMITIVES)
+          .disable(DeserializationFeature.ACCEPT_FLOAT_AS_INT)
+          .enable(JsonNodeFeature.USE_BIG_DECIMAL_FOR_FLOATS)
+          // A record's helper, such as isReady(), is no field of the object.
+          .enable(MapperFeature.INFER_RECORD_GETTERS_FROM_COMPONENTS_ONLY)
+          .changeDefaultPropertyInclusion(
+              inclusion -> inclusion.withValueInclusion(JsonInclude.Include.NON_NULL))
+          .build();
+
+  private Json() {}
+
+  /** A new, empty object. */
+  public static ObjectNode object() {
+    return MAPPER.createObjectNode();
+  }
+
+  /** Parses an object. */
+  public static ObjectNode object(String json) {
+    return MAPPER.readValue(json, ObjectNode.class);
+  }
+
+  /** 32 hexadecimal digits that depend on the content, and not on the order of its fields. */
+  public static String digest(JsonNode content) {
+    byte[] sorted =
+        MAPPER.writer().with(JsonNodeFeature.WRITE_PROPERTIES_SORTED).writeValueAsBytes(content);
+    return Hashing.sha256().hashBytes(sorted).toString().substring(0, 32);
+  }
+}

@@ -1,0 +1,9 @@
+package dev.lull.model;
+
+/**
+ * An entry of {@code metadata.ownerReferences}.
+ *
+ * @param controller whether this owner is the one that manages the object
+ */
+public record OwnerReference(
+    String apiVersion, String kind, String name, String uid, boolean controller) {}

@@ -1,0 +1,12 @@
+package dev.lull.controllers.fleet.api;
+
+/** The names that the fleet's API fixes. */
+public final class FleetApi {
+  public static final String GROUP = "fleet.lull.dev";
+  public static final String VERSION = "v1";
+
+  /** The label that every member has for selectors. Its value is the member's name. */
+  public static final String MEMBER_NAME_LABEL = "kubernetes-fleet.io/member-name";
+
+  private FleetApi() {}
+}

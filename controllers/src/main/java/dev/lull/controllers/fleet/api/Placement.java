@@ -1,0 +1,20 @@
+package dev.lull.controllers.fleet.api;
+
+import dev.lull.model.Metadata;
+
+/**
+ * Says which hub objects go to which members. The two kinds differ only in what they may select.
+ */
+public sealed interface Placement permits ClusterResourcePlacement, ResourcePlacement {
+  /** The namespace is empty for a ClusterResourcePlacement. */
+  Metadata metadata();
+
+  PlacementSpec spec();
+
+  PlacementStatus status();
+
+  /** The kind as a manifest spells it. */
+  default String kind() {
+    return getClass().getSimpleName();
+  }
+}

@@ -1,0 +1,44 @@
+package dev.lull.controllers.fleet.api;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import dev.lull.model.Condition;
+import java.util.List;
+
+/**
+ * How far a placement has come. Lists are capped so that it fits etcd; {@link Totals} has their
+ * full lengths.
+ *
+ * @param revision the number of the newest revision
+ * @param decisions why each member was picked or refused
+ */
+@JsonInclude(JsonInclude.Include.NON_EMPTY)
+public record PlacementStatus(
+    long observedGeneration,
+    List<Condition> conditions,
+    long revision,
+    Totals totals,
+    List<ObjectId> selectedResources,
+    List<SelectorProblem> selectorProblems,
+    List<Decision> decisions,
+    List<MemberPlacementStatus> placementStatuses) {
+  public PlacementStatus {
+    conditions = Defaults.list(conditions);
+    totals = Defaults.record(totals, Totals.class);
+    selectedResources = Defaults.list(selectedResources);
+    selectorProblems = Defaults.list(selectorProblems);
+    decisions = Defaults.list(decisions);
+    placementStatuses = Defaults.list(placementStatuses);
+  }
+
+  /**
+   * Counts over everything, listed or not. Printer columns show them.
+   *
+   * @param picked members that the scheduler picked
+   * @param refused members that it refused
+   * @param holding members that hold a revision: the full length of {@code placementStatuses}
+   * @param updated picked members that are assigned the newest revision
+   * @param ready picked members on which their revision is applied and available
+   */
+  public record Totals(
+      int selectedResources, int picked, int refused, int holding, int updated, int ready) {}
+}

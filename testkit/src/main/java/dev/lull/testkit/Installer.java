@@ -1,0 +1,167 @@
+package dev.lull.testkit;
+
+import static com.google.common.base.Preconditions.checkArgument;
+import static com.google.common.base.Preconditions.checkState;
+
+import com.google.common.base.Splitter;
+import com.google.common.base.Strings;
+import com.google.common.collect.Lists;
+import java.io.File;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.channels.FileChannel;
+import java.nio.channels.FileLock;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.time.Duration;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.StringJoiner;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Finds or installs the control plane's programs.
+ *
+ * @param environment where {@code KUBEBUILDER_ASSETS} and {@code PATH} are read
+ * @param cache shared by all of a user's checkouts
+ * @param archive the last resort for the default version; empty where upstream publishes none
+ */
+record Installer(Map<String, String> environment, Path cache, Optional<Archive> archive) {
+  private static final Logger LOG = LoggerFactory.getLogger(Installer.class);
+  private static final Duration PATIENCE = Duration.ofMinutes(10);
+
+  /** Written last, so that an interrupted installation is not mistaken for a whole one. */
+  private static final String COMPLETE = ".complete";
+
+  static Installer forThisMachine() {
+    boolean mac = System.getProperty("os.name").startsWith("Mac");
+    String caches = Strings.nullToEmpty(System.getenv("XDG_CACHE_HOME"));
+    Path base =
+        caches.isEmpty()
+            ? Path.of(System.getProperty("user.home"), mac ? "Library/Caches" : ".cache")
+            : Path.of(caches);
+    return new Installer(
+        System.getenv(),
+        base.resolve("lull"),
+        Archive.envtest(mac ? "darwin" : "linux", System.getProperty("os.arch")));
+  }
+
+  static String advice(String version) {
+    return "Put micromamba, mamba or conda on PATH, or run `micromamba"
+        + " create -p DIR -c conda-forge "
+        + String.join(" ", packages(version))
+        + "`"
+        + " and set "
+        + assetsVariable(version)
+        + " to DIR/bin.";
+  }
+
+  /** A folder of unknown version stands in for the default alone. */
+  private static String assetsVariable(String version) {
+    return version.equals(Programs.DEFAULT_VERSION)
+        ? "KUBEBUILDER_ASSETS"
+        : "KUBEBUILDER_ASSETS_" + version.replace('.', '_');
+  }
+
+  /** The folder that holds the programs of this release. */
+  Path locate(String version) {
+    checkArgument(version.matches("\\d+\\.\\d+\\.\\d+"), "Not a version like 1.29.4: %s", version);
+    String assets = environment.getOrDefault(assetsVariable(version), "");
+    if (!assets.isEmpty()) {
+      checkState(
+          holdsServers(Path.of(assets)),
+          "%s is %s, which lacks etcd or kube-apiserver. %s",
+          assetsVariable(version),
+          assets,
+          advice(version));
+      return Path.of(assets).toAbsolutePath();
+    }
+    Path home = cache.resolve("kubernetes-" + version);
+    if (!isInstalled(home)) {
+      installOnce(version, home);
+    }
+    return home.resolve("bin");
+  }
+
+  private void installOnce(String version, Path home) {
+    // A file lock keeps other processes out, but throws if this one already holds it.
+    synchronized (Installer.class) {
+      try (FileChannel channel =
+              FileChannel.open(
+                  Files.createDirectories(cache).resolve(home.getFileName() + ".lock"),
+                  StandardOpenOption.CREATE,
+                  StandardOpenOption.WRITE);
+          FileLock lock = channel.lock()) {
+        if (!isInstalled(home)) {
+          install(version, home);
+          Files.createFile(home.resolve(COMPLETE));
+        }
+      } catch (IOException e) {
+        throw new UncheckedIOException("Cannot install into " + home + ". " + advice(version), e);
+      }
+    }
+  }
+
+  private void install(String version, Path home) {
+    LOG.info("Installing etcd and Kubernetes {} into {}", version, home);
+    Map<String, Runnable> sources = new LinkedHashMap<>();
+    for (String name : List.of("micromamba", "mamba", "conda")) {
+      onPath(name).ifPresent(conda -> sources.put(name, () -> create(conda, version, home)));
+    }
+    StringJoiner failures = new StringJoiner("\n");
+    if (sources.isEmpty()) {
+      failures.add("No micromamba, mamba or conda is on PATH.");
+    }
+    if (version.equals(Programs.DEFAULT_VERSION)) {
+      archive.ifPresent(it -> sources.put(it.url().toString(), () -> it.unpack(home)));
+    }
+    for (Map.Entry<String, Runnable> source : sources.entrySet()) {
+      Scratch.delete(home);
+      try {
+        source.getValue().run();
+        checkState(holdsServers(home.resolve("bin")), "it brought no etcd or no kube-apiserver");
+        return;
+      } catch (IllegalStateException | UncheckedIOException e) {
+        failures.add(source.getKey() + ": " + e.getMessage());
+      }
+    }
+    Scratch.delete(home);
+    throw new IllegalStateException(
+        "Cannot get etcd and kube-apiserver %s. %s\n%s"
+            .formatted(version, advice(version), failures));
+  }
+
+  private static void create(Path conda, String version, Path home) {
+    List<String> command =
+        Lists.newArrayList(conda.toString(), "create", "-q", "-y", "-p", home.toString());
+    command.addAll(List.of("--override-channels", "-c", "conda-forge"));
+    command.addAll(packages(version));
+    Child.run(command, PATIENCE);
+  }
+
+  private static List<String> packages(String version) {
+    return List.of("kubernetes-server=" + version, "kubernetes-client=" + version, "etcd");
+  }
+
+  private Optional<Path> onPath(String name) {
+    return Splitter.on(File.pathSeparatorChar)
+        .omitEmptyStrings()
+        .splitToStream(environment.getOrDefault("PATH", ""))
+        .map(folder -> Path.of(folder, name))
+        .filter(Files::isExecutable)
+        .findFirst();
+  }
+
+  private static boolean isInstalled(Path home) {
+    return Files.exists(home.resolve(COMPLETE)) && holdsServers(home.resolve("bin"));
+  }
+
+  private static boolean holdsServers(Path folder) {
+    return Files.isExecutable(folder.resolve("etcd"))
+        && Files.isExecutable(folder.resolve("kube-apiserver"));
+  }
+}

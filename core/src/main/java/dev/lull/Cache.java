@@ -1,0 +1,37 @@
+package dev.lull;
+
+import dev.lull.model.Freshness;
+import dev.lull.model.Key;
+import dev.lull.model.RawObject;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * The objects of one {@link Source}, with this process's own writes already in them. No read sends
+ * a request, and each decodes a fresh copy.
+ *
+ * <p>Unknown is not absent: a read throws {@link IllegalStateException} until the first list is
+ * complete, and {@link IllegalArgumentException} if a wanted object does not fit the type. Use
+ * {@link #raw} to deal with such objects one by one.
+ *
+ * @param <U> the type that objects are decoded into
+ */
+public interface Cache<U> {
+  /** One object. The key's cluster is ignored. */
+  Optional<U> get(Key key);
+
+  /** Every object, in no particular order. */
+  List<U> all();
+
+  /** The objects of one namespace. */
+  List<U> inNamespace(String namespace);
+
+  /** The objects that an index of the source files under this value. */
+  List<U> byIndex(String index, String value);
+
+  /** The same cache without decoding, which is far cheaper when metadata is enough. */
+  Cache<RawObject> raw();
+
+  /** How far the cache can be trusted now. */
+  Freshness freshness();
+}

@@ -1,0 +1,92 @@
+package dev.lull;
+
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import dev.lull.model.Key;
+import java.util.Collection;
+import java.util.function.Function;
+
+/**
+ * What a controller watches, reads and writes. Its caches and its RBAC rules both follow from this,
+ * so reading or writing anything else is an error.
+ *
+ * @param <T> the reconciled type
+ */
+public interface Declaration<T> {
+  /**
+   * Names the controller in metrics and logs, and as field manager. The default is the class's
+   * name, as {@code site-builder} for {@code SiteBuilder}. Renaming changes who owns applied
+   * fields.
+   */
+  void name(String name);
+
+  /** Narrows the reconciled objects, or names their kind. By default they are all of type T. */
+  @CanIgnoreReturnValue
+  Declared<T> reconciles(Source<T> source);
+
+  /**
+   * Caches and may write these objects, and reconciles their controlling owner when they change.
+   */
+  @CanIgnoreReturnValue
+  <U> Declared<U> owns(Source<U> source);
+
+  /** As {@link #owns(Source)}, for every object of a type. */
+  @CanIgnoreReturnValue
+  default <U> Declared<U> owns(Class<U> type) {
+    return owns(Source.of(type));
+  }
+
+  /**
+   * Caches these objects, and reconciles the keys that their old and new states map to. The mapping
+   * may read the declared caches.
+   */
+  @CanIgnoreReturnValue
+  <U> Declared<U> watches(Source<U> source, Function<U, ? extends Collection<Key>> mapping);
+
+  /** As {@link #watches(Source, Function)}, for every object of a type. */
+  @CanIgnoreReturnValue
+  default <U> Declared<U> watches(Class<U> type, Function<U, ? extends Collection<Key>> mapping) {
+    return watches(Source.of(type), mapping);
+  }
+
+  /** Caches these objects without reconciling anything when they change. */
+  @CanIgnoreReturnValue
+  <U> Declared<U> reads(Source<U> source);
+
+  /** As {@link #reads(Source)}, for every object of a type. */
+  @CanIgnoreReturnValue
+  default <U> Declared<U> reads(Class<U> type) {
+    return reads(Source.of(type));
+  }
+
+  /**
+   * Puts a finalizer on each object before its first reconcile. Once the object is being deleted,
+   * the clean-up runs in place of reconciles, and the finalizer goes when it returns {@link
+   * Outcome#done}.
+   *
+   * @param finalizer such as {@code example.com/dns}; stored on objects, so never rename it
+   */
+  void cleanUp(String finalizer, CleanUp<T> cleanUp);
+
+  /** Allows what no cache shows: watches added at run time, live reads, subresources. */
+  void needs(RbacRule rule);
+
+  /** Allows {@link Cluster#followApis} on the manager's own cluster. */
+  void followsApis();
+
+  /** Overrides the manager's number of workers for this controller. */
+  void workers(int workers);
+
+  /** Gives up status and Events, and in return runs on standby replicas too. */
+  void readOnly();
+
+  /**
+   * Undoes what lives outside the object before it disappears.
+   *
+   * @param <T> the reconciled type
+   */
+  @FunctionalInterface
+  interface CleanUp<T> {
+    /** May run more than once for one object. */
+    Outcome cleanUp(T object, Context<T> context) throws Exception;
+  }
+}

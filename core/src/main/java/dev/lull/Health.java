@@ -1,0 +1,19 @@
+package dev.lull;
+
+import java.util.List;
+
+/**
+ * A manager's state at one moment.
+ *
+ * @param ready whether every controller on the manager's own cluster has started and its declared
+ *     caches are in step; a standby is ready too
+ * @param leading whether this replica may write
+ * @param problems one line for each informer that is not in step, in any cluster, and for a Lease
+ *     that cannot be reached
+ */
+public record Health(boolean ready, boolean leading, List<String> problems) {
+  /** Copies the list. */
+  public Health {
+    problems = List.copyOf(problems);
+  }
+}

@@ -1,0 +1,29 @@
+package dev.lull.spi;
+
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import dev.lull.discovery.ApiCatalog;
+
+/** What one cluster serves. Nothing is fetched until it is first asked for. */
+public interface Discovery {
+  /** What is known now, without a request. Before the first fetch everything is in doubt. */
+  ApiCatalog catalog();
+
+  /**
+   * Returns what a fetch that began after this call found. Callers share fetches, and wait for the
+   * minimum interval between them. A failure shows in the catalog.
+   */
+  @CanIgnoreReturnValue
+  ApiCatalog refresh();
+
+  /** As {@link #refresh}, without waiting. */
+  void refreshSoon();
+
+  /** Runs a brief action after each change to the catalog. One owner has one action. */
+  void onChange(Object owner, Runnable action);
+
+  /** From now on, refreshes whenever a CRD or APIService really changes. Idempotent. */
+  void follow(Informers informers);
+
+  /** Asks the server for its {@code gitVersion}. */
+  String serverVersion();
+}

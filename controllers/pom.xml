@@ -23,6 +23,11 @@
       <artifactId>jakarta.inject-api</artifactId>
     </dependency>
     <dependency>
+      <!-- JSON Patch over Jackson. It is no part of the fabric8 client, and does not need it. -->
+      <groupId>io.fabric8</groupId>
+      <artifactId>zjsonpatch</artifactId>
+    </dependency>
+    <dependency>
       <groupId>dev.lull</groupId>
       <artifactId>lull-testkit</artifactId>
       <scope>test</scope>

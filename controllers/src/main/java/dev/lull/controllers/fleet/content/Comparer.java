@@ -1,0 +1,160 @@
+package dev.lull.controllers.fleet.content;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.lull.controllers.fleet.api.ApplyStrategy;
+import dev.lull.controllers.fleet.api.Difference;
+import dev.lull.controllers.fleet.api.Quantity;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.MissingNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** Walks a wanted and a live object side by side, to gather their {@link Differences}. */
+final class Comparer {
+  private static final int MAX_LISTED = 10;
+  private static final int MAX_TEXT_LENGTH = 200;
+  private static final JsonNode MISSING = MissingNode.getInstance();
+
+  private final ObjectNode wantedObject;
+  private final Set<String> ignoredPaths;
+  private final boolean secret;
+  private final List<Difference> first = new ArrayList<>();
+  private int total;
+
+  Comparer(ObjectNode wantedObject, Collection<String> ignoredPaths) {
+    this.wantedObject = wantedObject;
+    this.ignoredPaths = Set.copyOf(ignoredPaths);
+    this.secret = Kinds.builtInName(wantedObject).equals("Secret");
+  }
+
+  Differences compare(ObjectNode live, ApplyStrategy.Comparison comparison) {
+    JsonNode extras =
+        comparison == ApplyStrategy.Comparison.FullComparison ? Cleaning.clean(live) : MISSING;
+    compare(new Place("", "", "", Schema.of(wantedObject)), wantedObject, live, extras);
+    return new Differences(List.copyOf(first), total);
+  }
+
+  /**
+   * Compares the values at one place.
+   *
+   * @param extras the part of {@code live} that is a difference even where {@code wanted} is silent
+   */
+  private void compare(Place place, JsonNode wanted, JsonNode live, JsonNode extras) {
+    if (ignoredPaths.contains(place.path())) {
+      return;
+    }
+    if (alike(wanted, live, JsonNode::isObject)) {
+      Set<String> fields = new TreeSet<>(wanted.propertyNames());
+      fields.addAll(extras.propertyNames());
+      for (String field : fields) {
+        compare(place.child(field), wanted.path(field), live.path(field), extras.path(field));
+      }
+    } else if (alike(wanted, live, JsonNode::isArray)) {
+      compareLists(place, wanted, live, extras);
+    } else if (!same(place, wanted, live)) {
+      report(place, wanted, live);
+    }
+  }
+
+  /** Whether both are of a sort, or one is and has contents to report one by one. */
+  private static boolean alike(JsonNode one, JsonNode other, Predicate<JsonNode> sort) {
+    if (one.isMissingNode() || other.isMissingNode()) {
+      JsonNode present = one.isMissingNode() ? other : one;
+      return sort.test(present) && !present.isEmpty();
+    }
+    return sort.test(one) && sort.test(other);
+  }
+
+  private void compareLists(Place place, JsonNode wanted, JsonNode live, JsonNode extras) {
+    List<String> key = place.schema().mergeKey(place.field(), wanted.isEmpty() ? live : wanted);
+    if (key.isEmpty()) {
+      // The hub sets such a list as a whole, so one more item differs in a partial comparison too.
+      for (int index = 0; index < Math.max(wanted.size(), live.size()); index++) {
+        compareItems(place.item(index), wanted.path(index), live.path(index), extras.path(index));
+      }
+      return;
+    }
+    Map<List<String>, Integer> inLive = Schema.byKey(live, key);
+    Map<List<String>, Integer> inExtras = Schema.byKey(extras, key);
+    for (int index = 0; index < wanted.size(); index++) {
+      List<String> identity = Schema.identity(wanted.path(index), key);
+      compareItems(
+          place.item(index),
+          wanted.path(index),
+          live.path(inLive.getOrDefault(identity, -1)),
+          extras.path(requireNonNullElse(inExtras.remove(identity), -1)));
+    }
+    for (int index : inExtras.values()) {
+      report(place.item(index), MISSING, extras.path(index));
+    }
+  }
+
+  private void compareItems(Place place, JsonNode wanted, JsonNode live, JsonNode extras) {
+    if (!wanted.isMissingNode() && !live.isMissingNode()) {
+      compare(place, wanted, live, extras);
+    } else if (!ignoredPaths.contains(place.path())) {
+      report(place, wanted, live);
+    }
+  }
+
+  private static boolean same(Place place, JsonNode wanted, JsonNode live) {
+    Schema schema = place.schema();
+    if (wanted.isMissingNode() || wanted.isNull()) {
+      return live.isMissingNode()
+          || schema.isDefault(place.field(), live)
+          || schema.isFilledIn(place.field());
+    }
+    if (live.isMissingNode()) {
+      return schema.isDefault(place.field(), wanted);
+    }
+    if (wanted.isNumber() && live.isNumber()) {
+      return wanted.decimalValue().compareTo(live.decimalValue()) == 0;
+    }
+    return wanted.equals(live)
+        || (schema.isQuantity(place.parentField(), place.field()) && sameQuantity(wanted, live));
+  }
+
+  private static boolean sameQuantity(JsonNode wanted, JsonNode live) {
+    return Quantity.parse(wanted.asString(""))
+        .flatMap(one -> Quantity.parse(live.asString("")).map(other -> one.compareTo(other) == 0))
+        .orElse(false);
+  }
+
+  private void report(Place place, JsonNode wanted, JsonNode live) {
+    if (total++ < MAX_LISTED) {
+      first.add(new Difference(shorten(place.path()), show(wanted), show(live)));
+    }
+  }
+
+  private @Nullable String show(JsonNode value) {
+    return secret || value.isMissingNode()
+        ? null
+        : shorten(value.isString() ? value.asString() : value.toString());
+  }
+
+  /** Cuts between code points: half of one would be stored as something else than was sent. */
+  private static String shorten(String text) {
+    return text.codePointCount(0, text.length()) <= MAX_TEXT_LENGTH
+        ? text
+        : text.substring(0, text.offsetByCodePoints(0, MAX_TEXT_LENGTH)) + "...";
+  }
+
+  private record Place(String path, String parentField, String field, Schema schema) {
+    Place child(String name) {
+      String step = name.replace("~", "~0").replace("/", "~1");
+      return new Place(path + "/" + step, field, name, schema.within(field));
+    }
+
+    Place item(int index) {
+      return new Place(path + "/" + index, "", "", schema);
+    }
+  }
+}

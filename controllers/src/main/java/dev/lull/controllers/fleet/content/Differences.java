@@ -1,0 +1,35 @@
+package dev.lull.controllers.fleet.content;
+
+import dev.lull.controllers.fleet.api.ApplyStrategy;
+import dev.lull.controllers.fleet.api.Difference;
+import java.util.Collection;
+import java.util.List;
+import tools.jackson.databind.node.ObjectNode;
+
+/**
+ * How an object on a member differs from the wanted one.
+ *
+ * @param first at most ten, with long values cut short, and for a Secret with no values
+ * @param total how many there are
+ */
+public record Differences(List<Difference> first, int total) {
+  /** Whether the two agree. */
+  public boolean none() {
+    return total == 0;
+  }
+
+  /**
+   * Compares two objects. What a cluster generates for itself, and Lull's marks, never differ.
+   *
+   * @param wanted cleaned and overridden
+   * @param live as the member has it
+   * @param ignoredPaths JSON pointers into {@code wanted}, at and below which nothing is compared
+   */
+  public static Differences between(
+      ObjectNode wanted,
+      ObjectNode live,
+      ApplyStrategy.Comparison comparison,
+      Collection<String> ignoredPaths) {
+    return new Comparer(wanted, ignoredPaths).compare(live, comparison);
+  }
+}

@@ -1,0 +1,146 @@
+package dev.lull.controllers.fleet.content;
+
+import static com.google.common.base.Preconditions.checkArgument;
+
+import com.google.common.collect.Sets;
+import dev.lull.model.Kind;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Pattern;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/**
+ * What is never placed. Each method gives the reason, or nothing if the thing may be placed.
+ *
+ * <p>A kind is written {@code Secret} in the core group, {@code Certificate.cert-manager.io} in
+ * another, and {@code *.cert-manager.io} for a whole group.
+ *
+ * @param deniedKinds skipped too
+ * @param allowedKinds placed although a default or {@code deniedKinds} skips them
+ * @param deniedNamespaces refused too; a final {@code *} matches any ending
+ */
+public record Exclusions(
+    String agentNamespace,
+    Set<String> deniedKinds,
+    Set<String> allowedKinds,
+    Set<String> deniedNamespaces) {
+  private static final Pattern KIND = Pattern.compile("[A-Z]\\w*|([A-Z]\\w*|\\*)\\.[a-z0-9.-]+");
+  private static final Set<String> SKIPPED_KINDS =
+      Set.of(
+          "Pod",
+          "Node",
+          "Event",
+          "Event.events.k8s.io",
+          "Lease.coordination.k8s.io",
+          "*.metrics.k8s.io",
+          "*.custom.metrics.k8s.io",
+          "*.external.metrics.k8s.io");
+  private static final Set<String> SLICE_CONTROLLERS =
+      Set.of("endpointslice-controller.k8s.io", "endpointslicemirroring-controller.k8s.io");
+
+  /** Refuses a misspelled kind, which would otherwise deny nothing. */
+  public Exclusions {
+    deniedKinds = Set.copyOf(deniedKinds);
+    allowedKinds = Set.copyOf(allowedKinds);
+    deniedNamespaces = Set.copyOf(deniedNamespaces);
+    for (String kind : Sets.union(deniedKinds, allowedKinds)) {
+      checkArgument(
+          KIND.matcher(kind).matches(),
+          "'%s' is not a kind; write it like Secret, Deployment.apps or *.example.com",
+          kind);
+    }
+  }
+
+  /** With nothing configured. */
+  public static Exclusions defaults(String agentNamespace) {
+    return new Exclusions(agentNamespace, Set.of(), Set.of(), Set.of());
+  }
+
+  /** Why no object of the kind is placed. */
+  public Optional<String> ofKind(Hub.Served served) {
+    return served.watchable()
+        ? ofKind(served.kind())
+        : Optional.of("the kind cannot be listed and watched");
+  }
+
+  /** Why no object of the kind is placed, whatever its verbs. */
+  public Optional<String> ofKind(Kind kind) {
+    if (kind.group().endsWith(".lull.dev")) {
+      return Optional.of("the kind is Lull's own");
+    }
+    if (lists(allowedKinds, kind)) {
+      return Optional.empty();
+    }
+    return lists(deniedKinds, kind)
+        ? Optional.of("the agent's configuration denies the kind")
+        : when(lists(SKIPPED_KINDS, kind), "objects of the kind belong to one cluster");
+  }
+
+  private static boolean lists(Set<String> kinds, Kind kind) {
+    String suffix = kind.group().isEmpty() ? "" : "." + kind.group();
+    return kinds.contains(kind.name() + suffix) || kinds.contains("*" + suffix);
+  }
+
+  /** Why neither the namespace nor anything in it is placed. */
+  public Optional<String> ofNamespace(String name) {
+    if (name.equals("default") || name.startsWith("kube-") || name.equals(agentNamespace)) {
+      return Optional.of("the namespace " + name + " is reserved");
+    }
+    return when(
+        deniedNamespaces.stream().anyMatch(denied -> names(denied, name)),
+        "the agent's configuration denies the namespace " + name);
+  }
+
+  private static boolean names(String pattern, String name) {
+    return pattern.endsWith("*")
+        ? name.startsWith(pattern.substring(0, pattern.length() - 1))
+        : name.equals(pattern);
+  }
+
+  /** Why this hub object is not placed, although its kind may be. */
+  public Optional<String> ofObject(ObjectNode object) {
+    JsonNode metadata = object.path("metadata");
+    if (terminating(object)) {
+      return Optional.of("it is being deleted");
+    }
+    for (JsonNode owner : metadata.path("ownerReferences")) {
+      if (owner.path("controller").asBoolean(false)) {
+        return Optional.of(
+            "it is controlled by %s %s"
+                .formatted(owner.path("kind").asString(""), owner.path("name").asString("")));
+      }
+    }
+    String name = metadata.path("name").asString("");
+    String kind = Kinds.builtInName(object);
+    if (kind.equals("Namespace")) {
+      return ofNamespace(name);
+    }
+    JsonNode labels = metadata.path("labels");
+    boolean generated =
+        switch (kind) {
+          case "ConfigMap" -> name.equals("kube-root-ca.crt");
+          case "ServiceAccount" -> name.equals("default");
+          case "Secret" ->
+              object.path("type").asString("").equals("kubernetes.io/service-account-token");
+          case "Endpoints" ->
+              labels
+                  .path("endpoints.kubernetes.io/managed-by")
+                  .asString("")
+                  .equals("endpoint-controller");
+          case "EndpointSlice" ->
+              SLICE_CONTROLLERS.contains(
+                  labels.path("endpointslice.kubernetes.io/managed-by").asString(""));
+          default -> false;
+        };
+    return when(generated, "each cluster generates its own");
+  }
+
+  static boolean terminating(ObjectNode object) {
+    return object.path("metadata").hasNonNull("deletionTimestamp");
+  }
+
+  private static Optional<String> when(boolean excluded, String reason) {
+    return excluded ? Optional.of(reason) : Optional.empty();
+  }
+}

@@ -1,0 +1,18 @@
+/**
+ * Decides what a member is sent and how it stands there, in pure functions over JSON trees. No
+ * function changes a tree that it is given. This package belongs to the agent and is no API.
+ *
+ * <p>On the way out: {@link dev.lull.controllers.fleet.content.Selection} finds a placement's
+ * objects, without the {@link dev.lull.controllers.fleet.content.Exclusions}; {@link
+ * dev.lull.controllers.fleet.content.Cleaning} removes what belongs to the hub; {@link
+ * dev.lull.controllers.fleet.content.Overrides} makes each member's variant; {@link
+ * dev.lull.controllers.fleet.content.ApplyOrder} orders the writes.
+ *
+ * <p>On the way back: {@link dev.lull.controllers.fleet.content.Availability} and {@link
+ * dev.lull.controllers.fleet.content.Differences} judge the live object, and {@link
+ * dev.lull.controllers.fleet.content.IgnoredFields} leaves parts of it to the member.
+ */
+@NullMarked
+package dev.lull.controllers.fleet.content;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,26 @@
+package dev.lull.controllers.fleet.schedule;
+
+import com.google.common.collect.ImmutableMap;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+
+/**
+ * What must be stored, as JSON, for picks to be sticky.
+ *
+ * @param policyDigest of the policy that made them, without its {@code numberOfClusters}
+ * @param scores each picked member's affinity score at the time when it was picked
+ */
+public record Picks(String policyDigest, Map<String, Integer> scores) {
+  /** Those of a placement that has never been scheduled. */
+  public static final Picks NONE = new Picks("", Map.of());
+
+  public Picks {
+    scores = ImmutableMap.copyOf(new TreeMap<>(scores));
+  }
+
+  /** The picked members, by name. */
+  public Set<String> members() {
+    return scores.keySet();
+  }
+}

@@ -1,0 +1,14 @@
+package dev.lull.controllers.fleet.schedule;
+
+import dev.lull.controllers.fleet.api.Decision;
+import dev.lull.model.Condition;
+import java.util.List;
+
+/**
+ * What the scheduler decided. Scheduling again from these picks gives an equal result, so it causes
+ * no second status write.
+ *
+ * @param condition {@code Scheduled}
+ * @param decisions one for each member, and for each fixed name that is none, by name
+ */
+public record Schedule(Picks picks, Condition condition, List<Decision> decisions) {}

@@ -1,0 +1,12 @@
+/**
+ * Decides where a placement goes and how fast, in pure functions. This package belongs to the agent
+ * and is no API.
+ *
+ * <p>{@link dev.lull.controllers.fleet.schedule.Scheduler} picks members. {@link
+ * dev.lull.controllers.fleet.schedule.Rollout} then moves the fleet towards those picks and the
+ * newest revision, one step within the budget at a time.
+ */
+@NullMarked
+package dev.lull.controllers.fleet.schedule;
+
+import org.jspecify.annotations.NullMarked;

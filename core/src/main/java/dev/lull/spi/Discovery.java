@@ -10,7 +10,10 @@ public interface Discovery {
 
   /**
    * Returns what a fetch that began after this call found. Callers share fetches, and wait for the
-   * minimum interval between them. A failure shows in the catalog.
+   * minimum interval between them; only the very first fetch is shared with those who come while it
+   * is under way. A failure shows in the catalog.
+   *
+   * @throws dev.lull.model.ApiException with reason {@code Closed}, on interrupt or close
    */
   @CanIgnoreReturnValue
   ApiCatalog refresh();

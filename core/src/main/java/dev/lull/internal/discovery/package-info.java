@@ -1,0 +1,11 @@
+/**
+ * Discovery that is never wrongly empty.
+ *
+ * <p>{@code DiscoveryCache} decides when to fetch, prompted by {@code ApiWatcher}. {@code
+ * CatalogFetcher} makes one pass over a cluster, {@code DocumentSource} sends its requests, and
+ * {@code Documents} reads the replies.
+ */
+@NullMarked
+package dev.lull.internal.discovery;
+
+import org.jspecify.annotations.NullMarked;

@@ -16,6 +16,11 @@ public interface Transport extends AutoCloseable {
   /** The server's URL, without credentials. */
   URI server();
 
+  /** The namespace of the kubeconfig's context or of the Pod, if there is one. */
+  default Optional<String> namespace() {
+    return Optional.empty();
+  }
+
   /** Prepares a request, without blocking. */
   Call newCall(Request request);
 

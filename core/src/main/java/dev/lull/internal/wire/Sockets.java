@@ -1,0 +1,78 @@
+package dev.lull.internal.wire;
+
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.Socket;
+import java.net.SocketException;
+import java.util.HashSet;
+import java.util.Set;
+import javax.net.SocketFactory;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Makes sockets and remembers them. HTTP clients close only their idle connections; this closes
+ * all, and beneath TLS, where closing cannot block.
+ */
+public final class Sockets extends SocketFactory implements AutoCloseable {
+  private static final Logger log = LoggerFactory.getLogger(Sockets.class);
+
+  private final SocketFactory maker;
+  private final Set<Socket> open = new HashSet<>();
+  private boolean closed;
+
+  /** Has {@code maker} make the sockets. */
+  public Sockets(SocketFactory maker) {
+    this.maker = maker;
+  }
+
+  synchronized Socket adopt(Socket socket) throws IOException {
+    if (closed) {
+      socket.close();
+      throw new SocketException("The transport is closed");
+    }
+    open.removeIf(Socket::isClosed);
+    open.add(socket);
+    return socket;
+  }
+
+  @Override
+  public Socket createSocket() throws IOException {
+    return adopt(maker.createSocket());
+  }
+
+  @Override
+  public Socket createSocket(String host, int port) throws IOException {
+    return adopt(maker.createSocket(host, port));
+  }
+
+  @Override
+  public Socket createSocket(InetAddress host, int port) throws IOException {
+    return adopt(maker.createSocket(host, port));
+  }
+
+  @Override
+  public Socket createSocket(String host, int port, InetAddress from, int fromPort)
+      throws IOException {
+    return adopt(maker.createSocket(host, port, from, fromPort));
+  }
+
+  @Override
+  public Socket createSocket(InetAddress host, int port, InetAddress from, int fromPort)
+      throws IOException {
+    return adopt(maker.createSocket(host, port, from, fromPort));
+  }
+
+  @Override
+  public synchronized void close() {
+    closed = true;
+    for (Socket socket : open) {
+      try {
+        socket.close();
+      } catch (IOException e) {
+        log.debug("Closing a socket failed", e);
+      }
+    }
+    open.clear();
+  }
+}

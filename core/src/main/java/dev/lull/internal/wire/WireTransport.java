@@ -1,0 +1,277 @@
+package dev.lull.internal.wire;
+
+import static com.google.common.base.Preconditions.checkArgument;
+
+import com.google.common.collect.LinkedListMultimap;
+import com.google.common.collect.ListMultimap;
+import com.google.common.net.HttpHeaders;
+import dev.lull.internal.kubeconfig.ClientCertificate;
+import dev.lull.internal.kubeconfig.Credentials;
+import dev.lull.internal.kubeconfig.Endpoint;
+import dev.lull.model.Timing;
+import dev.lull.spi.Timings;
+import dev.lull.spi.Transport;
+import java.io.FilterInputStream;
+import java.io.IOException;
+import java.net.URI;
+import java.time.Duration;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A transport over a backend's wires.
+ *
+ * <p>New calls use the current wire. It is retired when its connections are abandoned or the client
+ * certificate changes; calls already on it go on, and the last of them closes it.
+ */
+public final class WireTransport implements Transport {
+  private static final int UNAUTHORIZED = 401;
+
+  private final URI server;
+  private final Optional<String> namespace;
+  private final Credentials credentials;
+  private final Consumer<ListMultimap<String, String>> adjustHeaders;
+  private final Function<Optional<ClientCertificate>, Wire> newWire;
+  private final Set<Pool> pools = new HashSet<>();
+  private final Set<Exchange> exchanges = new HashSet<>();
+  private @Nullable Pool current;
+  private boolean closed;
+  private volatile boolean detectsSilence;
+
+  private WireTransport(
+      URI server,
+      Optional<String> namespace,
+      Credentials credentials,
+      Consumer<ListMultimap<String, String>> adjustHeaders,
+      Function<Optional<ClientCertificate>, Wire> newWire) {
+    this.server = server;
+    this.namespace = namespace;
+    this.credentials = credentials;
+    this.adjustHeaders = adjustHeaders;
+    this.newWire = newWire;
+  }
+
+  /** A transport to an endpoint, whose wires connect through the dialer that they are given. */
+  public static Transport to(Endpoint endpoint, Function<Dialer, Wire> newWire) {
+    return new WireTransport(
+        endpoint.server(),
+        endpoint.namespace(),
+        endpoint.credentials(),
+        headers -> addEndpointHeaders(endpoint, headers),
+        certificate -> newWire.apply(new Dialer(endpoint, certificate)));
+  }
+
+  /** A transport over an application's client, which brings its own TLS and credentials. */
+  public static Transport over(
+      String serverUrl, Optional<String> namespace, Supplier<Wire> newWire) {
+    URI server = URI.create(serverUrl.replaceFirst("//[^/]*@", "//").replaceFirst("/+$", ""));
+    return new WireTransport(
+        server, namespace, Credentials.NONE, headers -> {}, certificate -> newWire.get());
+  }
+
+  /** A missed pong is seen at the next ping, so silence is noticed within two of these. */
+  public static Duration pingInterval(Timings timings) {
+    return timings.of(Timing.SILENCE_LIMIT).multipliedBy(9).dividedBy(20);
+  }
+
+  private static void addEndpointHeaders(Endpoint endpoint, ListMultimap<String, String> headers) {
+    headers.putAll(endpoint.impersonation());
+    if (!endpoint.compression()) {
+      headers.replaceValues(HttpHeaders.ACCEPT_ENCODING, List.of("identity"));
+    }
+    // Under https the proxy sees only the tunnel's CONNECT, and the server must not get this.
+    if (endpoint.server().getScheme().equals("http")) {
+      endpoint
+          .proxy()
+          .authorization()
+          .ifPresent(value -> headers.put(HttpHeaders.PROXY_AUTHORIZATION, value));
+    }
+  }
+
+  @Override
+  public URI server() {
+    return server;
+  }
+
+  @Override
+  public Optional<String> namespace() {
+    return namespace;
+  }
+
+  @Override
+  public Call newCall(Request request) {
+    checkArgument(request.target().startsWith("/"), "A request's target must start with a slash");
+    return new Exchange(request);
+  }
+
+  @Override
+  public boolean detectsSilence() {
+    return detectsSilence;
+  }
+
+  @Override
+  public void abandonConnections() {
+    Pool retired;
+    synchronized (this) {
+      retired = current;
+      current = null;
+    }
+    closeIfSpent(retired);
+  }
+
+  @Override
+  public void close() {
+    List<Exchange> open;
+    List<Pool> closing;
+    synchronized (this) {
+      closed = true;
+      current = null;
+      open = List.copyOf(exchanges);
+      closing = List.copyOf(pools);
+      pools.clear();
+    }
+    open.forEach(Exchange::cancel);
+    credentials.close();
+    closing.forEach(pool -> pool.wire.close());
+  }
+
+  private Pool enter(Exchange exchange, Optional<ClientCertificate> certificate)
+      throws IOException {
+    Pool previous;
+    Pool pool;
+    synchronized (this) {
+      if (closed) {
+        throw new IOException("The transport is closed");
+      }
+      previous = current;
+      if (current == null || !current.certificate.equals(certificate)) {
+        current = new Pool(newWire.apply(certificate), certificate);
+        pools.add(current);
+      }
+      pool = current;
+      pool.calls++;
+      exchanges.add(exchange);
+    }
+    closeIfSpent(previous);
+    return pool;
+  }
+
+  private void leave(Exchange exchange, Pool pool) {
+    synchronized (this) {
+      if (exchanges.remove(exchange)) {
+        pool.calls--;
+      }
+    }
+    closeIfSpent(pool);
+  }
+
+  private void closeIfSpent(@Nullable Pool pool) {
+    synchronized (this) {
+      if (pool == null || pool == current || pool.calls > 0 || !pools.remove(pool)) {
+        return;
+      }
+    }
+    pool.wire.close();
+  }
+
+  /** A wire and the number of calls on it. */
+  private static final class Pool {
+    final Wire wire;
+    final Optional<ClientCertificate> certificate;
+    int calls;
+
+    Pool(Wire wire, Optional<ClientCertificate> certificate) {
+      this.wire = wire;
+      this.certificate = certificate;
+    }
+  }
+
+  /** A call, from asking for credentials until its response is closed. */
+  private final class Exchange implements Call {
+    private final Request request;
+    private final Cancellation cancellation = new Cancellation();
+
+    Exchange(Request request) {
+      this.request = request;
+    }
+
+    @Override
+    public Response execute() throws IOException {
+      cancellation.check();
+      Credentials.Proof proof = credentials.current(cancellation::isCancelled);
+      Pool pool = enter(this, proof.certificate());
+      try {
+        Response response = pool.wire.send(message(proof), cancellation);
+        detectsSilence = pool.wire.detectsSilence();
+        if (response.code() == UNAUTHORIZED) {
+          credentials.rejected(proof);
+        }
+        return new Reply(response.code(), response::header, new Body(response, pool));
+      } catch (IOException | RuntimeException e) {
+        leave(this, pool);
+        throw e;
+      }
+    }
+
+    @Override
+    public void cancel() {
+      cancellation.cancel();
+    }
+
+    private Wire.Message message(Credentials.Proof proof) {
+      ListMultimap<String, String> headers = LinkedListMultimap.create();
+      request.headers().forEach(headers::put);
+      if (!headers.containsKey(HttpHeaders.ACCEPT_ENCODING)) {
+        // Clients otherwise ask for compression by themselves.
+        headers.put(HttpHeaders.ACCEPT_ENCODING, "identity");
+      }
+      adjustHeaders.accept(headers);
+      proof.authorization().ifPresent(value -> headers.put(HttpHeaders.AUTHORIZATION, value));
+      String contentType =
+          headers.removeAll(HttpHeaders.CONTENT_TYPE).stream()
+              .findFirst()
+              .orElse("application/json");
+      return new Wire.Message(
+          request.method(), request.target(), headers, contentType, request.body());
+    }
+
+    /** Fails once cancelled, even if the client has buffered more. */
+    private final class Body extends FilterInputStream {
+      private final Response response;
+      private final Pool pool;
+
+      Body(Response response, Pool pool) {
+        super(response.body());
+        this.response = response;
+        this.pool = pool;
+      }
+
+      @Override
+      public int read() throws IOException {
+        cancellation.check();
+        return in.read();
+      }
+
+      @Override
+      public int read(byte[] into, int offset, int length) throws IOException {
+        cancellation.check();
+        return in.read(into, offset, length);
+      }
+
+      @Override
+      public void close() throws IOException {
+        try {
+          response.close();
+        } finally {
+          leave(Exchange.this, pool);
+        }
+      }
+    }
+  }
+}

@@ -1,0 +1,81 @@
+package dev.lull.backend.fabric8;
+
+import static com.google.common.base.Preconditions.checkArgument;
+
+import dev.lull.model.Json;
+import dev.lull.model.Kind;
+import dev.lull.spi.Codec;
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.KubernetesResource;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Optional;
+import tools.jackson.databind.BeanProperty;
+import tools.jackson.databind.JavaType;
+import tools.jackson.databind.jsonFormatVisitors.JsonFormatVisitorWrapper;
+import tools.jackson.databind.jsonFormatVisitors.JsonObjectFormatVisitor;
+import tools.jackson.databind.node.ObjectNode;
+
+/** Converts fabric8's model classes, and subclasses of its {@code CustomResource}. */
+public final class Fabric8Codec implements Codec {
+  /** For {@code ServiceLoader}. */
+  public Fabric8Codec() {}
+
+  @Override
+  public boolean handles(Class<?> type) {
+    return KubernetesResource.class.isAssignableFrom(type)
+        || type.getName().startsWith("io.fabric8.kubernetes.api.model.");
+  }
+
+  @Override
+  public Kind kindOf(Class<?> type) {
+    String group = HasMetadata.getGroup(type);
+    String version = HasMetadata.getVersion(type);
+    checkArgument(
+        HasMetadata.class.isAssignableFrom(type) && group != null && version != null,
+        "The kind of %s is unknown: it needs HasMetadata, and fabric8's @Group and @Version",
+        type.getName());
+    return new Kind(group, version, HasMetadata.getKind(type));
+  }
+
+  @Override
+  public Optional<String> pluralOf(Class<?> type) {
+    // Even without @Plural, fabric8's generator names the CRD by this rule.
+    return Optional.of(HasMetadata.getPlural(type));
+  }
+
+  @Override
+  public <T> T decode(byte[] json, Class<T> type) {
+    return ModelJackson.MAPPER.readValue(json, type);
+  }
+
+  @Override
+  public ObjectNode encode(Object value) {
+    return Json.object(ModelJackson.MAPPER.writeValueAsString(value));
+  }
+
+  @Override
+  public Map<String, Class<?>> fieldsOf(Class<?> type) {
+    Map<String, Class<?>> fields = new LinkedHashMap<>();
+    ModelJackson.MAPPER.acceptJsonFormatVisitor(
+        type,
+        new JsonFormatVisitorWrapper.Base() {
+          @Override
+          public JsonObjectFormatVisitor expectObjectFormat(JavaType object) {
+            return new JsonObjectFormatVisitor.Base(getContext()) {
+              @Override
+              public void property(BeanProperty property) {
+                fields.put(property.getName(), property.getType().getRawClass());
+              }
+
+              @Override
+              public void optionalProperty(BeanProperty property) {
+                property(property);
+              }
+            };
+          }
+        });
+    return Collections.unmodifiableMap(fields);
+  }
+}

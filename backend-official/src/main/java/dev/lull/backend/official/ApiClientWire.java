@@ -1,0 +1,162 @@
+package dev.lull.backend.official;
+
+import com.google.common.base.CharMatcher;
+import dev.lull.access.ClusterAccess;
+import dev.lull.internal.kubeconfig.Endpoint;
+import dev.lull.internal.kubeconfig.Endpoints;
+import dev.lull.internal.wire.Cancellation;
+import dev.lull.internal.wire.Dialer;
+import dev.lull.internal.wire.Reply;
+import dev.lull.internal.wire.SharedThreads;
+import dev.lull.internal.wire.Sockets;
+import dev.lull.internal.wire.Wire;
+import dev.lull.internal.wire.WireTransport;
+import dev.lull.spi.Timings;
+import dev.lull.spi.Transport;
+import io.kubernetes.client.openapi.ApiClient;
+import io.kubernetes.client.openapi.ApiException;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.TimeUnit;
+import okhttp3.ConnectionPool;
+import okhttp3.OkHttpClient;
+import okhttp3.Protocol;
+import okhttp3.Request;
+import okhttp3.Response;
+import okhttp3.internal.concurrent.TaskRunner;
+import okhttp3.internal.connection.ConnectionListener;
+import okhttp3.logging.HttpLoggingInterceptor;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Requests that an {@link ApiClient} builds, sent over a pool of connections that is Lull's own.
+ */
+final class ApiClientWire implements Wire {
+  private static final String[] AUTHENTICATIONS = {"BearerToken"};
+
+  // OkHttp's own scheduler is process-wide and its threads linger; only internal API replaces it.
+  private static final SharedThreads<TaskRunner> THREADS =
+      new SharedThreads<>(
+          threads ->
+              new TaskRunner(new TaskRunner.RealBackend(threads), TaskRunner.Companion.getLogger()),
+          runner -> ((TaskRunner.RealBackend) runner.getBackend()).getExecutor());
+
+  private final ApiClient api;
+  private final Sockets sockets;
+  private final OkHttpClient http;
+  private volatile boolean pinged;
+
+  private ApiClientWire(ApiClient api, Sockets sockets, Timings timings) {
+    this.api = api;
+    this.sockets = sockets;
+    TaskRunner runner = THREADS.acquire();
+    OkHttpClient.Builder copy = api.getHttpClient().newBuilder();
+    // The client's debug logging reads each body to its end, which a watch does not have.
+    copy.interceptors().removeIf(HttpLoggingInterceptor.class::isInstance);
+    copy.networkInterceptors().removeIf(HttpLoggingInterceptor.class::isInstance);
+    this.http =
+        copy.taskRunner$okhttp(runner)
+            .connectionPool(
+                new ConnectionPool(
+                    8, 5, TimeUnit.MINUTES, runner, ConnectionListener.Companion.getNONE()))
+            .socketFactory(sockets)
+            .pingInterval(WireTransport.pingInterval(timings))
+            .cache(null)
+            .retryOnConnectionFailure(false)
+            .followRedirects(false)
+            .callTimeout(Duration.ZERO)
+            .connectTimeout(Duration.ZERO)
+            .readTimeout(Duration.ZERO)
+            .writeTimeout(Duration.ZERO)
+            .build();
+  }
+
+  /** A transport over the application's {@code ApiClient} if there is one, else over a new one. */
+  static Transport open(ClusterAccess access, Timings timings) {
+    if (access instanceof ClusterAccess.ExistingClient existing
+        && existing.client() instanceof ApiClient api) {
+      return WireTransport.over(
+          api.getBasePath(),
+          Optional.empty(),
+          () -> new ApiClientWire(api, new Sockets(api.getHttpClient().socketFactory()), timings));
+    }
+    return WireTransport.to(
+        Endpoints.resolve(access, timings),
+        dialer -> new ApiClientWire(newClient(dialer), dialer.sockets(), timings));
+  }
+
+  private static ApiClient newClient(Dialer dialer) {
+    Endpoint endpoint = dialer.endpoint();
+    Optional<String> proxyLogin = endpoint.proxy().authorization();
+    OkHttpClient http =
+        new OkHttpClient.Builder()
+            .sslSocketFactory(dialer, endpoint.trust())
+            .hostnameVerifier(dialer.verifier())
+            .proxy(endpoint.proxy().proxy())
+            .proxyAuthenticator((route, challenge) -> answer(challenge.request(), proxyLogin))
+            .build();
+    return new ApiClient(http).setBasePath(endpoint.server().toString());
+  }
+
+  /** Offers the login to the proxy once, and never inside the tunnel. */
+  private static @Nullable Request answer(Request asked, Optional<String> login) {
+    return login
+        .filter(
+            any -> asked.method().equals("CONNECT") && asked.header("Proxy-Authorization") == null)
+        .map(value -> asked.newBuilder().header("Proxy-Authorization", value).build())
+        .orElse(null);
+  }
+
+  @Override
+  public Transport.Response send(Message message, Cancellation cancellation) throws IOException {
+    okhttp3.Call call = http.newCall(request(message));
+    cancellation.onCancel(call::cancel);
+    Response response = call.execute();
+    pinged = response.protocol() == Protocol.HTTP_2;
+    return new Reply(
+        response.code(),
+        name -> response.headers(name).stream().findFirst(),
+        response.body().byteStream());
+  }
+
+  private Request request(Message message) throws IOException {
+    boolean hasBody = message.body().length > 0;
+    try {
+      Request.Builder request =
+          api.buildRequest(
+                  CharMatcher.is('/').trimTrailingFrom(api.getBasePath()),
+                  message.target(),
+                  message.method(),
+                  List.of(),
+                  List.of(),
+                  hasBody ? message.body() : null,
+                  new HashMap<>(hasBody ? Map.of("Content-Type", message.contentType()) : Map.of()),
+                  new HashMap<>(),
+                  Map.of(),
+                  AUTHENTICATIONS,
+                  null)
+              .newBuilder();
+      message.headers().keySet().forEach(request::removeHeader);
+      message.headers().forEach(request::addHeader);
+      return request.build();
+    } catch (ApiException e) {
+      throw new IOException("The ApiClient cannot build " + message, e);
+    }
+  }
+
+  @Override
+  public boolean detectsSilence() {
+    return pinged;
+  }
+
+  @Override
+  public void close() {
+    sockets.close();
+    http.connectionPool().evictAll();
+    THREADS.release();
+  }
+}

@@ -55,7 +55,12 @@ final class OwnedWire implements Wire {
     this.dialer = dialer;
     TaskRunner runner = THREADS.acquire();
     this.connections =
-        new ConnectionPool(8, 5, TimeUnit.MINUTES, runner, ConnectionListener.Companion.getNONE());
+        new ConnectionPool(
+            MAX_IDLE_CONNECTIONS,
+            MAX_IDLE_SECONDS,
+            TimeUnit.SECONDS,
+            runner,
+            ConnectionListener.Companion.getNONE());
     HttpClient.Factory factory = new Factory(runner, WireTransport.pingInterval(timings));
     HttpClient.Builder builder = factory.newBuilder();
     route(builder, dialer.endpoint().proxy());

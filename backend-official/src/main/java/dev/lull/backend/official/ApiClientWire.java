@@ -1,9 +1,7 @@
 package dev.lull.backend.official;
 
 import com.google.common.base.CharMatcher;
-import dev.lull.access.ClusterAccess;
 import dev.lull.internal.kubeconfig.Endpoint;
-import dev.lull.internal.kubeconfig.Endpoints;
 import dev.lull.internal.wire.Cancellation;
 import dev.lull.internal.wire.Dialer;
 import dev.lull.internal.wire.Reply;
@@ -62,7 +60,11 @@ final class ApiClientWire implements Wire {
         copy.taskRunner$okhttp(runner)
             .connectionPool(
                 new ConnectionPool(
-                    8, 5, TimeUnit.MINUTES, runner, ConnectionListener.Companion.getNONE()))
+                    MAX_IDLE_CONNECTIONS,
+                    MAX_IDLE_SECONDS,
+                    TimeUnit.SECONDS,
+                    runner,
+                    ConnectionListener.Companion.getNONE()))
             .socketFactory(sockets)
             .pingInterval(WireTransport.pingInterval(timings))
             .cache(null)
@@ -75,18 +77,14 @@ final class ApiClientWire implements Wire {
             .build();
   }
 
-  /** A transport over the application's {@code ApiClient} if there is one, else over a new one. */
-  static Transport open(ClusterAccess access, Timings timings) {
-    if (access instanceof ClusterAccess.ExistingClient existing
-        && existing.client() instanceof ApiClient api) {
-      return WireTransport.over(
-          api.getBasePath(),
-          Optional.empty(),
-          () -> new ApiClientWire(api, new Sockets(api.getHttpClient().socketFactory()), timings));
-    }
-    return WireTransport.to(
-        Endpoints.resolve(access, timings),
-        dialer -> new ApiClientWire(newClient(dialer), dialer.sockets(), timings));
+  /** Over the application's client, whose TLS settings, credentials and interceptors apply. */
+  static Wire borrowing(ApiClient api, Timings timings) {
+    return new ApiClientWire(api, new Sockets(api.getHttpClient().socketFactory()), timings);
+  }
+
+  /** Over a new client. */
+  static Wire dialing(Dialer dialer, Timings timings) {
+    return new ApiClientWire(newClient(dialer), dialer.sockets(), timings);
   }
 
   private static ApiClient newClient(Dialer dialer) {

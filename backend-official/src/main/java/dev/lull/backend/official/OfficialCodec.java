@@ -65,10 +65,8 @@ public final class OfficialCodec implements Codec {
     if (stated != null) {
       return Optional.of(stated.plural()).filter(plural -> !plural.isEmpty());
     }
-    Optional<Kind> builtIn = BuiltInKinds.of(type);
-    if (builtIn.isPresent()) {
-      // The one built-in kind that is already plural.
-      return builtIn.filter(kind -> kind.name().equals("Endpoints")).map(kind -> "endpoints");
+    if (BuiltInKinds.of(type).isPresent()) {
+      return Optional.empty(); // Spares loading ModelMapper, which scans the classpath.
     }
     return Optional.ofNullable(ModelMapper.getGroupVersionResourceByClass(type))
         .map(GroupVersionResource::getResource);

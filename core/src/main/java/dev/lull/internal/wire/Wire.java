@@ -6,6 +6,12 @@ import java.io.IOException;
 
 /** One client's pool of connections to one server, under one client certificate. */
 public interface Wire extends AutoCloseable {
+  /** How many unused connections to keep. Only HTTP/1.1 needs more than one. */
+  int MAX_IDLE_CONNECTIONS = 16;
+
+  /** How long to keep one: less than the minute after which load balancers drop them. */
+  int MAX_IDLE_SECONDS = 45;
+
   /**
    * Sends a request and waits for the reply's headers. The cancellation must end that wait, and any
    * read of the body.

@@ -125,6 +125,16 @@ public final class WireTransport implements Transport {
     closeIfSpent(retired);
   }
 
+  /**
+   * An idle HTTP/1.1 connection shows that it is broken only when it is used. So when one breaks,
+   * its siblings go too, or each would cost a request.
+   */
+  private synchronized void suspect(Pool pool) {
+    if (pool == current && pool.answered && !pool.wire.detectsSilence()) {
+      current = null;
+    }
+  }
+
   @Override
   public void close() {
     List<Exchange> open;
@@ -185,6 +195,7 @@ public final class WireTransport implements Transport {
     final Wire wire;
     final Optional<ClientCertificate> certificate;
     int calls;
+    volatile boolean answered;
 
     Pool(Wire wire, Optional<ClientCertificate> certificate) {
       this.wire = wire;
@@ -208,14 +219,22 @@ public final class WireTransport implements Transport {
       Pool pool = enter(this, proof.certificate());
       try {
         Response response = pool.wire.send(message(proof), cancellation);
+        pool.answered = true;
         detectsSilence = pool.wire.detectsSilence();
         if (response.code() == UNAUTHORIZED) {
           credentials.rejected(proof);
         }
         return new Reply(response.code(), response::header, new Body(response, pool));
       } catch (IOException | RuntimeException e) {
+        failed(pool);
         leave(this, pool);
         throw e;
+      }
+    }
+
+    private void failed(Pool pool) {
+      if (!cancellation.isCancelled()) {
+        suspect(pool);
       }
     }
 
@@ -254,14 +273,19 @@ public final class WireTransport implements Transport {
 
       @Override
       public int read() throws IOException {
-        cancellation.check();
-        return in.read();
+        byte[] one = new byte[1];
+        return read(one, 0, 1) < 0 ? -1 : Byte.toUnsignedInt(one[0]);
       }
 
       @Override
       public int read(byte[] into, int offset, int length) throws IOException {
         cancellation.check();
-        return in.read(into, offset, length);
+        try {
+          return in.read(into, offset, length);
+        } catch (IOException e) {
+          failed(pool);
+          throw e;
+        }
       }
 
       @Override

@@ -3,17 +3,31 @@ package dev.lull.backend.fabric8;
 import dev.lull.access.ClusterAccess;
 import dev.lull.internal.kubeconfig.Endpoints;
 import dev.lull.internal.wire.WireTransport;
+import dev.lull.spi.Backend;
+import dev.lull.spi.Connection;
+import dev.lull.spi.ConnectionSettings;
 import dev.lull.spi.Timings;
 import dev.lull.spi.Transport;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import java.util.Optional;
 
-/** Opens transports over fabric8's {@code HttpClient}. */
-final class Fabric8Transports {
-  private Fabric8Transports() {}
+/** Lull over fabric8's client. */
+public final class Fabric8Backend implements Backend {
+  /** For {@code ServiceLoader}. */
+  public Fabric8Backend() {}
 
-  /** A transport over the application's client if there is one, else over a new one. */
-  static Transport open(ClusterAccess access, Timings timings) {
+  @Override
+  public String name() {
+    return "fabric8";
+  }
+
+  @Override
+  public boolean accepts(Object client) {
+    return client instanceof KubernetesClient;
+  }
+
+  @Override
+  public Transport open(ClusterAccess access, Timings timings) {
     if (access instanceof ClusterAccess.ExistingClient existing
         && existing.client() instanceof KubernetesClient client) {
       return WireTransport.over(
@@ -23,5 +37,10 @@ final class Fabric8Transports {
     }
     return WireTransport.to(
         Endpoints.resolve(access, timings), dialer -> new OwnedWire(dialer, timings));
+  }
+
+  @Override
+  public Connection connect(Transport transport, ConnectionSettings settings) {
+    throw new UnsupportedOperationException("The informers are not written yet");
   }
 }

@@ -1,6 +1,7 @@
 package dev.lull.testkit;
 
 import com.google.common.net.InetAddresses;
+import com.google.common.util.concurrent.Uninterruptibles;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -28,6 +29,10 @@ final class Own {
     Thread thread = new Thread(work, THREAD_PREFIX + name);
     thread.setDaemon(true);
     return thread;
+  }
+
+  static void join(Thread thread) {
+    Uninterruptibles.joinUninterruptibly(thread);
   }
 
   static Socket connect(int port) throws IOException {
@@ -66,7 +71,9 @@ final class Own {
   static boolean isSocket(int localPort, int remotePort) {
     return LISTENERS.stream().anyMatch(it -> !it.isClosed() && it.getLocalPort() == localPort)
         || SOCKETS.stream()
-            .anyMatch(it -> it.getLocalPort() == localPort && it.getPort() == remotePort);
+            .anyMatch(
+                it ->
+                    !it.isClosed() && it.getLocalPort() == localPort && it.getPort() == remotePort);
   }
 
   static void close(Closeable socket) {

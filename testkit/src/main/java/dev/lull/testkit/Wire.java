@@ -148,6 +148,9 @@ final class Wire implements Closeable {
 
     @Override
     public int read(byte[] buffer, int offset, int length) throws IOException {
+      if (length == 0) {
+        return 0;
+      }
       if (remaining == 0 && !ended) {
         // Every chunk but the first follows the line break that ends the one before.
         String size = readLine();

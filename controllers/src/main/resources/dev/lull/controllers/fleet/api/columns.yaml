@@ -1,0 +1,34 @@
+# What "kubectl get" prints. Columns with a priority need "-o wide".
+
+memberColumns:
+- {name: Ready, type: string, jsonPath: '.status.conditions[?(@.type=="Ready")].status'}
+- {name: Reason, type: string, jsonPath: '.status.conditions[?(@.type=="Ready")].reason'}
+- {name: Version, type: string, jsonPath: .status.kubernetesVersion}
+- {name: Nodes, type: string, jsonPath: '.status.properties.kubernetes-fleet\.io/node-count'}
+- {name: Age, type: date, jsonPath: .metadata.creationTimestamp}
+- {name: Message, type: string, priority: 1, jsonPath: '.status.conditions[?(@.type=="Ready")].message'}
+
+placementColumns:
+- {name: Ready, type: string, jsonPath: '.status.conditions[?(@.type=="Ready")].status'}
+- {name: Reason, type: string, jsonPath: '.status.conditions[?(@.type=="Ready")].reason'}
+- {name: Picked, type: integer, jsonPath: .status.totals.picked}
+- {name: Updated, type: integer, jsonPath: .status.totals.updated}
+- {name: Available, type: integer, jsonPath: .status.totals.ready}
+- {name: Objects, type: integer, jsonPath: .status.totals.selectedResources}
+- {name: Age, type: date, jsonPath: .metadata.creationTimestamp}
+- {name: Type, type: string, priority: 1, jsonPath: .spec.policy.placementType}
+- {name: Revision, type: integer, priority: 1, jsonPath: .status.revision}
+- {name: Suspended, type: boolean, priority: 1, jsonPath: .spec.suspend}
+- {name: Message, type: string, priority: 1, jsonPath: '.status.conditions[?(@.type=="Ready")].message'}
+
+clusterResourceOverrideColumns:
+- {name: Placement, type: string, jsonPath: .spec.placement.name}
+- {name: First-Kind, type: string, jsonPath: '.spec.clusterResourceSelectors[0].kind'}
+- {name: First-Object, type: string, jsonPath: '.spec.clusterResourceSelectors[0].name'}
+- {name: Age, type: date, jsonPath: .metadata.creationTimestamp}
+
+resourceOverrideColumns:
+- {name: Placement, type: string, jsonPath: .spec.placement.name}
+- {name: First-Kind, type: string, jsonPath: '.spec.resourceSelectors[0].kind'}
+- {name: First-Object, type: string, jsonPath: '.spec.resourceSelectors[0].name'}
+- {name: Age, type: date, jsonPath: .metadata.creationTimestamp}

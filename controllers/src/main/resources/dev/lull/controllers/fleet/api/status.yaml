@@ -1,0 +1,132 @@
+# What the agent reports. Each field of the status records must be here, or the server drops it.
+
+memberStatus:
+  description: What the agent knows of the member. It is written only when it changes.
+  type: object
+  properties:
+    conditions:
+      $ref: conditions
+      description: Ready says whether the agent is connected, and if not, why.
+    kubernetesVersion: {type: string, description: The version of its API server.}
+    clusterId: {type: string, description: "The UID of its kube-system namespace, by which Lull knows it."}
+    properties:
+      description: Quantities for property selectors and sorters, summed over its Nodes.
+      type: object
+      additionalProperties: {type: string}
+
+placementStatus:
+  description: How far the placement has come. Lists are capped; totals has their full lengths.
+  type: object
+  properties:
+    observedGeneration: {type: integer, description: The generation that this describes.}
+    conditions:
+      $ref: conditions
+      description: >-
+        Scheduled: enough members were picked. Applied: every one of them has the newest revision.
+        Available: its objects work there. Ready: all three hold.
+    revision: {type: integer, description: The number of the newest revision of the content.}
+    totals:
+      description: Counts over everything, whether it is listed or not.
+      type: object
+      properties:
+        selectedResources: {type: integer, description: Objects in the newest revision.}
+        picked: {type: integer, description: Members that the scheduler picked.}
+        refused: {type: integer, description: Members that the scheduler refused.}
+        holding: {type: integer, description: Members that hold a revision.}
+        updated: {type: integer, description: Picked members that are assigned the newest revision.}
+        ready: {type: integer, description: Picked members on which their revision is applied and available.}
+    selectedResources:
+      description: The objects in the newest revision.
+      type: array
+      items: {$ref: objectId}
+    selectorProblems:
+      description: The resource selectors that select nothing.
+      type: array
+      items:
+        type: object
+        properties:
+          index: {type: integer, description: "The selector's position in spec.resourceSelectors, from 0."}
+          reason: {type: string, description: "NotFound, NoMatch, Skipped, UnknownKind or WrongScope."}
+          message: {$ref: message}
+    decisions:
+      description: Why the scheduler picked or refused each member.
+      type: array
+      items:
+        type: object
+        properties:
+          clusterName: {$ref: clusterName}
+          picked: {type: boolean, description: Whether it was picked.}
+          reason: {$ref: reason}
+          message: {$ref: message}
+    placementStatuses:
+      description: The state on each member that holds a revision.
+      type: array
+      items: {$ref: memberPlacementStatus}
+
+memberPlacementStatus:
+  type: object
+  properties:
+    clusterName: {$ref: clusterName}
+    revision: {type: integer, description: The number of the revision that it holds.}
+    conditions: {$ref: conditions, description: Whether that revision is applied and available there.}
+    failedPlacements:
+      description: Objects that could not be applied, or are not available.
+      type: array
+      items:
+        type: object
+        properties:
+          object: {$ref: objectId}
+          reason: {$ref: reason}
+          message: {$ref: message}
+    failedTotal: {$ref: total}
+    driftedPlacements: {$ref: differing, description: Placed objects that were changed on the member.}
+    driftedTotal: {$ref: total}
+    diffedPlacements: {$ref: differing, description: Objects on the member that are not Lull's and differ from the hub's.}
+    diffedTotal: {$ref: total}
+
+differing:
+  type: array
+  items:
+    type: object
+    properties:
+      object: {$ref: objectId}
+      total: {type: integer, description: "How many differences it has, listed or not."}
+      differences:
+        description: The first differences. For a Secret they have no values.
+        type: array
+        items:
+          type: object
+          properties:
+            path: {type: string, description: A JSON pointer to the field.}
+            valueInHub: {type: string, description: "The wanted value, cut short if long. Absent if the hub lacks the field."}
+            valueInMember: {type: string, description: "The member's value, cut short if long. Absent if it lacks the field."}
+
+objectId:
+  description: Names an object.
+  type: object
+  properties:
+    group: {type: string, description: The API group. Absent for the core group.}
+    version: {type: string, description: The API version.}
+    kind: {type: string, description: The kind.}
+    namespace: {type: string, description: The namespace. Absent for a cluster-scoped object.}
+    name: {type: string, description: The name.}
+
+conditions:
+  type: array
+  x-kubernetes-list-type: map
+  x-kubernetes-list-map-keys: [type]
+  items:
+    type: object
+    required: [type, status]
+    properties:
+      type: {type: string, description: What the condition is about.}
+      status: {type: string, enum: ["True", "False", Unknown], description: Whether it holds.}
+      reason: {$ref: reason}
+      message: {$ref: message}
+      observedGeneration: {type: integer, description: The generation that it describes.}
+      lastTransitionTime: {type: string, format: date-time, description: When its status last changed.}
+
+clusterName: {type: string, description: The MemberCluster's name.}
+reason: {type: string, description: "The cause as one word, for programs."}
+message: {type: string, description: "The cause as a sentence, for people."}
+total: {type: integer, description: The full length of the list of the same name. Absent if 0.}

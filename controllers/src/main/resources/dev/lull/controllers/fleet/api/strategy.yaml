@@ -1,0 +1,143 @@
+strategy:
+  description: How the objects are rolled out, applied and deleted.
+  type: object
+  default: {}
+  properties:
+    type:
+      description: RollingUpdate is the only type, and the default.
+      type: string
+      enum: [RollingUpdate]
+      default: RollingUpdate
+    rollingUpdate: {$ref: rollingUpdate}
+    applyStrategy: {$ref: applyStrategy}
+    deleteStrategy: {$ref: deleteStrategy}
+
+countOrPercent:
+  x-kubernetes-int-or-string: true
+  anyOf: [{type: integer}, {type: string}]
+  minimum: 0
+  maximum: 999999999
+  pattern: '^((100|[0-9]{1,2})%|[0-9]{1,9})$'
+  default: 25%
+
+rollingUpdate:
+  description: >-
+    Paces changes of content and of picks. The first placement goes to all picked members at once.
+    A member that is not ready gets a new revision outside this budget, so a fix can always go out.
+  type: object
+  default: {}
+  properties:
+    maxUnavailable:
+      $ref: countOrPercent
+      description: >-
+        How far the ready members may fall short of the picked ones: a number, or a percentage
+        that is rounded up. It counts as at least 1, and an unreachable member uses up one.
+        Defaults to 25%.
+    maxSurge:
+      $ref: countOrPercent
+      description: >-
+        How many more members than are picked may hold the placement while it moves: a number, or
+        a percentage that is rounded up. Defaults to 25%.
+    unavailablePeriodSeconds:
+      description: >-
+        How long the rollout waits after it updates a member, if some object does not show whether
+        it is available. Defaults to 60.
+      type: integer
+      minimum: 0
+      maximum: 31536000
+      default: 60
+
+applyStrategy:
+  description: How objects are written to a member, and what happens when they differ there.
+  type: object
+  default: {type: ClientSideApply}
+  x-kubernetes-validations:
+  - rule: self.type == 'ServerSideApply' || !has(self.serverSideApplyConfig) || !self.serverSideApplyConfig.force
+    message: serverSideApplyConfig.force is only for the type ServerSideApply
+  properties:
+    type:
+      description: |-
+        Every write is a server-side apply; the type says what happens to fields that others manage.
+        ClientSideApply (default): Lull takes them.
+        ServerSideApply: Lull reports the conflict, unless serverSideApplyConfig.force is set.
+        ReportDiff: Lull writes nothing, and reports how the member differs from the hub.
+      type: string
+      enum: [ClientSideApply, ServerSideApply, ReportDiff]
+      default: ClientSideApply
+    serverSideApplyConfig:
+      description: Settings for the type ServerSideApply.
+      type: object
+      properties:
+        force:
+          description: Takes fields from other managers instead of reporting a conflict.
+          type: boolean
+          default: false
+    whenToTakeOver:
+      description: |-
+        Whether Lull adopts an object that is already on the member. It never deletes an adopted one.
+        IfNoDiff (default): if it equals the hub's; otherwise the differences are reported.
+        Always: yes, and it is overwritten.
+        Never: no.
+      type: string
+      enum: [IfNoDiff, Always, Never]
+      default: IfNoDiff
+    whenToApply:
+      description: |-
+        What happens when a placed object is changed on the member.
+        Always (default): it is repaired.
+        IfNotDrifted: the drift is reported and left, until the hub's object changes.
+      type: string
+      enum: [Always, IfNotDrifted]
+      default: Always
+    comparisonOption:
+      description: |-
+        What counts as a difference, for take-over, drift and ReportDiff.
+        PartialComparison (default): the fields that the hub sets.
+        FullComparison: also those that only the member has.
+      type: string
+      enum: [PartialComparison, FullComparison]
+      default: PartialComparison
+    allowCoOwnership:
+      description: Whether an object that has ownerReferences on the member may be adopted.
+      type: boolean
+      default: false
+    ignoreFields:
+      description: Fields that are set when an object is created, and then left to the member.
+      type: array
+      maxItems: 32
+      items:
+        type: object
+        required: [kind, paths]
+        properties:
+          group: {$ref: group}
+          kind: {$ref: kind}
+          paths:
+            description: JSON pointers, such as /spec/replicas. Write a slash within a key as ~1.
+            type: array
+            minItems: 1
+            maxItems: 32
+            items:
+              $ref: pointer
+              x-kubernetes-validations:
+              - rule: "!(self in ['/apiVersion', '/kind', '/metadata', '/metadata/name', '/metadata/namespace'])"
+                message: the fields that identify an object cannot be ignored
+
+deleteStrategy:
+  description: What is deleted on the members.
+  type: object
+  default: {}
+  properties:
+    propagationPolicy:
+      description: |-
+        What deleting the placement does.
+        Delete (default): deletes the objects that Lull created.
+        Abandon: removes only Lull's marks from them.
+      type: string
+      enum: [Delete, Abandon]
+      default: Delete
+    cascade:
+      description: >-
+        Whether Namespaces, CRDs, PersistentVolumes and PersistentVolumeClaims are deleted too.
+        Deleting one of those destroys all that it holds, so by default they only lose Lull's marks.
+      type: boolean
+      default: false

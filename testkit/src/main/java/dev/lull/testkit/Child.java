@@ -20,7 +20,7 @@ import java.util.function.Supplier;
 final class Child implements AutoCloseable {
   private static final String GUARD =
       """
-      trap '' INT HUP
+      trap '' INT HUP TERM
       out=$1 err=$2; shift 2
       exec 3<&0
       "$@" 3<&- >>"$out" 2>>"$err" &

@@ -43,7 +43,8 @@ final class Scratch {
     }
   }
 
-  static void delete(Path folder) {
+  /** One at a time, since a cluster may be closing while the JVM ends. */
+  static synchronized void delete(Path folder) {
     try {
       if (Files.exists(folder)) {
         MoreFiles.deleteRecursively(folder, RecursiveDeleteOption.ALLOW_INSECURE);

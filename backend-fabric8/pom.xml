@@ -38,5 +38,16 @@
       <artifactId>lull-testkit</artifactId>
       <scope>test</scope>
     </dependency>
+    <!-- The other implementations that an application's own client may have. -->
+    <dependency>
+      <groupId>io.fabric8</groupId>
+      <artifactId>kubernetes-httpclient-vertx-5</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.fabric8</groupId>
+      <artifactId>kubernetes-httpclient-jdk</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

@@ -1,0 +1,219 @@
+package dev.lull.testkit.contract;
+
+import static dev.lull.testkit.contract.KubeconfigDraft.base64;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.lull.access.ClusterAccess;
+import dev.lull.model.Json;
+import dev.lull.spi.Timings;
+import dev.lull.spi.Transport;
+import dev.lull.testkit.CertificateAuthority;
+import dev.lull.testkit.Cluster;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.security.KeyPairGenerator;
+import java.util.List;
+import java.util.Map;
+import javax.net.ssl.SSLException;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import tools.jackson.databind.node.ObjectNode;
+
+/** How a transport reaches a server and proves who is asking. Part of {@link TransportContract}. */
+abstract class AccessContract {
+  final Cluster cluster = Cluster.shared("hub");
+
+  /** Opens the backend's transport. */
+  protected abstract Transport open(ClusterAccess access, Timings timings);
+
+  final Transport open(KubeconfigDraft kubeconfig) {
+    return open(kubeconfig.access(), Timings.DEFAULT);
+  }
+
+  final KubeconfigDraft asAdmin() {
+    return KubeconfigDraft.of(cluster).user("token", cluster.kubeconfig().token());
+  }
+
+  private void assertReachesServer(KubeconfigDraft kubeconfig) throws IOException {
+    try (Transport transport = open(kubeconfig)) {
+      assertThat(Calls.code(transport, Calls.get("/api/v1/namespaces/default"))).isEqualTo(200);
+    }
+  }
+
+  private void assertDistrustsServer(KubeconfigDraft kubeconfig) {
+    try (Transport transport = open(kubeconfig)) {
+      assertThatThrownBy(() -> Calls.user(transport)).isInstanceOf(SSLException.class);
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource({"RSA, 2048", "EC, 256", "EC, 384", "Ed25519, 255"})
+  void presentsAClientCertificate(String algorithm, int bits) throws Exception {
+    KeyPairGenerator keys = KeyPairGenerator.getInstance(algorithm);
+    keys.initialize(bits);
+    CertificateAuthority.Issued ada = cluster.authority().client(keys.generateKeyPair(), "ada");
+    try (Transport transport =
+        open(
+            KubeconfigDraft.of(cluster)
+                .user("client-certificate-data", base64(ada.certificatePem()))
+                .user("client-key-data", base64(ada.keyPem())))) {
+      assertThat(Calls.user(transport)).isEqualTo("ada");
+      assertThat(transport.namespace()).contains("shop");
+    }
+  }
+
+  @Test
+  void followsCertificateFilesAsTheyRotate(@TempDir Path folder) throws IOException {
+    KubeconfigDraft draft =
+        KubeconfigDraft.of(cluster)
+            .user("client-certificate", "tls.crt")
+            .user("client-key", "tls.key");
+    Path file = Files.writeString(folder.resolve("config"), draft.text());
+    CertificateAuthority.Issued before = cluster.authority().client("before");
+    CertificateAuthority.Issued after = cluster.authority().client("after");
+    Files.writeString(folder.resolve("tls.crt"), before.certificatePem());
+    Files.writeString(folder.resolve("tls.key"), before.keyPem());
+    try (Transport transport = open(ClusterAccess.kubeconfig(file), Timings.DEFAULT)) {
+      assertThat(Calls.user(transport)).isEqualTo("before");
+      Files.writeString(folder.resolve("tls.crt"), after.certificatePem());
+      assertThat(Calls.user(transport)).as("half replaced").isEqualTo("before");
+      Files.writeString(folder.resolve("tls.key"), after.keyPem());
+      assertThat(Calls.user(transport)).isEqualTo("after");
+    }
+  }
+
+  @Test
+  void followsATokenFileAsItRotates(@TempDir Path folder) throws IOException {
+    Path token = Files.writeString(folder.resolve("token"), "expired\n");
+    try (Transport transport =
+        open(KubeconfigDraft.of(cluster).user("tokenFile", token.toString()))) {
+      assertThat(Calls.code(transport, Calls.watch("default"))).isEqualTo(401);
+      Files.writeString(token, cluster.kubeconfig().token() + "\r\n");
+      try (Transport.Response watch = transport.newCall(Calls.watch("default")).execute()) {
+        assertThat(watch.code()).isEqualTo(200);
+      }
+    }
+  }
+
+  @Test
+  void asksAPluginAgainOnceItsTokenIsRejected(@TempDir Path folder) throws IOException {
+    Path reply = grant(folder, Json.object().put("token", "revoked"));
+    try (Transport transport = open(KubeconfigDraft.of(cluster).plugin("cat " + reply))) {
+      assertThat(Calls.code(transport, Calls.get("/api"))).isEqualTo(401);
+      grant(folder, Json.object().put("token", cluster.kubeconfig().token()));
+      assertThat(Calls.code(transport, Calls.get("/api"))).isEqualTo(200);
+      Files.delete(reply);
+      assertThat(Calls.code(transport, Calls.get("/api"))).as("kept").isEqualTo(200);
+    }
+  }
+
+  @Test
+  void replacesAPluginsExpiredCertificateWithoutEndingWatches(@TempDir Path folder)
+      throws IOException {
+    String namespace = cluster.admin().newNamespace();
+    Path reply =
+        grant(folder, certificate("old").put("expirationTimestamp", "2001-01-01T00:00:00Z"));
+    try (Transport transport = open(KubeconfigDraft.of(cluster).plugin("cat " + reply));
+        Transport.Response watch = transport.newCall(Calls.watch(namespace)).execute()) {
+      assertThat(Calls.user(transport)).isEqualTo("old");
+      grant(folder, certificate("new"));
+      assertThat(Calls.user(transport)).isEqualTo("new");
+      Calls.createConfigMap(cluster, namespace, "later");
+      assertThat(Calls.nextName(watch)).isEqualTo("later");
+    }
+  }
+
+  private ObjectNode certificate(String user) {
+    CertificateAuthority.Issued issued = cluster.authority().client(user, "system:masters");
+    return Json.object()
+        .put("clientCertificateData", issued.certificatePem())
+        .put("clientKeyData", issued.keyPem());
+  }
+
+  private static Path grant(Path folder, ObjectNode status) throws IOException {
+    ObjectNode reply =
+        Json.object()
+            .put("apiVersion", "client.authentication.k8s.io/v1")
+            .put("kind", "ExecCredential");
+    return Files.writeString(folder.resolve("reply"), reply.set("status", status).toString());
+  }
+
+  @Test
+  void impersonates() throws IOException {
+    try (Transport transport =
+        open(
+            asAdmin()
+                .user("as", "ada")
+                .user("as-uid", "7")
+                .user("as-groups", List.of("red", "blue"))
+                .user("as-user-extra", Map.of("example.com/scope", List.of("a", "b"))))) {
+      assertThat(Calls.identity(transport))
+          .isEqualTo(
+              Json.object(
+                  """
+                  {"username": "ada", "uid": "7", "groups": ["red", "blue", "system:authenticated"],
+                   "extra": {"example.com/scope": ["a", "b"]}}
+                  """));
+    }
+  }
+
+  @Test
+  void checksTheServersAuthorityUnlessToldNotTo() throws IOException {
+    String stranger = base64(new CertificateAuthority().certificatePem());
+    assertDistrustsServer(asAdmin().cluster("certificate-authority-data", stranger));
+    assertDistrustsServer(asAdmin().cluster("certificate-authority-data", null));
+    assertReachesServer(
+        asAdmin()
+            .cluster("certificate-authority-data", null)
+            .cluster("tls-server-name", "other.test")
+            .cluster("insecure-skip-tls-verify", true));
+  }
+
+  @Test
+  void checksTheServersNameOrTheOneGiven() throws IOException {
+    assertDistrustsServer(asAdmin().cluster("tls-server-name", "other.test"));
+    try (TunnelProxy proxy = new TunnelProxy(cluster.url().getPort())) {
+      KubeconfigDraft elsewhere =
+          asAdmin()
+              .cluster("server", "https://api.test/")
+              .cluster("proxy-url", "http://" + proxy.address());
+      assertDistrustsServer(elsewhere);
+      assertReachesServer(elsewhere.cluster("tls-server-name", "localhost"));
+    }
+  }
+
+  @Test
+  void goesThroughAnHttpProxyAndLogsIn() throws IOException {
+    try (TunnelProxy proxy = new TunnelProxy(cluster.url().getPort())) {
+      assertReachesServer(asAdmin().cluster("proxy-url", "http://ada:p%40ss@" + proxy.address()));
+      assertThat(proxy.asked())
+          .singleElement()
+          .asString()
+          .startsWith("CONNECT " + cluster.url().getAuthority())
+          .contains("Proxy-Authorization: Basic " + base64("ada:p@ss"))
+          .doesNotContain(cluster.kubeconfig().token());
+    }
+  }
+
+  @Test
+  void leavesItToASocksProxyToFindTheHost() throws IOException {
+    try (TunnelProxy proxy = new TunnelProxy(cluster.url().getPort())) {
+      assertReachesServer(
+          asAdmin()
+              .cluster("server", "https://localhost:" + cluster.url().getPort())
+              .cluster("proxy-url", "socks5://" + proxy.address()));
+      assertThat(proxy.asked()).containsExactly("localhost");
+    }
+  }
+
+  @Test
+  void refusesAClientOfAnotherKind() {
+    assertThatThrownBy(() -> open(new ClusterAccess.ExistingClient("text"), Timings.DEFAULT))
+        .isInstanceOf(IllegalArgumentException.class)
+        .hasMessageContaining("cannot use the application's String");
+  }
+}

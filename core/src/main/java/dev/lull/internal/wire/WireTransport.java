@@ -27,11 +27,18 @@ import org.jspecify.annotations.Nullable;
 /**
  * A transport over a backend's wires.
  *
- * <p>New calls use the current wire. It is retired when its connections are abandoned or the client
+ * <p>New calls use the current wire. It is retired when it is full or in doubt, or the client
  * certificate changes; calls already on it go on, and the last of them closes it.
  */
 public final class WireTransport implements Transport {
   private static final int UNAUTHORIZED = 401;
+
+  /**
+   * The HTTP/2 streams that a server is expected to allow on one connection. OkHttp assumes no
+   * limit until the server has stated one, so a larger burst on a new connection would have calls
+   * reset.
+   */
+  private static final int MAX_CALLS_PER_WIRE = 100;
 
   private final URI server;
   private final Optional<String> namespace;
@@ -160,7 +167,9 @@ public final class WireTransport implements Transport {
         throw new IOException("The transport is closed");
       }
       previous = current;
-      if (current == null || !current.certificate.equals(certificate)) {
+      if (current == null
+          || current.calls == MAX_CALLS_PER_WIRE
+          || !current.certificate.equals(certificate)) {
         current = new Pool(newWire.apply(certificate), certificate);
         pools.add(current);
       }

@@ -21,6 +21,10 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.CyclicBarrier;
+import java.util.stream.Stream;
 import java.util.zip.GZIPInputStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -111,16 +115,24 @@ public abstract class TransportContract extends AccessContract {
     String namespace = cluster.admin().newNamespace();
     Leaks leaks = Leaks.snapshot();
     try (Transport transport = open(asAdmin())) {
-      List<Transport.Response> watches = new ArrayList<>();
-      for (int i = 0; i < 200; i++) {
-        watches.add(transport.newCall(Calls.watch(namespace)).execute());
-      }
+      List<Transport.Response> watches = new CopyOnWriteArrayList<>();
+      // All at once, so that they compete for the streams of connections that are still opening.
+      CyclicBarrier together = new CyclicBarrier(200);
+      Callable<Boolean> watching =
+          () -> {
+            together.await();
+            return watches.add(transport.newCall(Calls.watch(namespace)).execute());
+          };
+      Stream.generate(() -> Calls.Background.start(watching))
+          .limit(200)
+          .toList()
+          .forEach(opening -> assertThat(opening.task()).succeedsWithin(Calls.PATIENCE));
       assertThat(Calls.code(transport, Calls.get("/api"))).isEqualTo(200);
       Calls.createConfigMap(cluster, namespace, "seen");
       for (Transport.Response watch : watches) {
         assertThat(Calls.nextName(watch)).isEqualTo("seen");
       }
-      assertThat(leaks.newSockets()).hasSizeLessThan(5);
+      await().atMost(Calls.PATIENCE).until(() -> leaks.newSockets().size() < 5);
       await().atMost(Calls.PATIENCE).until(() -> leaks.newThreads().size() < 5);
     }
     assertNothingLeft(leaks);

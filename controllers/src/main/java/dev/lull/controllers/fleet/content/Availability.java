@@ -1,7 +1,7 @@
 package dev.lull.controllers.fleet.content;
 
-import com.google.common.base.Ascii;
 import dev.lull.controllers.fleet.api.ObjectId;
+import dev.lull.controllers.fleet.api.StatusText;
 import dev.lull.model.Kind;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -176,7 +176,7 @@ public record Availability(State state, String message) {
     String verdict =
         condition.path("type").asString("") + " is " + condition.path("status").asString("");
     String why = condition.path("message").asString(condition.path("reason").asString(""));
-    return Ascii.truncate(why.isEmpty() ? verdict : verdict + ": " + why, 300, "...");
+    return StatusText.shorten(why.isEmpty() ? verdict : verdict + ": " + why, 300);
   }
 
   private static Availability pending(String message) {

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.lull.controllers.fleet.api.ApplyStrategy;
 import dev.lull.controllers.fleet.api.Difference;
 import dev.lull.controllers.fleet.api.Quantity;
+import dev.lull.controllers.fleet.api.StatusText;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
@@ -140,11 +141,8 @@ final class Comparer {
         : shorten(value.isString() ? value.asString() : value.toString());
   }
 
-  /** Cuts between code points: half of one would be stored as something else than was sent. */
   private static String shorten(String text) {
-    return text.codePointCount(0, text.length()) <= MAX_TEXT_LENGTH
-        ? text
-        : text.substring(0, text.offsetByCodePoints(0, MAX_TEXT_LENGTH)) + "...";
+    return StatusText.shorten(text, MAX_TEXT_LENGTH);
   }
 
   private record Place(String path, String parentField, String field, Schema schema) {

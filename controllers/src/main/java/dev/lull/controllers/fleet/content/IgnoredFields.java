@@ -111,7 +111,7 @@ public final class IgnoredFields {
     }
   }
 
-  /** Follows a pointer through both objects. It has no steps if it names the object's identity. */
+  /** Follows a pointer through both objects. It has no steps if it can name nothing to ignore. */
   private static List<Step> walk(JsonNode wantedObject, JsonNode liveObject, String path) {
     List<Step> steps = new ArrayList<>();
     if (path.matches("/(apiVersion|kind|metadata|metadata/name|metadata/namespace)")) {
@@ -129,6 +129,9 @@ public final class IgnoredFields {
         key = schema.mergeKey(field, parent);
         atomic = key.isEmpty();
         wanted = parent.path(rest.getMatchingIndex());
+        if (!atomic && wanted.isMissingNode()) {
+          return List.of();
+        }
         live =
             live.path(
                 atomic

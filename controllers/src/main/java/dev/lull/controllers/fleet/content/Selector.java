@@ -1,14 +1,15 @@
 package dev.lull.controllers.fleet.content;
 
-import com.google.common.base.Ascii;
 import dev.lull.controllers.fleet.api.ObjectId;
 import dev.lull.controllers.fleet.api.Placement;
 import dev.lull.controllers.fleet.api.ResourceSelector;
 import dev.lull.controllers.fleet.api.ResourceSelector.Scope;
 import dev.lull.controllers.fleet.api.SelectorProblem;
 import dev.lull.controllers.fleet.api.SelectorProblem.Reason;
+import dev.lull.controllers.fleet.api.StatusText;
 import dev.lull.model.Kind;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -31,6 +32,7 @@ final class Selector {
   private final Map<ObjectId, String> skipped = new TreeMap<>();
   private final Set<ObjectId> terminating = new TreeSet<>();
   private final List<SelectorProblem> problems = new ArrayList<>();
+  private final Set<String> wholeNamespaces = new HashSet<>();
 
   Selector(Placement placement, Hub hub, Exclusions exclusions) {
     this.terms = placement.spec().resourceSelectors();
@@ -45,8 +47,7 @@ final class Selector {
       if (problem.isPresent()) {
         String message = terms.get(index) + ": " + problem.get().cause();
         problems.add(
-            new SelectorProblem(
-                index, problem.get().reason(), Ascii.truncate(message, 500, "...")));
+            new SelectorProblem(index, problem.get().reason(), StatusText.shorten(message, 500)));
       }
     }
     return new Selection(objects, skipped, terminating, problems);
@@ -101,7 +102,9 @@ final class Selector {
       Optional<String> reason = exclusions.ofObject(object).or(() -> generatedForService(id));
       if (reason.isEmpty()) {
         objects.computeIfAbsent(id, absent -> Cleaning.clean(object));
-        if (term.selectsNamespaces() && term.selectionScope() == Scope.NamespaceWithResources) {
+        if (term.selectsNamespaces()
+            && term.selectionScope() == Scope.NamespaceWithResources
+            && wholeNamespaces.add(id.name())) {
           takeContents(id.name());
         }
       } else {

@@ -92,7 +92,7 @@ public record Variant(List<Step> steps) {
       for (Patch patch : patches) {
         try {
           result = apply(patch, result);
-        } catch (JsonPatchException | IllegalArgumentException e) {
+        } catch (JsonPatchException | IllegalArgumentException | IllegalStateException e) {
           throw new OverrideException(
               source, id, patch.op() + " " + patch.path() + ": " + e.getMessage());
         }

@@ -1,9 +1,9 @@
 package dev.lull.controllers.fleet.schedule;
 
-import com.google.common.base.Ascii;
 import com.google.common.collect.Sets;
 import dev.lull.controllers.fleet.api.Decision;
 import dev.lull.controllers.fleet.api.Policy;
+import dev.lull.controllers.fleet.api.StatusText;
 import dev.lull.model.Condition;
 import dev.lull.model.Json;
 import java.util.ArrayDeque;
@@ -196,7 +196,7 @@ public final class Scheduler {
   }
 
   private static Decision refused(String name, String reason, String message) {
-    return new Decision(name, false, reason, Ascii.truncate(message, MAX_MESSAGE_LENGTH, "..."));
+    return new Decision(name, false, reason, StatusText.shorten(message, MAX_MESSAGE_LENGTH));
   }
 
   private Condition condition() {

@@ -14,19 +14,10 @@ public record ClusterResourceOverride(Metadata metadata, Spec spec) implements O
     return spec.clusterResourceSelectors();
   }
 
-  @Override
-  public @Nullable PlacementReference placement() {
-    return spec.placement();
-  }
-
-  @Override
-  public List<Rule> rules() {
-    return spec.policy().overrideRules();
-  }
-
   /** What to override, and how. */
   public record Spec(
-      @Nullable PlacementReference placement, List<Target> clusterResourceSelectors, Rules policy) {
+      @Nullable PlacementReference placement, List<Target> clusterResourceSelectors, Rules policy)
+      implements CommonSpec {
     public Spec {
       clusterResourceSelectors = Defaults.list(clusterResourceSelectors);
       policy = Defaults.record(policy, Rules.class);

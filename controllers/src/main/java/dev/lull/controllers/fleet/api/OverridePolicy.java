@@ -12,14 +12,27 @@ public sealed interface OverridePolicy permits ClusterResourceOverride, Resource
   /** The namespace is empty for a ClusterResourceOverride. */
   Metadata metadata();
 
+  CommonSpec spec();
+
   /** The objects that it changes. */
   List<Target> targets();
 
   /** The one placement that it is for; null if it is for any. */
-  @Nullable PlacementReference placement();
+  default @Nullable PlacementReference placement() {
+    return spec().placement();
+  }
 
   /** Its rules, in the order in which they apply. */
-  List<Rule> rules();
+  default List<Rule> rules() {
+    return spec().policy().overrideRules();
+  }
+
+  /** The fields that both kinds spell alike. */
+  interface CommonSpec {
+    @Nullable PlacementReference placement();
+
+    Rules policy();
+  }
 
   /** Names an object. A ResourceOverride's is in its own namespace. */
   record Target(String group, String version, String kind, String name) {

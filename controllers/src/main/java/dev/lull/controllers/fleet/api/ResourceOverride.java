@@ -14,19 +14,10 @@ public record ResourceOverride(Metadata metadata, Spec spec) implements Override
     return spec.resourceSelectors();
   }
 
-  @Override
-  public @Nullable PlacementReference placement() {
-    return spec.placement();
-  }
-
-  @Override
-  public List<Rule> rules() {
-    return spec.policy().overrideRules();
-  }
-
   /** What to override, and how. */
   public record Spec(
-      @Nullable PlacementReference placement, List<Target> resourceSelectors, Rules policy) {
+      @Nullable PlacementReference placement, List<Target> resourceSelectors, Rules policy)
+      implements CommonSpec {
     public Spec {
       resourceSelectors = Defaults.list(resourceSelectors);
       policy = Defaults.record(policy, Rules.class);

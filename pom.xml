@@ -30,6 +30,7 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <project.build.outputTimestamp>2026-12-25T00:00:00Z</project.build.outputTimestamp>
     <maven.compiler.release>17</maven.compiler.release>
+    <maven.compiler.failOnWarning>true</maven.compiler.failOnWarning>
     <client-java.version>27.0.1</client-java.version>
     <fabric8.version>8.0.0</fabric8.version>
     <!-- Tests with this tag are too slow for every build; -Plong runs them too. -->
@@ -68,6 +69,14 @@
         <groupId>tools.jackson</groupId>
         <artifactId>jackson-bom</artifactId>
         <version>3.2.3</version>
+        <type>pom</type>
+        <scope>import</scope>
+      </dependency>
+      <dependency>
+        <!-- Both clients bring OkHttp, and the agent holds both. -->
+        <groupId>com.squareup.okhttp3</groupId>
+        <artifactId>okhttp-bom</artifactId>
+        <version>5.5.0</version>
         <type>pom</type>
         <scope>import</scope>
       </dependency>
@@ -255,7 +264,6 @@
           <plugin>
             <artifactId>maven-compiler-plugin</artifactId>
             <configuration>
-              <failOnWarning>true</failOnWarning>
               <compilerArgs>
                 <arg>-Xlint:all,-processing,-serial,-try,-classfile,-path,-options</arg>
                 <arg>-XDcompilePolicy=simple</arg>

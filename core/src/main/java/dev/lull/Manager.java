@@ -1,12 +1,15 @@
 package dev.lull;
 
 import static com.google.common.base.Preconditions.checkArgument;
+import static java.util.Objects.requireNonNullElse;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.lull.access.ClusterAccess;
 import dev.lull.model.Key;
 import dev.lull.model.Timing;
+import dev.lull.spi.Timings;
 import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.composite.CompositeMeterRegistry;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.EnumMap;
@@ -51,16 +54,15 @@ public interface Manager extends AutoCloseable {
   void close();
 
   /** Collects a manager's settings. */
-  @SuppressWarnings("DoNotCallSuggester")
   final class Builder {
     private final List<Controller<?>> controllers = new ArrayList<>();
     private final Map<Timing, Duration> timings = new EnumMap<>(Timing.class);
     private String backend = "";
     private ClusterAccess access = ClusterAccess.standard();
     private @Nullable Key lease;
-    private String identity = "";
+    private String identity = requireNonNullElse(System.getenv("HOSTNAME"), "lull");
     private String fieldManager = "";
-    private @Nullable MeterRegistry meters;
+    private MeterRegistry meters = new CompositeMeterRegistry();
     private int workers = 4;
     private double requestsPerSecond = 200;
 
@@ -100,7 +102,9 @@ public interface Manager extends AutoCloseable {
       return this;
     }
 
-    /** Names this replica in the Lease. A random suffix is added. The default is its host name. */
+    /**
+     * Names this replica in the Lease. A random suffix is added. The default is {@code $HOSTNAME}.
+     */
     @CanIgnoreReturnValue
     public Builder identity(String name) {
       identity = name;
@@ -152,9 +156,19 @@ public interface Manager extends AutoCloseable {
       return this;
     }
 
-    /** The least rights that these controllers and the Lease need. Contacts no cluster. */
+    /**
+     * The least rights that these controllers and the Lease need. Contacts no cluster. Call it
+     * before {@link #start}, since it has the controllers declare anew.
+     */
     public List<RbacRule> rbacRules() {
-      throw new UnsupportedOperationException();
+      List<RbacRule> rules = new ArrayList<>();
+      declarations().forEach(each -> rules.addAll(each.rules()));
+      if (lease != null) {
+        rules.add(
+            RbacRule.of("coordination.k8s.io", "leases", "get", "create", "update")
+                .inNamespace(lease.namespace()));
+      }
+      return RbacManifests.merged(rules);
     }
 
     /**
@@ -163,17 +177,22 @@ public interface Manager extends AutoCloseable {
      * @throws IllegalArgumentException if the backend, kubeconfig or a declaration is unusable
      */
     public Manager start() {
-      throw new UnsupportedOperationException(
-          backend
-              + access
-              + lease
-              + identity
-              + fieldManager
-              + meters
-              + workers
-              + requestsPerSecond
-              + controllers
-              + timings);
+      ManagerSettings settings =
+          new ManagerSettings(
+              backend,
+              access,
+              lease,
+              identity,
+              fieldManager,
+              meters,
+              workers,
+              requestsPerSecond,
+              new Timings(timings));
+      return RunningManager.start(settings, declarations());
+    }
+
+    private List<Declarations<?>> declarations() {
+      return controllers.stream().<Declarations<?>>map(Declarations::of).toList();
     }
   }
 }

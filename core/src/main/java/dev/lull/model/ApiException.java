@@ -38,8 +38,8 @@ public final class ApiException extends RuntimeException {
 
   /**
    * The server's one-word reason, such as {@code Conflict} or {@code Invalid}. With code 0: {@code
-   * Unreachable}, {@code Timeout}, {@code BadReply}, {@code Closed}, {@code NotLeader} or {@code
-   * NotServed}.
+   * Unreachable}, {@code Timeout}, {@code BadReply}, {@code Closed}, {@code Stale}, {@code
+   * NotLeader} or {@code NotServed}.
    */
   public String reason() {
     return reason;

@@ -3,6 +3,7 @@ package dev.lull.internal.codec;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.base.Throwables;
+import com.google.common.collect.ImmutableList;
 import dev.lull.model.Kind;
 import dev.lull.model.RawObject;
 import dev.lull.spi.Codec;
@@ -13,24 +14,31 @@ import java.util.ServiceLoader;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import tools.jackson.core.JacksonException;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Finds the codec of a class, and does with it what is the same for all codecs. */
 public final class Models {
-  private static final List<Codec> CODECS =
-      Stream.concat(
-              ServiceLoader.load(Codec.class, Codec.class.getClassLoader()).stream()
-                  .map(ServiceLoader.Provider::get),
-              Stream.of(new RecordCodec()))
-          .toList();
+  private static final List<Codec> CLIENT_CODECS =
+      ImmutableList.copyOf(ServiceLoader.load(Codec.class, Codec.class.getClassLoader()));
+  private static final Codec RECORDS = new RecordCodec(CLIENT_CODECS);
 
   private static final ClassValue<Codec> CODEC_OF =
       new ClassValue<>() {
         @Override
         protected Codec computeValue(Class<?> type) {
-          return CODECS.stream().filter(codec -> codec.handles(type)).findFirst().orElseThrow();
+          return CLIENT_CODECS.stream()
+              .filter(codec -> codec.handles(type))
+              .findFirst()
+              .orElse(RECORDS);
+        }
+      };
+
+  private static final ClassValue<Map<String, Class<?>>> FIELDS_OF =
+      new ClassValue<>() {
+        @Override
+        protected Map<String, Class<?>> computeValue(Class<?> type) {
+          return CODEC_OF.get(type).fieldsOf(type);
         }
       };
 
@@ -48,7 +56,7 @@ public final class Models {
 
   /** The JSON fields that a class declares. Empty for maps, lists, trees and scalars. */
   public static Map<String, Class<?>> fieldsOf(Class<?> type) {
-    return CODEC_OF.get(type).fieldsOf(type);
+    return FIELDS_OF.get(type);
   }
 
   /** Decodes an object's JSON. The error says where it does not fit, and quotes no value. */

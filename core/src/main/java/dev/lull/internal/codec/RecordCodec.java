@@ -2,20 +2,25 @@ package dev.lull.internal.codec;
 
 import static com.google.common.base.Preconditions.checkArgument;
 
-import com.fasterxml.jackson.annotation.JsonProperty;
 import dev.lull.model.ApiKind;
 import dev.lull.model.Json;
 import dev.lull.model.Kind;
 import dev.lull.spi.Codec;
-import java.lang.reflect.RecordComponent;
-import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.json.JsonMapper;
 import tools.jackson.databind.node.ObjectNode;
 
 /** The codec for records, and for any other class that no client claims. */
 final class RecordCodec implements Codec {
+  private final JsonMapper mapper;
+
+  RecordCodec(List<Codec> clientCodecs) {
+    this.mapper = Json.MAPPER.rebuild().addModule(new EmbeddedModels(clientCodecs)).build();
+  }
+
   @Override
   public boolean handles(Class<?> type) {
     return true;
@@ -43,26 +48,18 @@ final class RecordCodec implements Codec {
 
   @Override
   public <T> T decode(byte[] json, Class<T> type) {
-    return Json.MAPPER.readValue(json, type);
+    return mapper.readValue(json, type);
   }
 
   @Override
   public ObjectNode encode(Object value) {
-    JsonNode tree = Json.MAPPER.valueToTree(value);
+    JsonNode tree = mapper.valueToTree(value);
     checkArgument(tree.isObject(), "A %s is not a JSON object", value.getClass().getName());
     return (ObjectNode) tree;
   }
 
   @Override
   public Map<String, Class<?>> fieldsOf(Class<?> type) {
-    Map<String, Class<?>> fields = new LinkedHashMap<>();
-    if (type.isRecord()) {
-      for (RecordComponent component : type.getRecordComponents()) {
-        JsonProperty renamed = component.getAccessor().getAnnotation(JsonProperty.class);
-        boolean keepsName = renamed == null || renamed.value().isEmpty();
-        fields.put(keepsName ? component.getName() : renamed.value(), component.getType());
-      }
-    }
-    return fields;
+    return JacksonFields.of(mapper, type);
   }
 }

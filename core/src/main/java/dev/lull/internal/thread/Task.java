@@ -4,6 +4,7 @@ import com.google.common.util.concurrent.Uninterruptibles;
 import java.time.Duration;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CountDownLatch;
 import org.jspecify.annotations.Nullable;
@@ -33,6 +34,11 @@ public final class Task implements Cancellable {
   public static Cancellable whileBlockedOn(Cancellable blocker) {
     Task task = CURRENT.get();
     return task == null ? NOTHING : task.addBlocker(blocker);
+  }
+
+  /** The calling task, if the caller is one. */
+  public static Optional<Task> current() {
+    return Optional.ofNullable(CURRENT.get());
   }
 
   /** Interrupts the task, or keeps it from starting. */

@@ -1,0 +1,111 @@
+package dev.lull;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.Iterables;
+import dev.lull.internal.json.Trees;
+import dev.lull.model.Key;
+import dev.lull.model.RawObject;
+import dev.lull.spi.Target;
+import dev.lull.spi.WorkQueue;
+import dev.lull.spi.Written;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** The run of a loop's task on the calling thread, to which its writes are credited. */
+final class Attempt {
+  /** The term of work that runs whether or not this replica leads, and so may never write. */
+  static final long READ_ONLY = -1;
+
+  private static final ThreadLocal<@Nullable Attempt> CURRENT = new ThreadLocal<>();
+  private static final int REMEMBERED_WRITES = 8;
+  private static final int REMEMBERED_FIELDS = 8;
+  private static final Set<String> BOOKKEEPING =
+      Set.of("/metadata/resourceVersion", "/metadata/generation", "/metadata/managedFields");
+
+  /** A write, and the version that it made; empty if it changed nothing. */
+  record Write(Explanation.Write shown, String version) {}
+
+  private final WorkQueue.Work<Key> work;
+  private final long term;
+  private final List<Trigger> triggers;
+  private final Instant started = Instant.now();
+  private final long startedNanos = System.nanoTime();
+  private final List<Write> writes = new ArrayList<>();
+
+  Attempt(WorkQueue.Work<Key> work, long term, List<Trigger> triggers) {
+    this.work = work;
+    this.term = term;
+    this.triggers = triggers;
+  }
+
+  static Optional<Attempt> current() {
+    return Optional.ofNullable(CURRENT.get());
+  }
+
+  Outcome run(Loop.Task task) throws Exception {
+    CURRENT.set(this);
+    try {
+      return requireNonNull(
+          task.run(work.key()), "A reconcile returned null; return Outcome.done()");
+    } finally {
+      CURRENT.remove();
+    }
+  }
+
+  void wrote(String verb, Target target, Written written) {
+    if (writes.size() == REMEMBERED_WRITES) {
+      // What was sent says more than what was skipped.
+      int skipped = Iterables.indexOf(writes, write -> !write.shown().sent());
+      if (skipped < 0 || !written.sent()) {
+        return;
+      }
+      writes.remove(skipped);
+    }
+    RawObject after = written.changed() ? written.after() : null;
+    List<String> fields = changedFields(written.before(), after);
+    writes.add(
+        new Write(
+            new Explanation.Write(verb, target.kind().name(), target.key(), written.sent(), fields),
+            after == null ? "" : after.resourceVersion()));
+  }
+
+  WorkQueue.Work<Key> work() {
+    return work;
+  }
+
+  long term() {
+    return term;
+  }
+
+  List<Trigger> triggers() {
+    return triggers;
+  }
+
+  List<Write> writes() {
+    return writes;
+  }
+
+  Instant started() {
+    return started;
+  }
+
+  Duration elapsed() {
+    return Duration.ofNanos(System.nanoTime() - startedNanos);
+  }
+
+  private static List<String> changedFields(@Nullable RawObject before, @Nullable RawObject after) {
+    if (before == null || after == null) {
+      return List.of();
+    }
+    return Trees.differences(before.tree(), after.tree())
+        .filter(field -> !BOOKKEEPING.contains(field) && !field.contains("/applied.lull.dev~1"))
+        .limit(REMEMBERED_FIELDS)
+        .toList();
+  }
+}

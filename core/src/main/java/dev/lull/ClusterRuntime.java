@@ -1,0 +1,267 @@
+package dev.lull;
+
+import static com.google.common.base.Preconditions.checkArgument;
+
+import com.google.common.base.Ticker;
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import dev.lull.access.ClusterAccess;
+import dev.lull.discovery.DiscoverySource;
+import dev.lull.internal.discovery.DocumentSource;
+import dev.lull.internal.http.ApiCalls;
+import dev.lull.internal.thread.Scope;
+import dev.lull.internal.write.EventRecorder;
+import dev.lull.model.ApiException;
+import dev.lull.model.Freshness;
+import dev.lull.model.Timing;
+import dev.lull.spi.Backend;
+import dev.lull.spi.Connection;
+import dev.lull.spi.ConnectionSettings;
+import dev.lull.spi.Transport;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One open cluster: its connection, and the controllers, loops and connections that end with it.
+ */
+final class ClusterRuntime {
+  private final RunningManager manager;
+  private final @Nullable ClusterRuntime parent;
+  private final String name;
+  private final Scope scope;
+  private final Backend backend;
+  private final Transport transport;
+  private final Connection connection;
+  private final EventRecorder events;
+  private final List<ControllerRunner<?>> controllers = new CopyOnWriteArrayList<>();
+  private final Map<String, WorkLoop> loops = new ConcurrentHashMap<>();
+  private final Set<ClusterRuntime> connected = ConcurrentHashMap.newKeySet();
+  private final Set<Transport> discoveryTransports = ConcurrentHashMap.newKeySet();
+  private final AtomicBoolean transportClosed = new AtomicBoolean();
+  private final Object catchUpLock = new Object();
+  private volatile boolean catchingUp;
+
+  ClusterRuntime(
+      RunningManager manager,
+      @Nullable ClusterRuntime parent,
+      String name,
+      Scope scope,
+      Backend backend,
+      Transport transport) {
+    this.manager = manager;
+    this.parent = parent;
+    this.name = name;
+    this.scope = scope;
+    this.backend = backend;
+    this.transport = transport;
+    this.connection =
+        backend.connect(transport, manager.settings().forCluster(name, scope, this::requireTerm));
+    this.events =
+        new EventRecorder(
+            connection.writer(),
+            manager.settings().timings().of(Timing.EVENT_REPEAT),
+            Ticker.systemTicker());
+    connection.informers().onFreshnessChange(this::freshnessChanged);
+  }
+
+  RunningManager manager() {
+    return manager;
+  }
+
+  String name() {
+    return name;
+  }
+
+  Scope scope() {
+    return scope;
+  }
+
+  Connection connection() {
+    return connection;
+  }
+
+  EventRecorder events() {
+    return events;
+  }
+
+  boolean isHome() {
+    return parent == null;
+  }
+
+  /** The term in which work may start here; 0 on standby, and until the caches have caught up. */
+  long term() {
+    // Read first: a catch-up is flagged before its term is published.
+    long term = parent == null ? manager.term() : parent.term();
+    return catchingUp ? 0 : term;
+  }
+
+  void catchUp() {
+    connection.informers().catchUp();
+    synchronized (catchUpLock) {
+      catchingUp = true;
+    }
+    freshnessChanged();
+  }
+
+  /** Has the controllers and loops look again at whether they may run. */
+  void wake() {
+    controllers.forEach(ControllerRunner::wake);
+    loops.values().forEach(WorkLoop::dispatch);
+  }
+
+  @CanIgnoreReturnValue
+  synchronized <T> ControllerRunner<T> add(Declarations<T> declarations) {
+    requireOpen();
+    checkArgument(
+        !loops.containsKey(declarations.name()),
+        "Two controllers are called '%s'; rename one with Declaration.name",
+        declarations.name());
+    ControllerRunner<T> runner = new ControllerRunner<>(this, declarations);
+    controllers.add(runner);
+    return runner;
+  }
+
+  void openControllers() {
+    controllers.forEach(ControllerRunner::open);
+  }
+
+  WorkLoop loop(String loopName, WorkLoop.Plan plan) {
+    return loops.compute(
+        loopName,
+        (key, open) ->
+            open != null && !open.isClosed()
+                ? open
+                : new WorkLoop(this, key, plan, closed -> loops.remove(key, closed)));
+  }
+
+  ClusterRuntime connect(String clusterName, ClusterAccess access) {
+    Backend chosen = backendFor(access);
+    Transport opened = chosen.open(access, manager.settings().timings());
+    try {
+      synchronized (this) {
+        requireOpen();
+        ClusterRuntime cluster =
+            manager
+                .clusters()
+                .compute(
+                    clusterName,
+                    (key, open) -> {
+                      checkArgument(open == null, "A cluster called '%s' is open already", key);
+                      return new ClusterRuntime(manager, this, key, scope.child(), chosen, opened);
+                    });
+        connected.add(cluster);
+        return cluster;
+      }
+    } catch (RuntimeException e) {
+      opened.close();
+      throw e;
+    }
+  }
+
+  DiscoverySource discoverAt(ClusterAccess access) {
+    Transport opened = backendFor(access).open(access, manager.settings().timings());
+    discoveryTransports.add(opened);
+    Scope requests = scope.child();
+    Runnable close =
+        () -> {
+          requests.close();
+          closeDiscoveryTransport(opened);
+        };
+    if (requests.isCancelled()) {
+      close.run();
+      requireOpen();
+    }
+    ConnectionSettings settings = manager.settings().forCluster(name, requests, this::requireTerm);
+    return new DocumentSource(new ApiCalls(opened, settings), close);
+  }
+
+  boolean isReady() {
+    return controllers.stream().allMatch(ControllerRunner::isReady);
+  }
+
+  List<String> problems() {
+    List<String> problems = new ArrayList<>();
+    connection
+        .informers()
+        .freshness()
+        .forEach(
+            (selection, freshness) -> {
+              if (!freshness.isCurrent()) {
+                problems.add(
+                    selection + (isHome() ? "" : " on " + name) + ": " + freshness.reason());
+              }
+            });
+    controllers.forEach(controller -> controller.problem().ifPresent(problems::add));
+    return problems;
+  }
+
+  /** Ends every task here and in the clusters connected from here. */
+  void stopWork() {
+    synchronized (this) {
+      scope.cancel(); // Under the lock, so that nothing is half added.
+    }
+    scope.close();
+    controllers.forEach(ControllerRunner::stop);
+    connected.forEach(ClusterRuntime::close);
+  }
+
+  void close() {
+    stopWork();
+    discoveryTransports.forEach(this::closeDiscoveryTransport);
+    if (!transportClosed.getAndSet(true)) {
+      transport.close();
+      manager.clusters().remove(name, this);
+      if (parent != null) {
+        parent.connected.remove(this);
+      }
+    }
+  }
+
+  private void freshnessChanged() {
+    boolean caughtUp = false;
+    synchronized (catchUpLock) {
+      if (catchingUp) {
+        caughtUp =
+            connection.informers().freshness().values().stream()
+                .noneMatch(freshness -> freshness.state() == Freshness.State.CATCHING_UP);
+        catchingUp = !caughtUp;
+      }
+    }
+    if (caughtUp) {
+      manager.wakeAll();
+    } else {
+      controllers.forEach(ControllerRunner::wake);
+    }
+  }
+
+  /**
+   * A reconcile that began in an earlier term decided on what it saw then, so it is refused too.
+   */
+  private void requireTerm() {
+    long term = term();
+    if (term == 0 || Attempt.current().filter(attempt -> attempt.term() != term).isPresent()) {
+      throw new ApiException("NotLeader", "This replica does not lead, so it does not write", null);
+    }
+  }
+
+  private void requireOpen() {
+    if (scope.isCancelled()) {
+      throw new ApiException("Closed", "The cluster is closing", null);
+    }
+  }
+
+  private Backend backendFor(ClusterAccess access) {
+    return access instanceof ClusterAccess.ExistingClient ? Backends.pick("", access) : backend;
+  }
+
+  private void closeDiscoveryTransport(Transport opened) {
+    if (discoveryTransports.remove(opened)) {
+      opened.close();
+    }
+  }
+}

@@ -1,0 +1,251 @@
+package dev.lull;
+
+import static com.google.common.base.Preconditions.checkArgument;
+import static com.google.common.base.Preconditions.checkState;
+import static java.util.Objects.requireNonNull;
+
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import dev.lull.access.ClusterAccess;
+import dev.lull.discovery.ApiCatalog;
+import dev.lull.discovery.DiscoverySource;
+import dev.lull.internal.codec.Models;
+import dev.lull.internal.write.StatusIntent;
+import dev.lull.model.ApiException;
+import dev.lull.model.Change;
+import dev.lull.model.Key;
+import dev.lull.model.Kind;
+import dev.lull.model.RawObject;
+import dev.lull.spi.Discovery;
+import dev.lull.spi.Informers;
+import dev.lull.spi.ObjectWriter;
+import dev.lull.spi.Target;
+import dev.lull.spi.Written;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.LongSupplier;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** A cluster as one actor uses it: checks its rights, converts its classes, records its writes. */
+final class ClusterView implements Cluster {
+  private record Owner(Actor actor, String name) {}
+
+  private final ClusterRuntime cluster;
+  private final Actor actor;
+  private final ObjectWriter writer;
+
+  ClusterView(ClusterRuntime cluster, Actor actor) {
+    this.cluster = cluster;
+    this.actor = actor;
+    this.writer = cluster.connection().writer();
+  }
+
+  @Override
+  public String name() {
+    return cluster.name();
+  }
+
+  @Override
+  public <U> U apply(U intent, ApplyOption... options) {
+    return like(intent, applyManifest(Models.manifest(intent), List.of(options)));
+  }
+
+  Written applyManifest(ObjectNode manifest, List<ApplyOption> options) {
+    Target target = Target.of(name(), manifest);
+    require("patch", target, "");
+    String manager = actor.fieldManager();
+    Written written;
+    if (options.contains(ApplyOption.HAND_OVER)) {
+      written = writer.share(manifest, manager + "-handover");
+    } else if (options.contains(ApplyOption.CREATE_ONLY)) {
+      written = writer.create(manifest, manager);
+    } else {
+      written = writer.apply(manifest, manager, !options.contains(ApplyOption.NO_FORCE));
+    }
+    return recorded("apply", target, written);
+  }
+
+  @Override
+  public boolean isApplied(Object intent, RawObject live) {
+    return writer.isApplied(Models.manifest(intent), actor.fieldManager(), live);
+  }
+
+  @Override
+  public <U> U patch(U object, JsonNode mergePatch) {
+    checkArgument(mergePatch.isObject(), "A merge patch must be a JSON object");
+    Target target = targetOf(object);
+    require("patch", target, "");
+    Written written = writer.patch(target, (ObjectNode) mergePatch, actor.fieldManager());
+    return like(object, recorded("patch", target, written));
+  }
+
+  @Override
+  public void delete(Object object) {
+    Target target = targetOf(object);
+    require("delete", target, "");
+    Optional<String> doubt = actor.declarations().flatMap(Declarations::doubt);
+    if (doubt.isPresent()) {
+      throw new ApiException("Stale", target + " is not deleted while " + doubt.get(), null);
+    }
+    recorded("delete", target, writer.delete(target));
+  }
+
+  @Override
+  public boolean status(Object object, Object status) {
+    Target target = targetOf(object);
+    require("patch", target, "/status");
+    StatusIntent intent = StatusIntent.of(status);
+    Written written =
+        cluster
+            .connection()
+            .status()
+            .patch(target, intent.status(), intent.replaced(), actor.fieldManager());
+    return recorded("status", target, written).changed();
+  }
+
+  @Override
+  public void event(Object about, String reason, String message) {
+    cluster.events().raise(actor.name(), targetOf(about), "Normal", reason, message);
+  }
+
+  @Override
+  public void warning(Object about, String reason, String message) {
+    cluster.events().raise(actor.name(), targetOf(about), "Warning", reason, message);
+  }
+
+  @Override
+  public Optional<RawObject> getLive(Kind kind, Key key) {
+    require("get", new Target(kind, key, "", ""), "");
+    return writer.get(kind, key);
+  }
+
+  @Override
+  public ObjectNode requestToken(Key serviceAccount, ObjectNode spec) {
+    return writer.requestToken(serviceAccount, spec);
+  }
+
+  @Override
+  public <U> Cache<U> watch(String owner, Source<U> source, Listener listener) {
+    require(
+        "watch", new Target(source.kind(), Key.of(source.selection().namespace(), ""), "", ""), "");
+    Informers.Registration registration =
+        cluster
+            .connection()
+            .informers()
+            .register(new Owner(actor, owner), source.selection(), source.indexes());
+    if (!listener.equals(Listener.NONE)) {
+      registration.listen(handlerFor(listener));
+    }
+    return new CacheView<>(source.type(), () -> registration);
+  }
+
+  @Override
+  public void unwatch(String owner, Source<?> source) {
+    cluster.connection().informers().release(new Owner(actor, owner), source.selection());
+  }
+
+  @Override
+  public Loop loop(String name, int workers, Loop.Task task) {
+    checkArgument(workers > 0, "A loop needs at least 1 worker, not %s", workers);
+    LongSupplier term = actor.isReadOnly() ? () -> Attempt.READ_ONLY : cluster::term;
+    return cluster.loop(actor.name() + "/" + name, new WorkLoop.Plan("", workers, term, task));
+  }
+
+  @Override
+  public ApiCatalog apis() {
+    return cluster.connection().discovery().catalog();
+  }
+
+  @Override
+  public ApiCatalog refreshApis() {
+    return cluster.connection().discovery().refresh();
+  }
+
+  @Override
+  public void followApis(String owner, Runnable listener) {
+    Kind definitions = Kind.of("apiextensions.k8s.io/v1", "CustomResourceDefinition");
+    require("watch", new Target(definitions, Key.of(""), "", ""), "");
+    Discovery discovery = cluster.connection().discovery();
+    discovery.onChange(new Owner(actor, owner), listener);
+    discovery.follow(cluster.connection().informers());
+  }
+
+  @Override
+  public String serverVersion() {
+    return cluster.connection().discovery().serverVersion();
+  }
+
+  @Override
+  public DiscoverySource discoverAt(ClusterAccess access) {
+    return cluster.discoverAt(access);
+  }
+
+  @Override
+  public Cluster connect(String name, ClusterAccess access) {
+    checkArgument(!name.isEmpty(), "A connected cluster needs a name");
+    return new ClusterView(cluster.connect(name, access), actor);
+  }
+
+  @Override
+  public void run(Controller<?> controller) {
+    cluster.add(Declarations.of(controller)).open();
+  }
+
+  @Override
+  public void close() {
+    checkState(!cluster.isHome(), "The manager's own cluster closes with the manager");
+    cluster.close();
+  }
+
+  /** The object after a write, in the class that the caller used. */
+  @SuppressWarnings("unchecked") // A class's instances are all of the caller's type.
+  static <U> U like(U given, Written written) {
+    Class<?> type = given instanceof RawObject ? RawObject.class : given.getClass();
+    return (U) requireNonNull(written.after()).as(type);
+  }
+
+  private Target targetOf(Object object) {
+    if (object instanceof RawObject raw) {
+      checkArgument(
+          raw.key().cluster().equals(name()),
+          "%s was read from another cluster than this one",
+          raw);
+      return Target.of(raw);
+    }
+    return Target.of(name(), Models.manifest(object));
+  }
+
+  private void require(String verb, Target target, String subresource) {
+    if (cluster.isHome()) {
+      actor
+          .declarations()
+          .ifPresent(declared -> declared.require(verb, target, subresource, apis()));
+    }
+  }
+
+  @CanIgnoreReturnValue
+  private Written recorded(String verb, Target target, Written written) {
+    actor.counter(verb, written.sent()).increment();
+    Attempt.current().ifPresent(attempt -> attempt.wrote(verb, target, written));
+    return written;
+  }
+
+  private static Informers.Handler handlerFor(Listener listener) {
+    return new Informers.Handler() {
+      @Override
+      public void changed(Change change) {
+        listener.changed(change);
+      }
+
+      @Override
+      public void freshnessChanged() {
+        listener.recheck();
+      }
+
+      @Override
+      public void merged() {
+        listener.recheck();
+      }
+    };
+  }
+}

@@ -1,0 +1,169 @@
+package dev.lull;
+
+import dev.lull.internal.thread.Signal;
+import dev.lull.model.Freshness;
+import dev.lull.model.Key;
+import dev.lull.model.RawObject;
+import dev.lull.model.Timing;
+import dev.lull.spi.Timings;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Runs one controller on one cluster.
+ *
+ * <p>Its caches run from the start, so a standby is warm. Its handlers are attached only for a term
+ * of leadership, once every cache is current, and attaching replays the caches. So a standby queues
+ * nothing, and a new leader looks at everything.
+ */
+final class ControllerRunner<T> {
+  private static final Logger log = LoggerFactory.getLogger(ControllerRunner.class);
+
+  private final ClusterRuntime cluster;
+  private final Declarations<T> declared;
+  private final Timings timings;
+  private final ClusterView view;
+  private final WorkLoop loop;
+  private final Signal advancing;
+
+  /** Keys that the controller has seen and has yet to hear are gone. */
+  private final Set<Key> reconciled = ConcurrentHashMap.newKeySet();
+
+  private final AtomicBoolean opened = new AtomicBoolean();
+  private final AtomicBoolean started = new AtomicBoolean();
+  private volatile String startFailure = "";
+  private volatile long fedTerm;
+
+  ControllerRunner(ClusterRuntime cluster, Declarations<T> declared) {
+    ManagerSettings settings = cluster.manager().settings();
+    this.cluster = cluster;
+    this.declared = declared;
+    this.timings = settings.timings();
+    this.view =
+        new ClusterView(cluster, new Actor(declared.name(), declared, settings, cluster.scope()));
+    this.advancing = new Signal(cluster.scope(), "start " + declared.name(), this::advance);
+    WorkLoop.Plan plan =
+        new WorkLoop.Plan(
+            declared.primary().source().kind().name(),
+            declared.workersOr(settings.workers()),
+            () -> term() == fedTerm ? fedTerm : 0,
+            this::reconcile);
+    this.loop = cluster.loop(declared.name(), plan);
+  }
+
+  /** Starts the caches. */
+  void open() {
+    if (!opened.getAndSet(true)) {
+      declared.sources().forEach(source -> source.register(cluster.connection().informers()));
+      wake();
+    }
+  }
+
+  void wake() {
+    advancing.raise();
+  }
+
+  boolean isReady() {
+    return started.get()
+        && declared.sources().stream()
+            .map(source -> source.freshness().state())
+            .allMatch(
+                state -> state == Freshness.State.CURRENT || state == Freshness.State.CATCHING_UP);
+  }
+
+  Optional<String> problem() {
+    return Optional.of(startFailure).filter(text -> !text.isEmpty());
+  }
+
+  /** Called when every task has ended. */
+  void stop() {
+    try {
+      if (started.getAndSet(false)) {
+        declared.controller().stop();
+      }
+    } catch (RuntimeException e) {
+      log.error("{} failed to stop", declared.name(), e);
+    }
+  }
+
+  private long term() {
+    return declared.isReadOnly() ? Attempt.READ_ONLY : cluster.term();
+  }
+
+  private void advance() {
+    // In this order: a term is published only after its catch-up has made the caches not current.
+    long term = term();
+    boolean current = declared.doubt().isEmpty();
+    if (current && !started.get()) {
+      start();
+    }
+    if (started.get() && term != fedTerm) {
+      declared.sources().forEach(DeclaredSource::stopFeeding);
+      fedTerm = current ? term : 0;
+      if (fedTerm != 0) {
+        declared.sources().forEach(source -> source.feed(loop, () -> triggerAll("missed changes")));
+        reconciled.forEach(key -> loop.triggerInBackground(key, "leading again"));
+        loop.dispatch();
+      }
+    }
+    cluster.manager().progressed();
+  }
+
+  private void start() {
+    try {
+      declared.learnScope(view.apis());
+      declared.controller().start(view, loop);
+      startFailure = "";
+      started.set(true);
+      scheduleResync();
+    } catch (RuntimeException e) {
+      if (!cluster.scope().isCancelled()) {
+        log.error("{} failed to start, and will be started again", declared.name(), e);
+        startFailure = declared.name() + " failed to start: " + e.getMessage();
+        cluster.scope().after(timings.of(Timing.RECONNECT_MAX), this::wake);
+      }
+    }
+  }
+
+  private void scheduleResync() {
+    Duration period = timings.of(Timing.RESYNC);
+    Runnable resync =
+        () -> {
+          triggerAll("resync");
+          scheduleResync();
+        };
+    if (!period.isZero()) {
+      cluster.scope().after(period, () -> cluster.scope().run("resync", resync));
+    }
+  }
+
+  private void triggerAll(String cause) {
+    if (fedTerm != 0) {
+      declared
+          .primary()
+          .raw()
+          .all()
+          .forEach(object -> loop.triggerInBackground(object.key(), cause));
+      reconciled.forEach(key -> loop.triggerInBackground(key, cause));
+    }
+  }
+
+  private Outcome reconcile(Key key) throws Exception {
+    boolean certain = declared.primary().freshness().isCurrent();
+    Optional<RawObject> found = declared.primary().raw().get(key);
+    if (found.isPresent()) {
+      reconciled.add(key);
+      return new Reconciliation<>(declared, view, found.get()).run();
+    }
+    if (!certain) {
+      return Outcome.requeueAfter(timings.of(Timing.RECONNECT_MIN).multipliedBy(4));
+    }
+    reconciled.remove(key);
+    return declared.controller().gone(key, view);
+  }
+}

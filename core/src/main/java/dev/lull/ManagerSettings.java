@@ -1,0 +1,47 @@
+package dev.lull;
+
+import static com.google.common.base.Preconditions.checkArgument;
+
+import dev.lull.access.ClusterAccess;
+import dev.lull.internal.thread.Scope;
+import dev.lull.model.Key;
+import dev.lull.model.Timing;
+import dev.lull.spi.ConnectionSettings;
+import dev.lull.spi.Timings;
+import io.micrometer.core.instrument.MeterRegistry;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a {@link Manager.Builder} collected, but for the controllers.
+ *
+ * @param backend empty to use the only one
+ * @param lease null for no leader election
+ * @param fieldManager empty for each controller's name
+ */
+record ManagerSettings(
+    String backend,
+    ClusterAccess access,
+    @Nullable Key lease,
+    String identity,
+    String fieldManager,
+    MeterRegistry meters,
+    int workers,
+    double requestsPerSecond,
+    Timings timings) {
+
+  ManagerSettings {
+    if (lease != null) {
+      Duration retry = timings.of(Timing.LEASE_RETRY);
+      Duration deadline = timings.of(Timing.LEASE_RENEW_DEADLINE);
+      checkArgument(
+          retry.compareTo(deadline) < 0
+              && deadline.compareTo(timings.of(Timing.LEASE_DURATION)) < 0,
+          "LEASE_RETRY must be shorter than LEASE_RENEW_DEADLINE, and that than LEASE_DURATION");
+    }
+  }
+
+  ConnectionSettings forCluster(String name, Scope scope, Runnable writeGate) {
+    return new ConnectionSettings(name, scope, timings, meters, requestsPerSecond, writeGate);
+  }
+}

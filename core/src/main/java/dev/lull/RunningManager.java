@@ -1,0 +1,210 @@
+package dev.lull;
+
+import static com.google.common.base.Preconditions.checkState;
+
+import com.google.common.util.concurrent.Uninterruptibles;
+import dev.lull.internal.http.ApiCalls;
+import dev.lull.internal.leader.LeaseElection;
+import dev.lull.internal.metrics.SharedMeters;
+import dev.lull.internal.thread.Scope;
+import dev.lull.internal.thread.Task;
+import dev.lull.model.Key;
+import dev.lull.model.Timing;
+import dev.lull.spi.Backend;
+import dev.lull.spi.Transport;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.jspecify.annotations.Nullable;
+
+/** A started manager: its clusters, its Lease, and the order in which they begin and end. */
+final class RunningManager implements Manager, LeaseElection.Observer {
+  private final ManagerSettings settings;
+  private final Scope root;
+  private final Scope electing;
+  private final History history = new History();
+  private final Map<String, ClusterRuntime> clusters = new ConcurrentHashMap<>();
+  private final ClusterRuntime home;
+  private final Cluster unrestricted;
+  private final @Nullable LeaseElection election;
+  private final AtomicBoolean closing = new AtomicBoolean();
+  private final CountDownLatch closed = new CountDownLatch(1);
+  private final Object progress = new Object();
+
+  private RunningManager(ManagerSettings settings, Backend backend, Transport transport) {
+    this.settings = settings;
+    this.root = Scope.root(settings.timings().of(Timing.SHUTDOWN_TIMEOUT));
+    this.electing = root.child();
+    this.home = new ClusterRuntime(this, null, "", root.child(), backend, transport);
+    this.unrestricted = new ClusterView(home, Actor.unrestricted(settings, root));
+    Key lease = settings.lease();
+    // With calls of its own, which outlive the home cluster's so that the Lease can be released.
+    this.election =
+        lease == null
+            ? null
+            : new LeaseElection(
+                new ApiCalls(transport, settings.forCluster("", root, () -> {})),
+                lease,
+                settings.identity() + "_" + UUID.randomUUID(),
+                this);
+  }
+
+  static Manager start(ManagerSettings settings, List<Declarations<?>> controllers) {
+    Backend backend = Backends.pick(settings.backend(), settings.access());
+    Transport transport = backend.open(settings.access(), settings.timings());
+    RunningManager manager = new RunningManager(settings, backend, transport);
+    try {
+      manager.begin(controllers);
+    } catch (RuntimeException e) {
+      manager.close();
+      throw e;
+    }
+    return manager;
+  }
+
+  private void begin(List<Declarations<?>> controllers) {
+    clusters.put("", home);
+    controllers.forEach(home::add);
+    Key lease = settings.lease();
+    if (election == null || lease == null) {
+      leadershipChanged();
+      return;
+    }
+    new SharedMeters(settings.meters(), root)
+        .gauge("leader_election_master_status", () -> term() == 0 ? 0 : 1, "name", lease.name());
+    // The caches wait for the first try: a replica that wins it then need not list twice.
+    electing.run("election", election::run);
+  }
+
+  @Override
+  public void beforeLeading() {
+    clusters.values().forEach(ClusterRuntime::catchUp);
+  }
+
+  @Override
+  public void leadershipChanged() {
+    home.openControllers();
+    wakeAll();
+  }
+
+  ManagerSettings settings() {
+    return settings;
+  }
+
+  History history() {
+    return history;
+  }
+
+  /** The number of the present term of leadership; 0 while standing by. */
+  long term() {
+    return election == null ? 1 : election.term();
+  }
+
+  Map<String, ClusterRuntime> clusters() {
+    return clusters;
+  }
+
+  void wakeAll() {
+    clusters.values().forEach(ClusterRuntime::wake);
+  }
+
+  /** Lets {@link #awaitReady} look again. */
+  void progressed() {
+    synchronized (progress) {
+      progress.notifyAll();
+    }
+  }
+
+  @Override
+  public Cluster cluster() {
+    return unrestricted;
+  }
+
+  @Override
+  public Health health() {
+    List<String> problems = new ArrayList<>();
+    clusters.values().forEach(cluster -> problems.addAll(cluster.problems()));
+    if (election != null) {
+      election.problem().ifPresent(problems::add);
+    }
+    Collections.sort(problems);
+    return new Health(isReady(), !closing.get() && term() != 0, problems);
+  }
+
+  @Override
+  public void awaitReady(Duration limit) throws InterruptedException {
+    long deadline = System.nanoTime() + limit.toNanos();
+    synchronized (progress) {
+      for (long left = limit.toNanos();
+          left > 0 && !closing.get();
+          left = deadline - System.nanoTime()) {
+        if (isReady()) {
+          return;
+        }
+        TimeUnit.NANOSECONDS.timedWait(progress, left);
+      }
+    }
+    checkState(!closing.get(), "The manager is closed");
+    Health health = health();
+    checkState(
+        health.ready(), "Not ready after %s: %s", limit, String.join("; ", health.problems()));
+  }
+
+  @Override
+  public List<Explanation> explain(Key key) {
+    return history.explain(key);
+  }
+
+  @Override
+  public void awaitShutdown() throws InterruptedException {
+    Thread hook = new Thread(this::close, "lull-shutdown");
+    Runtime.getRuntime().addShutdownHook(hook);
+    try {
+      closed.await();
+    } finally {
+      try {
+        Runtime.getRuntime().removeShutdownHook(hook);
+      } catch (IllegalStateException shuttingDown) {
+        // The hook is what closed the manager.
+      }
+    }
+  }
+
+  @Override
+  public void close() {
+    if (closing.getAndSet(true)) {
+      // One of the manager's own tasks must not wait for the close that waits for it.
+      if (Task.current().isEmpty()) {
+        Uninterruptibles.awaitUninterruptibly(closed);
+      }
+      return;
+    }
+    boolean interrupted = Thread.interrupted();
+    try {
+      progressed();
+      home.stopWork();
+      electing.close();
+      if (election != null) {
+        election.release();
+      }
+    } finally {
+      home.close();
+      root.close();
+      closed.countDown();
+      if (interrupted) {
+        Thread.currentThread().interrupt();
+      }
+    }
+  }
+
+  private boolean isReady() {
+    return !closing.get() && home.isReady();
+  }
+}

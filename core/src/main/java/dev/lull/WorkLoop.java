@@ -1,0 +1,226 @@
+package dev.lull;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.google.common.collect.ImmutableList;
+import dev.lull.internal.http.Failures;
+import dev.lull.internal.metrics.SharedMeters;
+import dev.lull.internal.thread.Cancellable;
+import dev.lull.internal.thread.Scope;
+import dev.lull.model.ApiException;
+import dev.lull.model.Change;
+import dev.lull.model.Key;
+import dev.lull.model.Timing;
+import dev.lull.spi.WorkQueue;
+import dev.lull.spi.WorkQueue.Priority;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.LongSupplier;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Hands a queue's keys to tasks. The lock guards the queue, and is never held while a task runs.
+ */
+final class WorkLoop implements Loop {
+  private static final Logger log = LoggerFactory.getLogger(WorkLoop.class);
+  private static final int REMEMBERED_TRIGGERS = 4;
+  private static final Trigger RETRY = Trigger.of("retry");
+  private static final Trigger REQUEUE = Trigger.of("requeue after a delay");
+
+  /**
+   * What a loop does.
+   *
+   * @param kind what its keys name, if known
+   * @param term the term in which work may start now; 0 if none may
+   */
+  record Plan(String kind, int workers, LongSupplier term, Loop.Task task) {}
+
+  private final String name;
+  private final String cluster;
+  private final Plan plan;
+  private final Scope scope;
+  private final Duration timeLimit;
+  private final History history;
+  private final LoopMeters meters;
+  private final Consumer<WorkLoop> onClose;
+  private final WorkQueue<Key> queue;
+  private final Map<Key, List<Trigger>> triggers = new HashMap<>();
+  private final Set<Attempt> running = new HashSet<>();
+  private Cancellable alarm = Cancellable.NOTHING;
+  private @Nullable Long alarmTime;
+
+  WorkLoop(ClusterRuntime runtime, String loopName, Plan plan, Consumer<WorkLoop> onClose) {
+    ManagerSettings settings = runtime.manager().settings();
+    this.name = runtime.isHome() ? loopName : loopName + "@" + runtime.name();
+    this.cluster = runtime.name();
+    this.plan = plan;
+    this.scope = runtime.scope().child();
+    this.timeLimit = settings.timings().of(Timing.RECONCILE_TIMEOUT);
+    this.history = runtime.manager().history();
+    this.onClose = onClose;
+    this.queue = runtime.connection().queues().create();
+    this.meters = new LoopMeters(new SharedMeters(settings.meters(), scope), name, plan.workers());
+    meters.observe(this::depth, this::active, this::unfinishedSeconds);
+    scope.onCancel(() -> history.forget(name));
+  }
+
+  @Override
+  public void trigger(Key key, String cause) {
+    Priority inherited =
+        Attempt.current().map(attempt -> attempt.work().priority()).orElse(Priority.HIGH);
+    add(key, inherited, Trigger.of(cause));
+  }
+
+  @Override
+  public void trigger(Key key, Change change) {
+    add(key, change.initial() ? Priority.LOW : Priority.HIGH, Trigger.of(change));
+  }
+
+  @Override
+  public void triggerInBackground(Key key, String cause) {
+    add(key, Priority.LOW, Trigger.of(cause));
+  }
+
+  @Override
+  public void close() {
+    scope.close();
+    onClose.accept(this);
+  }
+
+  boolean isClosed() {
+    return scope.isCancelled();
+  }
+
+  /** Starts all the work that may start, and sets the alarm for what is due later. */
+  synchronized void dispatch() {
+    long term = plan.term().getAsLong();
+    while (term != 0 && running.size() < plan.workers() && !isClosed()) {
+      Optional<WorkQueue.Work<Key>> next = queue.poll();
+      if (next.isEmpty()) {
+        queue.nextDue().ifPresent(this::wakeAfter);
+        return;
+      }
+      List<Trigger> causes = requireNonNullElse(triggers.remove(next.get().key()), List.of());
+      Attempt attempt = new Attempt(next.get(), term, causes);
+      running.add(attempt);
+      scope.run(name, () -> run(attempt));
+    }
+  }
+
+  private synchronized void add(Key given, Priority priority, Trigger trigger) {
+    if (isClosed()) {
+      return;
+    }
+    // A controller's keys name its own cluster, whoever made them.
+    Key key = plan.kind().isEmpty() || given.cluster().equals(cluster) ? given : given.in(cluster);
+    queue.add(key, priority, Duration.ZERO);
+    note(key, trigger);
+    meters.adds.increment();
+    dispatch();
+  }
+
+  private void note(Key key, Trigger trigger) {
+    List<Trigger> noted = triggers.getOrDefault(key, List.of());
+    if (noted.size() < REMEMBERED_TRIGGERS && !noted.contains(trigger)) {
+      triggers.put(key, ImmutableList.<Trigger>builder().addAll(noted).add(trigger).build());
+    }
+  }
+
+  private void wakeAfter(Duration delay) {
+    long time = System.nanoTime() + delay.toNanos();
+    if (alarmTime == null || time - alarmTime < -1_000_000) {
+      alarm.cancel();
+      alarmTime = time;
+      alarm = scope.after(delay, this::ring);
+    }
+  }
+
+  private synchronized void ring() {
+    alarmTime = null;
+    dispatch();
+  }
+
+  private void run(Attempt attempt) {
+    Cancellable limit =
+        scope.after(timeLimit, dev.lull.internal.thread.Task.current().orElseThrow()::cancel);
+    Outcome outcome = Outcome.retry();
+    Duration atLeast = Duration.ZERO;
+    try {
+      outcome = attempt.run(plan.task());
+      record(attempt, outcome, outcome.toString());
+    } catch (Exception | Error e) {
+      atLeast = e instanceof ApiException refusal ? refusal.retryAfter().orElse(atLeast) : atLeast;
+      failed(attempt, e);
+    } finally {
+      limit.cancel();
+      finish(attempt, outcome, atLeast);
+    }
+  }
+
+  private void failed(Attempt attempt, Throwable failure) {
+    if (isClosed()) {
+      return;
+    }
+    Key key = attempt.work().key();
+    boolean overdue = attempt.elapsed().compareTo(timeLimit) >= 0;
+    String why =
+        overdue
+            ? "ran past its time limit of " + timeLimit
+            : Failures.oneLine(
+                failure instanceof ApiException ? "" + failure.getMessage() : failure.toString());
+    record(attempt, null, why);
+    if (overdue || !(failure instanceof ApiException refusal)) {
+      log.error("{} failed on {}: {}", name, key, why, failure);
+    } else if (refusal.code() == 409 || refusal.reason().equals("NotLeader")) {
+      log.debug("{} was overtaken on {}: {}", name, key, why); // Routine, and retried.
+    } else {
+      log.warn("{} failed on {}: {}", name, key, why);
+    }
+  }
+
+  private void record(Attempt attempt, @Nullable Outcome outcome, String shown) {
+    meters.finished(attempt, outcome);
+    if (!isClosed() && history.record(name, plan.kind(), attempt, shown, outcome == null)) {
+      meters.hotLoops.increment();
+    }
+  }
+
+  private synchronized void finish(Attempt attempt, Outcome outcome, Duration atLeast) {
+    Key key = attempt.work().key();
+    Duration delay = outcome.delay();
+    if (outcome.isRetry()) {
+      queue.retry(key, attempt.work().priority(), atLeast);
+      note(key, RETRY);
+      meters.retries.increment();
+    } else {
+      queue.forget(key);
+      if (delay != null) {
+        queue.add(key, attempt.work().priority(), delay);
+        note(key, REQUEUE);
+      }
+    }
+    queue.done(key);
+    running.remove(attempt);
+    dispatch();
+  }
+
+  private synchronized int depth() {
+    return queue.depth();
+  }
+
+  private synchronized int active() {
+    return running.size();
+  }
+
+  private synchronized double unfinishedSeconds() {
+    return running.stream().mapToLong(attempt -> attempt.elapsed().toMillis()).sum() / 1e3;
+  }
+}

@@ -1,0 +1,39 @@
+package dev.lull.internal.codec;
+
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import tools.jackson.databind.BeanProperty;
+import tools.jackson.databind.JavaType;
+import tools.jackson.databind.ObjectMapper;
+import tools.jackson.databind.jsonFormatVisitors.JsonFormatVisitorWrapper;
+import tools.jackson.databind.jsonFormatVisitors.JsonObjectFormatVisitor;
+
+/** Asks Jackson which fields a class has. */
+public final class JacksonFields {
+  private JacksonFields() {}
+
+  /** As {@link Codec#fieldsOf}, for a class that this mapper binds. */
+  public static Map<String, Class<?>> of(ObjectMapper mapper, Class<?> type) {
+    Map<String, Class<?>> fields = new LinkedHashMap<>();
+    mapper.acceptJsonFormatVisitor(
+        type,
+        new JsonFormatVisitorWrapper.Base() {
+          @Override
+          public JsonObjectFormatVisitor expectObjectFormat(JavaType object) {
+            return new JsonObjectFormatVisitor.Base(getContext()) {
+              @Override
+              public void property(BeanProperty property) {
+                fields.put(property.getName(), property.getType().getRawClass());
+              }
+
+              @Override
+              public void optionalProperty(BeanProperty property) {
+                property(property);
+              }
+            };
+          }
+        });
+    return Collections.unmodifiableMap(fields);
+  }
+}

@@ -1,0 +1,91 @@
+package dev.lull.internal.informer;
+
+import dev.lull.model.Freshness;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * One informer's {@link Freshness}. Each call for a catch-up begins a round, and only a list of the
+ * present round makes the informer current. A failure is logged once, however often it recurs.
+ */
+final class InformerState {
+  private static final Logger log = LoggerFactory.getLogger(InformerState.class);
+  private static final Freshness CURRENT = new Freshness(Freshness.State.CURRENT, "");
+
+  private final String name;
+  private final Runnable onChange;
+  private volatile Freshness freshness =
+      new Freshness(Freshness.State.SYNCING, "the first list is under way");
+  private volatile long round;
+  private volatile long notCurrentSince = System.nanoTime();
+  private boolean failureLogged;
+
+  InformerState(String name, Runnable onChange) {
+    this.name = name;
+    this.onChange = onChange;
+  }
+
+  Freshness freshness() {
+    return freshness;
+  }
+
+  boolean isNotServed() {
+    return freshness.state() == Freshness.State.NOT_SERVED;
+  }
+
+  long round() {
+    return round;
+  }
+
+  double secondsStale() {
+    return freshness.isCurrent() ? 0 : (System.nanoTime() - notCurrentSince) / 1e9;
+  }
+
+  void beginRound() {
+    synchronized (this) {
+      round = round + 1;
+      if (!freshness.isCurrent()) {
+        return;
+      }
+      leaveCurrent(new Freshness(Freshness.State.CATCHING_UP, "listing again as the new leader"));
+    }
+    onChange.run();
+  }
+
+  /** False if another round has begun since that list did. */
+  boolean becomeCurrent(long listedRound) {
+    synchronized (this) {
+      if (listedRound != round || freshness.isCurrent()) {
+        return listedRound == round;
+      }
+      freshness = CURRENT;
+      if (failureLogged) {
+        failureLogged = false;
+        log.info("{} is in step again", name);
+      }
+    }
+    onChange.run();
+    return true;
+  }
+
+  void fail(Freshness failed) {
+    synchronized (this) {
+      if (failed.equals(freshness)) {
+        return;
+      }
+      if (failed.state() != freshness.state()) {
+        failureLogged = true;
+        log.warn("{} is out of step: {}", name, failed.reason());
+      }
+      leaveCurrent(failed);
+    }
+    onChange.run();
+  }
+
+  private void leaveCurrent(Freshness next) {
+    if (freshness.isCurrent()) {
+      notCurrentSince = System.nanoTime();
+    }
+    freshness = next;
+  }
+}

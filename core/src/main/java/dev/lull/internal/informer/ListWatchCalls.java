@@ -1,0 +1,84 @@
+package dev.lull.internal.informer;
+
+import com.google.common.collect.ObjectArrays;
+import dev.lull.discovery.ApiResource;
+import dev.lull.internal.http.ApiCalls;
+import dev.lull.internal.http.ApiPaths;
+import dev.lull.internal.http.ApiRequest;
+import dev.lull.internal.http.Reply;
+import dev.lull.model.Timing;
+import dev.lull.spi.RawList;
+import dev.lull.spi.Selection;
+import java.io.InputStream;
+import java.time.Duration;
+import java.util.concurrent.ThreadLocalRandom;
+
+/** The two requests that an informer makes. */
+final class ListWatchCalls implements RawList {
+  private static final String METADATA =
+      "application/json;g=meta.k8s.io;v=v1;as=PartialObjectMetadata";
+
+  private final ApiCalls calls;
+
+  ListWatchCalls(ApiCalls calls) {
+    this.calls = calls;
+  }
+
+  @Override
+  public InputStream page(
+      ApiResource resource, Selection selection, int limit, String continueToken) {
+    String target =
+        target(resource, selection, "limit", Integer.toString(limit), "continue", continueToken);
+    ApiRequest request =
+        ApiRequest.get(target, calls.time(Timing.LIST_PAGE_TIMEOUT))
+            .with("Accept", accept(selection, "List"))
+            .with("Accept-Encoding", "gzip");
+    return calls.send(request).successful();
+  }
+
+  /**
+   * How long to ask the server to keep a watch open. Random, so that watches do not end together.
+   */
+  Duration watchLength() {
+    double spread = ThreadLocalRandom.current().nextDouble();
+    double millis = calls.time(Timing.WATCH_TIMEOUT).toMillis() * (1 + spread);
+    if (!calls.detectsSilence()) {
+      // Then only a watch that fails to end on time shows that its connection is dead.
+      millis = Math.min(millis, calls.time(Timing.SILENCE_LIMIT).toMillis() * (0.6 + 0.2 * spread));
+    }
+    return Duration.ofSeconds(Math.max(1, (long) (millis / 1000)));
+  }
+
+  Reply watch(ApiResource resource, Selection selection, String version, Duration length) {
+    String target =
+        target(
+            resource,
+            selection,
+            "watch",
+            "true",
+            "allowWatchBookmarks",
+            "true",
+            "resourceVersion",
+            version,
+            "timeoutSeconds",
+            Long.toString(length.toSeconds()));
+    ApiRequest request =
+        ApiRequest.get(target, calls.time(Timing.REQUEST_TIMEOUT))
+            .with("Accept", accept(selection, ""));
+    Reply reply = calls.send(request).successful();
+    reply.allow(length.plus(calls.time(Timing.SILENCE_LIMIT).dividedBy(5)).plusMillis(500));
+    return reply;
+  }
+
+  private static String target(ApiResource resource, Selection selection, String... query) {
+    String[] selectors = {
+      "labelSelector", selection.labels().toString(), "fieldSelector", selection.fieldSelector()
+    };
+    return ApiPaths.collection(resource, selection.namespace())
+        + ApiPaths.query(ObjectArrays.concat(query, selectors, String.class));
+  }
+
+  private static String accept(Selection selection, String suffix) {
+    return selection.metadataOnly() ? METADATA + suffix + ",application/json" : "application/json";
+  }
+}

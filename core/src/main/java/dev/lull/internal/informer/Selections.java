@@ -1,0 +1,37 @@
+package dev.lull.internal.informer;
+
+import dev.lull.internal.json.Slice;
+import dev.lull.model.LabelSelector;
+import dev.lull.spi.Selection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import tools.jackson.databind.JsonNode;
+
+/** Decides here what the server decides for a watch: whether an object is selected. */
+final class Selections {
+  private Selections() {}
+
+  static boolean matches(Selection selection, Slice object) {
+    boolean unfiltered =
+        selection.fields().isEmpty() && selection.labels().equals(LabelSelector.EVERYTHING);
+    return unfiltered || matches(selection, object.tree());
+  }
+
+  static boolean matches(Selection selection, JsonNode object) {
+    Map<String, String> labels = new HashMap<>();
+    object
+        .at("/metadata/labels")
+        .forEachEntry((label, value) -> labels.put(label, value.asString("")));
+    return selection.labels().matches(labels)
+        && selection.fields().stream().allMatch(field -> has(object, field) == field.equal());
+  }
+
+  private static boolean has(JsonNode object, Selection.Field field) {
+    JsonNode value = object.at("/" + field.path().replace('.', '/'));
+    // The server selects on a field that it omits as if it held its zero value.
+    return value.isMissingNode()
+        ? List.of("", "false", "0").contains(field.value())
+        : value.asString("").equals(field.value());
+  }
+}

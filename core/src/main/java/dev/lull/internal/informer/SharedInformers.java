@@ -1,0 +1,162 @@
+package dev.lull.internal.informer;
+
+import dev.lull.discovery.ApiCatalog;
+import dev.lull.internal.http.ApiCalls;
+import dev.lull.internal.json.Slice;
+import dev.lull.internal.object.StoredObject;
+import dev.lull.model.Freshness;
+import dev.lull.model.Key;
+import dev.lull.model.Kind;
+import dev.lull.model.RawObject;
+import dev.lull.spi.Discovery;
+import dev.lull.spi.Informers;
+import dev.lull.spi.Selection;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import tools.jackson.databind.JsonNode;
+
+/** One cluster's informers, and the writers' way into their stores. */
+public class SharedInformers implements Informers {
+  private record Place(Kind kind, String namespace) {}
+
+  private final ApiCalls calls;
+  private final Discovery discovery;
+  private final Map<Place, Map<Selection, Informer>> running = new HashMap<>();
+  private final List<Runnable> freshnessActions = new CopyOnWriteArrayList<>();
+  private final Object discoveryOwner = new Object();
+
+  /** Informers that end when the calls' scope closes. */
+  public SharedInformers(ApiCalls calls, Discovery discovery) {
+    this.calls = calls;
+    this.discovery = discovery;
+  }
+
+  @Override
+  public final Registration register(
+      Object owner,
+      Selection selection,
+      Map<String, Function<RawObject, Collection<String>>> indexes) {
+    discovery.onChange(discoveryOwner, this::discoveryChanged);
+    Informer.Use use;
+    synchronized (this) {
+      use =
+          running
+              .computeIfAbsent(placeOf(selection), place -> new LinkedHashMap<>())
+              .computeIfAbsent(selection, this::start)
+              .use(owner, indexes);
+    }
+    use.buildIndexes();
+    return use;
+  }
+
+  @Override
+  public final void release(Object owner, Selection selection) {
+    Informer.Use use;
+    synchronized (this) {
+      Map<Selection, Informer> here = running.get(placeOf(selection));
+      Informer informer = here == null ? null : here.get(selection);
+      if (here == null || informer == null) {
+        return;
+      }
+      use = informer.release(owner);
+      if (informer.stopIfUnused()) {
+        here.remove(selection);
+        running.remove(placeOf(selection), Map.of());
+      }
+    }
+    if (use != null) {
+      use.end();
+      freshnessChanged();
+    }
+  }
+
+  @Override
+  public final void catchUp() {
+    all().forEach(informer -> informer.watcher().catchUp());
+  }
+
+  @Override
+  public final Map<Selection, Freshness> freshness() {
+    return all().stream().collect(Collectors.toMap(Informer::selection, Informer::freshness));
+  }
+
+  @Override
+  public final void onFreshnessChange(Runnable action) {
+    freshnessActions.add(action);
+  }
+
+  /** The newest cached copy of an object, a whole one if there is a choice. */
+  public final Optional<StoredObject> cached(Kind kind, Key key, boolean mustBeWhole) {
+    StoredObject newest = null;
+    for (Informer informer : covering(kind, key)) {
+      boolean whole = informer.selection().kept().isEmpty();
+      StoredObject copy = informer.store().get(key.namespace(), key.name());
+      if (copy != null
+          && (whole || !mustBeWhole)
+          && (newest == null
+              || copy.version() > newest.version()
+              || (whole && copy.version() == newest.version()))) {
+        newest = copy;
+      }
+    }
+    return Optional.ofNullable(newest);
+  }
+
+  /** Whether a cache would hold this object if it existed as described. */
+  public final boolean wouldCache(Kind kind, Key key, JsonNode manifest) {
+    return covering(kind, key).stream()
+        .anyMatch(
+            informer ->
+                informer.store().hasListed() && Selections.matches(informer.selection(), manifest));
+  }
+
+  /** Puts the server's answer to a write or live read into every cache that covers it. */
+  public final void wrote(Kind kind, Key key, Slice answer) {
+    covering(kind, key).forEach(informer -> informer.wrote(answer));
+  }
+
+  /** Hides a deleted object in every cache until its watch agrees. */
+  public final void deleted(Kind kind, Key key, String uid) {
+    covering(kind, key).forEach(informer -> informer.store().deleted(key, uid));
+  }
+
+  private Informer start(Selection selection) {
+    Informer informer = new Informer(selection, calls, discovery, this::freshnessChanged);
+    informer.start();
+    return informer;
+  }
+
+  private void freshnessChanged() {
+    freshnessActions.forEach(Runnable::run);
+  }
+
+  private void discoveryChanged() {
+    ApiCatalog catalog = discovery.catalog();
+    all().forEach(informer -> informer.watcher().discoveryChanged(catalog));
+  }
+
+  private synchronized List<Informer> all() {
+    return running.values().stream().flatMap(here -> here.values().stream()).toList();
+  }
+
+  private synchronized List<Informer> covering(Kind kind, Key key) {
+    return Stream.of("", key.namespace())
+        .distinct()
+        .flatMap(
+            namespace ->
+                running.getOrDefault(new Place(kind, namespace), Map.of()).values().stream())
+        .toList();
+  }
+
+  private static Place placeOf(Selection selection) {
+    return new Place(selection.kind(), selection.namespace());
+  }
+}

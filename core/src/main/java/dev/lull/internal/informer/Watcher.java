@@ -1,0 +1,273 @@
+package dev.lull.internal.informer;
+
+import dev.lull.discovery.ApiCatalog;
+import dev.lull.discovery.ApiResource;
+import dev.lull.internal.http.ApiCalls;
+import dev.lull.internal.http.Failures;
+import dev.lull.internal.http.Reply;
+import dev.lull.internal.json.Slice;
+import dev.lull.internal.json.Slicer;
+import dev.lull.internal.object.ObjectParser;
+import dev.lull.internal.object.StoredObject;
+import dev.lull.internal.thread.Cancellable;
+import dev.lull.internal.thread.Scope;
+import dev.lull.model.ApiException;
+import dev.lull.model.Freshness;
+import dev.lull.model.Json;
+import dev.lull.model.LabelSelector;
+import dev.lull.model.Timing;
+import dev.lull.spi.Discovery;
+import dev.lull.spi.Selection;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/**
+ * Keeps a store in step with the server, as a small state machine that only closing ends.
+ *
+ * <pre>
+ * LIST -> WATCH -> ran its time ------------> WATCH
+ *               -> broke, or ended early ---> VERIFY -> WATCH, or LIST if the version went back
+ *               -> version or kind is gone -> LIST
+ * </pre>
+ *
+ * VERIFY exists because a server whose etcd was restored meets a watch from its future with
+ * silence.
+ */
+final class Watcher {
+  private static final int PAGE_SIZE = 500;
+  private static final int EMPTY_WATCHES_BEFORE_RELIST = 3;
+  private static final Duration BRIEF = Duration.ofMillis(900);
+
+  private enum Step {
+    LIST,
+    VERIFY,
+    WATCH
+  }
+
+  private final Selection selection;
+  private final ObjectParser parser;
+  private final Store store;
+  private final InformerState state;
+  private final ApiCalls calls;
+  private final ListWatchCalls requests;
+  private final Discovery discovery;
+  private final Scope scope;
+  private final Semaphore wakeUps = new Semaphore(0);
+
+  private Step step = Step.LIST;
+  private String version = "";
+  private long listedRound;
+  private int failures;
+  private int emptyWatches;
+  private volatile Cancellable openWatch = Cancellable.NOTHING;
+
+  Watcher(
+      Selection selection,
+      ObjectParser parser,
+      Store store,
+      InformerState state,
+      ApiCalls calls,
+      Discovery discovery,
+      Scope scope) {
+    this.selection = selection;
+    this.parser = parser;
+    this.store = store;
+    this.state = state;
+    this.calls = calls;
+    this.requests = new ListWatchCalls(calls);
+    this.discovery = discovery;
+    this.scope = scope;
+  }
+
+  void run() {
+    try {
+      while (!scope.isCancelled()) {
+        try {
+          advance();
+        } catch (RuntimeException e) {
+          recover(e);
+        }
+      }
+    } catch (InterruptedException closing) {
+      Thread.currentThread().interrupt();
+    }
+  }
+
+  /** Lists afresh. The informer is not current until that is done. */
+  void catchUp() {
+    state.beginRound();
+    openWatch.cancel();
+    wakeUps.release();
+  }
+
+  /** Cuts short the wait for a kind that has appeared. */
+  void discoveryChanged(ApiCatalog catalog) {
+    if (!store.hasListed() || state.isNotServed()) {
+      catalog.find(selection.kind()).ifPresent(served -> wakeUps.release());
+    }
+  }
+
+  private void advance() throws InterruptedException {
+    wakeUps.drainPermits();
+    ApiResource resource = Resources.resolve(discovery, selection.kind());
+    switch (listedRound == state.round() ? step : Step.LIST) {
+      case LIST -> list(resource);
+      case VERIFY -> verify(resource);
+      case WATCH -> watch(resource);
+    }
+  }
+
+  private void list(ApiResource resource) {
+    step = Step.LIST;
+    listedRound = state.round();
+    Store.Relist relist = store.beginList();
+    JsonNode metadata = Json.object();
+    do {
+      metadata =
+          page(
+              resource,
+              selection,
+              PAGE_SIZE,
+              metadata.path("continue").asString(""),
+              item -> relist.add(parser.parse(item)));
+    } while (!metadata.path("continue").asString("").isEmpty());
+    version = metadata.path("resourceVersion").asString("");
+    relist.complete(StoredObject.versionOf(version));
+    emptyWatches = 0;
+    step = Step.WATCH;
+  }
+
+  private void verify(ApiResource resource) {
+    Selection cheapest = selection.labelled(LabelSelector.EVERYTHING).keeping(List.of("/metadata"));
+    String newest =
+        page(resource, cheapest, 1, "", item -> {}).path("resourceVersion").asString("");
+    step =
+        StoredObject.versionOf(newest) < StoredObject.versionOf(version) ? Step.LIST : Step.WATCH;
+  }
+
+  /** Hands over a page's items, and returns its metadata. */
+  private JsonNode page(
+      ApiResource resource, Selection what, int limit, String token, Consumer<Slice> items) {
+    ObjectNode list = Json.object();
+    try (InputStream body = requests.page(resource, what, limit, token)) {
+      Slicer slicer = new Slicer(body, ApiCalls.MAX_OBJECT_BYTES);
+      slicer.fields(
+          name -> {
+            switch (name) {
+              case "items" -> {
+                slicer.items(items);
+                list.putArray(name);
+              }
+              case "metadata" -> list.set(name, slicer.value().tree());
+              default -> slicer.value();
+            }
+          });
+      // Anything else that says 200 must not pass for an empty list.
+      if (slicer.hasMore()
+          || !list.has("items")
+          || list.at("/metadata/resourceVersion").asString("").isEmpty()) {
+        throw new ApiException("BadReply", "The server's answer to a list is not a list", null);
+      }
+      return list.path("metadata");
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  private void watch(ApiResource resource) throws InterruptedException {
+    Duration length = requests.watchLength();
+    long began = System.nanoTime();
+    String startVersion = version;
+    try (Reply reply = requests.watch(resource, selection, version, length)) {
+      openWatch = reply;
+      if (!state.becomeCurrent(listedRound)) {
+        return;
+      }
+      for (Slicer events = new Slicer(reply, ApiCalls.MAX_OBJECT_BYTES); events.hasMore(); ) {
+        handle(events.value().fields());
+        failures = 0;
+      }
+    } finally {
+      openWatch = Cancellable.NOTHING;
+    }
+    Duration lasted = Duration.ofNanos(System.nanoTime() - began);
+    step = lasted.plus(BRIEF).compareTo(length) < 0 ? Step.VERIFY : Step.WATCH;
+    if (lasted.compareTo(BRIEF) >= 0 || !version.equals(startVersion)) {
+      failures = 0;
+      emptyWatches = 0;
+    } else if (++emptyWatches < EMPTY_WATCHES_BEFORE_RELIST) {
+      backOff();
+    } else {
+      throw new ApiException(
+          410, "Expired", "The server ends every watch at once", List.of(), null);
+    }
+  }
+
+  private void handle(Map<String, Slice> event) {
+    Slice type = event.get("type");
+    Slice object = event.get("object");
+    if (type == null || object == null) {
+      throw new ApiException(
+          "BadReply", "The server sent something other than a watch event", null);
+    }
+    switch (type.text()) {
+      case "ADDED", "MODIFIED", "DELETED" -> {
+        StoredObject parsed = parser.parse(object);
+        store.watched(parsed, type.text().equals("DELETED"));
+        version = parsed.resourceVersion();
+      }
+      case "BOOKMARK" -> version = object.tree().at("/metadata/resourceVersion").asString(version);
+      default -> {
+        JsonNode status = object.tree();
+        throw Failures.of(status.path("code").asInt(500), status, Optional.empty());
+      }
+    }
+  }
+
+  private void recover(RuntimeException failure) throws InterruptedException {
+    ApiException refusal =
+        failure instanceof ApiException known
+            ? known
+            : new ApiException("BadReply", failure.toString(), failure);
+    if (scope.isCancelled()
+        || (listedRound != state.round() && refusal.reason().equals("Closed"))) {
+      return;
+    }
+    int code = refusal.code();
+    boolean notServed = refusal.reason().equals("NotServed");
+    if (notServed || code == 410 || code == 504 || refusal.reason().equals("BadReply")) {
+      step = Step.LIST;
+    } else if (step == Step.WATCH && code != 403 && code != 429) {
+      step = Step.VERIFY;
+    }
+    if (code == 404) {
+      discovery.refreshSoon();
+    }
+    state.fail(
+        notServed
+            ? new Freshness(Freshness.State.NOT_SERVED, "not served by the cluster")
+            : new Freshness(Freshness.State.STALE, "" + refusal.getMessage()));
+    TimeUnit.MILLISECONDS.sleep(refusal.retryAfter().orElse(Duration.ZERO).toMillis());
+    backOff();
+  }
+
+  private void backOff() throws InterruptedException {
+    double ceiling =
+        Math.min(
+            (double) calls.time(Timing.RECONNECT_MAX).toMillis(),
+            calls.time(Timing.RECONNECT_MIN).toMillis() * Math.pow(2, failures++));
+    long jittered = (long) (ceiling * ThreadLocalRandom.current().nextDouble(0.5, 1));
+    boolean unusedWokenEarly = wakeUps.tryAcquire(jittered, TimeUnit.MILLISECONDS);
+  }
+}

@@ -1,0 +1,131 @@
+package dev.lull.internal.json;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.util.function.Consumer;
+
+/**
+ * Reads the values of a list or a watch from a stream, one at a time. It holds one value, never
+ * reads past the end of an object, and gives up on a value that passes the limit.
+ */
+public final class Slicer {
+  private static final int IDLE_BUFFER = 4 << 10;
+
+  private final InputStream in;
+  private final int limit;
+  private byte[] buffer = new byte[IDLE_BUFFER];
+  private int start;
+  private int end;
+
+  /**
+   * Reads from a stream that the caller closes.
+   *
+   * @param limit the most bytes in one value, and in one run of white space
+   */
+  public Slicer(InputStream in, int limit) {
+    this.in = in;
+    this.limit = limit;
+  }
+
+  /** Waits for another value, or the end of the stream. */
+  public boolean hasMore() {
+    for (int skipped = 0; start < end || fill(); skipped++, start++) {
+      if (!ValueScanner.isSpace(buffer[start])) {
+        return true;
+      }
+      requireWithinLimit(skipped);
+    }
+    return false;
+  }
+
+  /** The next value, which is valid until the next call. */
+  public Slice value() {
+    ValueScanner scanner = new ValueScanner();
+    for (int scanned = 0; scanned == 0 ? hasMore() : fill(); ) {
+      int valueEnd = scanner.scan(buffer, start + scanned, end);
+      scanned = (valueEnd < 0 ? end : valueEnd) - start;
+      requireWithinLimit(scanned);
+      if (valueEnd >= 0) {
+        Slice value = new Slice(buffer, start, valueEnd);
+        start = valueEnd;
+        return value;
+      }
+    }
+    throw ValueScanner.malformed("it ends early");
+  }
+
+  /** Reads an object. The action gets each field's name, and must read its value. */
+  public void fields(Consumer<String> action) {
+    entries(
+        '{',
+        '}',
+        () -> {
+          String name = value().text();
+          expect(':');
+          action.accept(name);
+        });
+  }
+
+  /** Reads an array, or null. */
+  public void items(Consumer<Slice> action) {
+    if (hasMore() && buffer[start] == 'n') {
+      value();
+    } else {
+      entries('[', ']', () -> action.accept(value()));
+    }
+  }
+
+  private void entries(char opening, char closing, Runnable entry) {
+    expect(opening);
+    if (!consume(closing)) {
+      do {
+        entry.run();
+      } while (consume(','));
+      expect(closing);
+    }
+  }
+
+  private boolean consume(char expected) {
+    if (hasMore() && buffer[start] == expected) {
+      start++;
+      return true;
+    }
+    return false;
+  }
+
+  private void expect(char expected) {
+    if (!consume(expected)) {
+      throw ValueScanner.malformed("'" + expected + "' was expected");
+    }
+  }
+
+  private void requireWithinLimit(int length) {
+    if (length > limit) {
+      throw ValueScanner.malformed("one value is larger than " + limit + " bytes");
+    }
+  }
+
+  private boolean fill() {
+    int held = end - start;
+    if (held == 0 && end < buffer.length) {
+      // The stream has paused between values, as a watch does: give back what a large one needed.
+      buffer = buffer.length > 16 * IDLE_BUFFER ? new byte[IDLE_BUFFER] : buffer;
+      start = 0;
+      end = 0;
+    } else if (end == buffer.length) {
+      byte[] target = held > buffer.length / 2 ? new byte[2 * buffer.length] : buffer;
+      System.arraycopy(buffer, start, target, 0, held);
+      buffer = target;
+      start = 0;
+      end = held;
+    }
+    try {
+      int count = in.read(buffer, end, buffer.length - end);
+      end += Math.max(count, 0);
+      return count >= 0;
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+}

@@ -1,0 +1,12 @@
+package dev.lull.internal.object;
+
+/**
+ * What remains in the cache of one field manager's last apply.
+ *
+ * @param digest of its intent, from the annotation
+ * @param fieldSet the JSON of its {@code fieldsV1}: the fields that it still owns
+ */
+public record AppliedFields(String digest, String fieldSet) {
+  /** Followed by a field manager's name, the annotation that holds the digest. */
+  public static final String ANNOTATION_PREFIX = "applied.lull.dev/";
+}

@@ -1,0 +1,139 @@
+package dev.lull.internal.object;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.Interner;
+import com.google.common.collect.Interners;
+import dev.lull.internal.json.Slice;
+import dev.lull.model.ApiException;
+import dev.lull.model.Json;
+import dev.lull.model.Kind;
+import dev.lull.model.OwnerReference;
+import dev.lull.spi.Selection;
+import java.io.ByteArrayOutputStream;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Turns the server's JSON for one kind into cached objects. Safe for several threads. */
+public final class ObjectParser {
+  private static final Interner<StoredObject.Traits> TRAITS = Interners.newWeakInterner();
+  private static final Interner<String> STRINGS = Interners.newWeakInterner();
+
+  private final StoredObject.Origin origin;
+  private final Projection projection;
+  private final boolean keepsManagedFields;
+
+  /** A parser that keeps what the selection asks for. */
+  public ObjectParser(String cluster, Selection selection) {
+    Kind kind = selection.kind();
+    // List items come without these two fields, and metadata-only replies with the wrong ones.
+    String type =
+        Json.object().put("apiVersion", kind.apiVersion()).put("kind", kind.name()).toString();
+    String prefix = type.substring(0, type.length() - 1) + ",\"metadata\":{";
+    this.origin = new StoredObject.Origin(cluster, kind, prefix);
+    this.projection = Projection.of(selection);
+    this.keepsManagedFields = selection.managedFields();
+  }
+
+  /** Copies out of the slice all that it keeps. */
+  public StoredObject parse(Slice object) {
+    Map<String, Slice> fields = object.fields();
+    fields.remove("apiVersion");
+    fields.remove("kind");
+    Map<String, Slice> metadata = fieldsOf(fields.remove("metadata"));
+    String name = text(metadata, "name");
+    if (name.isEmpty()) {
+      throw new ApiException(
+          "BadReply", "The server sent a " + origin.kind().name() + " without a name", null);
+    }
+    Map<String, AppliedFields> applied = applied(metadata);
+    if (!keepsManagedFields) {
+      metadata.remove("managedFields");
+    }
+
+    ByteArrayOutputStream json = new ByteArrayOutputStream(object.length());
+    requireNonNull(projection.of("metadata")).writeFields(metadata, json, /* first= */ true);
+    json.write('}');
+    projection.writeFields(fields, json, /* first= */ false);
+    json.write('}');
+
+    Slice generation = metadata.get("generation");
+    return new StoredObject(
+        origin,
+        traits(metadata),
+        name,
+        text(metadata, "uid"),
+        text(metadata, "resourceVersion"),
+        generation == null ? 0 : generation.number(),
+        applied,
+        json.toByteArray());
+  }
+
+  private static StoredObject.Traits traits(Map<String, Slice> metadata) {
+    ImmutableMap.Builder<String, String> labels = ImmutableMap.builder();
+    fieldsOf(metadata.get("labels"))
+        .forEach((label, value) -> labels.put(STRINGS.intern(label), value.text()));
+    List<OwnerReference> owners =
+        itemsOf(metadata.get("ownerReferences")).stream().map(ObjectParser::owner).toList();
+    return TRAITS.intern(
+        new StoredObject.Traits(
+            STRINGS.intern(text(metadata, "namespace")),
+            labels.buildOrThrow(),
+            owners,
+            !text(metadata, "deletionTimestamp").isEmpty()));
+  }
+
+  private static OwnerReference owner(Slice reference) {
+    Map<String, Slice> fields = reference.fields();
+    Slice controller = fields.get("controller");
+    return new OwnerReference(
+        STRINGS.intern(text(fields, "apiVersion")),
+        STRINGS.intern(text(fields, "kind")),
+        text(fields, "name"),
+        text(fields, "uid"),
+        controller != null && controller.json().equals("true"));
+  }
+
+  /**
+   * The field sets of those managers that left a digest, which are those that write through Lull.
+   */
+  private static Map<String, AppliedFields> applied(Map<String, Slice> metadata) {
+    Map<String, Slice> annotations = fieldsOf(metadata.get("annotations"));
+    if (annotations.keySet().stream()
+        .noneMatch(key -> key.startsWith(AppliedFields.ANNOTATION_PREFIX))) {
+      return Map.of();
+    }
+    Map<String, AppliedFields> applied = new HashMap<>();
+    for (Slice item : itemsOf(metadata.get("managedFields"))) {
+      Map<String, Slice> entry = item.fields();
+      String manager = text(entry, "manager");
+      String digest = text(annotations, AppliedFields.ANNOTATION_PREFIX + manager);
+      Slice fieldSet = entry.get("fieldsV1");
+      if (!digest.isEmpty()
+          && fieldSet != null
+          && text(entry, "operation").equals("Apply")
+          && text(entry, "subresource").isEmpty()) {
+        applied.put(
+            STRINGS.intern(manager),
+            new AppliedFields(STRINGS.intern(digest), STRINGS.intern(fieldSet.json())));
+      }
+    }
+    return Map.copyOf(applied);
+  }
+
+  private static String text(Map<String, Slice> fields, String name) {
+    Slice value = fields.get(name);
+    return value == null ? "" : value.text();
+  }
+
+  private static Map<String, Slice> fieldsOf(@Nullable Slice object) {
+    return object == null ? new HashMap<>() : object.fields();
+  }
+
+  private static List<Slice> itemsOf(@Nullable Slice array) {
+    return array == null ? List.of() : array.items();
+  }
+}

@@ -1,0 +1,246 @@
+package dev.lull.internal.write;
+
+import com.google.common.cache.CacheBuilder;
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import dev.lull.discovery.ApiCatalog;
+import dev.lull.discovery.ApiResource;
+import dev.lull.internal.http.ApiCalls;
+import dev.lull.internal.http.ApiPaths;
+import dev.lull.internal.http.ApiRequest;
+import dev.lull.internal.informer.Resources;
+import dev.lull.internal.informer.SharedInformers;
+import dev.lull.internal.json.Slice;
+import dev.lull.internal.object.ObjectParser;
+import dev.lull.internal.object.StoredObject;
+import dev.lull.model.ApiException;
+import dev.lull.model.Key;
+import dev.lull.model.Kind;
+import dev.lull.model.Timing;
+import dev.lull.spi.Discovery;
+import dev.lull.spi.Selection;
+import dev.lull.spi.Target;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** The newest known state of single objects, and the requests that change it. */
+public final class LiveObjects {
+  /** How often a write starts over because the object changed beneath it. */
+  static final int CONFLICT_ATTEMPTS = 6;
+
+  private static final Kind SECRET = Kind.of("v1", "Secret");
+
+  /** One object's place on the server. */
+  record Address(ApiResource resource, Key key) {
+    Kind kind() {
+      return resource.kind();
+    }
+
+    String path() {
+      return ApiPaths.object(resource, key);
+    }
+
+    @Override
+    public String toString() {
+      return kind().name() + " " + key;
+    }
+  }
+
+  private final ApiCalls calls;
+  private final Discovery discovery;
+  private final SharedInformers informers;
+
+  /** Objects whose last write may or may not have landed, so that no cache can be believed. */
+  private final Set<Address> uncertain =
+      Collections.newSetFromMap(
+          CacheBuilder.newBuilder().maximumSize(10_000).<Address, Boolean>build().asMap());
+
+  /** Joins one cluster's requests, discovery and caches. */
+  public LiveObjects(ApiCalls calls, Discovery discovery, SharedInformers informers) {
+    this.calls = calls;
+    this.discovery = discovery;
+    this.informers = informers;
+  }
+
+  ApiCalls calls() {
+    return calls;
+  }
+
+  ApiCatalog catalog() {
+    return discovery.catalog();
+  }
+
+  Address address(Kind kind, Key key) {
+    ApiResource resource = Resources.resolve(discovery, kind);
+    String namespace = resource.namespaced() ? key.namespace() : "";
+    return new Address(resource, new Key(calls.settings().cluster(), namespace, key.name()));
+  }
+
+  /** From a cache if one holds the object and can be believed, else from the server. */
+  Optional<StoredObject> newest(Address address, boolean mustBeWhole) {
+    return cached(address, mustBeWhole).or(() -> read(address));
+  }
+
+  /**
+   * As {@link #newest}, but a cache that would hold such an object is also believed if it does not.
+   */
+  Optional<StoredObject> newestLike(Address address, JsonNode manifest) {
+    boolean believed =
+        !uncertain.contains(address)
+            && informers.wouldCache(address.kind(), address.key(), manifest);
+    return believed ? cached(address, false) : newest(address, false);
+  }
+
+  /** The known object, if it is the one that the target means. */
+  Optional<StoredObject> identified(Address address, Target target, Optional<StoredObject> known) {
+    Predicate<StoredObject> meant =
+        object -> target.uid().isEmpty() || object.uid().equals(target.uid());
+    // The cache may still hold the predecessor of what the caller has read elsewhere.
+    boolean mayLag =
+        known
+            .filter(meant.negate())
+            .filter(other -> other.version() < StoredObject.versionOf(target.resourceVersion()))
+            .isPresent();
+    return (mayLag ? read(address) : known).filter(meant);
+  }
+
+  /** A live read, which also brings the caches up to date. */
+  Optional<StoredObject> read(Address address) {
+    // Noted first: an object that a cache learns of during the request is not the one found
+    // missing.
+    Optional<StoredObject> known = informers.cached(address.kind(), address.key(), false);
+    Optional<StoredObject> live;
+    try {
+      Slice answer =
+          fetch(address, ApiRequest.get(address.path(), calls.time(Timing.REQUEST_TIMEOUT)));
+      informers.wrote(address.kind(), address.key(), answer);
+      live = Optional.of(parse(Selection.all(address.kind()).withManagedFields(), answer));
+    } catch (ApiException e) {
+      if (!isMissing(e)) {
+        throw e;
+      }
+      known.ifPresent(object -> hide(address, object.uid()));
+      live = Optional.empty();
+    }
+    uncertain.remove(address);
+    return live;
+  }
+
+  /** Sends a PATCH to an object or its subresource. */
+  StoredObject patch(Address address, String suffix, String contentType, ObjectNode body) {
+    Slice answer =
+        send(
+            address,
+            request("PATCH", address.path() + suffix, body).with("Content-Type", contentType));
+    StoredObject object = parse(Selection.all(address.kind()), answer);
+    absorb(address, object, answer);
+    return object;
+  }
+
+  /** Sends a DELETE, and returns the object if finalizers keep it. */
+  Optional<StoredObject> delete(Address address, String uid, ObjectNode options) {
+    Slice answer = send(address, request("DELETE", address.path(), options));
+    if (answer.tree().at("/metadata/deletionTimestamp").isMissingNode()) {
+      hide(address, uid);
+      return Optional.empty();
+    }
+    StoredObject object = parse(Selection.all(address.kind()), answer);
+    return absorb(address, object, answer) ? Optional.of(object) : Optional.empty();
+  }
+
+  void hide(Address address, String uid) {
+    informers.deleted(address.kind(), address.key(), uid);
+  }
+
+  ApiRequest request(String method, String target, ObjectNode body) {
+    return ApiRequest.write(method, target, body, calls.time(Timing.REQUEST_TIMEOUT));
+  }
+
+  static boolean isMissing(ApiException failure) {
+    return failure.code() == 404 && !failure.reason().equals("NotServed");
+  }
+
+  /** Makes a write fail on any other object or version. */
+  static ObjectNode guarded(ObjectNode body, String uid, String resourceVersion) {
+    ObjectNode copy = body.deepCopy();
+    ObjectNode metadata =
+        copy.withObjectProperty("metadata").put("resourceVersion", resourceVersion);
+    if (!uid.isEmpty()) {
+      metadata.put("uid", uid);
+    }
+    return copy;
+  }
+
+  private Optional<StoredObject> cached(Address address, boolean mustBeWhole) {
+    return uncertain.contains(address)
+        ? Optional.empty()
+        : informers.cached(address.kind(), address.key(), mustBeWhole);
+  }
+
+  /** Returns whether the object still exists. */
+  @CanIgnoreReturnValue
+  private boolean absorb(Address address, StoredObject object, Slice answer) {
+    if (object.terminating() && nothingKeeps(answer.tree())) {
+      hide(address, object.uid());
+      return false;
+    }
+    informers.wrote(address.kind(), address.key(), answer);
+    return true;
+  }
+
+  private static boolean nothingKeeps(JsonNode terminating) {
+    return terminating.at("/metadata/finalizers").isEmpty()
+        && terminating.at("/spec/finalizers").isEmpty()
+        && terminating.at("/metadata/deletionGracePeriodSeconds").asLong(0) == 0;
+  }
+
+  private Slice send(Address address, ApiRequest request) {
+    try {
+      return fetch(address, request);
+    } catch (ApiException e) {
+      if ((e.code() == 0 && !e.reason().equals("NotLeader")) || e.code() >= 500) {
+        uncertain.add(address);
+      }
+      throw address.kind().equals(SECRET) ? withoutValues(address, e) : e;
+    }
+  }
+
+  private Slice fetch(Address address, ApiRequest request) {
+    try {
+      return Slice.of(calls.fetch(request));
+    } catch (ApiException e) {
+      if (e.reason().equals("NotServed")) {
+        discovery.refreshSoon();
+        throw new ApiException(
+            e.code(), e.reason(), "The cluster does not serve " + address.kind(), List.of(), null);
+      }
+      throw e;
+    }
+  }
+
+  private StoredObject parse(Selection selection, Slice answer) {
+    return new ObjectParser(calls.settings().cluster(), selection).parse(answer);
+  }
+
+  /** Validation and admission messages may quote what was sent. */
+  private static ApiException withoutValues(Address secret, ApiException failure) {
+    int code = failure.code();
+    boolean deniedByRbac = code == 403 && ("" + failure.getMessage()).contains("\" cannot ");
+    if (code == 0 || code == 404 || deniedByRbac) {
+      return failure;
+    }
+    String message =
+        "%s was refused: %d %s%s"
+            .formatted(
+                secret,
+                code,
+                failure.reason(),
+                failure.fields().isEmpty() ? "" : " at " + String.join(", ", failure.fields()));
+    return new ApiException(
+        code, failure.reason(), message, failure.fields(), failure.retryAfter().orElse(null));
+  }
+}

@@ -1,0 +1,90 @@
+package dev.lull.internal.write;
+
+import static com.google.common.base.Preconditions.checkArgument;
+
+import com.google.common.cache.CacheBuilder;
+import dev.lull.internal.http.ApiPaths;
+import dev.lull.internal.object.StoredObject;
+import dev.lull.model.ApiException;
+import dev.lull.model.Json;
+import dev.lull.spi.StatusPatcher;
+import dev.lull.spi.Target;
+import dev.lull.spi.Written;
+import java.time.Instant;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** Status writes that keep what other controllers wrote, and stop when the server has settled. */
+public class MergingStatusPatcher implements StatusPatcher {
+  private final LiveObjects objects;
+
+  /**
+   * For a status that the server rewrites, and that so never compares equal: by UID and manager,
+   * the digests of what was wanted and of what the server made of it.
+   */
+  private final Map<String, String> rewritten =
+      CacheBuilder.newBuilder().maximumSize(100_000).<String, String>build().asMap();
+
+  /** A patcher for one cluster. */
+  public MergingStatusPatcher(LiveObjects objects) {
+    this.objects = objects;
+  }
+
+  @Override
+  public final Written patch(
+      Target target, ObjectNode status, Set<String> replaced, String manager) {
+    LiveObjects.Address address = objects.address(target.kind(), target.key());
+    Optional<StoredObject> known = objects.newest(address, true);
+    for (int attempt = 1; ; attempt++) {
+      StoredObject live = objects.identified(address, target, known).orElse(null);
+      if (live == null) {
+        return Written.skipped(null);
+      }
+      String memo = live.uid() + "/" + manager;
+      JsonNode liveStatus = live.tree().path("status");
+      ObjectNode patch = StatusMerge.patch(liveStatus, status, replaced, Instant.now());
+      if (patch.isEmpty() || digests(status, liveStatus).equals(rewritten.get(memo))) {
+        return Written.skipped(live);
+      }
+      try {
+        StoredObject after = send(address, live, patch, manager);
+        JsonNode stored = after.tree().path("status");
+        if (StatusMerge.patch(stored, status, replaced, Instant.now()).isEmpty()) {
+          rewritten.remove(memo);
+        } else {
+          rewritten.put(memo, digests(status, stored));
+        }
+        return new Written(true, live, after);
+      } catch (ApiException e) {
+        boolean overtaken = ComparingWriter.wasOvertaken(e) || LiveObjects.isMissing(e);
+        if (!overtaken || attempt == LiveObjects.CONFLICT_ATTEMPTS) {
+          throw e;
+        }
+        known = objects.read(address);
+        checkArgument(
+            known.isEmpty()
+                || !LiveObjects.isMissing(e)
+                || address.resource().subresources().contains("status"),
+            "%s has no status subresource; enable it in the CRD",
+            address.kind());
+      }
+    }
+  }
+
+  private StoredObject send(
+      LiveObjects.Address address, StoredObject live, ObjectNode patch, String manager) {
+    return objects.patch(
+        address,
+        "/status" + ApiPaths.query("fieldManager", manager),
+        "application/merge-patch+json",
+        LiveObjects.guarded(
+            Json.object().set("status", patch), live.uid(), live.resourceVersion()));
+  }
+
+  private static String digests(JsonNode wanted, JsonNode stored) {
+    return Json.digest(wanted) + Json.digest(stored);
+  }
+}

@@ -1,0 +1,9 @@
+/**
+ * No write without a change. {@code ComparingWriter} and {@code MergingStatusPatcher} compare
+ * first, using the pure {@code Intent} and {@code StatusMerge}. {@code LiveObjects} gives them the
+ * newest known state, and puts every answer into the caches.
+ */
+@NullMarked
+package dev.lull.internal.write;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,8 +1,11 @@
 package dev.lull.backend.fabric8;
 
 import dev.lull.access.ClusterAccess;
+import dev.lull.internal.http.ApiCalls;
 import dev.lull.internal.kubeconfig.Endpoints;
 import dev.lull.internal.wire.WireTransport;
+import dev.lull.internal.write.ComparingWriter;
+import dev.lull.internal.write.LiveObjects;
 import dev.lull.spi.Backend;
 import dev.lull.spi.Connection;
 import dev.lull.spi.ConnectionSettings;
@@ -41,6 +44,15 @@ public final class Fabric8Backend implements Backend {
 
   @Override
   public Connection connect(Transport transport, ConnectionSettings settings) {
-    throw new UnsupportedOperationException("The informers are not written yet");
+    ApiCalls calls = new ApiCalls(transport, settings);
+    Fabric8Discovery discovery = new Fabric8Discovery(calls);
+    Fabric8Informers informers = new Fabric8Informers(calls, discovery);
+    LiveObjects objects = new LiveObjects(calls, discovery, informers);
+    return new Connection(
+        informers,
+        new Fabric8WorkQueues(settings),
+        new Fabric8StatusPatcher(objects),
+        discovery,
+        new ComparingWriter(objects));
   }
 }

@@ -1,8 +1,11 @@
 package dev.lull.backend.official;
 
 import dev.lull.access.ClusterAccess;
+import dev.lull.internal.http.ApiCalls;
 import dev.lull.internal.kubeconfig.Endpoints;
 import dev.lull.internal.wire.WireTransport;
+import dev.lull.internal.write.ComparingWriter;
+import dev.lull.internal.write.LiveObjects;
 import dev.lull.spi.Backend;
 import dev.lull.spi.Connection;
 import dev.lull.spi.ConnectionSettings;
@@ -39,6 +42,15 @@ public final class OfficialBackend implements Backend {
 
   @Override
   public Connection connect(Transport transport, ConnectionSettings settings) {
-    throw new UnsupportedOperationException("The informers are not written yet");
+    ApiCalls calls = new ApiCalls(transport, settings);
+    OfficialDiscovery discovery = new OfficialDiscovery(calls);
+    OfficialInformers informers = new OfficialInformers(calls, discovery);
+    LiveObjects objects = new LiveObjects(calls, discovery, informers);
+    return new Connection(
+        informers,
+        new OfficialWorkQueues(settings),
+        new OfficialStatusPatcher(objects),
+        discovery,
+        new ComparingWriter(objects));
   }
 }

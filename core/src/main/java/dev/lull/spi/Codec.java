@@ -3,6 +3,7 @@ package dev.lull.spi;
 import dev.lull.model.Kind;
 import java.util.Map;
 import java.util.Optional;
+import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
@@ -24,6 +25,11 @@ public interface Codec {
 
   /** Writes what the caller set: no nulls, and no collections that the class starts empty. */
   ObjectNode encode(Object value);
+
+  /** As {@link #encode}, for a field's value, which may be a scalar such as a quantity. */
+  default JsonNode encodePart(Object value) {
+    return encode(value);
+  }
 
   /** The JSON fields that a class declares, with their classes. Empty for maps and scalars. */
   Map<String, Class<?>> fieldsOf(Class<?> type);

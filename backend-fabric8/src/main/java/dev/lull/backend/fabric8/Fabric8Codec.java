@@ -2,19 +2,14 @@ package dev.lull.backend.fabric8;
 
 import static com.google.common.base.Preconditions.checkArgument;
 
+import dev.lull.internal.codec.JacksonFields;
 import dev.lull.model.Json;
 import dev.lull.model.Kind;
 import dev.lull.spi.Codec;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.KubernetesResource;
-import java.util.Collections;
-import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
-import tools.jackson.databind.BeanProperty;
-import tools.jackson.databind.JavaType;
-import tools.jackson.databind.jsonFormatVisitors.JsonFormatVisitorWrapper;
-import tools.jackson.databind.jsonFormatVisitors.JsonObjectFormatVisitor;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Converts fabric8's model classes, and subclasses of its {@code CustomResource}. */
@@ -57,25 +52,6 @@ public final class Fabric8Codec implements Codec {
 
   @Override
   public Map<String, Class<?>> fieldsOf(Class<?> type) {
-    Map<String, Class<?>> fields = new LinkedHashMap<>();
-    ModelJackson.MAPPER.acceptJsonFormatVisitor(
-        type,
-        new JsonFormatVisitorWrapper.Base() {
-          @Override
-          public JsonObjectFormatVisitor expectObjectFormat(JavaType object) {
-            return new JsonObjectFormatVisitor.Base(getContext()) {
-              @Override
-              public void property(BeanProperty property) {
-                fields.put(property.getName(), property.getType().getRawClass());
-              }
-
-              @Override
-              public void optionalProperty(BeanProperty property) {
-                property(property);
-              }
-            };
-          }
-        });
-    return Collections.unmodifiableMap(fields);
+    return JacksonFields.of(ModelJackson.MAPPER, type);
   }
 }

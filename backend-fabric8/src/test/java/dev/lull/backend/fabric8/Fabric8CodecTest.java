@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import dev.lull.internal.codec.Models;
 import dev.lull.model.Json;
 import dev.lull.model.Kind;
 import dev.lull.spi.Codec;
@@ -135,6 +136,15 @@ class Fabric8CodecTest {
             Spec.class,
             "{\"required\": [], \"icon\": \"AP8/\", \"since\": \"2026-01-02T03:04:05Z\"}");
     assertThat(spec.icon).containsExactly(0, -1, 63);
+  }
+
+  record Holder(Container container, Quantity size, IntOrString port) {}
+
+  @Test
+  void convertsItsClassesInsideARecord() {
+    Holder holder = new Holder(new Container(), new Quantity("64Mi"), new IntOrString(80));
+    assertThat(Models.encode(holder))
+        .isEqualTo(Json.object("{\"container\": {}, \"size\": \"64Mi\", \"port\": 80}"));
   }
 
   @Test

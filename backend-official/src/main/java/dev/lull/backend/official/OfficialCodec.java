@@ -19,6 +19,7 @@ import java.lang.reflect.Field;
 import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
+import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Converts client-java's {@code V1*} classes, and the custom classes that its generator writes. */
@@ -82,7 +83,12 @@ public final class OfficialCodec implements Codec {
 
   @Override
   public ObjectNode encode(Object value) {
-    return Json.object(
+    return (ObjectNode) encodePart(value);
+  }
+
+  @Override
+  public JsonNode encodePart(Object value) {
+    return Json.MAPPER.readTree(
         ModelGson.GSON.toJson(
             value instanceof DynamicKubernetesObject dynamic ? dynamic.getRaw() : value));
   }

@@ -198,6 +198,12 @@ class OfficialCodecTest {
   }
 
   @Test
+  void writesAScalarPart() {
+    assertThat(codec.encodePart(new Quantity("64Mi"))).hasToString("\"64Mi\"");
+    assertThat(codec.encodePart(new IntOrString(80))).hasToString("80");
+  }
+
+  @Test
   void describesItsOwnClassesAndNoOthers() {
     assertThat(codec.fieldsOf(V1Deployment.class))
         .containsOnlyKeys("apiVersion", "kind", "metadata", "spec", "status")

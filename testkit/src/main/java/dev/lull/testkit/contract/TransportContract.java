@@ -275,9 +275,9 @@ public abstract class TransportContract extends AccessContract {
     }
   }
 
-  /** Closing joins its threads; the second is for those that the test's own waiting started. */
+  /** Closing joins, so threads get no time to go. */
   private static void assertNothingLeft(Leaks leaks) {
-    leaks.within(Duration.ofSeconds(1)).assertNoNewThreads();
+    assertThat(leaks.newThreads()).filteredOn(thread -> !thread.contains("awaitility")).isEmpty();
     leaks.assertNoNewSockets();
   }
 }

@@ -1,0 +1,102 @@
+package dev.lull.controllers.identity;
+
+import static com.google.common.base.Preconditions.checkState;
+
+import com.google.common.base.CaseFormat;
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import dev.lull.Controller;
+import dev.lull.Source;
+import dev.lull.controllers.crd.Schemas;
+import dev.lull.model.Kind;
+import java.net.InetSocketAddress;
+import java.time.InstantSource;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.node.ObjectNode;
+
+/**
+ * Pod identity: its controllers and its token endpoint. An instance serves one manager.
+ *
+ * <pre>{@code
+ * PodIdentity identity = new PodIdentity(settings);
+ * identity.controllers().forEach(builder::add);
+ * try (Manager manager = builder.start(); identity) {
+ *   identity.listen();
+ *   manager.awaitShutdown();
+ * }
+ * }</pre>
+ */
+public final class PodIdentity implements AutoCloseable {
+  static final String GROUP = "identity.lull.dev";
+
+  private final IdentitySettings settings;
+  private final Limits limits;
+  private final Authoriser authoriser;
+  private @Nullable TokenServer server;
+  private boolean closed;
+
+  /** Starts nothing. */
+  public PodIdentity(IdentitySettings settings) {
+    this(settings, Limits.DEFAULT);
+  }
+
+  PodIdentity(IdentitySettings settings, Limits limits) {
+    this.settings = settings;
+    this.limits = limits;
+    this.authoriser = new Authoriser(settings);
+  }
+
+  /** New trees of the four CustomResourceDefinitions. */
+  public static List<ObjectNode> crds() {
+    Schemas schemas = new Schemas(PodIdentity.class, List.of("schemas", "columns"));
+    return List.of(
+        define(schemas, Identity.class, "identities", "id"),
+        define(schemas, IdentityBinding.class, "identitybindings", "idb"),
+        define(schemas, IdentityException.class, "identityexceptions", "idx"),
+        define(schemas, AssignedIdentity.class, "assignedidentities", "aid"));
+  }
+
+  /** The controllers, all for one manager. For a single node there is one, which only reads. */
+  public List<Controller<?>> controllers() {
+    if (settings.node().isPresent()) {
+      return List.of(authoriser);
+    }
+    return List.of(
+        authoriser, new Assignments(), new Readiness.OfIdentities(), new Readiness.OfBindings());
+  }
+
+  /**
+   * Opens the token endpoint, if the settings give it an address. It answers 503 until the
+   * controllers have started. Calling it again changes nothing.
+   *
+   * @return the bound address, which shows the port that the system chose for port 0
+   * @throws UncheckedIOException if the address cannot be bound
+   */
+  @CanIgnoreReturnValue
+  public synchronized Optional<InetSocketAddress> listen() {
+    checkState(!closed, "Pod identity is closed");
+    if (server == null && settings.listen().isPresent()) {
+      Tokens tokens = new Tokens(authoriser::requestToken, InstantSource.system());
+      TokenEndpoint endpoint = new TokenEndpoint(authoriser, tokens, limits.newPodWait());
+      server = TokenServer.start(settings.listen().get(), limits, endpoint::answer);
+    }
+    return Optional.ofNullable(server).map(TokenServer::address);
+  }
+
+  /** Closes the endpoint and its connections, and waits for its threads. */
+  @Override
+  public synchronized void close() {
+    closed = true;
+    if (server != null) {
+      server.close();
+    }
+  }
+
+  private static ObjectNode define(
+      Schemas schemas, Class<?> type, String plural, String shortName) {
+    Kind kind = Source.of(type).kind();
+    String columns = CaseFormat.UPPER_CAMEL.to(CaseFormat.LOWER_CAMEL, kind.name()) + "Columns";
+    return schemas.define(kind, plural, "Namespaced", shortName, columns);
+  }
+}

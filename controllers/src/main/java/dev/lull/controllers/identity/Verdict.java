@@ -1,0 +1,27 @@
+package dev.lull.controllers.identity;
+
+import dev.lull.model.Key;
+import java.util.List;
+
+/** What a caller may have. */
+sealed interface Verdict {
+  /**
+   * A token. Equal grants share one.
+   *
+   * @param accountUid a ServiceAccount's tokens die with it, even if its name is used again
+   */
+  record Grant(Key account, String accountUid, String audience, long seconds) implements Verdict {}
+
+  /**
+   * Nothing.
+   *
+   * @param cause for the operator's log; the caller is never told
+   */
+  record Denied(String cause) implements Verdict {}
+
+  /** The caller must name one of its identities. */
+  record Ambiguous(List<String> identities) implements Verdict {}
+
+  /** The caches cannot be believed. */
+  record Unknown() implements Verdict {}
+}

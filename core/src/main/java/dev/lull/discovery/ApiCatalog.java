@@ -8,11 +8,13 @@ import dev.lull.discovery.ApiGroupVersion.Entry;
 import dev.lull.discovery.ApiGroupVersion.Subresource;
 import dev.lull.model.Kind;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -102,6 +104,11 @@ public final class ApiCatalog {
     return byKind.values().stream()
         .filter(each -> each.kind().group().equals(group) && each.kind().name().equals(kind))
         .toList();
+  }
+
+  /** Every kind, at every version that serves it. */
+  public Set<Kind> kinds() {
+    return Collections.unmodifiableSet(byKind.keySet());
   }
 
   /** Every kind once, at the most preferred version that serves it. */

@@ -3,7 +3,6 @@ package dev.lull.controllers.discovery;
 import com.google.common.base.CharMatcher;
 import com.google.common.base.Strings;
 import dev.lull.discovery.ApiCatalog;
-import dev.lull.discovery.ApiGroupVersion;
 import dev.lull.model.Kind;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -51,7 +50,7 @@ public record ApiComparison(List<Difference> differences, List<Doubt> doubts) {
     List<Doubt> doubts = new ArrayList<>();
     clusters.forEach(
         (cluster, catalog) -> {
-          catalog.groupVersions().stream().flatMap(ApiComparison::kindsOf).forEach(kinds::add);
+          kinds.addAll(catalog.kinds());
           catalog
               .failure()
               .map(reason -> Map.of("", reason))
@@ -95,13 +94,6 @@ public record ApiComparison(List<Difference> differences, List<Doubt> doubts) {
                                 each.cluster,
                                 each.apiVersion.isEmpty() ? "(all)" : each.apiVersion,
                                 each.reason)));
-  }
-
-  private static Stream<Kind> kindsOf(ApiGroupVersion served) {
-    return served.entries().stream()
-        .map(entry -> entry.responseKind().kind())
-        .filter(name -> !name.isEmpty())
-        .map(name -> new Kind(served.group(), served.version(), name));
   }
 
   private static Difference compare(Kind kind, Map<String, ApiCatalog> clusters) {

@@ -1,5 +1,6 @@
 package dev.lull.internal.discovery;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.collect.Comparators;
@@ -7,6 +8,8 @@ import dev.lull.discovery.ApiCatalog;
 import dev.lull.discovery.ApiGroupVersion;
 import dev.lull.internal.discovery.Documents.Listed;
 import dev.lull.internal.http.ApiCalls;
+import dev.lull.internal.http.ApiRequest;
+import dev.lull.internal.http.Reply;
 import dev.lull.internal.thread.Scope;
 import dev.lull.model.ApiException;
 import dev.lull.model.Timing;
@@ -39,14 +42,37 @@ final class CatalogFetcher {
     this.source = new DocumentSource(calls, () -> {});
   }
 
-  /** What is served now, with the earlier catalog's resources wherever that cannot be learned. */
+  /**
+   * What is served now, with the earlier catalog's resources wherever that cannot be learned.
+   *
+   * <p>A kube-apiserver that is starting answers discovery without its CRDs, and nothing in the
+   * reply says so. So a first list, or one that has lost a kind, counts only if the server was seen
+   * to have started before it was asked.
+   */
   ApiCatalog fetch(ApiCatalog earlier) {
-    List<ApiGroupVersion> named;
     try {
-      named = fetchRoot("/apis", Documents::groups);
+      if (earlier.failure().isEmpty()) {
+        ApiCatalog found = list(earlier);
+        if (earlier.kinds().stream().allMatch(kind -> found.find(kind).isPresent())) {
+          return found;
+        }
+      }
+      return isStarting() ? earlier.failed("The API server is still starting") : list(earlier);
     } catch (ApiException e) {
       return earlier.failed(reason(e));
     }
+  }
+
+  /** A server that is unready for another reason, or will not say, has a complete list. */
+  private boolean isStarting() {
+    try (Reply reply = calls.send(ApiRequest.get("/readyz", calls.time(Timing.REQUEST_TIMEOUT)))) {
+      String checks = new String(reply.bytes(DocumentSource.MAX_LEGACY_BYTES), UTF_8);
+      return checks.contains("[-]poststarthook/");
+    }
+  }
+
+  private ApiCatalog list(ApiCatalog earlier) {
+    List<ApiGroupVersion> named = fetchRoot("/apis", Documents::groups);
     return ApiCatalog.of(
         Stream.concat(fetchCore().stream(), named.stream())
             .map(each -> each.orLastGood(earlier.groupVersion(each.apiVersion())))

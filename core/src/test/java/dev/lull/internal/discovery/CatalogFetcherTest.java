@@ -102,6 +102,23 @@ class CatalogFetcherTest {
   }
 
   @Test
+  void whatAStartingServerLeavesOutIsNotGone() {
+    server.serve("/readyz", 500, "[+]ping ok\n[-]poststarthook/crd-informer-synced failed");
+    assertThat(fetch().failure()).contains("The API server is still starting");
+    server.serve("/readyz", 500, "[-]etcd failed\n[+]poststarthook/crd-informer-synced ok");
+    assertThat(fetch().failure()).isEmpty();
+
+    server.serve("/readyz", 500, "[-]poststarthook/crd-informer-synced failed");
+    server.serveAggregated("/apis", aggregated());
+    assertThat(fetch().find(A)).isPresent();
+    assertThat(catalog.doubt(A)).isPresent();
+
+    server.serve("/readyz", 403, "");
+    assertThat(fetch().find(A)).isEmpty();
+    assertThat(catalog.doubt(A)).isEmpty();
+  }
+
+  @Test
   void aRootPastALimitIsRefused() {
     server.serveAggregated("/apis", aggregated(" ".repeat(DocumentSource.MAX_AGGREGATED_BYTES)));
     assertThat(fetch().failure().orElseThrow()).contains("larger than");

@@ -39,6 +39,10 @@ final class FakeServer implements Transport {
       new EnumMap<>(Map.of(Timing.DISCOVERY_MIN_INTERVAL, Duration.ofMillis(1)));
   private final Map<String, Answer> answers = new ConcurrentHashMap<>();
 
+  FakeServer() {
+    serve("/readyz", 200, "ok");
+  }
+
   interface Answer {
     Response to(Request request, CountDownLatch cancelled) throws IOException;
   }

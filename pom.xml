@@ -107,6 +107,12 @@
         <version>${client-java.version}</version>
       </dependency>
       <dependency>
+        <!-- Earlier releases fail on an emoji that straddles their read buffer. -->
+        <groupId>org.snakeyaml</groupId>
+        <artifactId>snakeyaml-engine</artifactId>
+        <version>3.1.1</version>
+      </dependency>
+      <dependency>
         <groupId>com.google.guava</groupId>
         <artifactId>guava</artifactId>
         <version>33.8.0-jre</version>

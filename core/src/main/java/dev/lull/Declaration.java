@@ -76,6 +76,9 @@ public interface Declaration<T> {
   /** Overrides the manager's number of workers for this controller. */
   void workers(int workers);
 
+  /** Gives up the right to write the reconciled objects' status, as for someone else's kind. */
+  void withoutStatus();
+
   /** Gives up status and Events, and in return runs on standby replicas too. */
   void readOnly();
 

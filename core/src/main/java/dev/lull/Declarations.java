@@ -33,6 +33,7 @@ final class Declarations<T> implements Declaration<T> {
   private @Nullable DeclaredSource<T> primary;
   private @Nullable Finalizer<T> finalizer;
   private int workers;
+  private boolean writesStatus = true;
   private boolean readOnly;
   private volatile boolean primaryIsNamespaced;
 
@@ -105,6 +106,11 @@ final class Declarations<T> implements Declaration<T> {
   public void workers(int count) {
     checkArgument(count > 0, "The number of workers must be at least 1, not %s", count);
     workers = count;
+  }
+
+  @Override
+  public void withoutStatus() {
+    writesStatus = false;
   }
 
   @Override
@@ -232,8 +238,10 @@ final class Declarations<T> implements Declaration<T> {
     name = Names.checked("controller name", name);
     checkArgument(
         !readOnly || finalizer == null, "%s is read-only, so it can have no clean-up", name);
-    if (!readOnly) {
+    if (writesStatus && !readOnly) {
       primary().statusWritable();
+    }
+    if (!readOnly) {
       needs(
           RbacRule.of("", "events", "create")
               .inNamespace(primary().source().selection().namespace()));

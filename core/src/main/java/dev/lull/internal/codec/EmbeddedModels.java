@@ -62,7 +62,7 @@ final class EmbeddedModels extends SimpleModule {
     return new ValueSerializer<>() {
       @Override
       public void serialize(Object value, JsonGenerator out, SerializationContext context) {
-        context.writeTree(out, codec.encode(value));
+        context.writeTree(out, codec.encodePart(value));
       }
     };
   }

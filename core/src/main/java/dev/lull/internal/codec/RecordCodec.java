@@ -55,11 +55,21 @@ final class RecordCodec implements Codec {
   public ObjectNode encode(Object value) {
     JsonNode tree = mapper.valueToTree(value);
     checkArgument(tree.isObject(), "A %s is not a JSON object", value.getClass().getName());
+    if (!value.getClass().isRecord()) {
+      dropEmptyLists(tree); // A bean tends to start with them, so they are nothing that was set.
+    }
     return (ObjectNode) tree;
   }
 
   @Override
   public Map<String, Class<?>> fieldsOf(Class<?> type) {
     return JacksonFields.of(mapper, type);
+  }
+
+  private static void dropEmptyLists(JsonNode tree) {
+    if (tree instanceof ObjectNode fields) {
+      fields.removeIf(value -> value.isArray() && value.isEmpty());
+    }
+    tree.forEach(RecordCodec::dropEmptyLists);
   }
 }

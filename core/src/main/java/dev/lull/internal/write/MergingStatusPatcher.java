@@ -1,7 +1,5 @@
 package dev.lull.internal.write;
 
-import static com.google.common.base.Preconditions.checkArgument;
-
 import com.google.common.cache.CacheBuilder;
 import dev.lull.internal.http.ApiPaths;
 import dev.lull.internal.object.StoredObject;
@@ -59,17 +57,14 @@ public class MergingStatusPatcher implements StatusPatcher {
         }
         return new Written(true, live, after);
       } catch (ApiException e) {
+        if (e.code() == 404 && !address.resource().subresources().contains("status")) {
+          throw new IllegalArgumentException(address.kind() + " has no status subresource", e);
+        }
         boolean overtaken = ComparingWriter.wasOvertaken(e) || LiveObjects.isMissing(e);
         if (!overtaken || attempt == LiveObjects.CONFLICT_ATTEMPTS) {
           throw e;
         }
         known = objects.read(address);
-        checkArgument(
-            known.isEmpty()
-                || !LiveObjects.isMissing(e)
-                || address.resource().subresources().contains("status"),
-            "%s has no status subresource; enable it in the CRD",
-            address.kind());
       }
     }
   }

@@ -31,6 +31,20 @@ public record MemberPlacementStatus(
     diffedPlacements = Defaults.list(diffedPlacements);
   }
 
+  /** A copy with these conditions. */
+  public MemberPlacementStatus with(List<Condition> others) {
+    return new MemberPlacementStatus(
+        clusterName,
+        revision,
+        others,
+        failedPlacements,
+        failedTotal,
+        driftedPlacements,
+        driftedTotal,
+        diffedPlacements,
+        diffedTotal);
+  }
+
   /** An object that failed, and why. */
   public record Failed(ObjectId object, String reason, String message) {}
 

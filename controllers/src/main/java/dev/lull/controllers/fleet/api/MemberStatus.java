@@ -10,18 +10,28 @@ import java.util.Map;
  *
  * @param clusterId the UID of its {@code kube-system} namespace
  * @param properties quantities observed from its Nodes
+ * @param orphans the first of the objects that bear the marks of a placement that does not exist
  */
 @JsonInclude(JsonInclude.Include.NON_EMPTY)
 public record MemberStatus(
     List<Condition> conditions,
     String kubernetesVersion,
     String clusterId,
-    Map<String, String> properties) {
+    Map<String, String> properties,
+    List<ObjectId> orphans,
+    @JsonInclude(JsonInclude.Include.NON_DEFAULT) int orphanTotal) {
   public MemberStatus {
     conditions = Defaults.list(conditions);
     kubernetesVersion = Defaults.text(kubernetesVersion);
     clusterId = Defaults.text(clusterId);
     properties = Defaults.map(properties);
+    orphans = Defaults.list(orphans);
+  }
+
+  /** A copy with this condition alone. */
+  public MemberStatus with(Condition ready) {
+    return new MemberStatus(
+        List.of(ready), kubernetesVersion, clusterId, properties, orphans, orphanTotal);
   }
 
   /** Whether the condition {@code Ready} holds. */

@@ -13,6 +13,11 @@ memberStatus:
       description: Quantities for property selectors and sorters, summed over its Nodes.
       type: object
       additionalProperties: {type: string}
+    orphans:
+      description: Objects with this hub's marks whose placement does not exist. They are never deleted.
+      type: array
+      items: {$ref: objectId}
+    orphanTotal: {$ref: total}
 
 placementStatus:
   description: How far the placement has come. Lists are capped; totals has their full lengths.

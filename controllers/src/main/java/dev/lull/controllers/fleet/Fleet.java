@@ -1,0 +1,63 @@
+package dev.lull.controllers.fleet;
+
+import dev.lull.Cluster;
+import dev.lull.Controller;
+import dev.lull.controllers.fleet.config.FleetSettings;
+import dev.lull.controllers.fleet.delivery.Dispatch;
+import dev.lull.controllers.fleet.delivery.Eviction;
+import dev.lull.controllers.fleet.member.MemberController;
+import dev.lull.controllers.fleet.member.Members;
+import dev.lull.controllers.fleet.placement.PlacementController;
+import dev.lull.controllers.fleet.plan.Plan;
+import dev.lull.controllers.fleet.plan.Planner;
+import dev.lull.controllers.fleet.store.HubId;
+import java.util.ArrayList;
+import java.util.List;
+import tools.jackson.databind.node.ObjectNode;
+
+/** The fleet's controllers, and what commands need of them. */
+public final class Fleet {
+  private Fleet() {}
+
+  /** New controllers, all for one manager. Its field manager must be {@code lull}. */
+  public static List<Controller<?>> controllers(FleetSettings settings) {
+    Dispatch dispatch = new Dispatch();
+    List<Controller<?>> controllers = new ArrayList<>();
+    controllers.add(new MemberController(settings, dispatch));
+    controllers.addAll(PlacementController.both(settings, dispatch));
+    return controllers;
+  }
+
+  /**
+   * What applying these placements and overrides would do. Writes nothing.
+   *
+   * @param hub of a manager that runs no controller
+   * @throws IllegalArgumentException if a manifest is something else, or does not fit its kind
+   * @throws IllegalStateException if the hub cannot be read
+   */
+  public static List<Plan> plan(Cluster hub, FleetSettings settings, List<ObjectNode> manifests)
+      throws InterruptedException {
+    return Planner.plan(hub, settings, manifests);
+  }
+
+  /**
+   * Connects to a member as the controllers would. The caller closes it.
+   *
+   * @throws IllegalArgumentException with the cause, if there is no such member or it is refused
+   */
+  public static Cluster openMember(Cluster hub, FleetSettings settings, String name) {
+    return Members.open(hub, settings, name);
+  }
+
+  /**
+   * Removes this hub's marks from a member whose MemberCluster has been deleted.
+   *
+   * @param delete whether objects that Lull created are deleted, but for Namespaces, CRDs, PVs and
+   *     PVCs
+   * @return how many objects were deleted or released
+   */
+  public static int clearMember(Cluster hub, FleetSettings settings, Cluster member, boolean delete)
+      throws InterruptedException {
+    return Eviction.clear(member, HubId.read(hub, settings), settings, delete);
+  }
+}

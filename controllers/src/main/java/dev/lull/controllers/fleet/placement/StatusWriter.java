@@ -1,0 +1,91 @@
+package dev.lull.controllers.fleet.placement;
+
+import com.google.common.collect.Comparators;
+import dev.lull.Context;
+import dev.lull.controllers.fleet.api.PlacementStatus;
+import dev.lull.controllers.fleet.watch.Alarm;
+import dev.lull.model.Condition;
+import java.time.Duration;
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Writes one placement's status at a rate that does not grow with its members. What a waiting
+ * client needs, a new generation or revision or a change of Ready, goes at once. Progress in
+ * between is gathered, for longer the longer it goes on.
+ */
+final class StatusWriter {
+  private static final int BURST = 4;
+  private static final int LONGEST_GATHERING = 8;
+
+  private final Duration interval;
+
+  /** When the bucket of urgent writes will be full again. */
+  private Instant rested = Instant.EPOCH;
+
+  private @Nullable Instant outdatedSince;
+  private int gathering = 1;
+  private Instant lastWrite = Instant.EPOCH;
+
+  StatusWriter(Duration interval) {
+    this.interval = interval;
+  }
+
+  /** Writes the status now, or sets the alarm for when it may. */
+  void offer(Context<?> context, PlacementStatus stored, PlacementStatus next, Alarm alarm) {
+    if (isSame(stored, next)) {
+      outdatedSince = null;
+      return;
+    }
+    Instant now = Instant.now();
+    if (outdatedSince == null) {
+      outdatedSince = now;
+      gathering = now.isAfter(lastWrite.plus(interval.multipliedBy(2))) ? 1 : gathering;
+    }
+    Condition before = ready(stored);
+    Condition after = ready(next);
+    boolean urgent =
+        stored.observedGeneration() != next.observedGeneration()
+            || stored.revision() != next.revision()
+            || before.holds() != after.holds();
+    Instant due =
+        urgent
+            ? rested.minus(interval.multipliedBy(BURST - 1))
+            : outdatedSince.plus(interval.multipliedBy(gathering));
+    if (now.isBefore(due)) {
+      alarm.at(due);
+      return;
+    }
+    boolean changed = context.status(next);
+    rested = Comparators.max(rested, now).plus(interval);
+    gathering = urgent ? 1 : Math.min(LONGEST_GATHERING, gathering * 2);
+    outdatedSince = null;
+    lastWrite = now;
+    if (changed && !after.reason().equals(before.reason())) {
+      if (StatusComposer.isTrouble(after)) {
+        context.warning(after.reason(), after.message());
+      } else if (after.holds() && StatusComposer.isTrouble(before)) {
+        context.event("Ready", "The placement has recovered from " + before.reason());
+      }
+    }
+  }
+
+  /** The server keeps conditions in an order of its own, and others may add theirs. */
+  private static boolean isSame(PlacementStatus stored, PlacementStatus next) {
+    return stored.conditions().containsAll(next.conditions())
+        && stored.observedGeneration() == next.observedGeneration()
+        && stored.revision() == next.revision()
+        && stored.totals().equals(next.totals())
+        && stored.selectedResources().equals(next.selectedResources())
+        && stored.selectorProblems().equals(next.selectorProblems())
+        && stored.decisions().equals(next.decisions())
+        && stored.placementStatuses().equals(next.placementStatuses());
+  }
+
+  private static Condition ready(PlacementStatus status) {
+    return status.conditions().stream()
+        .filter(condition -> condition.type().equals("Ready"))
+        .findFirst()
+        .orElse(Condition.unknown("Ready", StatusComposer.PENDING, ""));
+  }
+}

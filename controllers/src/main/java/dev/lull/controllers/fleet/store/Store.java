@@ -1,0 +1,266 @@
+package dev.lull.controllers.fleet.store;
+
+import static com.google.common.base.Preconditions.checkState;
+
+import com.google.common.base.Strings;
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import dev.lull.ApplyOption;
+import dev.lull.Cache;
+import dev.lull.Cluster;
+import dev.lull.controllers.fleet.config.FleetSettings;
+import dev.lull.controllers.fleet.store.PlacementRecord.Revision;
+import dev.lull.model.Json;
+import dev.lull.model.Key;
+import dev.lull.model.RawObject;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.BooleanSupplier;
+import tools.jackson.databind.node.ObjectNode;
+
+/**
+ * One placement's Secrets. Reads come from the hub's cache, and each version of a Secret is
+ * unpacked once. Not for several threads, but for {@link #recordVersion}.
+ */
+public final class Store {
+  private final Cluster hub;
+  private final Cache<RawObject> secrets;
+  private final String namespace;
+  private final Key placement;
+  private final String id;
+  private final Key recordKey;
+
+  private PlacementRecord record = PlacementRecord.EMPTY;
+  private String recordVersion = "";
+  private String recordUid = "";
+  private final Map<String, Content> contents = new HashMap<>();
+
+  /** For each chunk that was found sound, the versions of its parts at that time. */
+  private final Map<String, Set<String>> sound = new HashMap<>();
+
+  /**
+   * Reads nothing yet.
+   *
+   * @param secrets the cache of {@link StateSecrets#source}
+   */
+  public Store(Cluster hub, Cache<RawObject> secrets, String namespace, Key placement) {
+    this.hub = hub;
+    this.secrets = secrets;
+    this.namespace = namespace;
+    this.placement = placement;
+    this.id = StateSecrets.placementId(placement);
+    this.recordKey = Key.of(namespace, StateSecrets.recordName(placement));
+  }
+
+  /** The record, if there is one. */
+  public Optional<PlacementRecord> read() throws DamagedStateException {
+    Optional<RawObject> secret = secrets.get(recordKey);
+    if (secret.isEmpty()) {
+      recordVersion = "";
+      return Optional.empty();
+    }
+    if (!secret.get().resourceVersion().equals(recordVersion)) {
+      record = unpackRecord(secret.get());
+      recordVersion = secret.get().resourceVersion();
+      recordUid = secret.get().uid();
+    }
+    return Optional.of(record);
+  }
+
+  private static PlacementRecord unpackRecord(RawObject secret) throws DamagedStateException {
+    return Envelope.unpack(
+        secret.name(),
+        part -> Optional.of(secret.tree().path("data")).filter(data -> part == 0),
+        json -> Json.MAPPER.readValue(json, PlacementRecord.class));
+  }
+
+  /**
+   * Replaces the record that was last {@link #read}, and fails if another has been stored since.
+   */
+  public void write(PlacementRecord next) {
+    List<ObjectNode> parts = Envelope.pack(Json.MAPPER.writeValueAsBytes(next));
+    checkState(parts.size() == 1, "The record of %s does not fit a Secret", placement);
+    ObjectNode secret = StateSecrets.manifest(namespace, recordKey.name(), parts.get(0), placement);
+    ObjectNode written;
+    if (recordVersion.isEmpty()) {
+      written = hub.apply(secret, ApplyOption.CREATE_ONLY);
+    } else {
+      secret.withObject("/metadata").put("uid", recordUid).put("resourceVersion", recordVersion);
+      written = hub.apply(secret);
+    }
+    record = next;
+    recordVersion = written.at("/metadata/resourceVersion").asString();
+    recordUid = written.at("/metadata/uid").asString();
+  }
+
+  /** A test, for any thread, of whether the record last read or written is still the stored one. */
+  public BooleanSupplier recordVersion() {
+    String version = recordVersion;
+    return () ->
+        secrets.freshness().isCurrent()
+            && secrets.get(recordKey).map(RawObject::resourceVersion).orElse("").equals(version);
+  }
+
+  /** Stores the chunks that are not stored yet. They count once a record names the revision. */
+  public Revision save(long number, Content content) {
+    List<Chunk> chunks = Chunk.split(content.items());
+    Map<String, Set<String>> versions = partVersions();
+    for (Chunk chunk : chunks) {
+      if (damage(chunk.digest(), versions).isPresent()) {
+        writeChunk(chunk);
+      }
+    }
+    contents.put(content.digest(), content);
+    return new Revision(number, content.digest(), chunks.stream().map(Chunk::digest).toList());
+  }
+
+  private void writeChunk(Chunk chunk) {
+    List<ObjectNode> parts = Envelope.pack(chunk.lines());
+    Set<String> versions = new HashSet<>();
+    for (int part = 0; part < parts.size(); part++) {
+      String name = StateSecrets.partName(placement, chunk.digest(), part);
+      ObjectNode written =
+          hub.apply(StateSecrets.manifest(namespace, name, parts.get(part), placement));
+      versions.add(written.at("/metadata/resourceVersion").asString());
+    }
+    sound.put(chunk.digest(), versions);
+  }
+
+  /** Says what a revision with this digest holds, should its Secrets fail to. */
+  public void remember(Content content) {
+    contents.putIfAbsent(content.digest(), content);
+  }
+
+  /** What a revision holds. */
+  public Content load(Revision revision) throws DamagedStateException {
+    Content known = contents.get(revision.digest());
+    if (known != null) {
+      return known;
+    }
+    List<Item> items = new ArrayList<>();
+    long bytes = 0;
+    Map<String, Set<String>> versions = partVersions();
+    for (String digest : revision.chunks()) {
+      List<Item> more = readChunk(digest, versions).items();
+      items.addAll(more);
+      bytes += more.stream().mapToLong(Item::size).sum();
+      if (bytes > FleetSettings.Limits.MOST_BYTES) {
+        throw new DamagedStateException(recordKey.name(), "names a revision of over 256 MiB");
+      }
+    }
+    Content content = new Content(items);
+    if (!content.digest().equals(revision.digest())) {
+      throw new DamagedStateException(recordKey.name(), "names the wrong chunks for a revision");
+    }
+    contents.put(content.digest(), content);
+    return content;
+  }
+
+  /** Stores a revision again if it is damaged and its content is known, and returns the damage. */
+  public Optional<String> repair(Revision revision) {
+    Content content = contents.get(revision.digest());
+    if (content == null) {
+      return Optional.empty();
+    }
+    Map<String, Set<String>> versions = partVersions();
+    Optional<String> damage =
+        revision.chunks().stream().flatMap(chunk -> damage(chunk, versions).stream()).findFirst();
+    damage.ifPresent(cause -> save(revision.number(), content));
+    return damage;
+  }
+
+  private Optional<String> damage(String chunk, Map<String, Set<String>> versions) {
+    try {
+      if (!versions.containsKey(chunk) || !versions.get(chunk).equals(sound.get(chunk))) {
+        readChunk(chunk, versions);
+      }
+      return Optional.empty();
+    } catch (DamagedStateException e) {
+      return Optional.of(Strings.nullToEmpty(e.getMessage()));
+    }
+  }
+
+  @CanIgnoreReturnValue
+  private Chunk readChunk(String digest, Map<String, Set<String>> versions)
+      throws DamagedStateException {
+    String name = StateSecrets.partName(placement, digest, 0);
+    Chunk chunk =
+        Envelope.unpack(
+            name,
+            part ->
+                secrets
+                    .get(Key.of(namespace, StateSecrets.partName(placement, digest, part)))
+                    .map(secret -> secret.tree().path("data")),
+            Chunk::parse);
+    if (!chunk.digest().equals(digest)) {
+      throw new DamagedStateException(name, "does not match its digest");
+    }
+    sound.put(digest, versions.getOrDefault(digest, Set.of()));
+    return chunk;
+  }
+
+  private Map<String, Set<String>> partVersions() {
+    Map<String, Set<String>> versions = new HashMap<>();
+    for (RawObject secret : own()) {
+      StateSecrets.chunkOf(secret)
+          .ifPresent(
+              chunk ->
+                  versions
+                      .computeIfAbsent(chunk, absent -> new HashSet<>())
+                      .add(secret.resourceVersion()));
+    }
+    return versions;
+  }
+
+  /**
+   * Deletes the chunks that the stored record does not name.
+   *
+   * @param inUse the digests of the contents that are worth keeping in memory
+   */
+  public void prune(Set<String> inUse) {
+    contents.keySet().retainAll(inUse);
+    Set<String> named = new HashSet<>();
+    if (!recordVersion.isEmpty()) {
+      record.revisions().forEach(revision -> named.addAll(revision.chunks()));
+    }
+    sound.keySet().retainAll(named);
+    for (RawObject secret : own()) {
+      if (StateSecrets.chunkOf(secret).filter(chunk -> !named.contains(chunk)).isPresent()) {
+        hub.delete(secret);
+      }
+    }
+  }
+
+  /** Deletes the record and every chunk. */
+  public void purge() {
+    own().forEach(hub::delete);
+  }
+
+  private List<RawObject> own() {
+    return secrets.byIndex(StateSecrets.BY_PLACEMENT, id);
+  }
+
+  /**
+   * Whether another placement needs this Namespace or CRD on a member. One whose record cannot be
+   * read might. Any thread may ask.
+   */
+  public boolean othersDependOn(String member, ObjectNode object) {
+    for (RawObject secret : secrets.byIndex(StateSecrets.BY_PLACEMENT, StateSecrets.RECORDS)) {
+      try {
+        if (!secret.name().equals(recordKey.name())) {
+          PlacementRecord other = unpackRecord(secret);
+          if (other.members().containsKey(member) && other.footprint().dependsOn(object)) {
+            return true;
+          }
+        }
+      } catch (DamagedStateException e) {
+        return true;
+      }
+    }
+    return false;
+  }
+}

@@ -1,0 +1,8 @@
+/**
+ * The watches that placements need on one cluster, hub or member: started when the first placement
+ * asks, shared, and stopped when the last one no longer does.
+ */
+@NullMarked
+package dev.lull.controllers.fleet.watch;
+
+import org.jspecify.annotations.NullMarked;

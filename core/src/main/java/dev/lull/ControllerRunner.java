@@ -104,10 +104,11 @@ final class ControllerRunner<T> {
     }
     if (started.get() && term != fedTerm) {
       declared.sources().forEach(DeclaredSource::stopFeeding);
+      List<Key> seenBefore = List.copyOf(reconciled);
       fedTerm = current ? term : 0;
       if (fedTerm != 0) {
         declared.sources().forEach(source -> source.feed(loop, () -> triggerAll("missed changes")));
-        reconciled.forEach(key -> loop.triggerInBackground(key, "leading again"));
+        seenBefore.forEach(key -> loop.triggerInBackground(key, "leading again"));
         loop.dispatch();
       }
     }

@@ -28,6 +28,13 @@ public record Change(@Nullable RawObject before, @Nullable RawObject after, bool
         || before.terminating() != after.terminating();
   }
 
+  /** A filter that passes all but changes to metadata, within what the source keeps. */
+  public boolean changedBeyondMetadata() {
+    return before == null
+        || after == null
+        || !before.tree().without("metadata").equals(after.tree().without("metadata"));
+  }
+
   /** A filter that passes additions, deletions and changes to labels. */
   public boolean labelsChanged() {
     return before == null || after == null || !before.labels().equals(after.labels());

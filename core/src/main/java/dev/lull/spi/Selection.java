@@ -81,7 +81,12 @@ public record Selection(
     return kind
         + (namespace.isEmpty() ? "" : " in " + namespace)
         + (narrowed.isEmpty() ? "" : " where " + narrowed)
-        + (kept.isEmpty() ? "" : " keeping " + String.join(",", kept))
+        + (kept.isEmpty()
+            ? ""
+            : " ("
+                + (metadataOnly() ? "metadata " : "part ")
+                + Integer.toHexString(kept.hashCode())
+                + ")")
         + (managedFields ? " with managedFields" : "");
   }
 

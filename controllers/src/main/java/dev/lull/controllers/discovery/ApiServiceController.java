@@ -52,7 +52,7 @@ final class ApiServiceController implements Controller<ApiService> {
     declaration.readOnly();
     declaration.followsApis();
     Cache<ApiService> declared =
-        declaration.reconciles(ApiService.SOURCE).filter(ApiServiceController::beyondMetadata);
+        declaration.reconciles(ApiService.SOURCE).filter(Change::changedBeyondMetadata);
     declaration
         .watches(
             Service.SOURCE,
@@ -60,7 +60,7 @@ final class ApiServiceController implements Controller<ApiService> {
                 declared.raw().byIndex(ApiService.BY_SERVICE, service.key().toString()).stream()
                     .map(RawObject::key)
                     .toList())
-        .filter(ApiServiceController::beyondMetadata);
+        .filter(Change::changedBeyondMetadata);
     apiServices = declared;
   }
 
@@ -181,14 +181,6 @@ final class ApiServiceController implements Controller<ApiService> {
       extensions.keySet().retainAll(used);
     }
     unused.forEach(Extension::close);
-  }
-
-  private static boolean beyondMetadata(Change change) {
-    RawObject before = change.before();
-    RawObject after = change.after();
-    return before == null
-        || after == null
-        || !before.tree().without("metadata").equals(after.tree().without("metadata"));
   }
 
   private static void logChangeOfDoubt(boolean wasStale, ApiGroupVersion found) {

@@ -5,7 +5,6 @@ import dev.lull.discovery.ApiGroupVersion;
 import dev.lull.discovery.ApiResource;
 import dev.lull.model.Change;
 import dev.lull.model.Kind;
-import dev.lull.model.RawObject;
 import dev.lull.spi.Discovery;
 import dev.lull.spi.Informers;
 import dev.lull.spi.Selection;
@@ -74,7 +73,7 @@ final class ApiWatcher {
 
           @Override
           public void changed(Change change) {
-            if (isReal(change)) {
+            if (change.changedBeyondMetadata()) {
               JsonNode object = change.object().tree();
               boolean exists = change.after() != null;
               expect(change, catalog -> check.shows(catalog, object, exists));
@@ -102,14 +101,6 @@ final class ApiWatcher {
           List.of(change.object().kind(), change.object().name()), new Expectation(met));
     }
     discovery.refreshSoon();
-  }
-
-  private static boolean isReal(Change change) {
-    RawObject before = change.before();
-    RawObject after = change.after();
-    return before == null
-        || after == null
-        || !before.tree().without("metadata").equals(after.tree().without("metadata"));
   }
 
   private static boolean showsCrd(ApiCatalog catalog, JsonNode crd, boolean exists) {

@@ -124,11 +124,16 @@ public final class Reply extends InputStream implements Cancellable {
     if (!drained && (response == null || code() != 304)) {
       call.cancel(); // Closing alone might wait for the rest of an endless body.
     }
+    boolean interrupted = Thread.interrupted(); // Closing may have to write to the server.
     try (Closeable closedLast = response;
         Closeable closedFirst = body) {
       drained = true;
     } catch (IOException e) {
       call.cancel();
+    } finally {
+      if (interrupted) {
+        Thread.currentThread().interrupt();
+      }
     }
   }
 

@@ -48,11 +48,14 @@ public final class Task implements Cancellable {
     synchronized (this) {
       cancelled = true;
       toCancel = List.copyOf(blockers);
+    }
+    // Before the interrupt: an interrupted thread cannot tell the server that it has hung up.
+    toCancel.forEach(Cancellable::cancel);
+    synchronized (this) {
       if (thread != null && thread != Thread.currentThread()) {
         thread.interrupt();
       }
     }
-    toCancel.forEach(Cancellable::cancel);
   }
 
   void run(Runnable body) {

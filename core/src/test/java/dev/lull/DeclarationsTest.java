@@ -1,0 +1,88 @@
+package dev.lull;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.lull.model.ApiKind;
+import dev.lull.model.Kind;
+import dev.lull.model.Metadata;
+import java.util.function.Consumer;
+import org.junit.jupiter.api.Test;
+
+class DeclarationsTest {
+  @ApiKind(group = "example.com", version = "v1")
+  record Policy(Metadata metadata) {}
+
+  @ApiKind(group = "example.com", version = "v1", plural = "geese")
+  record Goose(Metadata metadata) {}
+
+  private static final class PolicyKeeper implements Controller<Policy> {
+    private final Consumer<Declaration<Policy>> declaring;
+
+    PolicyKeeper(Consumer<Declaration<Policy>> declaring) {
+      this.declaring = declaring;
+    }
+
+    @Override
+    public void declare(Declaration<Policy> declaration) {
+      declaring.accept(declaration);
+    }
+
+    @Override
+    public Outcome reconcile(Policy policy, Context<Policy> context) {
+      return Outcome.done();
+    }
+  }
+
+  @Test
+  void rightsFollowFromDeclarations() {
+    Controller<Policy> controller =
+        new PolicyKeeper(
+            declaration -> {
+              declaration.owns(Goose.class);
+              declaration.reads(
+                  Source.of(Kind.of("networking.k8s.io/v1", "Ingress")).inNamespace("edge"));
+              declaration.cleanUp("example.com/x", (policy, context) -> Outcome.done());
+            });
+    assertThat(Manager.builder().add(controller).leaderElection("ops", "lease").rbacRules())
+        .containsExactly(
+            RbacRule.of("", "events", "create"),
+            RbacRule.of(
+                "example.com", "geese", "get", "list", "watch", "create", "patch", "delete"),
+            RbacRule.of("example.com", "policies", "get", "list", "watch", "patch"),
+            RbacRule.of("example.com", "policies/status", "patch"),
+            RbacRule.of("networking.k8s.io", "ingresses", "get", "list", "watch")
+                .inNamespace("edge"),
+            RbacRule.of("coordination.k8s.io", "leases", "get", "create", "update")
+                .inNamespace("ops"));
+  }
+
+  @Test
+  void aControllerCanGiveUpRights() {
+    assertThat(Manager.builder().add(new PolicyKeeper(Declaration::withoutStatus)).rbacRules())
+        .extracting(RbacRule::resource)
+        .containsExactly("events", "policies");
+    assertThat(Manager.builder().add(new PolicyKeeper(Declaration::readOnly)).rbacRules())
+        .extracting(RbacRule::resource)
+        .containsExactly("policies");
+  }
+
+  @Test
+  void theNameComesFromTheClassAndMustSuitAnAnnotation() {
+    Controller<Policy> lambda = (policy, context) -> Outcome.done();
+    assertThat(Declarations.of(new PolicyKeeper(declaration -> {})).name())
+        .isEqualTo("policy-keeper");
+    assertThatThrownBy(() -> Declarations.of(lambda))
+        .hasMessageContaining("add reconciles(source)");
+    assertThatThrownBy(
+            () -> Declarations.of(new PolicyKeeper(declaration -> declaration.name("No Good"))))
+        .hasMessageContaining("'No Good' must be");
+  }
+
+  @Test
+  void aMissingBackendOrKindIsNamed() {
+    assertThatThrownBy(() -> Manager.builder().start())
+        .hasMessageContaining("add lull-backend-official");
+    assertThatThrownBy(() -> Source.of(String.class)).hasMessageContaining("@ApiKind");
+  }
+}

@@ -1,0 +1,164 @@
+package dev.lull.testkit.contract;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.lull.Health;
+import dev.lull.Manager;
+import dev.lull.model.ApiException;
+import dev.lull.model.Json;
+import dev.lull.model.Timing;
+import dev.lull.testkit.AuditLog;
+import dev.lull.testkit.Fault;
+import dev.lull.testkit.Kubeconfig;
+import dev.lull.testkit.Match;
+import dev.lull.testkit.Relay;
+import dev.lull.testkit.Rule;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CountDownLatch;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Leader election. */
+abstract class LeaderContract extends Scenario {
+  private Manager.Builder replica(String name, Kubeconfig kubeconfig) {
+    return builder(kubeconfig)
+        .leaderElection(namespace, "lease")
+        .identity(name)
+        .timing(Timing.LEASE_RETRY, Duration.ofMillis(100))
+        .timing(Timing.LEASE_RENEW_DEADLINE, Duration.ofSeconds(2))
+        .timing(Timing.LEASE_DURATION, Duration.ofSeconds(3))
+        .add(controller((widget, context) -> context.status(Widget.Status.noting(name))));
+  }
+
+  private String leasePath() {
+    return admin.path("coordination.k8s.io/v1", "Lease", namespace, "lease");
+  }
+
+  private void awaitNote(String widget, String note) {
+    eventually().until(() -> statusOf(widget).path("note").asString("").equals(note));
+  }
+
+  @Test
+  void aWarmStandbyCatchesUpAndTakesOverAReleasedLease() throws Exception {
+    putWidget("a");
+    // So long that only a release can explain a take-over.
+    Manager first =
+        ready(
+            replica("first", server.kubeconfig())
+                .timing(Timing.LEASE_DURATION, Duration.ofHours(1))
+                .timing(Timing.LEASE_RENEW_DEADLINE, PATIENCE));
+    awaitNote("a", "first");
+    assertThat(audit.lists()).hasSize(1);
+    Relay relay = httpRelay();
+    Manager second = ready(replica("second", relay.kubeconfig()));
+    assertThat(second.health()).isEqualTo(new Health(true, false, List.of()));
+
+    relay.on(Match.watch("widgets")).inject(Fault.holdEvents());
+    putWidget("unseen");
+    awaitNote("unseen", "first");
+    AuditLog takeOver = server.audit().mark();
+    first.close();
+    awaitNote("unseen", "second");
+    assertThat(takeOver.writes()).noneMatch(write -> write.code() == 409);
+  }
+
+  @Test
+  void aReplicaThatHasLostItsLeaseStartsNoWrite() throws Exception {
+    Relay relay = httpRelay();
+    CountDownLatch reconciling = new CountDownLatch(1);
+    CountDownLatch resume = new CountDownLatch(1);
+    CompletableFuture<Boolean> lateWrite = new CompletableFuture<>();
+    Step paused =
+        (widget, context) -> {
+          if (!widget.metadata().name().equals("a")) {
+            return;
+          }
+          reconciling.countDown();
+          resume.await();
+          try {
+            lateWrite.complete(context.status(Json.object().put("foreign", "late")));
+          } catch (ApiException refused) {
+            lateWrite.completeExceptionally(refused);
+          }
+        };
+    Manager manager =
+        ready(
+            replica("only", relay.kubeconfig())
+                .add(controller(declaration -> declaration.name("paused"), paused)));
+    putWidget("a");
+    reconciling.await();
+    awaitNote("a", "only");
+
+    Rule hung = relay.on(Match.write("leases")).inject(Fault.hang());
+    eventually().until(() -> !manager.health().leading());
+    assertThat(admin.get(leasePath()).at("/spec/holderIdentity").asString()).startsWith("only_");
+    AuditLog lost = server.audit().mark();
+    putWidget("b");
+    assertThatThrownBy(() -> manager.cluster().apply(ConfigMap.of(namespace, "m", "x")))
+        .hasMessageContaining("does not lead");
+    throughout(300).until(() -> lost.writes().isEmpty());
+
+    // Leading again does not revive a reconcile that decided in the old term.
+    hung.close();
+    awaitNote("b", "only");
+    lost.where(request -> request.name().equals("a")).assertNoWrites();
+    resume.countDown();
+    assertThatThrownBy(lateWrite::get).hasMessageContaining("does not lead");
+  }
+
+  @Test
+  void leadsOnlyAfterItsOwnWriteSucceeds() throws Exception {
+    Relay relay = httpRelay();
+    Rule lost = relay.on(Match.write("leases")).inject(Fault.dropReply());
+    Manager manager = ready(replica("only", relay.kubeconfig()));
+    eventually().until(() -> lost.hits() >= 3);
+    assertThat(admin.get(leasePath()).at("/spec/holderIdentity").asString()).startsWith("only_");
+    assertThat(manager.health().leading()).isFalse();
+    assertThat(meters.get("leader_election_master_status").gauge().value()).isZero();
+    lost.close();
+    eventually().until(() -> manager.health().leading());
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {-1, 1})
+  void expiryCountsFromWhenTheLeaseWasSeenToChange(int hoursOff) throws Exception {
+    String renewed =
+        Instant.now()
+            .plus(hoursOff, ChronoUnit.HOURS)
+            .truncatedTo(ChronoUnit.SECONDS)
+            .toString()
+            .replace("Z", ".000000Z");
+    admin.apply(
+        namespace,
+        """
+        apiVersion: coordination.k8s.io/v1
+        kind: Lease
+        metadata: {name: lease}
+        spec: {holderIdentity: other, leaseDurationSeconds: 2, renewTime: "%s"}
+        """
+            .formatted(renewed));
+    long began = System.nanoTime();
+    Manager manager =
+        ready(
+            replica("only", server.kubeconfig())
+                .timing(Timing.LEASE_DURATION, Duration.ofHours(1)));
+    eventually().until(() -> manager.health().leading());
+    assertThat(Duration.ofNanos(System.nanoTime() - began))
+        .isGreaterThanOrEqualTo(Duration.ofSeconds(2));
+  }
+
+  @Test
+  void theLeaseIsExemptFromTheRequestLimit() throws Exception {
+    Manager manager =
+        closing(replica("only", server.kubeconfig()).requestsPerSecond(0.001).start());
+    eventually().until(() -> audit.where(request -> request.isLease()).requests().size() >= 6);
+    assertThat(manager.health().leading()).isTrue();
+    assertThat(audit.where(request -> !request.isLease()).requests()).hasSizeLessThanOrEqualTo(1);
+  }
+}

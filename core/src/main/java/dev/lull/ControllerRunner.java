@@ -104,11 +104,12 @@ final class ControllerRunner<T> {
     }
     if (started.get() && term != fedTerm) {
       declared.sources().forEach(DeclaredSource::stopFeeding);
-      List<Key> seenBefore = List.copyOf(reconciled);
-      fedTerm = current ? term : 0;
-      if (fedTerm != 0) {
+      fedTerm = 0;
+      if (current && term != 0) {
         declared.sources().forEach(source -> source.feed(loop, () -> triggerAll("missed changes")));
-        seenBefore.forEach(key -> loop.triggerInBackground(key, "leading again"));
+        reconciled.forEach(key -> loop.triggerInBackground(key, "leading again"));
+        // Only now may workers start: a change after a reconcile's read must find every handler.
+        fedTerm = term;
         loop.dispatch();
       }
     }

@@ -13,7 +13,7 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
-/** What a cluster is to be like. Immutable; begin with {@link Cluster#named}. */
+/** What a cluster is to be like. Immutable; begin with {@link TestCluster#named}. */
 public final class ClusterSpec {
   record Settings(
       String name,
@@ -22,7 +22,7 @@ public final class ClusterSpec {
       boolean controllerManager,
       boolean ownEtcd) {}
 
-  private record Shared(Settings settings, Supplier<Cluster> cluster) {}
+  private record Shared(Settings settings, Supplier<TestCluster> cluster) {}
 
   private static final Map<String, Shared> SHARED = new ConcurrentHashMap<>();
 
@@ -63,23 +63,23 @@ public final class ClusterSpec {
     return new ClusterSpec(settings.name, settings.version, settings.flags, true, settings.ownEtcd);
   }
 
-  /** Gives it an etcd to itself, which {@link Cluster#snapshot} needs. */
+  /** Gives it an etcd to itself, which {@link TestCluster#snapshot} needs. */
   public ClusterSpec withOwnEtcd() {
     return new ClusterSpec(
         settings.name, settings.version, settings.flags, settings.controllerManager, true);
   }
 
   /** Starts a new cluster, which the caller closes. */
-  public Cluster start() {
-    return new Cluster(settings, false);
+  public TestCluster start() {
+    return new TestCluster(settings, false);
   }
 
   /** This JVM's cluster of this name, started on first use and stopped when the JVM ends. */
-  public Cluster shared() {
+  public TestCluster shared() {
     Shared shared =
         SHARED.computeIfAbsent(
             settings.name,
-            name -> new Shared(settings, Suppliers.memoize(() -> new Cluster(settings, true))));
+            name -> new Shared(settings, Suppliers.memoize(() -> new TestCluster(settings, true))));
     checkState(
         shared.settings.equals(settings),
         "A cluster is already shared with %s; give one with %s another name",
@@ -89,8 +89,9 @@ public final class ClusterSpec {
   }
 
   /** Starts all at once. If one fails, the others are closed. */
-  static List<Cluster> inParallel(List<ClusterSpec> specs, Function<ClusterSpec, Cluster> start) {
-    List<CompletableFuture<Cluster>> starts =
+  static List<TestCluster> inParallel(
+      List<ClusterSpec> specs, Function<ClusterSpec, TestCluster> start) {
+    List<CompletableFuture<TestCluster>> starts =
         specs.stream()
             .map(
                 spec ->

@@ -15,7 +15,7 @@ final class Interceptor implements Closeable {
   private final SSLContext dialling;
   private final int clusterPort;
 
-  Interceptor(Cluster cluster) {
+  Interceptor(TestCluster cluster) {
     serving = cluster.authority().server(Own.HOST, "localhost").sslContext();
     dialling = cluster.authority().sslContext();
     clusterPort = cluster.url().getPort();

@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
  * }</pre>
  */
 public final class Relay implements AutoCloseable {
-  private final Cluster cluster;
+  private final TestCluster cluster;
   private final @Nullable Interceptor interceptor;
   private final Link.Conditions conditions = new Link.Conditions();
   private final Set<Link> links = ConcurrentHashMap.newKeySet();
@@ -35,7 +35,7 @@ public final class Relay implements AutoCloseable {
   private Thread acceptor;
   private boolean closed;
 
-  private Relay(Cluster cluster, @Nullable Interceptor interceptor) {
+  private Relay(TestCluster cluster, @Nullable Interceptor interceptor) {
     this.cluster = cluster;
     this.interceptor = interceptor;
     port = listener.getLocalPort();
@@ -43,7 +43,7 @@ public final class Relay implements AutoCloseable {
   }
 
   /** A relay that passes bytes untouched, so that TLS and HTTP/2 run from end to end. */
-  public static Relay tcp(Cluster cluster) {
+  public static Relay tcp(TestCluster cluster) {
     return new Relay(cluster, null);
   }
 
@@ -51,7 +51,7 @@ public final class Relay implements AutoCloseable {
    * A relay that also reads requests, and so takes {@linkplain #on rules}. It ends TLS and speaks
    * HTTP/1.1; tokens pass through it, client certificates do not.
    */
-  public static Relay http(Cluster cluster) {
+  public static Relay http(TestCluster cluster) {
     return new Relay(cluster, new Interceptor(cluster));
   }
 

@@ -8,10 +8,11 @@ import java.lang.annotation.Target;
 import org.junit.jupiter.api.extension.ExtendWith;
 
 /**
- * Has JUnit pass {@link Cluster#shared} to a parameter of a constructor, test or lifecycle method.
+ * Has JUnit pass {@link TestCluster#shared} to a parameter of a constructor, test or lifecycle
+ * method.
  *
  * <pre>
- * &#64;Test void servesASite(&#64;SharedCluster Cluster cluster) { ... }
+ * &#64;Test void servesASite(&#64;SharedCluster TestCluster cluster) { ... }
  * </pre>
  */
 @Documented

@@ -12,7 +12,7 @@ final class SharedClusterResolver implements ParameterResolver {
   }
 
   @Override
-  public Cluster resolveParameter(ParameterContext parameter, ExtensionContext context) {
-    return Cluster.shared(parameter.findAnnotation(SharedCluster.class).orElseThrow().value());
+  public TestCluster resolveParameter(ParameterContext parameter, ExtensionContext context) {
+    return TestCluster.shared(parameter.findAnnotation(SharedCluster.class).orElseThrow().value());
   }
 }

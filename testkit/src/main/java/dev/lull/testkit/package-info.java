@@ -1,7 +1,7 @@
 /**
  * Test controllers against real Kubernetes API servers.
  *
- * <p>Start at {@link dev.lull.testkit.Cluster}, or let {@link dev.lull.testkit.SharedCluster}
+ * <p>Start at {@link dev.lull.testkit.TestCluster}, or let {@link dev.lull.testkit.SharedCluster}
  * inject one. A cluster hands out a {@link dev.lull.testkit.Kubeconfig} for the code under test, an
  * {@link dev.lull.testkit.Admin} for setting the scene, and its {@link dev.lull.testkit.AuditLog},
  * which shows what the server really received.

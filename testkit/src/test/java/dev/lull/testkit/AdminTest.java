@@ -8,11 +8,11 @@ import org.junit.jupiter.api.Test;
 import tools.jackson.databind.node.ObjectNode;
 
 class AdminTest {
-  private final Cluster cluster;
+  private final TestCluster cluster;
   private final Admin admin;
   private final String namespace;
 
-  AdminTest(@SharedCluster Cluster cluster) {
+  AdminTest(@SharedCluster TestCluster cluster) {
     this.cluster = cluster;
     admin = cluster.admin();
     namespace = admin.newNamespace();

@@ -9,7 +9,7 @@ import java.util.Map;
 import org.junit.jupiter.api.Test;
 
 class AuditLogTest {
-  private final Cluster cluster = Cluster.shared("default");
+  private final TestCluster cluster = TestCluster.shared("default");
   private final String namespace = cluster.admin().newNamespace();
   private final String maps = "/api/v1/namespaces/" + namespace + "/configmaps";
   private final AuditLog log = cluster.audit().mark();

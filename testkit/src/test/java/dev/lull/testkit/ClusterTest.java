@@ -23,17 +23,17 @@ class ClusterTest {
 
   @Test
   void restoresASnapshotOnTheSamePortAndLeavesNothingWhenClosed() throws Exception {
-    Cluster.shared("default");
+    TestCluster.shared("default");
     List<ProcessHandle> before = ProcessHandle.current().descendants().toList();
     Path folder;
-    try (Cluster cluster = Cluster.named("restored").withOwnEtcd().start();
+    try (TestCluster cluster = TestCluster.named("restored").withOwnEtcd().start();
         Relay relay = Relay.http(cluster)) {
       folder = Scratch.folder("probe").getParent();
       RelayClient client = new RelayClient(cluster, relay.kubeconfig());
       client.create(MAPS, "kept");
       RelayClient.Watch watch = client.watch(MAPS);
       assertThat(watch.next()).contains("kept");
-      Cluster.Snapshot snapshot = cluster.snapshot();
+      TestCluster.Snapshot snapshot = cluster.snapshot();
       client.create(MAPS, "lost");
       assertThat(watch.next()).contains("lost");
 
@@ -52,8 +52,8 @@ class ClusterTest {
 
   @Test
   void clustersInOneEtcdAreApartAndMayHaveControllers() {
-    Cluster plain = Cluster.shared("default");
-    try (Cluster managed = Cluster.named("managed").withControllerManager().start()) {
+    TestCluster plain = TestCluster.shared("default");
+    try (TestCluster managed = TestCluster.named("managed").withControllerManager().start()) {
       String namespace = "/api/v1/namespaces/" + managed.admin().newNamespace();
       assertThat(plain.admin().find(namespace)).isEmpty();
       assertThat(serviceAddress(managed)).startsWith("127.").isNotEqualTo(serviceAddress(plain));
@@ -77,24 +77,25 @@ class ClusterTest {
   }
 
   @Test
-  void aSharedClusterIsStartedOnceAndSurvivesClose(@SharedCluster Cluster cluster) {
+  void aSharedClusterIsStartedOnceAndSurvivesClose(@SharedCluster TestCluster cluster) {
     cluster.close();
-    assertThat(Cluster.sharedAll("default", "default")).containsExactly(cluster, cluster);
+    assertThat(TestCluster.sharedAll("default", "default")).containsExactly(cluster, cluster);
     assertThat(cluster.admin().find("/api/v1/namespaces/default")).isPresent();
-    assertThatThrownBy(() -> Cluster.named("default").withOwnEtcd().shared())
+    assertThatThrownBy(() -> TestCluster.named("default").withOwnEtcd().shared())
         .hasMessageContaining("another name");
     assertThatThrownBy(cluster::snapshot).hasMessageContaining("withOwnEtcd");
   }
 
   @Test
   void aServerThatCannotStartSaysWhy() {
-    assertThatThrownBy(() -> Cluster.startAll(List.of(Cluster.named("bad").flags("--no-such=1"))))
+    assertThatThrownBy(
+            () -> TestCluster.startAll(List.of(TestCluster.named("bad").flags("--no-such=1"))))
         .hasMessageContainingAll("kube-apiserver ended", "unknown flag: --no-such");
   }
 
   @Test
-  void acceptsTheClientCertificatesOfItsAuthority(@SharedCluster Cluster cluster, @TempDir Path dir)
-      throws Exception {
+  void acceptsTheClientCertificatesOfItsAuthority(
+      @SharedCluster TestCluster cluster, @TempDir Path dir) throws Exception {
     CertificateAuthority.Issued issued =
         cluster
             .authority()
@@ -144,7 +145,7 @@ class ClusterTest {
   @ParameterizedTest
   @ValueSource(strings = {"1.25.3", "1.29.4"})
   void runsOlderReleases(String version) {
-    try (Cluster cluster = Cluster.named("old").version(version).start()) {
+    try (TestCluster cluster = TestCluster.named("old").version(version).start()) {
       AuditLog log = cluster.audit().from(Admin.USER_AGENT).mark();
       assertThat(cluster.admin().get("/version").path("gitVersion").asString()).contains(version);
       assertThat(cluster.kubeconfig("default", "robot").token()).isNotEmpty();
@@ -152,7 +153,7 @@ class ClusterTest {
     }
   }
 
-  private static String serviceAddress(Cluster cluster) {
+  private static String serviceAddress(TestCluster cluster) {
     return cluster
         .admin()
         .get("/api/v1/namespaces/default/services/kubernetes")
@@ -164,7 +165,7 @@ class ClusterTest {
     private Victim() {}
 
     public static void main(String[] arguments) throws IOException {
-      Cluster.shared("victim");
+      TestCluster.shared("victim");
       System.out.println("ready");
       System.in.readAllBytes();
     }

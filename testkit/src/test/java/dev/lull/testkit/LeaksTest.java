@@ -46,7 +46,7 @@ class LeaksTest {
   @Test
   void ignoresTheTestkitsOwn() throws Exception {
     Leaks leaks = Leaks.snapshot();
-    Cluster cluster = Cluster.shared("default");
+    TestCluster cluster = TestCluster.shared("default");
     try (Relay relay = Relay.http(cluster);
         Wire wire =
             Wire.connect(cluster.authority().sslContext(), relay.url().getPort(), Duration.ZERO)) {

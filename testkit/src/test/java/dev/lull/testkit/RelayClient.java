@@ -19,7 +19,7 @@ final class RelayClient {
   private final HttpClient client;
   private final Kubeconfig kubeconfig;
 
-  RelayClient(Cluster cluster, Kubeconfig kubeconfig) {
+  RelayClient(TestCluster cluster, Kubeconfig kubeconfig) {
     this.kubeconfig = kubeconfig;
     client = HttpClient.newBuilder().sslContext(cluster.authority().sslContext()).build();
   }

@@ -25,7 +25,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class RelayFaultTest {
-  private final Cluster cluster = Cluster.shared("default");
+  private final TestCluster cluster = TestCluster.shared("default");
   private final Admin admin = cluster.admin();
   private final String maps = "/api/v1/namespaces/" + admin.newNamespace() + "/configmaps";
   private final Relay relay = Relay.http(cluster);

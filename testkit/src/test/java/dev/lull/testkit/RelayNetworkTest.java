@@ -21,7 +21,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 @ParameterizedClass
 @ValueSource(strings = {"tcp", "http"})
 class RelayNetworkTest {
-  private final Cluster cluster = Cluster.shared("default");
+  private final TestCluster cluster = TestCluster.shared("default");
   private final String maps =
       "/api/v1/namespaces/" + cluster.admin().newNamespace() + "/configmaps";
   private final boolean tcp;

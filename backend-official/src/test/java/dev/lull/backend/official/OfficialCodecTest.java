@@ -11,7 +11,7 @@ import dev.lull.model.ApiKind;
 import dev.lull.model.Json;
 import dev.lull.model.Kind;
 import dev.lull.spi.Codec;
-import dev.lull.testkit.Cluster;
+import dev.lull.testkit.TestCluster;
 import io.kubernetes.client.common.KubernetesObject;
 import io.kubernetes.client.custom.IntOrString;
 import io.kubernetes.client.custom.Quantity;
@@ -86,7 +86,7 @@ class OfficialCodecTest {
             .map(codec::kindOf)
             .toList();
     List<Kind> served = new ArrayList<>();
-    Cluster cluster = Cluster.shared("hub");
+    TestCluster cluster = TestCluster.shared("hub");
     List<String> versions = new ArrayList<>(List.of("v1"));
     cluster
         .admin()

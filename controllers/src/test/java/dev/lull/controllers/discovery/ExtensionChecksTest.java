@@ -12,8 +12,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.lull.controllers.discovery.ExtensionServer.Seen;
 import dev.lull.testkit.Admin;
 import dev.lull.testkit.CertificateAuthority;
-import dev.lull.testkit.Cluster;
 import dev.lull.testkit.Leaks;
+import dev.lull.testkit.TestCluster;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -24,7 +24,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** What the controller asks of extension servers, counted where it arrives. */
 class ExtensionChecksTest {
-  private final Cluster cluster = Hub.cluster();
+  private final TestCluster cluster = Hub.cluster();
   private final Admin admin = cluster.admin();
 
   @OnBothBackends

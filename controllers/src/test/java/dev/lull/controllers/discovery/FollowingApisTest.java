@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.google.common.collect.ImmutableMap;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.lull.Cache;
+import dev.lull.Cluster;
 import dev.lull.Listener;
 import dev.lull.Manager;
 import dev.lull.Source;
@@ -17,11 +18,11 @@ import dev.lull.model.RawObject;
 import dev.lull.model.Timing;
 import dev.lull.testkit.Admin;
 import dev.lull.testkit.AuditLog;
-import dev.lull.testkit.Cluster;
 import dev.lull.testkit.Fault;
 import dev.lull.testkit.Match;
 import dev.lull.testkit.Relay;
 import dev.lull.testkit.Request;
+import dev.lull.testkit.TestCluster;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -38,7 +39,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 class FollowingApisTest {
   private static final Kind DEPLOYMENT = Kind.of("apps/v1", "Deployment");
 
-  private final Cluster cluster = Hub.cluster();
+  private final TestCluster cluster = Hub.cluster();
   private final Admin admin = cluster.admin();
 
   @OnBothBackends
@@ -57,7 +58,7 @@ class FollowingApisTest {
     String group = backend + ".follow.test";
     try (Relay relay = Relay.http(cluster);
         Manager manager = Hub.builder(backend, relay.kubeconfig()).start()) {
-      dev.lull.Cluster hub = manager.cluster();
+      Cluster hub = manager.cluster();
       followCrd(hub, admin, group);
       long settled = awaitRest(relay);
 
@@ -79,7 +80,7 @@ class FollowingApisTest {
         admin.request("GET", "/apis", Map.of("Accept", Format.V2.contentType()), "").body();
     try (Relay relay = Relay.http(cluster);
         Manager manager = Hub.builder(backend, relay.kubeconfig()).start()) {
-      dev.lull.Cluster hub = manager.cluster();
+      Cluster hub = manager.cluster();
       hub.followApis("test", () -> {});
       SOON.until(() -> hub.apis().failure().isEmpty() && manager.health().problems().isEmpty());
       awaitRest(relay);
@@ -98,13 +99,13 @@ class FollowingApisTest {
   void aServerThatIsStillStartingNeverSeemsToHaveLostACrd(String backend) {
     Kind gadget = Kind.of("restart.test/v1", "Gadget");
     List<ApiCatalog> wrong = new CopyOnWriteArrayList<>();
-    try (Cluster own = Cluster.named("restarting").start();
+    try (TestCluster own = TestCluster.named("restarting").start();
         Manager manager =
             Hub.builder(backend, own.kubeconfig())
                 .timing(Timing.DISCOVERY_MIN_INTERVAL, Duration.ofMillis(5))
                 .timing(Timing.DISCOVERY_REFRESH, Duration.ofMillis(5))
                 .start()) {
-      dev.lull.Cluster hub = manager.cluster();
+      Cluster hub = manager.cluster();
       own.admin().apply(Hub.crd(gadget.group(), "v1"));
       SOON.until(() -> hub.refreshApis().find(gadget).isPresent());
       hub.followApis(
@@ -123,7 +124,8 @@ class FollowingApisTest {
   @ParameterizedTest
   @CsvSource({"1.25.3, official", "1.25.3, fabric8", "1.29.4, official", "1.29.4, fabric8"})
   void anOlderServerWorksAsHubAndAsMember(String version, String backend) throws Exception {
-    Cluster old = Cluster.named("discovery-" + version.replace('.', '-')).version(version).shared();
+    TestCluster old =
+        TestCluster.named("discovery-" + version.replace('.', '-')).version(version).shared();
     try (ExtensionServer server = ExtensionServer.legacy(old.admin());
         Hub hub = new Hub(backend, old, Hub.ON_CHANGE)) {
       server.register("a.test/v1", "Ant");
@@ -136,7 +138,7 @@ class FollowingApisTest {
                   .isEqualTo(old.admin().get("/apis").get("groups")));
     }
     try (Manager manager = Hub.builder(backend, cluster.kubeconfig()).start()) {
-      dev.lull.Cluster member = manager.cluster().connect("old", old.kubeconfig().access());
+      Cluster member = manager.cluster().connect("old", old.kubeconfig().access());
       assertThat(member.serverVersion()).startsWith("v" + version);
       SOON.until(() -> member.refreshApis().stale().isEmpty());
       if (version.startsWith("1.29")) {
@@ -156,7 +158,7 @@ class FollowingApisTest {
   }
 
   /** Adds a CRD and then a version of it, and waits until the catalog has followed by itself. */
-  private static void followCrd(dev.lull.Cluster following, Admin admin, String group) {
+  private static void followCrd(Cluster following, Admin admin, String group) {
     AtomicReference<List<String>> heard = new AtomicReference<>(List.of());
     following.followApis(
         "test",
@@ -171,7 +173,7 @@ class FollowingApisTest {
     SOON.until(heard::get, List.of("v2", "v1")::equals);
   }
 
-  private static void assertRefreshCostsTwo304s(dev.lull.Cluster refreshed, Cluster server) {
+  private static void assertRefreshCostsTwo304s(Cluster refreshed, TestCluster server) {
     refreshed.refreshApis();
     AuditLog log = server.audit().mark();
     refreshed.refreshApis();

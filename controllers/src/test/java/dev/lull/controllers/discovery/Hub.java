@@ -7,8 +7,8 @@ import dev.lull.Manager;
 import dev.lull.model.Json;
 import dev.lull.model.Kind;
 import dev.lull.model.Timing;
-import dev.lull.testkit.Cluster;
 import dev.lull.testkit.Kubeconfig;
+import dev.lull.testkit.TestCluster;
 import java.time.Duration;
 import org.awaitility.core.ConditionFactory;
 import tools.jackson.databind.JsonNode;
@@ -30,7 +30,7 @@ final class Hub implements AutoCloseable {
   final MergedDiscovery discovery;
   final Manager manager;
 
-  Hub(String backend, Cluster cluster, DiscoverySettings settings) {
+  Hub(String backend, TestCluster cluster, DiscoverySettings settings) {
     this(builder(backend, cluster.kubeconfig()), settings);
   }
 
@@ -40,8 +40,8 @@ final class Hub implements AutoCloseable {
   }
 
   /** A cluster apart from other tests', which a broken APIService would disturb. */
-  static Cluster cluster() {
-    return Cluster.shared("discovery");
+  static TestCluster cluster() {
+    return TestCluster.shared("discovery");
   }
 
   static Manager.Builder builder(String backend, Kubeconfig kubeconfig) {

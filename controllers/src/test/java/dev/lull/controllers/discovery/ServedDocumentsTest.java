@@ -12,8 +12,8 @@ import dev.lull.model.Json;
 import dev.lull.model.Key;
 import dev.lull.model.Timing;
 import dev.lull.testkit.Admin;
-import dev.lull.testkit.Cluster;
 import dev.lull.testkit.Relay;
+import dev.lull.testkit.TestCluster;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -27,7 +27,7 @@ import tools.jackson.databind.node.ObjectNode;
 
 /** What the controller serves, against what kube-apiserver serves. */
 class ServedDocumentsTest {
-  private final Cluster cluster = Hub.cluster();
+  private final TestCluster cluster = Hub.cluster();
   private final Admin admin = cluster.admin();
 
   @OnBothBackends

@@ -9,7 +9,7 @@ import dev.lull.model.Json;
 import dev.lull.spi.Timings;
 import dev.lull.spi.Transport;
 import dev.lull.testkit.CertificateAuthority;
-import dev.lull.testkit.Cluster;
+import dev.lull.testkit.TestCluster;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -25,7 +25,7 @@ import tools.jackson.databind.node.ObjectNode;
 
 /** How a transport reaches a server and proves who is asking. Part of {@link TransportContract}. */
 abstract class AccessContract {
-  final Cluster cluster = Cluster.shared("hub");
+  final TestCluster cluster = TestCluster.shared("hub");
 
   /** Opens the backend's transport. */
   protected abstract Transport open(ClusterAccess access, Timings timings);

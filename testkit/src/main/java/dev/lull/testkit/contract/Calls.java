@@ -7,7 +7,7 @@ import static org.awaitility.Awaitility.await;
 import com.google.common.util.concurrent.Uninterruptibles;
 import dev.lull.model.Json;
 import dev.lull.spi.Transport;
-import dev.lull.testkit.Cluster;
+import dev.lull.testkit.TestCluster;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
@@ -67,7 +67,7 @@ final class Calls {
     return identity(transport).path("username").asString();
   }
 
-  static void createConfigMap(Cluster cluster, String namespace, String name) {
+  static void createConfigMap(TestCluster cluster, String namespace, String name) {
     cluster
         .admin()
         .create(

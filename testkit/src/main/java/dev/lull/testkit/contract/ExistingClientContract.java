@@ -8,8 +8,8 @@ import dev.lull.spi.Backend;
 import dev.lull.spi.Timings;
 import dev.lull.spi.Transport;
 import dev.lull.testkit.AuditLog;
-import dev.lull.testkit.Cluster;
 import dev.lull.testkit.Request;
+import dev.lull.testkit.TestCluster;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import tools.jackson.databind.JsonNode;
@@ -21,7 +21,7 @@ import tools.jackson.databind.JsonNode;
  */
 @Timeout(120)
 public abstract class ExistingClientContract<C> {
-  private final Cluster cluster = Cluster.shared("hub");
+  private final TestCluster cluster = TestCluster.shared("hub");
   private final Backend backend;
 
   /** Tests this backend. */

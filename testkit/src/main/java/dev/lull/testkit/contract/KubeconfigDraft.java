@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.lull.access.ClusterAccess;
 import dev.lull.model.Json;
-import dev.lull.testkit.Cluster;
+import dev.lull.testkit.TestCluster;
 import java.util.Base64;
 import java.util.List;
 import java.util.Map;
@@ -15,7 +15,7 @@ import tools.jackson.databind.node.ObjectNode;
 /** A kubeconfig whose cluster and user a test edits field by field. */
 record KubeconfigDraft(ObjectNode cluster, ObjectNode user) {
   /** Trusts the cluster, and has no credentials yet. */
-  static KubeconfigDraft of(Cluster cluster) {
+  static KubeconfigDraft of(TestCluster cluster) {
     return at(cluster.url().toString())
         .cluster("certificate-authority-data", base64(cluster.authority().certificatePem()));
   }

@@ -17,9 +17,9 @@ import dev.lull.model.RawObject;
 import dev.lull.model.Timing;
 import dev.lull.testkit.Admin;
 import dev.lull.testkit.AuditLog;
-import dev.lull.testkit.Cluster;
 import dev.lull.testkit.Kubeconfig;
 import dev.lull.testkit.Relay;
+import dev.lull.testkit.TestCluster;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
@@ -38,15 +38,15 @@ import tools.jackson.databind.node.ObjectNode;
 abstract class Scenario {
   static final Duration PATIENCE = Duration.ofSeconds(60);
 
-  private static final Supplier<Cluster> SERVER =
+  private static final Supplier<TestCluster> SERVER =
       Suppliers.memoize(
           () -> {
-            Cluster cluster = Cluster.shared("contract");
+            TestCluster cluster = TestCluster.shared("contract");
             cluster.admin().apply(Widget.definition("Widget"));
             return cluster;
           });
 
-  final Cluster server = SERVER.get();
+  final TestCluster server = SERVER.get();
   final Admin admin = server.admin();
   final String namespace = admin.newNamespace();
   final AuditLog audit = server.audit().mark();

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.lull.Cache;
+import dev.lull.Cluster;
 import dev.lull.Listener;
 import dev.lull.Manager;
 import dev.lull.RbacRule;
@@ -13,11 +14,11 @@ import dev.lull.model.Kind;
 import dev.lull.model.RawObject;
 import dev.lull.model.Timing;
 import dev.lull.testkit.Call;
-import dev.lull.testkit.Cluster;
 import dev.lull.testkit.Fault;
 import dev.lull.testkit.Match;
 import dev.lull.testkit.Relay;
 import dev.lull.testkit.Rule;
+import dev.lull.testkit.TestCluster;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -154,10 +155,10 @@ abstract class WatchFaultContract extends Scenario {
 
   @Test
   void rebuildsAfterEtcdIsRestored() throws Exception {
-    Cluster own = closing(Cluster.named("restored").withOwnEtcd().start());
+    TestCluster own = closing(TestCluster.named("restored").withOwnEtcd().start());
     String yaml = "{apiVersion: v1, kind: ConfigMap, metadata: {name: %s}, data: {value: '%d'}}";
     own.admin().apply("default", yaml.formatted("before", 0));
-    Cluster.Snapshot snapshot = own.snapshot();
+    TestCluster.Snapshot snapshot = own.snapshot();
     // Far enough ahead that the restored server does not pass this version while it starts.
     IntStream.range(0, 150).forEach(i -> own.admin().apply("default", yaml.formatted("after", i)));
     Cache<ConfigMap> cache =
@@ -228,7 +229,7 @@ abstract class WatchFaultContract extends Scenario {
   void aStaleCacheCausesNoDelete() throws Exception {
     putWidget("a");
     Relay relay = httpRelay();
-    CompletableFuture<dev.lull.Cluster> access = new CompletableFuture<>();
+    CompletableFuture<Cluster> access = new CompletableFuture<>();
     Manager manager =
         ready(
             builder(relay.kubeconfig())
@@ -236,7 +237,7 @@ abstract class WatchFaultContract extends Scenario {
                     controller(
                         declaration -> declaration.owns(configMaps),
                         (widget, context) -> access.complete(context.cluster()))));
-    dev.lull.Cluster cluster = access.get();
+    Cluster cluster = access.get();
     ConfigMap child = cluster.apply(ConfigMap.of(namespace, "child", "x"));
     Rule denied = relay.on(Match.watch("widgets")).inject(Fault.status(403));
     relay.cut();

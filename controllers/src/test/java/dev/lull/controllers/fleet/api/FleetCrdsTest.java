@@ -7,9 +7,9 @@ import static org.junit.jupiter.params.provider.Arguments.arguments;
 
 import dev.lull.model.Json;
 import dev.lull.testkit.Admin;
-import dev.lull.testkit.Cluster;
 import dev.lull.testkit.Reply;
 import dev.lull.testkit.SharedCluster;
+import dev.lull.testkit.TestCluster;
 import java.lang.reflect.ParameterizedType;
 import java.lang.reflect.RecordComponent;
 import java.lang.reflect.Type;
@@ -30,11 +30,11 @@ class FleetCrdsTest {
   private static final String WEB = "{group: apps, version: v1, kind: Deployment, name: web}";
   private static final String PREFERRED = "preferredDuringSchedulingIgnoredDuringExecution";
 
-  private static Cluster cluster;
+  private static TestCluster cluster;
   private static Admin admin;
 
   @BeforeAll
-  static void install(@SharedCluster Cluster shared) {
+  static void install(@SharedCluster TestCluster shared) {
     cluster = shared;
     admin = shared.admin();
     FleetCrds.all().forEach(admin::apply);

@@ -6,9 +6,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.lull.controllers.fleet.api.ApplyStrategy;
 import dev.lull.testkit.Admin;
-import dev.lull.testkit.Cluster;
 import dev.lull.testkit.Reply;
 import dev.lull.testkit.SharedCluster;
+import dev.lull.testkit.TestCluster;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -28,7 +28,7 @@ class ContentOnServerTest {
   private final String hub;
   private final String member;
 
-  ContentOnServerTest(@SharedCluster Cluster cluster) {
+  ContentOnServerTest(@SharedCluster TestCluster cluster) {
     admin = cluster.admin();
     hub = admin.newNamespace();
     member = admin.newNamespace();

@@ -18,12 +18,12 @@ import tools.jackson.databind.node.ObjectNode;
  * workloads themselves. No process or file outlives the JVM, even if that is killed.
  *
  * <pre>{@code
- * Cluster cluster = Cluster.shared("hub");
+ * TestCluster cluster = TestCluster.shared("hub");
  * String namespace = cluster.admin().newNamespace();
  * ClusterAccess access = cluster.kubeconfig().access();
  * }</pre>
  */
-public final class Cluster implements AutoCloseable {
+public final class TestCluster implements AutoCloseable {
   private final ClusterSpec.Settings settings;
   private final boolean shared;
   private final Programs programs;
@@ -35,7 +35,7 @@ public final class Cluster implements AutoCloseable {
   /** What {@link #close} undoes, the latest first. */
   private final Deque<Runnable> undo = new ArrayDeque<>();
 
-  Cluster(ClusterSpec.Settings settings, boolean shared) {
+  TestCluster(ClusterSpec.Settings settings, boolean shared) {
     this.settings = settings;
     this.shared = shared;
     programs = Programs.find(settings.version());
@@ -63,18 +63,18 @@ public final class Cluster implements AutoCloseable {
   }
 
   /** This JVM's plain cluster of this name. Tests keep apart in it by namespace. */
-  public static Cluster shared(String name) {
+  public static TestCluster shared(String name) {
     return named(name).shared();
   }
 
   /** As {@link #shared}, starting in parallel those that do not run yet. */
-  public static List<Cluster> sharedAll(String... names) {
+  public static List<TestCluster> sharedAll(String... names) {
     return ClusterSpec.inParallel(
-        Stream.of(names).map(Cluster::named).toList(), ClusterSpec::shared);
+        Stream.of(names).map(TestCluster::named).toList(), ClusterSpec::shared);
   }
 
   /** Starts new clusters in parallel, which the caller closes. */
-  public static List<Cluster> startAll(List<ClusterSpec> specs) {
+  public static List<TestCluster> startAll(List<ClusterSpec> specs) {
     return ClusterSpec.inParallel(specs, ClusterSpec::start);
   }
 

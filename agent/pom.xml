@@ -21,6 +21,37 @@
     <dependency>
       <groupId>dev.lull</groupId>
       <artifactId>lull-backend-official</artifactId>
+      <!-- For client-java's own kubeconfig loader, file copy and protobuf, which Lull never calls. -->
+      <exclusions>
+        <exclusion>
+          <groupId>org.bouncycastle</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+        <exclusion>
+          <groupId>org.bitbucket.b_c</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+        <exclusion>
+          <groupId>org.apache.commons</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+        <exclusion>
+          <groupId>commons-io</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+        <exclusion>
+          <groupId>commons-codec</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+        <exclusion>
+          <groupId>com.google.protobuf</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+        <exclusion>
+          <groupId>io.kubernetes</groupId>
+          <artifactId>client-java-proto</artifactId>
+        </exclusion>
+      </exclusions>
     </dependency>
     <dependency>
       <groupId>dev.lull</groupId>
@@ -33,6 +64,12 @@
     <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
+    </dependency>
+    <dependency>
+      <!-- YAML 1.1, as kubectl reads it, with anchors and line numbers. -->
+      <groupId>org.yaml</groupId>
+      <artifactId>snakeyaml</artifactId>
+      <version>2.6</version>
     </dependency>
     <dependency>
       <groupId>io.micrometer</groupId>
@@ -49,4 +86,99 @@
       <scope>test</scope>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-shade-plugin</artifactId>
+        <executions>
+          <execution>
+            <goals>
+              <goal>shade</goal>
+            </goals>
+            <configuration>
+              <createDependencyReducedPom>false</createDependencyReducedPom>
+              <outputFile>${project.build.directory}/lull-agent.jar</outputFile>
+              <artifactSet>
+                <!-- The controllers use records, so they need none of fabric8's model classes. -->
+                <excludes>
+                  <exclude>io.fabric8:kubernetes-model-admissionregistration</exclude>
+                  <exclude>io.fabric8:kubernetes-model-apiextensions</exclude>
+                  <exclude>io.fabric8:kubernetes-model-apps</exclude>
+                  <exclude>io.fabric8:kubernetes-model-autoscaling</exclude>
+                  <exclude>io.fabric8:kubernetes-model-batch</exclude>
+                  <exclude>io.fabric8:kubernetes-model-certificates</exclude>
+                  <exclude>io.fabric8:kubernetes-model-coordination</exclude>
+                  <exclude>io.fabric8:kubernetes-model-discovery</exclude>
+                  <exclude>io.fabric8:kubernetes-model-events</exclude>
+                  <exclude>io.fabric8:kubernetes-model-extensions</exclude>
+                  <exclude>io.fabric8:kubernetes-model-flowcontrol</exclude>
+                  <exclude>io.fabric8:kubernetes-model-gatewayapi</exclude>
+                  <exclude>io.fabric8:kubernetes-model-metrics</exclude>
+                  <exclude>io.fabric8:kubernetes-model-networking</exclude>
+                  <exclude>io.fabric8:kubernetes-model-node</exclude>
+                  <exclude>io.fabric8:kubernetes-model-policy</exclude>
+                  <exclude>io.fabric8:kubernetes-model-rbac</exclude>
+                  <exclude>io.fabric8:kubernetes-model-resource</exclude>
+                  <exclude>io.fabric8:kubernetes-model-scheduling</exclude>
+                  <exclude>io.fabric8:kubernetes-model-storageclass</exclude>
+                </excludes>
+              </artifactSet>
+              <filters>
+                <filter>
+                  <artifact>*:*</artifact>
+                  <excludes>
+                    <exclude>**/module-info.class</exclude>
+                    <exclude>META-INF/MANIFEST.MF</exclude>
+                    <exclude>META-INF/native-image/**</exclude>
+                    <exclude>META-INF/jandex.idx</exclude>
+                    <exclude>META-INF/DEPENDENCIES</exclude>
+                  </excludes>
+                </filter>
+                <filter>
+                  <artifact>io.kubernetes:client-java-api</artifact>
+                  <excludes>
+                    <exclude>io/kubernetes/client/openapi/apis/**</exclude>
+                  </excludes>
+                </filter>
+              </filters>
+              <transformers>
+                <transformer implementation="org.apache.maven.plugins.shade.resource.ServicesResourceTransformer" />
+                <transformer implementation="org.apache.maven.plugins.shade.resource.ApacheNoticeResourceTransformer">
+                  <addHeader>false</addHeader>
+                  <projectName>Lull</projectName>
+                </transformer>
+                <transformer implementation="org.apache.maven.plugins.shade.resource.AppendingTransformer">
+                  <resource>META-INF/LICENSE</resource>
+                </transformer>
+                <transformer implementation="org.apache.maven.plugins.shade.resource.ManifestResourceTransformer">
+                  <mainClass>dev.lull.agent.Main</mainClass>
+                  <manifestEntries>
+                    <Implementation-Version>${project.version}</Implementation-Version>
+                    <Multi-Release>true</Multi-Release>
+                  </manifestEntries>
+                </transformer>
+              </transformers>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <!-- Tests named *IT need clusters or the jar, so they run after it is built. -->
+        <artifactId>maven-failsafe-plugin</artifactId>
+        <version>3.5.6</version>
+        <configuration>
+          <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
+        </configuration>
+        <executions>
+          <execution>
+            <goals>
+              <goal>integration-test</goal>
+              <goal>verify</goal>
+            </goals>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
 </project>

@@ -1,0 +1,105 @@
+package dev.lull.agent.command;
+
+import dev.lull.agent.config.Form;
+import dev.lull.agent.failure.Failure;
+import dev.lull.agent.failure.Failure.Exit;
+import java.time.Duration;
+import java.util.List;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Help;
+import picocli.CommandLine.HelpCommand;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.ScopeType;
+import picocli.CommandLine.TypeConversionException;
+import picocli.CommandLine.UnmatchedArgumentException;
+
+/** The jar's commands. */
+@Command(
+    name = "java -jar lull-agent.jar",
+    synopsisSubcommandLabel = "COMMAND",
+    description = "Places objects of a hub cluster on its member clusters, and stays quiet.",
+    footer = {
+      "",
+      "Examples:",
+      "  java -jar lull-agent.jar crds | kubectl apply --server-side -f -",
+      "  java -jar lull-agent.jar run",
+      "  java -jar lull-agent.jar join east --member-kubeconfig east.yaml",
+      "",
+      "Each command has its own --help."
+    })
+public final class Commands {
+  @Option(
+      names = {"-h", "--help"},
+      usageHelp = true,
+      scope = ScopeType.INHERIT,
+      description = "Shows this help.")
+  boolean help;
+
+  private Commands() {}
+
+  /** Runs a command line, and returns its exit code. */
+  public static int execute(Console console, String... arguments) {
+    CommandLine line = new CommandLine(new Commands());
+    List<Subcommand> all =
+        List.of(
+            new RunCommand(),
+            new JoinCommand(),
+            new LeaveCommand(),
+            new PlanCommand(),
+            new StatusCommand(),
+            new ExplainCommand(),
+            new ApisCommand(),
+            new CrdsCommand(),
+            new RbacCommand(),
+            new VersionCommand());
+    all.forEach(command -> line.addSubcommand(command.commandLine(console)));
+    line.addSubcommand(new HelpCommand());
+    return line.setOut(console.out())
+        .setErr(console.err())
+        .setColorScheme(Help.defaultColorScheme(console.ansi() ? Help.Ansi.ON : Help.Ansi.OFF))
+        .setUsageHelpWidth(100)
+        .setUsageHelpLongOptionsMaxWidth(32)
+        .setExpandAtFiles(false)
+        .setOverwrittenOptionsAllowed(true)
+        .setCaseInsensitiveEnumValuesAllowed(true)
+        .registerConverter(Duration.class, Commands::duration)
+        .setParameterExceptionHandler((mistake, given) -> refuse(console, mistake, given))
+        .setExecutionExceptionHandler((thrown, command, parsed) -> report(console, thrown))
+        .execute(arguments);
+  }
+
+  private static Duration duration(String typed) {
+    try {
+      return Form.duration().read(typed);
+    } catch (IllegalArgumentException e) {
+      throw new TypeConversionException(e.getMessage());
+    }
+  }
+
+  private static int refuse(Console console, ParameterException mistake, String[] given) {
+    CommandLine command = mistake.getCommandLine();
+    if (given.length == 0) {
+      command.usage(console.err());
+      return Exit.USAGE.code();
+    }
+    boolean top = command.getParent() == null;
+    String problem = mistake.getMessage();
+    if (top && mistake instanceof UnmatchedArgumentException unmatched) {
+      problem =
+          unmatched.isUnknownOption()
+              ? "The command must come before " + unmatched.getUnmatched().get(0)
+              : "There is no command '" + unmatched.getUnmatched().get(0) + "'";
+    }
+    console.error(
+        "%s; see '%s--help'".formatted(problem, top ? "" : command.getCommandName() + " "));
+    return Exit.USAGE.code();
+  }
+
+  private static int report(Console console, Exception thrown) {
+    Failure failure = Failure.of(thrown);
+    console.error(String.valueOf(failure.getMessage()));
+    return failure.exit().code();
+  }
+}

@@ -1,0 +1,98 @@
+package dev.lull.agent.command;
+
+import static com.google.common.base.Preconditions.checkArgument;
+
+import com.google.common.base.Ascii;
+import dev.lull.Cluster;
+import dev.lull.agent.config.Configuration;
+import dev.lull.agent.config.Settings;
+import dev.lull.agent.hub.Hub;
+import dev.lull.agent.membership.Leaving;
+import java.io.IOException;
+import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+    name = "leave",
+    description = "Undoes a join, and asks whether the placed objects stay on the member.",
+    footer = {
+      "",
+      "Examples:",
+      "  java -jar lull-agent.jar leave east --objects keep",
+      "  java -jar lull-agent.jar leave east --force   # the cluster no longer exists"
+    })
+final class LeaveCommand extends Subcommand {
+  /** Spelled as they are typed. */
+  enum Fate {
+    keep,
+    delete
+  }
+
+  @Parameters(paramLabel = "NAME", description = "The member's name.")
+  String name = "";
+
+  @Option(
+      names = "--objects",
+      paramLabel = "keep|delete",
+      description =
+          "Answers the question. Namespaces, CRDs, volumes and adopted objects stay either way.")
+  @Nullable Fate objects;
+
+  @Option(
+      names = "--member-kubeconfig",
+      paramLabel = "FILE",
+      description = "Reaches the member with this, in place of the stored kubeconfig.")
+  @Nullable Path memberKubeconfig;
+
+  @Option(
+      names = "--member-context",
+      paramLabel = "NAME",
+      description = "A context of that kubeconfig, in place of its current one.")
+  String memberContext = "";
+
+  @Option(
+      names = "--force",
+      description = "Removes the member from the hub only, without contacting it.")
+  boolean force;
+
+  LeaveCommand() {
+    super(Settings.hubAndFleet());
+  }
+
+  @Override
+  void run(Configuration configuration, Console console) throws IOException, InterruptedException {
+    checkArgument(
+        !force || objects != Fate.delete,
+        "--force does not contact the member, so it cannot delete");
+    checkArgument(
+        force || objects != null || console.terminal(),
+        "Say whether the placed objects stay on %s: --objects keep, or --objects delete",
+        name);
+    try (Hub hub = Hub.ofFleet(configuration)) {
+      Leaving leaving =
+          new Leaving(hub, configuration.fleet(), name, line -> console.say("%s", line));
+      if (force) {
+        leaving.forget();
+      } else if (memberKubeconfig == null) {
+        leaving.leave(leaving.connect(), /* asAgent= */ true, deletes(console));
+      } else {
+        Cluster member = MemberKubeconfig.open(hub, memberKubeconfig, memberContext);
+        leaving.checkIdentity(member);
+        leaving.leave(member, /* asAgent= */ false, deletes(console));
+      }
+      console.say("%s has left", name);
+    }
+  }
+
+  private boolean deletes(Console console) throws IOException {
+    String answer =
+        objects != null
+            ? objects.name()
+            : console.ask("Keep or delete the objects placed on " + name + "? [keep/delete]");
+    checkArgument(answer.matches("(?i)keep|delete"), "Nothing was changed: answer keep or delete");
+    return Ascii.equalsIgnoreCase(answer, "delete");
+  }
+}

@@ -1,0 +1,28 @@
+package dev.lull.agent.command;
+
+import static com.google.common.base.Preconditions.checkArgument;
+
+import com.google.common.base.Splitter;
+import dev.lull.model.Key;
+import java.util.List;
+
+/** Reads an object's name as it is typed: {@code NAME}, or {@code NAMESPACE/NAME}. */
+final class ObjectNames {
+  private ObjectNames() {}
+
+  /** Takes the namespace from the text, or else from {@code -n}. */
+  static Key parse(String typed, String flagged) {
+    List<String> parts = Splitter.on('/').splitToList(typed);
+    checkArgument(
+        parts.size() <= 2 && !parts.contains(""), "'%s' is neither NAME nor NAMESPACE/NAME", typed);
+    if (parts.size() == 1) {
+      return Key.of(flagged, typed);
+    }
+    checkArgument(
+        flagged.isEmpty() || flagged.equals(parts.get(0)),
+        "'%s' and -n %s name different namespaces",
+        typed,
+        flagged);
+    return Key.of(parts.get(0), parts.get(1));
+  }
+}

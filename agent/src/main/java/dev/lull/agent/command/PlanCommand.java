@@ -1,0 +1,125 @@
+package dev.lull.agent.command;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.google.common.base.Ascii;
+import dev.lull.agent.command.Console.Colour;
+import dev.lull.agent.config.Configuration;
+import dev.lull.agent.config.Settings;
+import dev.lull.agent.hub.Hub;
+import dev.lull.controllers.fleet.Fleet;
+import dev.lull.controllers.fleet.api.Decision;
+import dev.lull.controllers.fleet.api.Difference;
+import dev.lull.controllers.fleet.delivery.Intended;
+import dev.lull.controllers.fleet.plan.Plan;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import tools.jackson.databind.node.ObjectNode;
+
+@Command(
+    name = "plan",
+    description = {
+      "Shows what applying placements or overrides would do, and writes nothing.",
+      "Give it the fleet settings that the agent runs with, most easily by the same --config."
+    },
+    footer = {
+      "",
+      "Examples:",
+      "  java -jar lull-agent.jar plan -f placement.yaml",
+      "  kubectl get crp web -o yaml | java -jar lull-agent.jar plan -f - -o json"
+    })
+final class PlanCommand extends Subcommand {
+  record Plans(List<Plan> plans) {}
+
+  @Option(
+      names = {"-f", "--filename"},
+      required = true,
+      paramLabel = "FILE",
+      description =
+          "A YAML or JSON file, a folder of them, or - for standard input. May be repeated.")
+  List<String> files = new ArrayList<>();
+
+  @Option(
+      names = {"-n", "--in-namespace"},
+      paramLabel = "NS",
+      description = "The namespace of manifests that need one and name none.")
+  String namespace = "";
+
+  @Mixin final Output output = new Output();
+
+  PlanCommand() {
+    super(Settings.hubAndFleet());
+  }
+
+  @Override
+  void run(Configuration configuration, Console console) throws IOException, InterruptedException {
+    List<ObjectNode> manifests = ManifestFiles.read(files, namespace, console);
+    List<Plan> plans;
+    try (Hub hub = Hub.ofFleet(configuration)) {
+      plans = Fleet.plan(hub.cluster(), configuration.fleet(), manifests);
+    }
+    output.print(
+        console,
+        new Plans(plans),
+        () -> {
+          plans.forEach(plan -> print(plan, console));
+          console.say(
+              "%sNothing was written.", plans.isEmpty() ? "No placement would be affected. " : "");
+        });
+  }
+
+  private static void print(Plan plan, Console console) {
+    console.say("%s: %s", plan.placement(), plan.scheduled().message());
+    plan.problems().forEach(problem -> console.say(Colour.RED, "Problem: " + problem));
+    console.blankLine();
+    if (!plan.decisions().isEmpty()) {
+      Table table = new Table("MEMBER", "PICKED", "WHY");
+      for (Decision each : plan.decisions()) {
+        table.row(each.clusterName(), each.picked() ? "yes" : "no", each.message());
+      }
+      table.print(console);
+      console.blankLine();
+    }
+    for (Plan.Member member : plan.members()) {
+      boolean idle = member.changes().isEmpty() && member.problem().isEmpty();
+      console.say("On %s:%s", member.clusterName(), idle ? " no change" : "");
+      if (!member.problem().isEmpty()) {
+        console.say(Colour.RED, "  Problem: " + member.problem());
+      }
+      member.changes().forEach(change -> print(change, console));
+      console.blankLine();
+    }
+  }
+
+  private static void print(Intended change, Console console) {
+    Colour colour =
+        switch (change.action()) {
+          case Create -> Colour.GREEN;
+          case Update, Adopt, Release -> Colour.YELLOW;
+          case Delete, Refuse -> Colour.RED;
+        };
+    console.say(
+        colour,
+        "  %-7s  %s%s"
+            .formatted(
+                Ascii.toLowerCase(change.action().name()),
+                change.object(),
+                change.message().isEmpty() ? "" : ": " + change.message()));
+    for (Difference at : change.differences()) {
+      boolean hidden = at.valueInHub() == null && at.valueInMember() == null;
+      console.say(
+          "             %s%s",
+          at.path(),
+          hidden ? "" : ": " + shown(at.valueInMember()) + " -> " + shown(at.valueInHub()));
+    }
+  }
+
+  private static String shown(@Nullable String value) {
+    return requireNonNullElse(value, "(absent)");
+  }
+}

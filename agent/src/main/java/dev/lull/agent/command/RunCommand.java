@@ -1,0 +1,39 @@
+package dev.lull.agent.command;
+
+import dev.lull.agent.config.Configuration;
+import dev.lull.agent.config.Settings;
+import dev.lull.agent.run.Agent;
+import java.io.IOException;
+import picocli.CommandLine.Command;
+
+@Command(
+    name = "run",
+    description = "Runs the controllers against the hub until it is stopped.",
+    footer = {
+      "",
+      "A flag such as --log-format beats the variable LULL_LOG_FORMAT, which beats the key"
+          + " log-format in the --config file.",
+      "",
+      "Examples:",
+      "  java -jar lull-agent.jar run --kubeconfig hub.yaml",
+      "  java -jar lull-agent.jar run --controllers fleet,discovery --backend official"
+    })
+final class RunCommand extends Subcommand {
+  RunCommand() {
+    super(Settings.all());
+  }
+
+  @Override
+  void run(Configuration configuration, Console console) throws IOException {
+    StopSignal stop = new StopSignal();
+    try (stop;
+        Agent agent = new Agent(configuration)) {
+      agent.start(console.err());
+      stop.await();
+    } catch (RuntimeException e) {
+      if (!stop.received()) {
+        throw e;
+      }
+    }
+  }
+}

@@ -1,0 +1,133 @@
+package dev.lull.agent.command;
+
+import dev.lull.Cache;
+import dev.lull.Source;
+import dev.lull.agent.config.Configuration;
+import dev.lull.agent.config.Settings;
+import dev.lull.agent.failure.Failure;
+import dev.lull.agent.failure.Failure.Exit;
+import dev.lull.agent.hub.Hub;
+import dev.lull.agent.hub.Observer;
+import dev.lull.agent.view.FleetView;
+import dev.lull.controllers.fleet.api.ClusterResourcePlacement;
+import dev.lull.controllers.fleet.api.MemberCluster;
+import dev.lull.controllers.fleet.api.Placement;
+import dev.lull.controllers.fleet.api.ResourcePlacement;
+import dev.lull.model.Key;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Supplier;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+    name = "status",
+    description = "Shows placements by members, and the first cause of whatever is not ready.",
+    footer = {
+      "",
+      "Examples:",
+      "  java -jar lull-agent.jar status --watch",
+      "  java -jar lull-agent.jar status web           # a ClusterResourcePlacement",
+      "  java -jar lull-agent.jar status web -n shop   # a ResourcePlacement"
+    })
+final class StatusCommand extends Subcommand {
+  private static final Duration REDRAW_PAUSE = Duration.ofMillis(200);
+
+  @Parameters(
+      arity = "0..1",
+      paramLabel = "PLACEMENT",
+      description = "Shows this one, with a line for each member.")
+  String placement = "";
+
+  @Option(
+      names = {"-n", "--in-namespace"},
+      paramLabel = "NS",
+      description = "Shows only ResourcePlacements, in this namespace.")
+  String namespace = "";
+
+  @Option(
+      names = {"-w", "--watch"},
+      description = "Shows it again after each change, until it is stopped.")
+  boolean watch;
+
+  @Mixin final Output output = new Output();
+
+  StatusCommand() {
+    super(Settings.hubAnd());
+  }
+
+  @Override
+  void run(Configuration configuration, Console console) throws InterruptedException {
+    Key wanted =
+        placement.isEmpty()
+            ? Key.of(namespace, "")
+            : ObjectNames.parse(placement.replaceFirst("^(crp|rp)/", ""), namespace);
+    try (Hub hub = Hub.ofFleet(configuration)) {
+      Observer observer = new Observer(hub.cluster());
+      Cache<MemberCluster> members = observer.watch(Source.of(MemberCluster.class));
+      List<Cache<? extends Placement>> placements = new ArrayList<>();
+      for (Source<? extends Placement> source : sources(wanted)) {
+        placements.add(observer.watch(source));
+      }
+      Supplier<FleetView> view =
+          () ->
+              FleetView.of(
+                  members.all(), placements.stream().flatMap(each -> each.all().stream()).toList());
+      if (watch) {
+        follow(observer, view, console);
+      } else if (!placement.isEmpty() && view.get().placements().isEmpty()) {
+        throw new Failure(
+            Exit.FAILED,
+            "%s",
+            wanted.namespace().isEmpty()
+                ? "There is no ClusterResourcePlacement %s; for a ResourcePlacement, add -n NS"
+                    .formatted(wanted)
+                : "There is no ResourcePlacement %s".formatted(wanted));
+      } else {
+        print(view.get(), console);
+      }
+    }
+  }
+
+  private static List<Source<? extends Placement>> sources(Key wanted) {
+    Source<ClusterResourcePlacement> clusterWide = Source.of(ClusterResourcePlacement.class);
+    Source<ResourcePlacement> namespaced = Source.of(ResourcePlacement.class);
+    if (wanted.equals(Key.of(""))) {
+      return List.of(clusterWide, namespaced);
+    }
+    Source<? extends Placement> scope =
+        wanted.namespace().isEmpty() ? clusterWide : namespaced.inNamespace(wanted.namespace());
+    return List.of(wanted.name().isEmpty() ? scope : scope.where("metadata.name", wanted.name()));
+  }
+
+  /** Ends when nothing reads the output any more, as after {@code | head}. */
+  private void follow(Observer observer, Supplier<FleetView> view, Console console)
+      throws InterruptedException {
+    FleetView shown = null;
+    Optional<String> shownDoubt = Optional.empty();
+    while (!console.out().checkError()) {
+      FleetView now = view.get();
+      Optional<String> doubt = observer.doubt();
+      if (!now.equals(shown) || doubt.isPresent() != shownDoubt.isPresent()) {
+        if (output.format == Output.Format.text) {
+          console.newScreen(shown == null);
+        }
+        print(now, console);
+        doubt.ifPresent(why -> console.warn("This may be out of date: %s", why));
+      }
+      shown = now;
+      shownDoubt = doubt;
+      Thread.sleep(REDRAW_PAUSE.toMillis());
+      observer.awaitChange();
+    }
+  }
+
+  private void print(FleetView view, Console console) {
+    StatusText text = new StatusText(view, console);
+    output.print(console, view, placement.isEmpty() ? text::printAll : text::printEachMember);
+  }
+}

@@ -1,0 +1,88 @@
+package dev.lull.agent.membership;
+
+import static com.google.common.base.Preconditions.checkArgument;
+
+import dev.lull.agent.text.YamlFile;
+import dev.lull.agent.text.YamlFile.Scalars;
+import dev.lull.model.Json;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Base64;
+import java.util.List;
+import tools.jackson.core.JacksonException;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/**
+ * A member's address and how to verify it, taken from an administrator's kubeconfig. The
+ * administrator's credentials are left behind.
+ *
+ * @param cluster a kubeconfig's {@code cluster} entry, with nothing in it that refers to a file
+ */
+public record MemberServer(ObjectNode cluster) {
+  /**
+   * Reads a kubeconfig that has already been connected with, and so is well formed.
+   *
+   * @param context empty for the current one
+   * @param server empty unless the agent knows the member by another address
+   */
+  public static MemberServer read(Path kubeconfig, String context, String server)
+      throws IOException {
+    JsonNode root = YamlFile.read(kubeconfig, Scalars.TEXT).get(0);
+    String chosen = context.isEmpty() ? root.path("current-context").asString("") : context;
+    JsonNode given =
+        named(root, "cluster", named(root, "context", chosen).path("cluster").asString(""));
+    String address = server.isEmpty() ? given.path("server").asString("") : server;
+    checkArgument(
+        address.startsWith("https://"), "A member's server must be https, not '%s'", address);
+    checkArgument(
+        !given.path("insecure-skip-tls-verify").asString("").equalsIgnoreCase("true"),
+        "%s has insecure-skip-tls-verify, which the agent refuses; give a certificate-authority",
+        kubeconfig);
+    ObjectNode cluster = Json.object().put("server", address);
+    String authorityFile = given.path("certificate-authority").asString("");
+    if (!authorityFile.isEmpty()) {
+      byte[] authority = Files.readAllBytes(kubeconfig.resolveSibling(authorityFile));
+      cluster.put("certificate-authority-data", Base64.getEncoder().encodeToString(authority));
+    }
+    for (String field : List.of("certificate-authority-data", "tls-server-name")) {
+      if (!given.path(field).asString("").isEmpty()) {
+        cluster.set(field, given.get(field));
+      }
+    }
+    return new MemberServer(cluster);
+  }
+
+  /** A kubeconfig for this server, in JSON, which is YAML too. */
+  String kubeconfig(String token) {
+    ObjectNode root =
+        Json.object().put("apiVersion", "v1").put("kind", "Config").put("current-context", "lull");
+    entry(root, "context").put("cluster", "lull").put("user", "lull");
+    entry(root, "cluster").setAll(cluster);
+    entry(root, "user").put("token", token);
+    return root.toString();
+  }
+
+  /** The token of what {@link #kubeconfig} wrote. */
+  static String tokenOf(String kubeconfig) {
+    try {
+      return Json.MAPPER.readTree(kubeconfig).at("/users/0/user/token").asString("");
+    } catch (JacksonException writtenByHand) {
+      return "";
+    }
+  }
+
+  private static ObjectNode entry(ObjectNode root, String noun) {
+    return root.putArray(noun + "s").addObject().put("name", "lull").putObject(noun);
+  }
+
+  private static JsonNode named(JsonNode root, String noun, String name) {
+    return root.path(noun + "s")
+        .valueStream()
+        .filter(entry -> entry.path("name").asString("").equals(name))
+        .findFirst()
+        .orElseGet(Json::object)
+        .path(noun);
+  }
+}

@@ -1,0 +1,158 @@
+package dev.lull.agent.run;
+
+import static com.google.common.base.Preconditions.checkArgument;
+import static dev.lull.agent.config.Settings.BACKEND;
+import static dev.lull.agent.config.Settings.CONTROLLERS;
+import static dev.lull.agent.config.Settings.HTTP;
+import static dev.lull.agent.config.Settings.IDENTITY_LISTEN;
+import static dev.lull.agent.config.Settings.LEADER_ELECT;
+import static dev.lull.agent.config.Settings.LEASE_DURATION;
+import static dev.lull.agent.config.Settings.LEASE_NAME;
+import static dev.lull.agent.config.Settings.LEASE_RENEW_DEADLINE;
+import static dev.lull.agent.config.Settings.LEASE_RETRY;
+import static dev.lull.agent.config.Settings.NAMESPACE;
+import static dev.lull.agent.config.Settings.NODE;
+import static dev.lull.agent.config.Settings.REQUESTS_PER_SECOND;
+import static dev.lull.agent.config.Settings.RESYNC;
+import static dev.lull.agent.config.Settings.WORKERS;
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.Comparators;
+import com.google.inject.AbstractModule;
+import com.google.inject.Provides;
+import com.google.inject.multibindings.Multibinder;
+import dev.lull.Manager;
+import dev.lull.agent.config.Configuration;
+import dev.lull.agent.config.Setting;
+import dev.lull.agent.failure.Failure;
+import dev.lull.agent.failure.Failure.Exit;
+import dev.lull.agent.http.HttpEndpoint;
+import dev.lull.agent.http.Route;
+import dev.lull.model.Timing;
+import io.micrometer.core.instrument.Gauge;
+import io.micrometer.core.instrument.binder.jvm.JvmMemoryMetrics;
+import io.micrometer.core.instrument.binder.jvm.JvmThreadMetrics;
+import io.micrometer.core.instrument.binder.system.ProcessorMetrics;
+import io.micrometer.core.instrument.binder.system.UptimeMetrics;
+import io.micrometer.prometheusmetrics.PrometheusConfig;
+import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
+import jakarta.inject.Singleton;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** What every agent is made of. */
+final class AgentModule extends AbstractModule {
+  private final Configuration configuration;
+
+  AgentModule(Configuration configuration) {
+    this.configuration = configuration;
+    Set<String> chosen = configuration.get(CONTROLLERS);
+    checkArgument(!chosen.isEmpty(), "--controllers must name at least one controller");
+    for (Setting<? extends Optional<?>> setting : List.of(IDENTITY_LISTEN, NODE)) {
+      checkArgument(
+          configuration.get(setting).isEmpty() || chosen.contains("identity"),
+          "%s needs identity among --controllers",
+          setting.flag());
+    }
+    checkArgument(
+        configuration.get(NODE).isEmpty() || !chosen.contains("fleet"),
+        "--node runs on every node, so fleet cannot be among --controllers");
+    checkArgument(
+        Comparators.isInStrictOrder(
+            Stream.of(LEASE_RETRY, LEASE_RENEW_DEADLINE, LEASE_DURATION)
+                .map(configuration::get)
+                .toList(),
+            Comparator.naturalOrder()),
+        "--lease-retry must be shorter than --lease-renew-deadline, and that than --lease-duration");
+  }
+
+  @Override
+  protected void configure() {
+    bind(Configuration.class).toInstance(configuration);
+
+    Multibinder<Route> routes = Multibinder.newSetBinder(binder(), Route.class);
+    routes.addBinding().to(HealthRoutes.class);
+    routes.addBinding().to(MetricsRoute.class);
+    routes.addBinding().to(ExplainRoute.class);
+
+    Map<String, AbstractModule> features =
+        Map.of(
+            "fleet", new FleetModule(),
+            "discovery", new DiscoveryModule(),
+            "identity", new IdentityModule());
+    configuration.get(CONTROLLERS).forEach(name -> install(requireNonNull(features.get(name))));
+  }
+
+  @Provides
+  Manager.Builder builder(Set<Feature> features) {
+    Manager.Builder builder =
+        configuration
+            .managerBuilder()
+            .workers(configuration.get(WORKERS))
+            .requestsPerSecond(configuration.get(REQUESTS_PER_SECOND))
+            .timing(Timing.RESYNC, configuration.get(RESYNC))
+            .timing(Timing.LEASE_DURATION, configuration.get(LEASE_DURATION))
+            .timing(Timing.LEASE_RENEW_DEADLINE, configuration.get(LEASE_RENEW_DEADLINE))
+            .timing(Timing.LEASE_RETRY, configuration.get(LEASE_RETRY));
+    features.forEach(feature -> feature.controllers().forEach(builder::add));
+    if (configuration.get(LEADER_ELECT) && writes()) {
+      builder.leaderElection(configuration.get(NAMESPACE), configuration.get(LEASE_NAME));
+    }
+    return builder;
+  }
+
+  @Provides
+  @Singleton
+  Manager manager(Manager.Builder builder, PrometheusMeterRegistry meters, Replica replica) {
+    return builder.meters(meters).identity(replica.identity()).start();
+  }
+
+  @Provides
+  @Singleton
+  HttpEndpoint endpoint() {
+    InetSocketAddress address = configuration.get(HTTP);
+    try {
+      return new HttpEndpoint(address);
+    } catch (IOException e) {
+      throw new Failure(
+          Exit.CANNOT_LISTEN,
+          "Cannot listen on %s:%s: %s; choose another address with --http",
+          address.getHostString(),
+          address.getPort(),
+          e.getMessage());
+    }
+  }
+
+  @Provides
+  Replica replica(HttpEndpoint endpoint) {
+    return new Replica(configuration.replicaName(), endpoint.port());
+  }
+
+  @Provides
+  @Singleton
+  PrometheusMeterRegistry meters() {
+    PrometheusMeterRegistry meters = new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
+    Stream.of(
+            new JvmMemoryMetrics(),
+            new JvmThreadMetrics(),
+            new ProcessorMetrics(),
+            new UptimeMetrics())
+        .forEach(binder -> binder.bindTo(meters));
+    Gauge.builder("lull_agent", () -> 1)
+        .tags("version", Agent.version(), "backend", configuration.get(BACKEND))
+        .register(meters);
+    return meters;
+  }
+
+  /** An agent that only reads must not take the Lease from one that writes. */
+  private boolean writes() {
+    return configuration.get(NODE).isEmpty()
+        && !configuration.get(CONTROLLERS).equals(Set.of("discovery"));
+  }
+}

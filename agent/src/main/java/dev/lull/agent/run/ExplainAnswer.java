@@ -1,0 +1,15 @@
+package dev.lull.agent.run;
+
+import dev.lull.Explanation;
+import java.util.List;
+
+/**
+ * The body of {@code /explain}.
+ *
+ * @param replica who answers
+ * @param leading whether it leads; a standby has little to tell
+ * @param kind as the hub spells it
+ * @param explanations empty if no controller remembers the object
+ */
+public record ExplainAnswer(
+    Replica replica, boolean leading, String kind, List<Explanation> explanations) {}

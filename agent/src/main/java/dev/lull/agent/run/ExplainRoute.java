@@ -1,0 +1,66 @@
+package dev.lull.agent.run;
+
+import dev.lull.Explanation;
+import dev.lull.Manager;
+import dev.lull.agent.http.Request;
+import dev.lull.agent.http.Response;
+import dev.lull.agent.http.Route;
+import dev.lull.discovery.ApiCatalog;
+import dev.lull.discovery.ApiResource;
+import dev.lull.model.Key;
+import jakarta.inject.Inject;
+import java.util.List;
+import java.util.Optional;
+
+/** {@code /explain?kind=crp&name=web}, with {@code &namespace=} for a namespaced kind. */
+final class ExplainRoute implements Route {
+  private final Manager manager;
+  private final Replica replica;
+
+  @Inject
+  ExplainRoute(Manager manager, Replica replica) {
+    this.manager = manager;
+    this.replica = replica;
+  }
+
+  @Override
+  public Optional<Response> answer(Request request) {
+    return request.path().equals("/explain")
+        ? Optional.of(
+            explain(
+                request.parameter("kind"),
+                request.parameter("namespace"),
+                request.parameter("name")))
+        : Optional.empty();
+  }
+
+  private Response explain(String typedKind, String namespace, String name) {
+    if (typedKind.isEmpty() || name.isEmpty()) {
+      return Response.text(400, "Ask for /explain?kind=KIND&name=NAME[&namespace=NS]");
+    }
+    ApiCatalog apis = manager.cluster().apis();
+    List<ApiResource> resources = apis.resolve(typedKind);
+    if (resources.isEmpty()) {
+      return apis.failure()
+          .map(why -> Response.text(503, "The hub's kinds are not known: " + why))
+          .orElseGet(() -> Response.text(400, "The hub has no kind '" + typedKind + "'"));
+    }
+    ApiResource resource = resources.get(0);
+    String kind = resource.kind().name();
+    if (resource.namespaced() && namespace.isEmpty()) {
+      return Response.text(400, kind + " is namespaced; say in which namespace");
+    }
+    List<Explanation> namesakes =
+        manager.explain(Key.of(resource.namespaced() ? namespace : "", name));
+    // A controller's own loops, such as each member's, have no kind. They follow its objects.
+    boolean reconciled = namesakes.stream().anyMatch(each -> each.kind().equals(kind));
+    return Response.json(
+        new ExplainAnswer(
+            replica,
+            manager.health().leading(),
+            kind,
+            namesakes.stream()
+                .filter(each -> each.kind().equals(kind) || (reconciled && each.kind().isEmpty()))
+                .toList()));
+  }
+}

@@ -1,0 +1,17 @@
+package dev.lull.agent.run;
+
+import com.google.inject.AbstractModule;
+import com.google.inject.multibindings.ProvidesIntoSet;
+import dev.lull.agent.config.Configuration;
+import dev.lull.controllers.fleet.Fleet;
+import dev.lull.controllers.fleet.api.FleetCrds;
+import jakarta.inject.Singleton;
+
+/** {@code --controllers fleet}. */
+final class FleetModule extends AbstractModule {
+  @ProvidesIntoSet
+  @Singleton
+  Feature fleet(Configuration configuration) {
+    return new Feature(Fleet.controllers(configuration.fleet()), FleetCrds.all());
+  }
+}

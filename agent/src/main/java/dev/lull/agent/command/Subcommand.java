@@ -34,6 +34,8 @@ abstract class Subcommand {
           return 0;
         };
     settings.forEach(setting -> own.addOption(option(setting, own)));
+    own.addOption(
+        OptionSpec.builder("-h", "--help").usageHelp(true).description("Shows this help.").build());
     CommandSpec spec = CommandSpec.wrapWithoutInspection(call).addMixin("own", own);
     spec.usageMessage().sortOptions(false).abbreviateSynopsis(true);
     return new CommandLine(spec);

@@ -24,7 +24,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Finds or installs the control plane's programs.
+ * Finds or installs the control plane's programs, and helm.
  *
  * @param environment where {@code KUBEBUILDER_ASSETS} and {@code PATH} are read
  * @param cache shared by all of a user's checkouts
@@ -36,6 +36,23 @@ record Installer(Map<String, String> environment, Path cache, Optional<Archive> 
 
   /** Written last, so that an interrupted installation is not mistaken for a whole one. */
   private static final String COMPLETE = ".complete";
+
+  private static final List<String> SERVERS = List.of("etcd", "kube-apiserver");
+  private static final Bundle HELM =
+      new Bundle(
+          "helm",
+          List.of("helm"),
+          List.of("kubernetes-helm"),
+          Optional.empty(),
+          "Put helm on PATH, or else micromamba, mamba or conda.");
+
+  /** Programs that are installed together, from conda-forge's packages or else from an archive. */
+  private record Bundle(
+      String name,
+      List<String> programs,
+      List<String> packages,
+      Optional<Archive> archive,
+      String advice) {}
 
   static Installer forThisMachine() {
     boolean mac = System.getProperty("os.name").startsWith("Mac");
@@ -73,21 +90,35 @@ record Installer(Map<String, String> environment, Path cache, Optional<Archive> 
     String assets = environment.getOrDefault(assetsVariable(version), "");
     if (!assets.isEmpty()) {
       checkState(
-          holdsServers(Path.of(assets)),
+          holds(Path.of(assets), SERVERS),
           "%s is %s, which lacks etcd or kube-apiserver. %s",
           assetsVariable(version),
           assets,
           advice(version));
       return Path.of(assets).toAbsolutePath();
     }
-    Path home = cache.resolve("kubernetes-" + version);
-    if (!isInstalled(home)) {
-      installOnce(version, home);
+    return cached(
+        new Bundle(
+            "kubernetes-" + version,
+            SERVERS,
+            packages(version),
+            archive.filter(it -> version.equals(Programs.DEFAULT_VERSION)),
+            advice(version)));
+  }
+
+  Path helm() {
+    return onPath("helm").orElseGet(() -> cached(HELM).resolve("helm"));
+  }
+
+  private Path cached(Bundle bundle) {
+    Path home = cache.resolve(bundle.name());
+    if (!isInstalled(bundle, home)) {
+      installOnce(bundle, home);
     }
     return home.resolve("bin");
   }
 
-  private void installOnce(String version, Path home) {
+  private void installOnce(Bundle bundle, Path home) {
     // A file lock keeps other processes out, but throws if this one already holds it.
     synchronized (Installer.class) {
       try (FileChannel channel =
@@ -96,34 +127,32 @@ record Installer(Map<String, String> environment, Path cache, Optional<Archive> 
                   StandardOpenOption.CREATE,
                   StandardOpenOption.WRITE);
           FileLock lock = channel.lock()) {
-        if (!isInstalled(home)) {
-          install(version, home);
+        if (!isInstalled(bundle, home)) {
+          install(bundle, home);
           Files.createFile(home.resolve(COMPLETE));
         }
       } catch (IOException e) {
-        throw new UncheckedIOException("Cannot install into " + home + ". " + advice(version), e);
+        throw new UncheckedIOException("Cannot install into " + home + ". " + bundle.advice(), e);
       }
     }
   }
 
-  private void install(String version, Path home) {
-    LOG.info("Installing etcd and Kubernetes {} into {}", version, home);
+  private void install(Bundle bundle, Path home) {
+    LOG.info("Installing {} into {}", bundle.packages(), home);
     Map<String, Runnable> sources = new LinkedHashMap<>();
     for (String name : List.of("micromamba", "mamba", "conda")) {
-      onPath(name).ifPresent(conda -> sources.put(name, () -> create(conda, version, home)));
+      onPath(name).ifPresent(conda -> sources.put(name, () -> create(conda, bundle, home)));
     }
     StringJoiner failures = new StringJoiner("\n");
     if (sources.isEmpty()) {
       failures.add("No micromamba, mamba or conda is on PATH.");
     }
-    if (version.equals(Programs.DEFAULT_VERSION)) {
-      archive.ifPresent(it -> sources.put(it.url().toString(), () -> it.unpack(home)));
-    }
+    bundle.archive().ifPresent(it -> sources.put(it.url().toString(), () -> it.unpack(home)));
     for (Map.Entry<String, Runnable> source : sources.entrySet()) {
       Scratch.delete(home);
       try {
         source.getValue().run();
-        checkState(holdsServers(home.resolve("bin")), "it brought no etcd or no kube-apiserver");
+        checkState(holds(home.resolve("bin"), bundle.programs()), "it did not bring them");
         return;
       } catch (IllegalStateException | UncheckedIOException e) {
         failures.add(source.getKey() + ": " + e.getMessage());
@@ -131,15 +160,15 @@ record Installer(Map<String, String> environment, Path cache, Optional<Archive> 
     }
     Scratch.delete(home);
     throw new IllegalStateException(
-        "Cannot get etcd and kube-apiserver %s. %s\n%s"
-            .formatted(version, advice(version), failures));
+        "Cannot get %s. %s\n%s"
+            .formatted(String.join(" and ", bundle.programs()), bundle.advice(), failures));
   }
 
-  private static void create(Path conda, String version, Path home) {
+  private static void create(Path conda, Bundle bundle, Path home) {
     List<String> command =
         Lists.newArrayList(conda.toString(), "create", "-q", "-y", "-p", home.toString());
     command.addAll(List.of("--override-channels", "-c", "conda-forge"));
-    command.addAll(packages(version));
+    command.addAll(bundle.packages());
     Child.run(command, PATIENCE);
   }
 
@@ -156,12 +185,11 @@ record Installer(Map<String, String> environment, Path cache, Optional<Archive> 
         .findFirst();
   }
 
-  private static boolean isInstalled(Path home) {
-    return Files.exists(home.resolve(COMPLETE)) && holdsServers(home.resolve("bin"));
+  private static boolean isInstalled(Bundle bundle, Path home) {
+    return Files.exists(home.resolve(COMPLETE)) && holds(home.resolve("bin"), bundle.programs());
   }
 
-  private static boolean holdsServers(Path folder) {
-    return Files.isExecutable(folder.resolve("etcd"))
-        && Files.isExecutable(folder.resolve("kube-apiserver"));
+  private static boolean holds(Path folder, List<String> programs) {
+    return programs.stream().map(folder::resolve).allMatch(Files::isExecutable);
   }
 }

@@ -30,6 +30,15 @@ public final class Programs {
     return new Programs(Installer.forThisMachine().locate(version));
   }
 
+  /**
+   * The path of helm: on {@code PATH}, or else installed into Lull's cache folder.
+   *
+   * @throws IllegalStateException if it cannot be had; the message says how to get it
+   */
+  public static Path helm() {
+    return Installer.forThisMachine().helm();
+  }
+
   /** The path of etcd. */
   public Path etcd() {
     return program("etcd");

@@ -117,6 +117,22 @@ class InstallerTest {
     assertThat(cache.resolve("kubernetes-" + VERSION)).doesNotExist();
   }
 
+  @Test
+  void helmComesFromThePathOrElseFromConda() throws IOException {
+    Installer installer = installer(Map.of("PATH", root.resolve("path").toString()), tarball);
+    assertThatThrownBy(installer::helm).hasMessageContaining("Put helm on PATH");
+
+    script(
+        root.resolve("path/conda"),
+        """
+        test "$9" = kubernetes-helm && mkdir -p "$5/bin" && cp -p "$0" "$5/bin/helm"
+        """);
+    assertThat(installer.helm()).isEqualTo(cache.resolve("helm/bin/helm"));
+
+    script(root.resolve("path/helm"), "");
+    assertThat(installer.helm()).isEqualTo(root.resolve("path/helm"));
+  }
+
   @ParameterizedTest
   @CsvSource({
     "linux, amd64, linux-amd64",

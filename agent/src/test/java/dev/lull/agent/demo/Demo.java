@@ -1,0 +1,222 @@
+package dev.lull.agent.demo;
+
+import static com.google.common.base.Preconditions.checkState;
+
+import com.google.common.base.Throwables;
+import dev.lull.agent.testing.AgentProcess;
+import dev.lull.testkit.Admin;
+import dev.lull.testkit.Programs;
+import dev.lull.testkit.TestCluster;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.function.BooleanSupplier;
+import tools.jackson.databind.JsonNode;
+
+/** What {@code ./demo} runs. It lives among the tests because it needs the testkit. */
+public final class Demo {
+  private static final String PLACEMENT = "/apis/fleet.lull.dev/v1/clusterresourceplacements/shop";
+  private static final String DEPLOYMENT = "/apis/apps/v1/namespaces/shop/deployments/web";
+  private static final String SERVICE = "/api/v1/namespaces/shop/services/web";
+  private static final String PAGE = "/api/v1/namespaces/shop/configmaps/page";
+  private static final Duration PATIENCE = Duration.ofMinutes(2);
+
+  private static volatile boolean stopping;
+
+  private final String backend;
+  private final TestCluster hub;
+  private final TestCluster east;
+  private final TestCluster west;
+  private final List<Admin> members;
+  private final Path hubKubeconfig;
+
+  private Demo(String backend, List<TestCluster> clusters) {
+    this.backend = backend;
+    this.hub = clusters.get(0);
+    this.east = clusters.get(1);
+    this.west = clusters.get(2);
+    this.members = List.of(east.admin(), west.admin());
+    this.hubKubeconfig = hub.kubeconfig().file();
+  }
+
+  /** Takes the backend, the folder of manifests, and whether to check and exit. */
+  public static void main(String[] arguments) throws InterruptedException {
+    Runtime.getRuntime().addShutdownHook(new Thread(() -> stopping = true));
+    try {
+      step("Starting a hub and two members (the first run installs etcd and kube-apiserver)");
+      new Demo(arguments[0], TestCluster.sharedAll("hub", "east", "west"))
+          .run(Path.of(arguments[1]), Boolean.parseBoolean(arguments[2]));
+    } catch (RuntimeException e) {
+      // Ctrl-C reaches the agent and the servers too, and may fail a step before this JVM hears it.
+      Thread.sleep(500);
+      if (!stopping) {
+        System.err.println("The demo failed: " + Throwables.getRootCause(e));
+        System.exit(1);
+      }
+    }
+  }
+
+  private void run(Path manifests, boolean check) throws InterruptedException {
+    step("Installing the CRDs and the agent's namespace");
+    hub.admin().apply("{apiVersion: v1, kind: Namespace, metadata: {name: lull-system}}");
+    hub.admin().apply(AgentProcess.run(Map.of(), "crds").output());
+
+    step("Running the agent on the " + backend + " backend");
+    try (AgentProcess agent =
+        AgentProcess.start(settings(), Demo::show, "run", "--http", "127.0.0.1:0")) {
+      String statusPage = agent.url() + "/";
+      Path eastKubeconfig = join(east, "region=us");
+      Path westKubeconfig = join(west, "region=eu");
+
+      step("Applying examples/fleet to the hub");
+      show(hub.kubectl("apply", "--server-side", "-f", manifests.toString()));
+      await(
+          "The placement is ready (these clusters have no nodes, so the demo reports Deployments as available)",
+          this::isReady);
+      show(AgentProcess.run(settings(), "status").output());
+
+      if (check) {
+        check();
+        checkState(agent.stop().code() == 0, "The agent did not stop cleanly");
+        step("The demo passed on the " + backend + " backend");
+      } else {
+        suggest(statusPage, eastKubeconfig, westKubeconfig);
+        playNodes();
+      }
+    }
+  }
+
+  private Map<String, String> settings() {
+    return Map.of("KUBECONFIG", hubKubeconfig.toString(), "LULL_BACKEND", backend);
+  }
+
+  private Path join(TestCluster member, String label) {
+    step("Joining " + member.name());
+    Path kubeconfig = member.kubeconfig().file();
+    show(
+        AgentProcess.run(
+                settings(),
+                "join",
+                member.name(),
+                "--member-kubeconfig",
+                kubeconfig,
+                "--label",
+                label)
+            .output());
+    return kubeconfig;
+  }
+
+  private boolean isReady() {
+    return hub.admin()
+        .get(PLACEMENT)
+        .at("/status/conditions")
+        .valueStream()
+        .anyMatch(
+            condition ->
+                condition.path("type").asString().equals("Ready")
+                    && condition.path("status").asString().equals("True"));
+  }
+
+  private void check() throws InterruptedException {
+    step("Checking");
+    await(
+        "Both members have the Service",
+        () -> members.stream().allMatch(each -> each.find(SERVICE).isPresent()));
+    await(
+        "east runs 2 replicas, and the override gives west 3",
+        () -> replicas(east) == 2 && replicas(west) == 3);
+
+    hub.admin().patch(PAGE, "data: {index.html: Closed today}");
+    await(
+        "An edit on the hub reaches both members",
+        () ->
+            members.stream()
+                .allMatch(
+                    each ->
+                        each.get(PAGE).at("/data/index.html").asString().equals("Closed today")));
+
+    east.admin().delete(SERVICE);
+    await("A Service deleted on a member comes back", () -> east.admin().find(SERVICE).isPresent());
+
+    hub.admin().delete(PLACEMENT);
+    await(
+        "Deleting the placement clears the members",
+        () ->
+            hub.admin().find(PLACEMENT).isEmpty()
+                && members.stream().allMatch(each -> each.find(DEPLOYMENT).isEmpty()));
+  }
+
+  private static int replicas(TestCluster member) {
+    JsonNode deployment = member.admin().get(DEPLOYMENT);
+    return deployment.at("/spec/replicas").asInt();
+  }
+
+  private void suggest(String statusPage, Path eastKubeconfig, Path westKubeconfig) {
+    step("The status page is at " + statusPage);
+    step("In another terminal, paste this");
+    show(
+        """
+        export KUBECONFIG=%s PATH=%s:"$PATH"
+        east() { kubectl --kubeconfig %s "$@"; }
+        west() { kubectl --kubeconfig %s "$@"; }
+        lull() { java -jar %s "$@"; }
+        """
+            .formatted(
+                quoted(hubKubeconfig),
+                quoted(Programs.find().kubectl().getParent()),
+                quoted(eastKubeconfig),
+                quoted(westKubeconfig),
+                quoted(AgentProcess.JAR)));
+    step("Then try these");
+    show(
+        """
+        kubectl get fleet -A
+        west -n shop get deployments,services,configmaps
+        kubectl -n shop set image deployment/web web=nginx:1.29; lull status shop
+        east -n shop delete service web; east -n shop get services
+        lull explain crp/shop
+        """);
+    step("Press Ctrl-C to stop everything and clean up");
+  }
+
+  private void playNodes() throws InterruptedException {
+    while (!stopping) {
+      reportWorkloads();
+      Thread.sleep(1000);
+    }
+  }
+
+  private void await(String outcome, BooleanSupplier reached) throws InterruptedException {
+    Instant deadline = Instant.now().plus(PATIENCE);
+    while (!reached.getAsBoolean()) {
+      checkState(Instant.now().isBefore(deadline), "This did not come true: %s", outcome);
+      reportWorkloads();
+      Thread.sleep(200);
+    }
+    show("ok: " + outcome);
+  }
+
+  private void reportWorkloads() {
+    try {
+      Workloads.report(members);
+    } catch (IllegalStateException changedMeanwhile) {
+      // Such as a Deployment deleted since it was listed. The next round sees what is there.
+    }
+  }
+
+  private static String quoted(Path path) {
+    return "'" + path.toString().replace("'", "'\\''") + "'";
+  }
+
+  private static void step(String title) {
+    System.out.println("\n==> " + title);
+  }
+
+  private static void show(String text) {
+    if (!stopping) {
+      System.out.print(text.indent(4));
+    }
+  }
+}

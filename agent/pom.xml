@@ -164,6 +164,30 @@
         </executions>
       </plugin>
       <plugin>
+        <!-- docs/install.md says how to build the image. -->
+        <groupId>com.google.cloud.tools</groupId>
+        <artifactId>jib-maven-plugin</artifactId>
+        <configuration>
+          <skip>false</skip>
+          <!-- The version is read from the jar's manifest. -->
+          <containerizingMode>packaged</containerizingMode>
+          <from>
+            <image>eclipse-temurin:25-jre</image>
+          </from>
+          <to>
+            <image>lull-agent:${project.version}</image>
+          </to>
+          <container>
+            <mainClass>dev.lull.agent.Main</mainClass>
+            <user>65532:65532</user>
+            <jvmFlags>
+              <jvmFlag>-XX:MaxRAMPercentage=60</jvmFlag>
+              <jvmFlag>-XX:+ExitOnOutOfMemoryError</jvmFlag>
+            </jvmFlags>
+          </container>
+        </configuration>
+      </plugin>
+      <plugin>
         <!-- Tests named *IT need clusters or the jar, so they run after it is built. -->
         <artifactId>maven-failsafe-plugin</artifactId>
         <version>3.5.6</version>

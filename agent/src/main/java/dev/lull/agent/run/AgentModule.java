@@ -28,6 +28,7 @@ import dev.lull.agent.failure.Failure;
 import dev.lull.agent.failure.Failure.Exit;
 import dev.lull.agent.http.HttpEndpoint;
 import dev.lull.agent.http.Route;
+import dev.lull.agent.page.StatusPage;
 import dev.lull.model.Timing;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.binder.jvm.JvmMemoryMetrics;
@@ -80,6 +81,7 @@ final class AgentModule extends AbstractModule {
     routes.addBinding().to(HealthRoutes.class);
     routes.addBinding().to(MetricsRoute.class);
     routes.addBinding().to(ExplainRoute.class);
+    routes.addBinding().to(StatusPage.class);
 
     Map<String, AbstractModule> features =
         Map.of(

@@ -1,0 +1,42 @@
+package dev.lull.agent.page;
+
+import dev.lull.Cache;
+import dev.lull.Cluster;
+import dev.lull.Listener;
+import dev.lull.Source;
+import dev.lull.controllers.fleet.api.ClusterResourcePlacement;
+import dev.lull.controllers.fleet.api.MemberCluster;
+import dev.lull.controllers.fleet.api.ResourcePlacement;
+import dev.lull.model.Freshness;
+import dev.lull.model.RawObject;
+import java.util.List;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+
+/** Shares the informers that the fleet controllers run anyway, on a standby too. */
+final class FleetCaches implements Supplier<Sight> {
+  private final List<Cache<RawObject>> caches;
+
+  FleetCaches(Cluster hub) {
+    caches =
+        Stream.of(MemberCluster.class, ClusterResourcePlacement.class, ResourcePlacement.class)
+            .map(type -> hub.watch("status-page", Source.of(type), Listener.NONE).raw())
+            .toList();
+  }
+
+  @Override
+  public Sight get() {
+    String doubt =
+        caches.stream()
+            .map(Cache::freshness)
+            .filter(freshness -> !freshness.isCurrent())
+            .map(Freshness::reason)
+            .findFirst()
+            .orElse("");
+    try {
+      return new Sight.Seen(caches.stream().flatMap(cache -> cache.all().stream()).toList(), doubt);
+    } catch (IllegalStateException neverListed) {
+      return new Sight.Waiting(doubt);
+    }
+  }
+}

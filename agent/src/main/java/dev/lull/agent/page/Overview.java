@@ -1,0 +1,84 @@
+package dev.lull.agent.page;
+
+import dev.lull.Health;
+import dev.lull.agent.view.FleetView;
+import dev.lull.controllers.fleet.api.PlacementStatus;
+import io.micrometer.core.instrument.Meter;
+import io.micrometer.core.instrument.MeterRegistry;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** All that the page shows before anything is selected. */
+record Overview(Replica replica, Figures figures, Fleet fleet) {
+  private static final int MOST_PROBLEMS = 20;
+
+  /** The process that answers, with the first of its {@link Health#problems}. */
+  record Replica(
+      String name,
+      String version,
+      String backend,
+      boolean leading,
+      List<String> problems,
+      int problemTotal) {}
+
+  /**
+   * A {@link Sight}.
+   *
+   * @param state {@code off}, {@code waiting} or {@code seen}
+   * @param grid absent unless it is seen, and the page has another version
+   */
+  record Fleet(String state, String doubt, String version, @Nullable Grid grid) {}
+
+  /** A {@link FleetView} without its cells' causes, which are most of its size. */
+  record Grid(List<FleetView.Member> members, List<Row> placements, List<String> unreadable) {}
+
+  /** A placement, with one state for each member. */
+  record Row(
+      String title,
+      boolean ready,
+      String cause,
+      PlacementStatus.Totals totals,
+      List<FleetView.State> states) {}
+
+  static Overview of(
+      String name, Health health, MeterRegistry meters, Sight sight, String versionInHand) {
+    Meter.Id agent = meters.get("lull_agent").meter().getId();
+    return new Overview(
+        new Replica(
+            name,
+            Figures.tag(agent, "version"),
+            Figures.tag(agent, "backend"),
+            health.leading(),
+            health.problems().stream().limit(MOST_PROBLEMS).toList(),
+            health.problems().size()),
+        Figures.of(meters),
+        fleet(sight, versionInHand));
+  }
+
+  private static Fleet fleet(Sight sight, String versionInHand) {
+    if (sight instanceof Sight.Seen seen) {
+      String version = seen.version();
+      return new Fleet(
+          "seen", seen.doubt(), version, version.equals(versionInHand) ? null : grid(seen));
+    }
+    return sight instanceof Sight.Waiting waiting
+        ? new Fleet("waiting", waiting.reason(), "", null)
+        : new Fleet("off", "", "", null);
+  }
+
+  private static Grid grid(Sight.Seen seen) {
+    Sight.Decoded all = seen.decode(title -> true);
+    FleetView view = FleetView.of(all.members(), all.placements());
+    return new Grid(
+        view.members(), view.placements().stream().map(Overview::row).toList(), all.unreadable());
+  }
+
+  private static Row row(FleetView.Row row) {
+    return new Row(
+        row.title(),
+        row.ready(),
+        row.cause(),
+        row.totals(),
+        row.cells().stream().map(FleetView.Cell::state).toList());
+  }
+}

@@ -1,0 +1,9 @@
+/**
+ * The status page. {@link dev.lull.agent.page.StatusPage} serves a few static files, and the JSON
+ * that they poll for. Nothing is kept between requests, so a page that nobody has open costs
+ * nothing.
+ */
+@NullMarked
+package dev.lull.agent.page;
+
+import org.jspecify.annotations.NullMarked;

@@ -25,6 +25,8 @@ final class Assignments implements Controller<Pod> {
   @Override
   public void declare(Declaration<Pod> declaration) {
     declaration.name("identity-assignments");
+    // Whoever may write a Pod's status may give it another Pod's address.
+    declaration.withoutStatus();
     Cache<Pod> pods = declaration.reconciles(Pod.SOURCE);
     Cache<IdentityBinding> bindings =
         declaration
@@ -64,8 +66,7 @@ final class Assignments implements Controller<Pod> {
     for (Identity identity : entitlements.of(pod)) {
       AssignedIdentity wanted = AssignedIdentity.of(pod, identity.name());
       boolean isNew = unwanted.remove(wanted.name()) == null;
-      // The garbage collector or the namespace's deletion may be removing a departing Pod's
-      // records.
+      // The garbage collector may be removing a departing Pod's records; do not put them back.
       if (isNew && context.object().terminating()) {
         continue;
       }

@@ -8,6 +8,7 @@ import dev.lull.Controller;
 import dev.lull.Source;
 import dev.lull.controllers.crd.Schemas;
 import dev.lull.model.Kind;
+import java.io.UncheckedIOException;
 import java.net.InetSocketAddress;
 import java.time.InstantSource;
 import java.util.List;
@@ -84,7 +85,10 @@ public final class PodIdentity implements AutoCloseable {
     return Optional.ofNullable(server).map(TokenServer::address);
   }
 
-  /** Closes the endpoint and its connections, and waits for its threads. */
+  /**
+   * Closes the endpoint and its connections. A TokenRequest that is under way may last until the
+   * manager closes; its token goes to nobody.
+   */
   @Override
   public synchronized void close() {
     closed = true;

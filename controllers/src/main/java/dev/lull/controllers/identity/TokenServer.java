@@ -1,7 +1,6 @@
 package dev.lull.controllers.identity;
 
 import com.google.common.collect.HashMultiset;
-import com.google.common.collect.MapMaker;
 import com.google.common.collect.Multiset;
 import com.google.common.util.concurrent.Uninterruptibles;
 import java.io.Closeable;
@@ -12,7 +11,6 @@ import java.net.InetSocketAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
 import java.time.Duration;
-import java.util.Collections;
 import java.util.HashSet;
 import java.util.Set;
 import java.util.concurrent.ExecutorService;
@@ -36,11 +34,8 @@ final class TokenServer implements AutoCloseable {
   private final Limits limits;
   private final Exchange.Handler handler;
   private final Thread acceptor;
-  private final ExecutorService workers = Executors.newCachedThreadPool(this::newWorker);
-
-  // A pool counts as terminated a moment before its threads have ended, so they are joined too.
-  private final Set<Thread> threads =
-      Collections.newSetFromMap(new MapMaker().weakKeys().makeMap());
+  private final ExecutorService workers =
+      Executors.newCachedThreadPool(work -> daemon(work, "lull-identity-serve"));
   private final Set<Socket> open = new HashSet<>();
   private final Multiset<InetAddress> callers = HashMultiset.create();
 
@@ -77,11 +72,11 @@ final class TokenServer implements AutoCloseable {
     closeQuietly(listener);
     Uninterruptibles.joinUninterruptibly(acceptor);
     // With the acceptor gone, no socket or thread is added.
-    workers.shutdownNow();
     synchronized (this) {
       open.forEach(TokenServer::closeQuietly);
     }
-    threads.forEach(Uninterruptibles::joinUninterruptibly);
+    // No waiting for them: one that reads from the API server may not notice the interrupt.
+    workers.shutdownNow();
   }
 
   private void acceptAll() {
@@ -137,12 +132,6 @@ final class TokenServer implements AutoCloseable {
     } catch (IOException e) {
       // The caller has left.
     }
-  }
-
-  private Thread newWorker(Runnable work) {
-    Thread thread = daemon(work, "lull-identity-serve");
-    threads.add(thread);
-    return thread;
   }
 
   private static Thread daemon(Runnable work, String name) {

@@ -25,6 +25,7 @@
     <module>backend-fabric8</module>
     <module>controllers</module>
     <module>agent</module>
+    <module>examples</module>
   </modules>
 
   <properties>

@@ -1,0 +1,36 @@
+package com.example.sites;
+
+import dev.lull.Source;
+import dev.lull.model.ApiKind;
+import dev.lull.model.Key;
+import dev.lull.model.LabelSelector;
+import dev.lull.model.Metadata;
+import java.util.List;
+import java.util.Map;
+
+/** A Site's entry in the directory: a ConfigMap in another namespace, which it cannot own. */
+@ApiKind(version = "v1", kind = "ConfigMap")
+record Listing(Metadata metadata, Entry data) {
+  private static final Map<String, String> LABELS = Map.of("example.com/listing", "true");
+
+  static final Source<Listing> ALL =
+      Source.of(Listing.class)
+          .inNamespace(Sites.NAMESPACE)
+          .labelled(new LabelSelector(LABELS, List.of()));
+
+  record Entry(String namespace, String name, String url) {}
+
+  static Key keyFor(Site site) {
+    return Key.of(Sites.NAMESPACE, "site-" + site.metadata().uid());
+  }
+
+  static Listing of(Site site, String url) {
+    return new Listing(
+        Metadata.named(Sites.NAMESPACE, keyFor(site).name()).withLabels(LABELS),
+        new Entry(site.metadata().namespace(), site.metadata().name(), url));
+  }
+
+  Key site() {
+    return Key.of(data.namespace(), data.name());
+  }
+}

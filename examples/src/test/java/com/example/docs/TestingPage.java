@@ -1,0 +1,58 @@
+package com.example.docs;
+
+import static org.awaitility.Awaitility.await;
+
+import dev.lull.access.ClusterAccess;
+import dev.lull.testkit.Admin;
+import dev.lull.testkit.ArchitectureRules;
+import dev.lull.testkit.AuditLog;
+import dev.lull.testkit.Fault;
+import dev.lull.testkit.Leaks;
+import dev.lull.testkit.Match;
+import dev.lull.testkit.Relay;
+import dev.lull.testkit.Rule;
+import dev.lull.testkit.SharedCluster;
+import dev.lull.testkit.TestCluster;
+import org.junit.jupiter.api.Test;
+
+/** The code of docs/testing.md. It is compiled and not run. */
+abstract class TestingPage {
+  String manifests;
+
+  abstract void runUntilSettled(ClusterAccess access);
+
+  @Test
+  void aRestartWritesNothing(@SharedCluster TestCluster cluster) {
+    String namespace = cluster.admin().newNamespace();
+    cluster.admin().apply(namespace, manifests);
+    runUntilSettled(cluster.kubeconfig().access()); // your code
+
+    AuditLog log = cluster.audit().mark();
+    Leaks leaks = Leaks.snapshot();
+    runUntilSettled(cluster.kubeconfig().access());
+
+    log.assertNoWrites();
+    leaks.assertNoNewThreads();
+  }
+
+  void setTheScene(TestCluster cluster, String namespace, String yaml) {
+    Admin admin = cluster.admin();
+    admin.apply(namespace, yaml); // several documents; waits until each CRD is served
+    String web = admin.path("apps/v1", "Deployment", namespace, "web");
+    admin.patch(web, "spec: {replicas: 2}");
+    admin.patchStatus(web, "{replicas: 2, readyReplicas: 2}");
+    await().until(() -> admin.find(web).isEmpty());
+  }
+
+  void breakThings(Relay relay) {
+    Rule.Builder laterPages = relay.on(Match.list("pods").and(Match.query("continue")));
+    try (Rule busy = laterPages.times(2).inject(Fault.tooManyRequests(1))) {
+      await().until(() -> busy.hits() == 2);
+    }
+  }
+
+  @Test
+  void controllersStayQuiet() {
+    ArchitectureRules.checkControllers("com.example.sites");
+  }
+}

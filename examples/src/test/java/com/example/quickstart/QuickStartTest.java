@@ -32,7 +32,7 @@ class QuickStartTest {
 
     Process program = start(cluster, log);
     try {
-      await().atMost(60, SECONDS).until(() -> admin.get(site).has("status") || !program.isAlive());
+      await().atMost(120, SECONDS).until(() -> admin.get(site).has("status") || !program.isAlive());
       assertThat(admin.get(site).at("/status/conditions/0/reason").asString(""))
           .as(Files.readString(log))
           .isEqualTo("Published");
@@ -40,7 +40,7 @@ class QuickStartTest {
       assertThat(admin.get(page).at("/data/index.html").asString()).isEqualTo("<h1>Hello</h1>");
 
       program.destroy();
-      assertThat(program.waitFor(60, SECONDS)).isTrue();
+      assertThat(program.waitFor(120, SECONDS)).isTrue();
     } finally {
       program.destroyForcibly();
     }

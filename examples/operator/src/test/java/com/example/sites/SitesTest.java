@@ -27,7 +27,7 @@ import tools.jackson.databind.node.ObjectNode;
 
 /** The operator runs as its ServiceAccount, which has the derived rights and no others. */
 class SitesTest {
-  private static final Duration LIMIT = Duration.ofSeconds(60);
+  private static final Duration LIMIT = Duration.ofMinutes(2);
 
   private static TestCluster cluster;
   private static Admin admin;

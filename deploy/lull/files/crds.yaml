@@ -1,0 +1,3080 @@
+---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  name: memberclusters.fleet.lull.dev
+spec:
+  group: fleet.lull.dev
+  scope: Cluster
+  names:
+    kind: MemberCluster
+    singular: membercluster
+    plural: memberclusters
+    shortNames:
+    - member
+    categories:
+    - fleet
+    - lull
+  versions:
+  - name: v1
+    served: true
+    storage: true
+    additionalPrinterColumns:
+    - name: Ready
+      type: string
+      jsonPath: .status.conditions[?(@.type=="Ready")].status
+    - name: Reason
+      type: string
+      jsonPath: .status.conditions[?(@.type=="Ready")].reason
+    - name: Version
+      type: string
+      jsonPath: .status.kubernetesVersion
+    - name: Nodes
+      type: string
+      jsonPath: .status.properties.kubernetes-fleet\.io/node-count
+    - name: Age
+      type: date
+      jsonPath: .metadata.creationTimestamp
+    - name: Message
+      type: string
+      priority: 1
+      jsonPath: .status.conditions[?(@.type=="Ready")].message
+    subresources:
+      status: {}
+    schema:
+      openAPIV3Schema:
+        description: A cluster that Lull places objects on. The agent reaches it with a kubeconfig; nothing
+          is installed there. Placements select members by their labels, which always include kubernetes-fleet.io/member-name.
+          Deleting a MemberCluster leaves the placed objects where they are.
+        type: object
+        required:
+        - spec
+        properties:
+          status:
+            description: What the agent knows of the member. It is written only when it changes.
+            type: object
+            properties:
+              conditions:
+                type: array
+                x-kubernetes-list-type: map
+                x-kubernetes-list-map-keys:
+                - type
+                items:
+                  type: object
+                  required:
+                  - type
+                  - status
+                  properties:
+                    type:
+                      type: string
+                      description: What the condition is about.
+                    status:
+                      type: string
+                      enum:
+                      - 'True'
+                      - 'False'
+                      - Unknown
+                      description: Whether it holds.
+                    reason:
+                      type: string
+                      description: The cause as one word, for programs.
+                    message:
+                      type: string
+                      description: The cause as a sentence, for people.
+                    observedGeneration:
+                      type: integer
+                      description: The generation that it describes.
+                    lastTransitionTime:
+                      type: string
+                      format: date-time
+                      description: When its status last changed.
+                description: Ready says whether the agent is connected, and if not, why.
+              kubernetesVersion:
+                type: string
+                description: The version of its API server.
+              clusterId:
+                type: string
+                description: The UID of its kube-system namespace, by which Lull knows it.
+              properties:
+                description: Quantities for property selectors and sorters, summed over its Nodes.
+                type: object
+                additionalProperties:
+                  type: string
+              orphans:
+                description: Objects with this hub's marks whose placement does not exist. They are never
+                  deleted.
+                type: array
+                items:
+                  description: Names an object.
+                  type: object
+                  properties:
+                    group:
+                      type: string
+                      description: The API group. Absent for the core group.
+                    version:
+                      type: string
+                      description: The API version.
+                    kind:
+                      type: string
+                      description: The kind.
+                    namespace:
+                      type: string
+                      description: The namespace. Absent for a cluster-scoped object.
+                    name:
+                      type: string
+                      description: The name.
+              orphanTotal:
+                type: integer
+                description: The full length of the list of the same name. Absent if 0.
+          spec:
+            description: How to reach the member, and what the scheduler should know of it.
+            type: object
+            required:
+            - kubeconfigSecret
+            properties:
+              kubeconfigSecret:
+                description: The Secret, in the agent's namespace, with the member's kubeconfig. That
+                  must name an https server and hold its CA and its token or client certificate inline.
+                  An exec plugin runs only if the agent's configuration lists it.
+                type: object
+                required:
+                - name
+                properties:
+                  name:
+                    type: string
+                    minLength: 1
+                    maxLength: 253
+                    description: The Secret's name.
+                  key:
+                    type: string
+                    minLength: 1
+                    maxLength: 253
+                    default: kubeconfig
+                    description: The entry that holds the kubeconfig. Defaults to kubeconfig.
+              taints:
+                description: Keep away the placements that do not tolerate them. They do not affect PickFixed,
+                  nor a placement that has already picked this member.
+                type: array
+                maxItems: 100
+                items:
+                  type: object
+                  required:
+                  - key
+                  properties:
+                    key:
+                      type: string
+                      maxLength: 317
+                      pattern: ^([a-z0-9]([-a-z0-9.]*[a-z0-9])?/)?[A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?$
+                      description: What a toleration's key must equal.
+                    value:
+                      type: string
+                      maxLength: 63
+                      description: What a toleration's value must equal.
+                    effect:
+                      description: NoSchedule is the only effect, and the default.
+                      type: string
+                      enum:
+                      - NoSchedule
+                      default: NoSchedule
+              properties:
+                description: 'Quantities for property selectors and sorters, such as example.com/cost:
+                  "0.02". Quote a decimal. One that is declared here beats one of the same name in status.properties.'
+                type: object
+                maxProperties: 100
+                additionalProperties:
+                  x-kubernetes-int-or-string: true
+                  anyOf:
+                  - type: integer
+                  - type: string
+                  pattern: ^([+-]?(?:[0-9]{1,30}(?:[.][0-9]{0,30})?|[.][0-9]{1,30}))([KMGTPE]i|[numkMGTPE]|[eE][+-]?[0-9]{1,2})?$
+---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  name: clusterresourceplacements.fleet.lull.dev
+spec:
+  group: fleet.lull.dev
+  scope: Cluster
+  names:
+    kind: ClusterResourcePlacement
+    singular: clusterresourceplacement
+    plural: clusterresourceplacements
+    shortNames:
+    - crp
+    categories:
+    - fleet
+    - lull
+  versions:
+  - name: v1
+    served: true
+    storage: true
+    additionalPrinterColumns:
+    - name: Ready
+      type: string
+      jsonPath: .status.conditions[?(@.type=="Ready")].status
+    - name: Reason
+      type: string
+      jsonPath: .status.conditions[?(@.type=="Ready")].reason
+    - name: Picked
+      type: integer
+      jsonPath: .status.totals.picked
+    - name: Updated
+      type: integer
+      jsonPath: .status.totals.updated
+    - name: Available
+      type: integer
+      jsonPath: .status.totals.ready
+    - name: Objects
+      type: integer
+      jsonPath: .status.totals.selectedResources
+    - name: Age
+      type: date
+      jsonPath: .metadata.creationTimestamp
+    - name: Type
+      type: string
+      priority: 1
+      jsonPath: .spec.policy.placementType
+    - name: Revision
+      type: integer
+      priority: 1
+      jsonPath: .status.revision
+    - name: Suspended
+      type: boolean
+      priority: 1
+      jsonPath: .spec.suspend
+    - name: Message
+      type: string
+      priority: 1
+      jsonPath: .status.conditions[?(@.type=="Ready")].message
+    subresources:
+      status: {}
+    schema:
+      openAPIV3Schema:
+        type: object
+        required:
+        - spec
+        properties:
+          status:
+            description: How far the placement has come. Lists are capped; totals has their full lengths.
+            type: object
+            properties:
+              observedGeneration:
+                type: integer
+                description: The generation that this describes.
+              conditions:
+                type: array
+                x-kubernetes-list-type: map
+                x-kubernetes-list-map-keys:
+                - type
+                items:
+                  type: object
+                  required:
+                  - type
+                  - status
+                  properties:
+                    type:
+                      type: string
+                      description: What the condition is about.
+                    status:
+                      type: string
+                      enum:
+                      - 'True'
+                      - 'False'
+                      - Unknown
+                      description: Whether it holds.
+                    reason:
+                      type: string
+                      description: The cause as one word, for programs.
+                    message:
+                      type: string
+                      description: The cause as a sentence, for people.
+                    observedGeneration:
+                      type: integer
+                      description: The generation that it describes.
+                    lastTransitionTime:
+                      type: string
+                      format: date-time
+                      description: When its status last changed.
+                description: 'Scheduled: enough members were picked. Applied: every one of them has the
+                  newest revision. Available: its objects work there. Ready: all three hold.'
+              revision:
+                type: integer
+                description: The number of the newest revision of the content.
+              totals:
+                description: Counts over everything, whether it is listed or not.
+                type: object
+                properties:
+                  selectedResources:
+                    type: integer
+                    description: Objects in the newest revision.
+                  picked:
+                    type: integer
+                    description: Members that the scheduler picked.
+                  refused:
+                    type: integer
+                    description: Members that the scheduler refused.
+                  holding:
+                    type: integer
+                    description: Members that hold a revision.
+                  updated:
+                    type: integer
+                    description: Picked members that are assigned the newest revision.
+                  ready:
+                    type: integer
+                    description: Picked members on which their revision is applied and available.
+              selectedResources:
+                description: The objects in the newest revision.
+                type: array
+                items:
+                  description: Names an object.
+                  type: object
+                  properties:
+                    group:
+                      type: string
+                      description: The API group. Absent for the core group.
+                    version:
+                      type: string
+                      description: The API version.
+                    kind:
+                      type: string
+                      description: The kind.
+                    namespace:
+                      type: string
+                      description: The namespace. Absent for a cluster-scoped object.
+                    name:
+                      type: string
+                      description: The name.
+              selectorProblems:
+                description: The resource selectors that select nothing.
+                type: array
+                items:
+                  type: object
+                  properties:
+                    index:
+                      type: integer
+                      description: The selector's position in spec.resourceSelectors, from 0.
+                    reason:
+                      type: string
+                      description: NotFound, NoMatch, Skipped, UnknownKind or WrongScope.
+                    message:
+                      type: string
+                      description: The cause as a sentence, for people.
+              decisions:
+                description: Why the scheduler picked or refused each member.
+                type: array
+                items:
+                  type: object
+                  properties:
+                    clusterName:
+                      type: string
+                      description: The MemberCluster's name.
+                    picked:
+                      type: boolean
+                      description: Whether it was picked.
+                    reason:
+                      type: string
+                      description: The cause as one word, for programs.
+                    message:
+                      type: string
+                      description: The cause as a sentence, for people.
+              placementStatuses:
+                description: The state on each member that holds a revision.
+                type: array
+                items:
+                  type: object
+                  properties:
+                    clusterName:
+                      type: string
+                      description: The MemberCluster's name.
+                    revision:
+                      type: integer
+                      description: The number of the revision that it holds.
+                    conditions:
+                      type: array
+                      x-kubernetes-list-type: map
+                      x-kubernetes-list-map-keys:
+                      - type
+                      items:
+                        type: object
+                        required:
+                        - type
+                        - status
+                        properties:
+                          type:
+                            type: string
+                            description: What the condition is about.
+                          status:
+                            type: string
+                            enum:
+                            - 'True'
+                            - 'False'
+                            - Unknown
+                            description: Whether it holds.
+                          reason:
+                            type: string
+                            description: The cause as one word, for programs.
+                          message:
+                            type: string
+                            description: The cause as a sentence, for people.
+                          observedGeneration:
+                            type: integer
+                            description: The generation that it describes.
+                          lastTransitionTime:
+                            type: string
+                            format: date-time
+                            description: When its status last changed.
+                      description: Whether that revision is applied and available there.
+                    failedPlacements:
+                      description: Objects that could not be applied, or are not available.
+                      type: array
+                      items:
+                        type: object
+                        properties:
+                          object:
+                            description: Names an object.
+                            type: object
+                            properties:
+                              group:
+                                type: string
+                                description: The API group. Absent for the core group.
+                              version:
+                                type: string
+                                description: The API version.
+                              kind:
+                                type: string
+                                description: The kind.
+                              namespace:
+                                type: string
+                                description: The namespace. Absent for a cluster-scoped object.
+                              name:
+                                type: string
+                                description: The name.
+                          reason:
+                            type: string
+                            description: The cause as one word, for programs.
+                          message:
+                            type: string
+                            description: The cause as a sentence, for people.
+                    failedTotal:
+                      type: integer
+                      description: The full length of the list of the same name. Absent if 0.
+                    driftedPlacements:
+                      type: array
+                      items:
+                        type: object
+                        properties:
+                          object:
+                            description: Names an object.
+                            type: object
+                            properties:
+                              group:
+                                type: string
+                                description: The API group. Absent for the core group.
+                              version:
+                                type: string
+                                description: The API version.
+                              kind:
+                                type: string
+                                description: The kind.
+                              namespace:
+                                type: string
+                                description: The namespace. Absent for a cluster-scoped object.
+                              name:
+                                type: string
+                                description: The name.
+                          total:
+                            type: integer
+                            description: How many differences it has, listed or not.
+                          differences:
+                            description: The first differences. For a Secret they have no values.
+                            type: array
+                            items:
+                              type: object
+                              properties:
+                                path:
+                                  type: string
+                                  description: A JSON pointer to the field.
+                                valueInHub:
+                                  type: string
+                                  description: The wanted value, cut short if long. Absent if the hub
+                                    lacks the field.
+                                valueInMember:
+                                  type: string
+                                  description: The member's value, cut short if long. Absent if it lacks
+                                    the field.
+                      description: Placed objects that were changed on the member.
+                    driftedTotal:
+                      type: integer
+                      description: The full length of the list of the same name. Absent if 0.
+                    diffedPlacements:
+                      type: array
+                      items:
+                        type: object
+                        properties:
+                          object:
+                            description: Names an object.
+                            type: object
+                            properties:
+                              group:
+                                type: string
+                                description: The API group. Absent for the core group.
+                              version:
+                                type: string
+                                description: The API version.
+                              kind:
+                                type: string
+                                description: The kind.
+                              namespace:
+                                type: string
+                                description: The namespace. Absent for a cluster-scoped object.
+                              name:
+                                type: string
+                                description: The name.
+                          total:
+                            type: integer
+                            description: How many differences it has, listed or not.
+                          differences:
+                            description: The first differences. For a Secret they have no values.
+                            type: array
+                            items:
+                              type: object
+                              properties:
+                                path:
+                                  type: string
+                                  description: A JSON pointer to the field.
+                                valueInHub:
+                                  type: string
+                                  description: The wanted value, cut short if long. Absent if the hub
+                                    lacks the field.
+                                valueInMember:
+                                  type: string
+                                  description: The member's value, cut short if long. Absent if it lacks
+                                    the field.
+                      description: Objects on the member that are not Lull's and differ from the hub's.
+                    diffedTotal:
+                      type: integer
+                      description: The full length of the list of the same name. Absent if 0.
+          spec:
+            description: What to place, where, and how.
+            type: object
+            required:
+            - resourceSelectors
+            properties:
+              resourceSelectors:
+                description: 'The hub objects to place: all that any selector finds. A ClusterResourcePlacement
+                  selects cluster-scoped kinds, a ResourcePlacement kinds in its own namespace. Pods,
+                  Nodes, Events, Leases, objects that a controller owns, and the namespaces default and
+                  kube-* are never placed. A selector that finds nothing is listed in status.selectorProblems.'
+                type: array
+                minItems: 1
+                maxItems: 100
+                x-kubernetes-validations:
+                - rule: self.all(s, s.selectionScope != 'NamespaceWithResourceSelectors') || self.exists_one(s,
+                    s.group == '' && s.kind == 'Namespace')
+                  message: with NamespaceWithResourceSelectors there must be exactly one Namespace selector
+                items:
+                  type: object
+                  required:
+                  - version
+                  - kind
+                  x-kubernetes-validations:
+                  - rule: '!has(self.labelSelector) || !has(self.name) || self.name == '''''
+                    message: give a name or a labelSelector, not both
+                  - rule: self.selectionScope == 'NamespaceWithResources' || (self.group == '' && self.kind
+                      == 'Namespace')
+                    message: selectionScope is only for the kind Namespace
+                  - rule: self.selectionScope != 'NamespaceWithResourceSelectors' || (has(self.name) &&
+                      self.name != '')
+                    message: NamespaceWithResourceSelectors needs the Namespace's name
+                  properties:
+                    group:
+                      description: The API group, such as apps. Empty for the core group.
+                      type: string
+                      default: ''
+                      maxLength: 253
+                      pattern: ^[-a-z0-9.]*$
+                    version:
+                      description: The API version without the group, such as v1.
+                      type: string
+                      maxLength: 63
+                      pattern: ^[a-z][-a-z0-9]*$
+                    kind:
+                      description: The kind, such as Deployment.
+                      type: string
+                      maxLength: 63
+                      pattern: ^[A-Za-z][-A-Za-z0-9]*$
+                    name:
+                      description: Selects one object. With neither name nor labelSelector, all of the
+                        kind are selected.
+                      type: string
+                      maxLength: 253
+                    labelSelector:
+                      type: object
+                      x-kubernetes-map-type: atomic
+                      properties:
+                        matchLabels:
+                          description: Labels that must all be present, with these values.
+                          type: object
+                          maxProperties: 100
+                          additionalProperties:
+                            type: string
+                            maxLength: 63
+                        matchExpressions:
+                          description: Requirements that must all be met.
+                          type: array
+                          maxItems: 100
+                          items:
+                            type: object
+                            required:
+                            - key
+                            - operator
+                            x-kubernetes-validations:
+                            - rule: (self.operator == 'In' || self.operator == 'NotIn') == (has(self.values)
+                                && size(self.values) > 0)
+                              message: In and NotIn need values; Exists and DoesNotExist take none
+                            properties:
+                              key:
+                                type: string
+                                maxLength: 317
+                                pattern: ^([a-z0-9]([-a-z0-9.]*[a-z0-9])?/)?[A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?$
+                                description: The label's key.
+                              operator:
+                                description: How the label must stand to the values.
+                                type: string
+                                enum:
+                                - In
+                                - NotIn
+                                - Exists
+                                - DoesNotExist
+                              values:
+                                description: The values for In and NotIn.
+                                type: array
+                                maxItems: 1000
+                                items:
+                                  type: string
+                                  maxLength: 63
+                      description: Selects the objects with these labels.
+                    selectionScope:
+                      description: |-
+                        What comes with a selected Namespace.
+                        NamespaceWithResources (default): everything inside it.
+                        NamespaceOnly: nothing.
+                        NamespaceWithResourceSelectors: what the other selectors find inside it. This must then be the only Namespace selector, and have a name.
+                      type: string
+                      enum:
+                      - NamespaceWithResources
+                      - NamespaceOnly
+                      - NamespaceWithResourceSelectors
+                      default: NamespaceWithResources
+              policy:
+                description: 'Which members get the objects; by default all that are Ready and untainted.
+                  Picks are sticky: no change to a member''s labels, properties, taints or health moves
+                  one. Editing the policy, other than its numberOfClusters, picks afresh. status.decisions
+                  has the reason for each member.'
+                type: object
+                default:
+                  placementType: PickAll
+                x-kubernetes-validations:
+                - rule: (self.placementType == 'PickFixed') == (has(self.clusterNames) && size(self.clusterNames)
+                    > 0)
+                  message: PickFixed needs clusterNames, and no other placementType takes them
+                - rule: (self.placementType == 'PickN') == has(self.numberOfClusters)
+                  message: PickN needs numberOfClusters, and no other placementType takes it
+                - rule: self.placementType != 'PickFixed' || !has(self.affinity)
+                  message: PickFixed takes no affinity
+                - rule: self.placementType != 'PickFixed' || !has(self.tolerations) || size(self.tolerations)
+                    == 0
+                  message: PickFixed takes no tolerations; it ignores taints
+                - rule: self.placementType == 'PickN' || !has(self.topologySpreadConstraints) || size(self.topologySpreadConstraints)
+                    == 0
+                  message: only PickN takes topologySpreadConstraints
+                - rule: self.placementType == 'PickN' || !has(self.affinity) || !has(self.affinity.clusterAffinity)
+                    || !has(self.affinity.clusterAffinity.preferredDuringSchedulingIgnoredDuringExecution)
+                    || size(self.affinity.clusterAffinity.preferredDuringSchedulingIgnoredDuringExecution)
+                    == 0
+                  message: only PickN takes preferredDuringSchedulingIgnoredDuringExecution
+                properties:
+                  placementType:
+                    description: |-
+                      How members are picked. It cannot be changed.
+                      PickAll (default): every member that meets the required affinity and whose taints are tolerated.
+                      PickN: the best numberOfClusters of those, by spread, then affinity score, then being picked already, then greatest name.
+                      PickFixed: the members in clusterNames, whatever their taints.
+                    type: string
+                    enum:
+                    - PickAll
+                    - PickN
+                    - PickFixed
+                    maxLength: 9
+                    default: PickAll
+                    x-kubernetes-validations:
+                    - rule: self == oldSelf
+                      message: placementType is immutable
+                  clusterNames:
+                    description: The names of the MemberClusters, for PickFixed.
+                    type: array
+                    maxItems: 1000
+                    x-kubernetes-list-type: set
+                    items:
+                      type: string
+                      minLength: 1
+                      maxLength: 253
+                  numberOfClusters:
+                    description: How many members PickN picks. Raising it only adds members; lowering
+                      it drops those with the lowest scores.
+                    type: integer
+                    minimum: 0
+                    maximum: 1000000
+                  affinity:
+                    description: Selects and scores members. Not for PickFixed.
+                    type: object
+                    properties:
+                      clusterAffinity:
+                        description: What a member must be, and what it had better be.
+                        type: object
+                        properties:
+                          requiredDuringSchedulingIgnoredDuringExecution:
+                            description: What a member must be when it is picked. It stays picked if that
+                              changes later.
+                            type: object
+                            properties:
+                              clusterSelectorTerms:
+                                description: A member must match any one term, in all its parts. With
+                                  no terms, every member passes.
+                                type: array
+                                maxItems: 10
+                                items:
+                                  type: object
+                                  properties:
+                                    labelSelector:
+                                      type: object
+                                      x-kubernetes-map-type: atomic
+                                      properties:
+                                        matchLabels:
+                                          description: Labels that must all be present, with these values.
+                                          type: object
+                                          maxProperties: 100
+                                          additionalProperties:
+                                            type: string
+                                            maxLength: 63
+                                        matchExpressions:
+                                          description: Requirements that must all be met.
+                                          type: array
+                                          maxItems: 100
+                                          items:
+                                            type: object
+                                            required:
+                                            - key
+                                            - operator
+                                            x-kubernetes-validations:
+                                            - rule: (self.operator == 'In' || self.operator == 'NotIn')
+                                                == (has(self.values) && size(self.values) > 0)
+                                              message: In and NotIn need values; Exists and DoesNotExist
+                                                take none
+                                            properties:
+                                              key:
+                                                type: string
+                                                maxLength: 317
+                                                pattern: ^([a-z0-9]([-a-z0-9.]*[a-z0-9])?/)?[A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?$
+                                                description: The label's key.
+                                              operator:
+                                                description: How the label must stand to the values.
+                                                type: string
+                                                enum:
+                                                - In
+                                                - NotIn
+                                                - Exists
+                                                - DoesNotExist
+                                              values:
+                                                description: The values for In and NotIn.
+                                                type: array
+                                                maxItems: 1000
+                                                items:
+                                                  type: string
+                                                  maxLength: 63
+                                      description: The labels that the MemberCluster must have.
+                                    propertySelector:
+                                      description: The properties that the member must have.
+                                      type: object
+                                      required:
+                                      - matchExpressions
+                                      properties:
+                                        matchExpressions:
+                                          description: Requirements that must all be met. A missing property
+                                            meets none, not even Ne.
+                                          type: array
+                                          maxItems: 100
+                                          items:
+                                            type: object
+                                            required:
+                                            - name
+                                            - operator
+                                            - values
+                                            properties:
+                                              name:
+                                                type: string
+                                                maxLength: 317
+                                                pattern: ^([a-z0-9]([-a-z0-9.]*[a-z0-9])?/)?[A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?$
+                                                description: A key of a member's spec.properties or status.properties,
+                                                  such as kubernetes-fleet.io/node-count or resources.kubernetes-fleet.io/allocatable-cpu.
+                                              operator:
+                                                description: The property must be greater than (Gt), at
+                                                  least (Ge), equal to (Eq), other than (Ne), less than
+                                                  (Lt) or at most (Le) the value.
+                                                type: string
+                                                enum:
+                                                - Gt
+                                                - Ge
+                                                - Eq
+                                                - Ne
+                                                - Lt
+                                                - Le
+                                              values:
+                                                description: Exactly one quantity, such as "5", 500m or
+                                                  16Gi.
+                                                type: array
+                                                minItems: 1
+                                                maxItems: 1
+                                                items:
+                                                  x-kubernetes-int-or-string: true
+                                                  anyOf:
+                                                  - type: integer
+                                                  - type: string
+                                                  pattern: ^([+-]?(?:[0-9]{1,30}(?:[.][0-9]{0,30})?|[.][0-9]{1,30}))([KMGTPE]i|[numkMGTPE]|[eE][+-]?[0-9]{1,2})?$
+                          preferredDuringSchedulingIgnoredDuringExecution:
+                            description: Scores members for PickN. A member's affinity score is the sum
+                              over these entries.
+                            type: array
+                            maxItems: 100
+                            items:
+                              type: object
+                              required:
+                              - weight
+                              - preference
+                              properties:
+                                weight:
+                                  description: What a matching member gains, from -100 to 100.
+                                  type: integer
+                                  minimum: -100
+                                  maximum: 100
+                                preference:
+                                  description: Which members get the weight, and what share of it.
+                                  type: object
+                                  properties:
+                                    labelSelector:
+                                      type: object
+                                      x-kubernetes-map-type: atomic
+                                      properties:
+                                        matchLabels:
+                                          description: Labels that must all be present, with these values.
+                                          type: object
+                                          maxProperties: 100
+                                          additionalProperties:
+                                            type: string
+                                            maxLength: 63
+                                        matchExpressions:
+                                          description: Requirements that must all be met.
+                                          type: array
+                                          maxItems: 100
+                                          items:
+                                            type: object
+                                            required:
+                                            - key
+                                            - operator
+                                            x-kubernetes-validations:
+                                            - rule: (self.operator == 'In' || self.operator == 'NotIn')
+                                                == (has(self.values) && size(self.values) > 0)
+                                              message: In and NotIn need values; Exists and DoesNotExist
+                                                take none
+                                            properties:
+                                              key:
+                                                type: string
+                                                maxLength: 317
+                                                pattern: ^([a-z0-9]([-a-z0-9.]*[a-z0-9])?/)?[A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?$
+                                                description: The label's key.
+                                              operator:
+                                                description: How the label must stand to the values.
+                                                type: string
+                                                enum:
+                                                - In
+                                                - NotIn
+                                                - Exists
+                                                - DoesNotExist
+                                              values:
+                                                description: The values for In and NotIn.
+                                                type: array
+                                                maxItems: 1000
+                                                items:
+                                                  type: string
+                                                  maxLength: 63
+                                      description: Only members with these labels get any. Without it,
+                                        all do.
+                                    propertySorter:
+                                      description: 'Shares out the weight by a property: all of it to
+                                        the best value among all members, none to the worst, and in proportion
+                                        between. A member without the property gets none.'
+                                      type: object
+                                      required:
+                                      - name
+                                      properties:
+                                        name:
+                                          type: string
+                                          maxLength: 317
+                                          pattern: ^([a-z0-9]([-a-z0-9.]*[a-z0-9])?/)?[A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?$
+                                          description: A key of a member's spec.properties or status.properties,
+                                            such as kubernetes-fleet.io/node-count or resources.kubernetes-fleet.io/allocatable-cpu.
+                                        sortOrder:
+                                          description: Descending (default) favours the greatest value,
+                                            Ascending the least.
+                                          type: string
+                                          enum:
+                                          - Descending
+                                          - Ascending
+                                          default: Descending
+                  topologySpreadConstraints:
+                    description: Spreads PickN's picks over the values of member labels, such as regions.
+                    type: array
+                    maxItems: 10
+                    items:
+                      type: object
+                      required:
+                      - topologyKey
+                      properties:
+                        topologyKey:
+                          type: string
+                          maxLength: 317
+                          pattern: ^([a-z0-9]([-a-z0-9.]*[a-z0-9])?/)?[A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?$
+                          description: The label. Each value that any member has for it is a domain. A
+                            member without the label is in no domain, and can still be picked.
+                        maxSkew:
+                          description: How many more picks the fullest domain may have than the emptiest.
+                            Defaults to 1.
+                          type: integer
+                          minimum: 1
+                          maximum: 1000000
+                          default: 1
+                        whenUnsatisfiable:
+                          description: |-
+                            What becomes of a pick that would take the skew past maxSkew.
+                            DoNotSchedule (default): it is not made.
+                            ScheduleAnyway: it is made if there is no better one.
+                          type: string
+                          enum:
+                          - DoNotSchedule
+                          - ScheduleAnyway
+                          default: DoNotSchedule
+                  tolerations:
+                    description: The member taints that this placement accepts. Not for PickFixed.
+                    type: array
+                    maxItems: 100
+                    items:
+                      type: object
+                      x-kubernetes-validations:
+                      - rule: self.operator != 'Exists' || !has(self.value) || self.value == ''
+                        message: the operator Exists takes no value
+                      - rule: self.operator == 'Exists' || (has(self.key) && self.key != '')
+                        message: a toleration without a key needs the operator Exists
+                      properties:
+                        key:
+                          description: The taint's key. Without one, the operator Exists tolerates every
+                            taint.
+                          type: string
+                          maxLength: 317
+                        operator:
+                          description: Equal (default) tolerates the taint with this value, Exists with
+                            any.
+                          type: string
+                          enum:
+                          - Equal
+                          - Exists
+                          default: Equal
+                        value:
+                          type: string
+                          maxLength: 63
+                          description: The taint's value for the operator Equal.
+                        effect:
+                          description: The taint's effect. Empty stands for any.
+                          type: string
+                          enum:
+                          - ''
+                          - NoSchedule
+              strategy:
+                description: How the objects are rolled out, applied and deleted.
+                type: object
+                default: {}
+                properties:
+                  type:
+                    description: RollingUpdate is the only type, and the default.
+                    type: string
+                    enum:
+                    - RollingUpdate
+                    default: RollingUpdate
+                  rollingUpdate:
+                    description: Paces changes of content and of picks. The first placement goes to all
+                      picked members at once. A member that is not ready gets a new revision outside this
+                      budget, so a fix can always go out.
+                    type: object
+                    default: {}
+                    properties:
+                      maxUnavailable:
+                        x-kubernetes-int-or-string: true
+                        anyOf:
+                        - type: integer
+                        - type: string
+                        minimum: 0
+                        maximum: 999999999
+                        pattern: ^((100|[0-9]{1,2})%|[0-9]{1,9})$
+                        default: 25%
+                        description: 'How far the ready members may fall short of the picked ones: a number,
+                          or a percentage that is rounded up. It counts as at least 1, and an unreachable
+                          member uses up one. Defaults to 25%.'
+                      maxSurge:
+                        x-kubernetes-int-or-string: true
+                        anyOf:
+                        - type: integer
+                        - type: string
+                        minimum: 0
+                        maximum: 999999999
+                        pattern: ^((100|[0-9]{1,2})%|[0-9]{1,9})$
+                        default: 25%
+                        description: 'How many more members than are picked may hold the placement while
+                          it moves: a number, or a percentage that is rounded up. Defaults to 25%.'
+                      unavailablePeriodSeconds:
+                        description: How long the rollout waits after it updates a member, if some object
+                          does not show whether it is available. Defaults to 60.
+                        type: integer
+                        minimum: 0
+                        maximum: 31536000
+                        default: 60
+                  applyStrategy:
+                    description: How objects are written to a member, and what happens when they differ
+                      there.
+                    type: object
+                    default:
+                      type: ClientSideApply
+                    x-kubernetes-validations:
+                    - rule: self.type == 'ServerSideApply' || !has(self.serverSideApplyConfig) || !self.serverSideApplyConfig.force
+                      message: serverSideApplyConfig.force is only for the type ServerSideApply
+                    properties:
+                      type:
+                        description: |-
+                          Every write is a server-side apply; the type says what happens to fields that others manage.
+                          ClientSideApply (default): Lull takes them.
+                          ServerSideApply: Lull reports the conflict, unless serverSideApplyConfig.force is set.
+                          ReportDiff: Lull writes nothing, and reports how the member differs from the hub.
+                        type: string
+                        enum:
+                        - ClientSideApply
+                        - ServerSideApply
+                        - ReportDiff
+                        default: ClientSideApply
+                      serverSideApplyConfig:
+                        description: Settings for the type ServerSideApply.
+                        type: object
+                        properties:
+                          force:
+                            description: Takes fields from other managers instead of reporting a conflict.
+                            type: boolean
+                            default: false
+                      whenToTakeOver:
+                        description: |-
+                          Whether Lull adopts an object that is already on the member. It never deletes an adopted one.
+                          IfNoDiff (default): if it equals the hub's; otherwise the differences are reported.
+                          Always: yes, and it is overwritten.
+                          Never: no.
+                        type: string
+                        enum:
+                        - IfNoDiff
+                        - Always
+                        - Never
+                        default: IfNoDiff
+                      whenToApply:
+                        description: |-
+                          What happens when a placed object is changed on the member.
+                          Always (default): it is repaired.
+                          IfNotDrifted: the drift is reported and left, until the hub's object changes.
+                        type: string
+                        enum:
+                        - Always
+                        - IfNotDrifted
+                        default: Always
+                      comparisonOption:
+                        description: |-
+                          What counts as a difference, for take-over, drift and ReportDiff.
+                          PartialComparison (default): the fields that the hub sets.
+                          FullComparison: also those that only the member has.
+                        type: string
+                        enum:
+                        - PartialComparison
+                        - FullComparison
+                        default: PartialComparison
+                      allowCoOwnership:
+                        description: Whether an object that has ownerReferences on the member may be adopted.
+                        type: boolean
+                        default: false
+                      ignoreFields:
+                        description: Fields that are set when an object is created, and then left to the
+                          member.
+                        type: array
+                        maxItems: 32
+                        items:
+                          type: object
+                          required:
+                          - kind
+                          - paths
+                          properties:
+                            group:
+                              description: The API group, such as apps. Empty for the core group.
+                              type: string
+                              default: ''
+                              maxLength: 253
+                              pattern: ^[-a-z0-9.]*$
+                            kind:
+                              description: The kind, such as Deployment.
+                              type: string
+                              maxLength: 63
+                              pattern: ^[A-Za-z][-A-Za-z0-9]*$
+                            paths:
+                              description: JSON pointers, such as /spec/replicas. Write a slash within
+                                a key as ~1.
+                              type: array
+                              minItems: 1
+                              maxItems: 32
+                              items:
+                                type: string
+                                maxLength: 512
+                                pattern: ^(/([^/~]|~[01])+)+$
+                                x-kubernetes-validations:
+                                - rule: '!(self in [''/apiVersion'', ''/kind'', ''/metadata'', ''/metadata/name'',
+                                    ''/metadata/namespace''])'
+                                  message: the fields that identify an object cannot be ignored
+                  deleteStrategy:
+                    description: What is deleted on the members.
+                    type: object
+                    default: {}
+                    properties:
+                      propagationPolicy:
+                        description: |-
+                          What deleting the placement does.
+                          Delete (default): deletes the objects that Lull created.
+                          Abandon: removes only Lull's marks from them.
+                        type: string
+                        enum:
+                        - Delete
+                        - Abandon
+                        default: Delete
+                      cascade:
+                        description: Whether Namespaces, CRDs, PersistentVolumes and PersistentVolumeClaims
+                          are deleted too. Deleting one of those destroys all that it holds, so by default
+                          they only lose Lull's marks.
+                        type: boolean
+                        default: false
+              suspend:
+                description: Stops this placement's writes to members. Status is still reported.
+                type: boolean
+                default: false
+              revisionHistoryLimit:
+                description: How many revisions of the content are stored. One that a member is assigned
+                  is kept beyond this. Defaults to 10.
+                type: integer
+                minimum: 1
+                maximum: 1000
+                default: 10
+        description: Places cluster-scoped hub objects on member clusters, and keeps them there. A selected
+          Namespace brings what is inside it. Wait for it with "kubectl wait --for=condition=Ready".
+---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  name: resourceplacements.fleet.lull.dev
+spec:
+  group: fleet.lull.dev
+  scope: Namespaced
+  names:
+    kind: ResourcePlacement
+    singular: resourceplacement
+    plural: resourceplacements
+    shortNames:
+    - rp
+    categories:
+    - fleet
+    - lull
+  versions:
+  - name: v1
+    served: true
+    storage: true
+    additionalPrinterColumns:
+    - name: Ready
+      type: string
+      jsonPath: .status.conditions[?(@.type=="Ready")].status
+    - name: Reason
+      type: string
+      jsonPath: .status.conditions[?(@.type=="Ready")].reason
+    - name: Picked
+      type: integer
+      jsonPath: .status.totals.picked
+    - name: Updated
+      type: integer
+      jsonPath: .status.totals.updated
+    - name: Available
+      type: integer
+      jsonPath: .status.totals.ready
+    - name: Objects
+      type: integer
+      jsonPath: .status.totals.selectedResources
+    - name: Age
+      type: date
+      jsonPath: .metadata.creationTimestamp
+    - name: Type
+      type: string
+      priority: 1
+      jsonPath: .spec.policy.placementType
+    - name: Revision
+      type: integer
+      priority: 1
+      jsonPath: .status.revision
+    - name: Suspended
+      type: boolean
+      priority: 1
+      jsonPath: .spec.suspend
+    - name: Message
+      type: string
+      priority: 1
+      jsonPath: .status.conditions[?(@.type=="Ready")].message
+    subresources:
+      status: {}
+    schema:
+      openAPIV3Schema:
+        type: object
+        required:
+        - spec
+        properties:
+          status:
+            description: How far the placement has come. Lists are capped; totals has their full lengths.
+            type: object
+            properties:
+              observedGeneration:
+                type: integer
+                description: The generation that this describes.
+              conditions:
+                type: array
+                x-kubernetes-list-type: map
+                x-kubernetes-list-map-keys:
+                - type
+                items:
+                  type: object
+                  required:
+                  - type
+                  - status
+                  properties:
+                    type:
+                      type: string
+                      description: What the condition is about.
+                    status:
+                      type: string
+                      enum:
+                      - 'True'
+                      - 'False'
+                      - Unknown
+                      description: Whether it holds.
+                    reason:
+                      type: string
+                      description: The cause as one word, for programs.
+                    message:
+                      type: string
+                      description: The cause as a sentence, for people.
+                    observedGeneration:
+                      type: integer
+                      description: The generation that it describes.
+                    lastTransitionTime:
+                      type: string
+                      format: date-time
+                      description: When its status last changed.
+                description: 'Scheduled: enough members were picked. Applied: every one of them has the
+                  newest revision. Available: its objects work there. Ready: all three hold.'
+              revision:
+                type: integer
+                description: The number of the newest revision of the content.
+              totals:
+                description: Counts over everything, whether it is listed or not.
+                type: object
+                properties:
+                  selectedResources:
+                    type: integer
+                    description: Objects in the newest revision.
+                  picked:
+                    type: integer
+                    description: Members that the scheduler picked.
+                  refused:
+                    type: integer
+                    description: Members that the scheduler refused.
+                  holding:
+                    type: integer
+                    description: Members that hold a revision.
+                  updated:
+                    type: integer
+                    description: Picked members that are assigned the newest revision.
+                  ready:
+                    type: integer
+                    description: Picked members on which their revision is applied and available.
+              selectedResources:
+                description: The objects in the newest revision.
+                type: array
+                items:
+                  description: Names an object.
+                  type: object
+                  properties:
+                    group:
+                      type: string
+                      description: The API group. Absent for the core group.
+                    version:
+                      type: string
+                      description: The API version.
+                    kind:
+                      type: string
+                      description: The kind.
+                    namespace:
+                      type: string
+                      description: The namespace. Absent for a cluster-scoped object.
+                    name:
+                      type: string
+                      description: The name.
+              selectorProblems:
+                description: The resource selectors that select nothing.
+                type: array
+                items:
+                  type: object
+                  properties:
+                    index:
+                      type: integer
+                      description: The selector's position in spec.resourceSelectors, from 0.
+                    reason:
+                      type: string
+                      description: NotFound, NoMatch, Skipped, UnknownKind or WrongScope.
+                    message:
+                      type: string
+                      description: The cause as a sentence, for people.
+              decisions:
+                description: Why the scheduler picked or refused each member.
+                type: array
+                items:
+                  type: object
+                  properties:
+                    clusterName:
+                      type: string
+                      description: The MemberCluster's name.
+                    picked:
+                      type: boolean
+                      description: Whether it was picked.
+                    reason:
+                      type: string
+                      description: The cause as one word, for programs.
+                    message:
+                      type: string
+                      description: The cause as a sentence, for people.
+              placementStatuses:
+                description: The state on each member that holds a revision.
+                type: array
+                items:
+                  type: object
+                  properties:
+                    clusterName:
+                      type: string
+                      description: The MemberCluster's name.
+                    revision:
+                      type: integer
+                      description: The number of the revision that it holds.
+                    conditions:
+                      type: array
+                      x-kubernetes-list-type: map
+                      x-kubernetes-list-map-keys:
+                      - type
+                      items:
+                        type: object
+                        required:
+                        - type
+                        - status
+                        properties:
+                          type:
+                            type: string
+                            description: What the condition is about.
+                          status:
+                            type: string
+                            enum:
+                            - 'True'
+                            - 'False'
+                            - Unknown
+                            description: Whether it holds.
+                          reason:
+                            type: string
+                            description: The cause as one word, for programs.
+                          message:
+                            type: string
+                            description: The cause as a sentence, for people.
+                          observedGeneration:
+                            type: integer
+                            description: The generation that it describes.
+                          lastTransitionTime:
+                            type: string
+                            format: date-time
+                            description: When its status last changed.
+                      description: Whether that revision is applied and available there.
+                    failedPlacements:
+                      description: Objects that could not be applied, or are not available.
+                      type: array
+                      items:
+                        type: object
+                        properties:
+                          object:
+                            description: Names an object.
+                            type: object
+                            properties:
+                              group:
+                                type: string
+                                description: The API group. Absent for the core group.
+                              version:
+                                type: string
+                                description: The API version.
+                              kind:
+                                type: string
+                                description: The kind.
+                              namespace:
+                                type: string
+                                description: The namespace. Absent for a cluster-scoped object.
+                              name:
+                                type: string
+                                description: The name.
+                          reason:
+                            type: string
+                            description: The cause as one word, for programs.
+                          message:
+                            type: string
+                            description: The cause as a sentence, for people.
+                    failedTotal:
+                      type: integer
+                      description: The full length of the list of the same name. Absent if 0.
+                    driftedPlacements:
+                      type: array
+                      items:
+                        type: object
+                        properties:
+                          object:
+                            description: Names an object.
+                            type: object
+                            properties:
+                              group:
+                                type: string
+                                description: The API group. Absent for the core group.
+                              version:
+                                type: string
+                                description: The API version.
+                              kind:
+                                type: string
+                                description: The kind.
+                              namespace:
+                                type: string
+                                description: The namespace. Absent for a cluster-scoped object.
+                              name:
+                                type: string
+                                description: The name.
+                          total:
+                            type: integer
+                            description: How many differences it has, listed or not.
+                          differences:
+                            description: The first differences. For a Secret they have no values.
+                            type: array
+                            items:
+                              type: object
+                              properties:
+                                path:
+                                  type: string
+                                  description: A JSON pointer to the field.
+                                valueInHub:
+                                  type: string
+                                  description: The wanted value, cut short if long. Absent if the hub
+                                    lacks the field.
+                                valueInMember:
+                                  type: string
+                                  description: The member's value, cut short if long. Absent if it lacks
+                                    the field.
+                      description: Placed objects that were changed on the member.
+                    driftedTotal:
+                      type: integer
+                      description: The full length of the list of the same name. Absent if 0.
+                    diffedPlacements:
+                      type: array
+                      items:
+                        type: object
+                        properties:
+                          object:
+                            description: Names an object.
+                            type: object
+                            properties:
+                              group:
+                                type: string
+                                description: The API group. Absent for the core group.
+                              version:
+                                type: string
+                                description: The API version.
+                              kind:
+                                type: string
+                                description: The kind.
+                              namespace:
+                                type: string
+                                description: The namespace. Absent for a cluster-scoped object.
+                              name:
+                                type: string
+                                description: The name.
+                          total:
+                            type: integer
+                            description: How many differences it has, listed or not.
+                          differences:
+                            description: The first differences. For a Secret they have no values.
+                            type: array
+                            items:
+                              type: object
+                              properties:
+                                path:
+                                  type: string
+                                  description: A JSON pointer to the field.
+                                valueInHub:
+                                  type: string
+                                  description: The wanted value, cut short if long. Absent if the hub
+                                    lacks the field.
+                                valueInMember:
+                                  type: string
+                                  description: The member's value, cut short if long. Absent if it lacks
+                                    the field.
+                      description: Objects on the member that are not Lull's and differ from the hub's.
+                    diffedTotal:
+                      type: integer
+                      description: The full length of the list of the same name. Absent if 0.
+          spec:
+            description: What to place, where, and how.
+            type: object
+            required:
+            - resourceSelectors
+            properties:
+              resourceSelectors:
+                description: 'The hub objects to place: all that any selector finds. A ClusterResourcePlacement
+                  selects cluster-scoped kinds, a ResourcePlacement kinds in its own namespace. Pods,
+                  Nodes, Events, Leases, objects that a controller owns, and the namespaces default and
+                  kube-* are never placed. A selector that finds nothing is listed in status.selectorProblems.'
+                type: array
+                minItems: 1
+                maxItems: 100
+                x-kubernetes-validations:
+                - rule: self.all(s, s.selectionScope != 'NamespaceWithResourceSelectors') || self.exists_one(s,
+                    s.group == '' && s.kind == 'Namespace')
+                  message: with NamespaceWithResourceSelectors there must be exactly one Namespace selector
+                items:
+                  type: object
+                  required:
+                  - version
+                  - kind
+                  x-kubernetes-validations:
+                  - rule: '!has(self.labelSelector) || !has(self.name) || self.name == '''''
+                    message: give a name or a labelSelector, not both
+                  - rule: self.selectionScope == 'NamespaceWithResources' || (self.group == '' && self.kind
+                      == 'Namespace')
+                    message: selectionScope is only for the kind Namespace
+                  - rule: self.selectionScope != 'NamespaceWithResourceSelectors' || (has(self.name) &&
+                      self.name != '')
+                    message: NamespaceWithResourceSelectors needs the Namespace's name
+                  properties:
+                    group:
+                      description: The API group, such as apps. Empty for the core group.
+                      type: string
+                      default: ''
+                      maxLength: 253
+                      pattern: ^[-a-z0-9.]*$
+                    version:
+                      description: The API version without the group, such as v1.
+                      type: string
+                      maxLength: 63
+                      pattern: ^[a-z][-a-z0-9]*$
+                    kind:
+                      description: The kind, such as Deployment.
+                      type: string
+                      maxLength: 63
+                      pattern: ^[A-Za-z][-A-Za-z0-9]*$
+                    name:
+                      description: Selects one object. With neither name nor labelSelector, all of the
+                        kind are selected.
+                      type: string
+                      maxLength: 253
+                    labelSelector:
+                      type: object
+                      x-kubernetes-map-type: atomic
+                      properties:
+                        matchLabels:
+                          description: Labels that must all be present, with these values.
+                          type: object
+                          maxProperties: 100
+                          additionalProperties:
+                            type: string
+                            maxLength: 63
+                        matchExpressions:
+                          description: Requirements that must all be met.
+                          type: array
+                          maxItems: 100
+                          items:
+                            type: object
+                            required:
+                            - key
+                            - operator
+                            x-kubernetes-validations:
+                            - rule: (self.operator == 'In' || self.operator == 'NotIn') == (has(self.values)
+                                && size(self.values) > 0)
+                              message: In and NotIn need values; Exists and DoesNotExist take none
+                            properties:
+                              key:
+                                type: string
+                                maxLength: 317
+                                pattern: ^([a-z0-9]([-a-z0-9.]*[a-z0-9])?/)?[A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?$
+                                description: The label's key.
+                              operator:
+                                description: How the label must stand to the values.
+                                type: string
+                                enum:
+                                - In
+                                - NotIn
+                                - Exists
+                                - DoesNotExist
+                              values:
+                                description: The values for In and NotIn.
+                                type: array
+                                maxItems: 1000
+                                items:
+                                  type: string
+                                  maxLength: 63
+                      description: Selects the objects with these labels.
+                    selectionScope:
+                      description: |-
+                        What comes with a selected Namespace.
+                        NamespaceWithResources (default): everything inside it.
+                        NamespaceOnly: nothing.
+                        NamespaceWithResourceSelectors: what the other selectors find inside it. This must then be the only Namespace selector, and have a name.
+                      type: string
+                      enum:
+                      - NamespaceWithResources
+                      - NamespaceOnly
+                      - NamespaceWithResourceSelectors
+                      default: NamespaceWithResources
+              policy:
+                description: 'Which members get the objects; by default all that are Ready and untainted.
+                  Picks are sticky: no change to a member''s labels, properties, taints or health moves
+                  one. Editing the policy, other than its numberOfClusters, picks afresh. status.decisions
+                  has the reason for each member.'
+                type: object
+                default:
+                  placementType: PickAll
+                x-kubernetes-validations:
+                - rule: (self.placementType == 'PickFixed') == (has(self.clusterNames) && size(self.clusterNames)
+                    > 0)
+                  message: PickFixed needs clusterNames, and no other placementType takes them
+                - rule: (self.placementType == 'PickN') == has(self.numberOfClusters)
+                  message: PickN needs numberOfClusters, and no other placementType takes it
+                - rule: self.placementType != 'PickFixed' || !has(self.affinity)
+                  message: PickFixed takes no affinity
+                - rule: self.placementType != 'PickFixed' || !has(self.tolerations) || size(self.tolerations)
+                    == 0
+                  message: PickFixed takes no tolerations; it ignores taints
+                - rule: self.placementType == 'PickN' || !has(self.topologySpreadConstraints) || size(self.topologySpreadConstraints)
+                    == 0
+                  message: only PickN takes topologySpreadConstraints
+                - rule: self.placementType == 'PickN' || !has(self.affinity) || !has(self.affinity.clusterAffinity)
+                    || !has(self.affinity.clusterAffinity.preferredDuringSchedulingIgnoredDuringExecution)
+                    || size(self.affinity.clusterAffinity.preferredDuringSchedulingIgnoredDuringExecution)
+                    == 0
+                  message: only PickN takes preferredDuringSchedulingIgnoredDuringExecution
+                properties:
+                  placementType:
+                    description: |-
+                      How members are picked. It cannot be changed.
+                      PickAll (default): every member that meets the required affinity and whose taints are tolerated.
+                      PickN: the best numberOfClusters of those, by spread, then affinity score, then being picked already, then greatest name.
+                      PickFixed: the members in clusterNames, whatever their taints.
+                    type: string
+                    enum:
+                    - PickAll
+                    - PickN
+                    - PickFixed
+                    maxLength: 9
+                    default: PickAll
+                    x-kubernetes-validations:
+                    - rule: self == oldSelf
+                      message: placementType is immutable
+                  clusterNames:
+                    description: The names of the MemberClusters, for PickFixed.
+                    type: array
+                    maxItems: 1000
+                    x-kubernetes-list-type: set
+                    items:
+                      type: string
+                      minLength: 1
+                      maxLength: 253
+                  numberOfClusters:
+                    description: How many members PickN picks. Raising it only adds members; lowering
+                      it drops those with the lowest scores.
+                    type: integer
+                    minimum: 0
+                    maximum: 1000000
+                  affinity:
+                    description: Selects and scores members. Not for PickFixed.
+                    type: object
+                    properties:
+                      clusterAffinity:
+                        description: What a member must be, and what it had better be.
+                        type: object
+                        properties:
+                          requiredDuringSchedulingIgnoredDuringExecution:
+                            description: What a member must be when it is picked. It stays picked if that
+                              changes later.
+                            type: object
+                            properties:
+                              clusterSelectorTerms:
+                                description: A member must match any one term, in all its parts. With
+                                  no terms, every member passes.
+                                type: array
+                                maxItems: 10
+                                items:
+                                  type: object
+                                  properties:
+                                    labelSelector:
+                                      type: object
+                                      x-kubernetes-map-type: atomic
+                                      properties:
+                                        matchLabels:
+                                          description: Labels that must all be present, with these values.
+                                          type: object
+                                          maxProperties: 100
+                                          additionalProperties:
+                                            type: string
+                                            maxLength: 63
+                                        matchExpressions:
+                                          description: Requirements that must all be met.
+                                          type: array
+                                          maxItems: 100
+                                          items:
+                                            type: object
+                                            required:
+                                            - key
+                                            - operator
+                                            x-kubernetes-validations:
+                                            - rule: (self.operator == 'In' || self.operator == 'NotIn')
+                                                == (has(self.values) && size(self.values) > 0)
+                                              message: In and NotIn need values; Exists and DoesNotExist
+                                                take none
+                                            properties:
+                                              key:
+                                                type: string
+                                                maxLength: 317
+                                                pattern: ^([a-z0-9]([-a-z0-9.]*[a-z0-9])?/)?[A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?$
+                                                description: The label's key.
+                                              operator:
+                                                description: How the label must stand to the values.
+                                                type: string
+                                                enum:
+                                                - In
+                                                - NotIn
+                                                - Exists
+                                                - DoesNotExist
+                                              values:
+                                                description: The values for In and NotIn.
+                                                type: array
+                                                maxItems: 1000
+                                                items:
+                                                  type: string
+                                                  maxLength: 63
+                                      description: The labels that the MemberCluster must have.
+                                    propertySelector:
+                                      description: The properties that the member must have.
+                                      type: object
+                                      required:
+                                      - matchExpressions
+                                      properties:
+                                        matchExpressions:
+                                          description: Requirements that must all be met. A missing property
+                                            meets none, not even Ne.
+                                          type: array
+                                          maxItems: 100
+                                          items:
+                                            type: object
+                                            required:
+                                            - name
+                                            - operator
+                                            - values
+                                            properties:
+                                              name:
+                                                type: string
+                                                maxLength: 317
+                                                pattern: ^([a-z0-9]([-a-z0-9.]*[a-z0-9])?/)?[A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?$
+                                                description: A key of a member's spec.properties or status.properties,
+                                                  such as kubernetes-fleet.io/node-count or resources.kubernetes-fleet.io/allocatable-cpu.
+                                              operator:
+                                                description: The property must be greater than (Gt), at
+                                                  least (Ge), equal to (Eq), other than (Ne), less than
+                                                  (Lt) or at most (Le) the value.
+                                                type: string
+                                                enum:
+                                                - Gt
+                                                - Ge
+                                                - Eq
+                                                - Ne
+                                                - Lt
+                                                - Le
+                                              values:
+                                                description: Exactly one quantity, such as "5", 500m or
+                                                  16Gi.
+                                                type: array
+                                                minItems: 1
+                                                maxItems: 1
+                                                items:
+                                                  x-kubernetes-int-or-string: true
+                                                  anyOf:
+                                                  - type: integer
+                                                  - type: string
+                                                  pattern: ^([+-]?(?:[0-9]{1,30}(?:[.][0-9]{0,30})?|[.][0-9]{1,30}))([KMGTPE]i|[numkMGTPE]|[eE][+-]?[0-9]{1,2})?$
+                          preferredDuringSchedulingIgnoredDuringExecution:
+                            description: Scores members for PickN. A member's affinity score is the sum
+                              over these entries.
+                            type: array
+                            maxItems: 100
+                            items:
+                              type: object
+                              required:
+                              - weight
+                              - preference
+                              properties:
+                                weight:
+                                  description: What a matching member gains, from -100 to 100.
+                                  type: integer
+                                  minimum: -100
+                                  maximum: 100
+                                preference:
+                                  description: Which members get the weight, and what share of it.
+                                  type: object
+                                  properties:
+                                    labelSelector:
+                                      type: object
+                                      x-kubernetes-map-type: atomic
+                                      properties:
+                                        matchLabels:
+                                          description: Labels that must all be present, with these values.
+                                          type: object
+                                          maxProperties: 100
+                                          additionalProperties:
+                                            type: string
+                                            maxLength: 63
+                                        matchExpressions:
+                                          description: Requirements that must all be met.
+                                          type: array
+                                          maxItems: 100
+                                          items:
+                                            type: object
+                                            required:
+                                            - key
+                                            - operator
+                                            x-kubernetes-validations:
+                                            - rule: (self.operator == 'In' || self.operator == 'NotIn')
+                                                == (has(self.values) && size(self.values) > 0)
+                                              message: In and NotIn need values; Exists and DoesNotExist
+                                                take none
+                                            properties:
+                                              key:
+                                                type: string
+                                                maxLength: 317
+                                                pattern: ^([a-z0-9]([-a-z0-9.]*[a-z0-9])?/)?[A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?$
+                                                description: The label's key.
+                                              operator:
+                                                description: How the label must stand to the values.
+                                                type: string
+                                                enum:
+                                                - In
+                                                - NotIn
+                                                - Exists
+                                                - DoesNotExist
+                                              values:
+                                                description: The values for In and NotIn.
+                                                type: array
+                                                maxItems: 1000
+                                                items:
+                                                  type: string
+                                                  maxLength: 63
+                                      description: Only members with these labels get any. Without it,
+                                        all do.
+                                    propertySorter:
+                                      description: 'Shares out the weight by a property: all of it to
+                                        the best value among all members, none to the worst, and in proportion
+                                        between. A member without the property gets none.'
+                                      type: object
+                                      required:
+                                      - name
+                                      properties:
+                                        name:
+                                          type: string
+                                          maxLength: 317
+                                          pattern: ^([a-z0-9]([-a-z0-9.]*[a-z0-9])?/)?[A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?$
+                                          description: A key of a member's spec.properties or status.properties,
+                                            such as kubernetes-fleet.io/node-count or resources.kubernetes-fleet.io/allocatable-cpu.
+                                        sortOrder:
+                                          description: Descending (default) favours the greatest value,
+                                            Ascending the least.
+                                          type: string
+                                          enum:
+                                          - Descending
+                                          - Ascending
+                                          default: Descending
+                  topologySpreadConstraints:
+                    description: Spreads PickN's picks over the values of member labels, such as regions.
+                    type: array
+                    maxItems: 10
+                    items:
+                      type: object
+                      required:
+                      - topologyKey
+                      properties:
+                        topologyKey:
+                          type: string
+                          maxLength: 317
+                          pattern: ^([a-z0-9]([-a-z0-9.]*[a-z0-9])?/)?[A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?$
+                          description: The label. Each value that any member has for it is a domain. A
+                            member without the label is in no domain, and can still be picked.
+                        maxSkew:
+                          description: How many more picks the fullest domain may have than the emptiest.
+                            Defaults to 1.
+                          type: integer
+                          minimum: 1
+                          maximum: 1000000
+                          default: 1
+                        whenUnsatisfiable:
+                          description: |-
+                            What becomes of a pick that would take the skew past maxSkew.
+                            DoNotSchedule (default): it is not made.
+                            ScheduleAnyway: it is made if there is no better one.
+                          type: string
+                          enum:
+                          - DoNotSchedule
+                          - ScheduleAnyway
+                          default: DoNotSchedule
+                  tolerations:
+                    description: The member taints that this placement accepts. Not for PickFixed.
+                    type: array
+                    maxItems: 100
+                    items:
+                      type: object
+                      x-kubernetes-validations:
+                      - rule: self.operator != 'Exists' || !has(self.value) || self.value == ''
+                        message: the operator Exists takes no value
+                      - rule: self.operator == 'Exists' || (has(self.key) && self.key != '')
+                        message: a toleration without a key needs the operator Exists
+                      properties:
+                        key:
+                          description: The taint's key. Without one, the operator Exists tolerates every
+                            taint.
+                          type: string
+                          maxLength: 317
+                        operator:
+                          description: Equal (default) tolerates the taint with this value, Exists with
+                            any.
+                          type: string
+                          enum:
+                          - Equal
+                          - Exists
+                          default: Equal
+                        value:
+                          type: string
+                          maxLength: 63
+                          description: The taint's value for the operator Equal.
+                        effect:
+                          description: The taint's effect. Empty stands for any.
+                          type: string
+                          enum:
+                          - ''
+                          - NoSchedule
+              strategy:
+                description: How the objects are rolled out, applied and deleted.
+                type: object
+                default: {}
+                properties:
+                  type:
+                    description: RollingUpdate is the only type, and the default.
+                    type: string
+                    enum:
+                    - RollingUpdate
+                    default: RollingUpdate
+                  rollingUpdate:
+                    description: Paces changes of content and of picks. The first placement goes to all
+                      picked members at once. A member that is not ready gets a new revision outside this
+                      budget, so a fix can always go out.
+                    type: object
+                    default: {}
+                    properties:
+                      maxUnavailable:
+                        x-kubernetes-int-or-string: true
+                        anyOf:
+                        - type: integer
+                        - type: string
+                        minimum: 0
+                        maximum: 999999999
+                        pattern: ^((100|[0-9]{1,2})%|[0-9]{1,9})$
+                        default: 25%
+                        description: 'How far the ready members may fall short of the picked ones: a number,
+                          or a percentage that is rounded up. It counts as at least 1, and an unreachable
+                          member uses up one. Defaults to 25%.'
+                      maxSurge:
+                        x-kubernetes-int-or-string: true
+                        anyOf:
+                        - type: integer
+                        - type: string
+                        minimum: 0
+                        maximum: 999999999
+                        pattern: ^((100|[0-9]{1,2})%|[0-9]{1,9})$
+                        default: 25%
+                        description: 'How many more members than are picked may hold the placement while
+                          it moves: a number, or a percentage that is rounded up. Defaults to 25%.'
+                      unavailablePeriodSeconds:
+                        description: How long the rollout waits after it updates a member, if some object
+                          does not show whether it is available. Defaults to 60.
+                        type: integer
+                        minimum: 0
+                        maximum: 31536000
+                        default: 60
+                  applyStrategy:
+                    description: How objects are written to a member, and what happens when they differ
+                      there.
+                    type: object
+                    default:
+                      type: ClientSideApply
+                    x-kubernetes-validations:
+                    - rule: self.type == 'ServerSideApply' || !has(self.serverSideApplyConfig) || !self.serverSideApplyConfig.force
+                      message: serverSideApplyConfig.force is only for the type ServerSideApply
+                    properties:
+                      type:
+                        description: |-
+                          Every write is a server-side apply; the type says what happens to fields that others manage.
+                          ClientSideApply (default): Lull takes them.
+                          ServerSideApply: Lull reports the conflict, unless serverSideApplyConfig.force is set.
+                          ReportDiff: Lull writes nothing, and reports how the member differs from the hub.
+                        type: string
+                        enum:
+                        - ClientSideApply
+                        - ServerSideApply
+                        - ReportDiff
+                        default: ClientSideApply
+                      serverSideApplyConfig:
+                        description: Settings for the type ServerSideApply.
+                        type: object
+                        properties:
+                          force:
+                            description: Takes fields from other managers instead of reporting a conflict.
+                            type: boolean
+                            default: false
+                      whenToTakeOver:
+                        description: |-
+                          Whether Lull adopts an object that is already on the member. It never deletes an adopted one.
+                          IfNoDiff (default): if it equals the hub's; otherwise the differences are reported.
+                          Always: yes, and it is overwritten.
+                          Never: no.
+                        type: string
+                        enum:
+                        - IfNoDiff
+                        - Always
+                        - Never
+                        default: IfNoDiff
+                      whenToApply:
+                        description: |-
+                          What happens when a placed object is changed on the member.
+                          Always (default): it is repaired.
+                          IfNotDrifted: the drift is reported and left, until the hub's object changes.
+                        type: string
+                        enum:
+                        - Always
+                        - IfNotDrifted
+                        default: Always
+                      comparisonOption:
+                        description: |-
+                          What counts as a difference, for take-over, drift and ReportDiff.
+                          PartialComparison (default): the fields that the hub sets.
+                          FullComparison: also those that only the member has.
+                        type: string
+                        enum:
+                        - PartialComparison
+                        - FullComparison
+                        default: PartialComparison
+                      allowCoOwnership:
+                        description: Whether an object that has ownerReferences on the member may be adopted.
+                        type: boolean
+                        default: false
+                      ignoreFields:
+                        description: Fields that are set when an object is created, and then left to the
+                          member.
+                        type: array
+                        maxItems: 32
+                        items:
+                          type: object
+                          required:
+                          - kind
+                          - paths
+                          properties:
+                            group:
+                              description: The API group, such as apps. Empty for the core group.
+                              type: string
+                              default: ''
+                              maxLength: 253
+                              pattern: ^[-a-z0-9.]*$
+                            kind:
+                              description: The kind, such as Deployment.
+                              type: string
+                              maxLength: 63
+                              pattern: ^[A-Za-z][-A-Za-z0-9]*$
+                            paths:
+                              description: JSON pointers, such as /spec/replicas. Write a slash within
+                                a key as ~1.
+                              type: array
+                              minItems: 1
+                              maxItems: 32
+                              items:
+                                type: string
+                                maxLength: 512
+                                pattern: ^(/([^/~]|~[01])+)+$
+                                x-kubernetes-validations:
+                                - rule: '!(self in [''/apiVersion'', ''/kind'', ''/metadata'', ''/metadata/name'',
+                                    ''/metadata/namespace''])'
+                                  message: the fields that identify an object cannot be ignored
+                  deleteStrategy:
+                    description: What is deleted on the members.
+                    type: object
+                    default: {}
+                    properties:
+                      propagationPolicy:
+                        description: |-
+                          What deleting the placement does.
+                          Delete (default): deletes the objects that Lull created.
+                          Abandon: removes only Lull's marks from them.
+                        type: string
+                        enum:
+                        - Delete
+                        - Abandon
+                        default: Delete
+                      cascade:
+                        description: Whether Namespaces, CRDs, PersistentVolumes and PersistentVolumeClaims
+                          are deleted too. Deleting one of those destroys all that it holds, so by default
+                          they only lose Lull's marks.
+                        type: boolean
+                        default: false
+              suspend:
+                description: Stops this placement's writes to members. Status is still reported.
+                type: boolean
+                default: false
+              revisionHistoryLimit:
+                description: How many revisions of the content are stored. One that a member is assigned
+                  is kept beyond this. Defaults to 10.
+                type: integer
+                minimum: 1
+                maximum: 1000
+                default: 10
+        description: Places objects of its own namespace on member clusters, and keeps them there. A ClusterResourcePlacement
+          must have placed the namespace itself, usually with selectionScope NamespaceOnly. Wait for it
+          with "kubectl wait --for=condition=Ready".
+        x-kubernetes-validations:
+        - rule: self.spec.resourceSelectors.all(s, s.group != '' || s.kind != 'Namespace')
+          message: a ResourcePlacement cannot select Namespaces; use a ClusterResourcePlacement
+---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  name: clusterresourceoverrides.fleet.lull.dev
+spec:
+  group: fleet.lull.dev
+  scope: Cluster
+  names:
+    kind: ClusterResourceOverride
+    singular: clusterresourceoverride
+    plural: clusterresourceoverrides
+    shortNames:
+    - cro
+    categories:
+    - fleet
+    - lull
+  versions:
+  - name: v1
+    served: true
+    storage: true
+    additionalPrinterColumns:
+    - name: Placement
+      type: string
+      jsonPath: .spec.placement.name
+    - name: First-Kind
+      type: string
+      jsonPath: .spec.clusterResourceSelectors[0].kind
+    - name: First-Object
+      type: string
+      jsonPath: .spec.clusterResourceSelectors[0].name
+    - name: Age
+      type: date
+      jsonPath: .metadata.creationTimestamp
+    schema:
+      openAPIV3Schema:
+        description: Makes placed cluster-scoped objects differ between members. One that names a Namespace
+          also covers all that is inside it. These apply in the order of their names, before any ResourceOverride.
+          An edit rolls out like a change of the objects.
+        type: object
+        required:
+        - spec
+        properties:
+          spec:
+            description: What to override, and how.
+            type: object
+            required:
+            - clusterResourceSelectors
+            - policy
+            properties:
+              placement:
+                description: Limits the override to one placement. Without it, any placement of the objects
+                  uses it.
+                type: object
+                required:
+                - name
+                properties:
+                  name:
+                    type: string
+                    minLength: 1
+                    maxLength: 253
+                    description: The placement's name.
+                  scope:
+                    description: Cluster (default) for a ClusterResourcePlacement, Namespaced for a ResourcePlacement
+                      in the override's namespace.
+                    type: string
+                    enum:
+                    - Cluster
+                    - Namespaced
+                    default: Cluster
+                x-kubernetes-validations:
+                - rule: self.scope == 'Cluster'
+                  message: a ClusterResourceOverride can name only a placement of scope Cluster
+              clusterResourceSelectors:
+                type: array
+                minItems: 1
+                maxItems: 20
+                items:
+                  type: object
+                  required:
+                  - version
+                  - kind
+                  - name
+                  properties:
+                    group:
+                      description: The API group, such as apps. Empty for the core group.
+                      type: string
+                      default: ''
+                      maxLength: 253
+                      pattern: ^[-a-z0-9.]*$
+                    version:
+                      description: The API version, such as v1. The object is patched at whichever version
+                        it is placed.
+                      type: string
+                      maxLength: 63
+                      pattern: ^[a-z][-a-z0-9]*$
+                    kind:
+                      description: The kind, such as Deployment.
+                      type: string
+                      maxLength: 63
+                      pattern: ^[A-Za-z][-A-Za-z0-9]*$
+                    name:
+                      type: string
+                      minLength: 1
+                      maxLength: 253
+                      description: The object's name.
+                description: The cluster-scoped objects to override.
+              policy:
+                description: What to change, on which members.
+                type: object
+                required:
+                - overrideRules
+                properties:
+                  overrideRules:
+                    description: Every rule that selects a member applies there, in this order.
+                    type: array
+                    minItems: 1
+                    maxItems: 20
+                    items:
+                      type: object
+                      x-kubernetes-validations:
+                      - rule: (self.overrideType == 'JSONPatch') == (has(self.jsonPatchOverrides) && size(self.jsonPatchOverrides)
+                          > 0)
+                        message: JSONPatch needs jsonPatchOverrides, and Delete takes none
+                      properties:
+                        clusterSelector:
+                          description: The members that the rule is for. Without it, the rule is for none.
+                          type: object
+                          properties:
+                            clusterSelectorTerms:
+                              description: A member must match any one term. With no terms, every member
+                                does.
+                              type: array
+                              maxItems: 10
+                              items:
+                                type: object
+                                properties:
+                                  labelSelector:
+                                    type: object
+                                    x-kubernetes-map-type: atomic
+                                    properties:
+                                      matchLabels:
+                                        description: Labels that must all be present, with these values.
+                                        type: object
+                                        maxProperties: 100
+                                        additionalProperties:
+                                          type: string
+                                          maxLength: 63
+                                      matchExpressions:
+                                        description: Requirements that must all be met.
+                                        type: array
+                                        maxItems: 100
+                                        items:
+                                          type: object
+                                          required:
+                                          - key
+                                          - operator
+                                          x-kubernetes-validations:
+                                          - rule: (self.operator == 'In' || self.operator == 'NotIn')
+                                              == (has(self.values) && size(self.values) > 0)
+                                            message: In and NotIn need values; Exists and DoesNotExist
+                                              take none
+                                          properties:
+                                            key:
+                                              type: string
+                                              maxLength: 317
+                                              pattern: ^([a-z0-9]([-a-z0-9.]*[a-z0-9])?/)?[A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?$
+                                              description: The label's key.
+                                            operator:
+                                              description: How the label must stand to the values.
+                                              type: string
+                                              enum:
+                                              - In
+                                              - NotIn
+                                              - Exists
+                                              - DoesNotExist
+                                            values:
+                                              description: The values for In and NotIn.
+                                              type: array
+                                              maxItems: 1000
+                                              items:
+                                                type: string
+                                                maxLength: 63
+                                    description: The labels that the MemberCluster must have.
+                        overrideType:
+                          description: JSONPatch (default) changes the objects. Delete withholds them
+                            from the member.
+                          type: string
+                          enum:
+                          - JSONPatch
+                          - Delete
+                          default: JSONPatch
+                        jsonPatchOverrides:
+                          description: The operations of a JSON Patch (RFC 6902), in order. One that fails
+                            on a member fails the placement on that member only, and the placement's status
+                            says why.
+                          type: array
+                          maxItems: 20
+                          items:
+                            type: object
+                            required:
+                            - op
+                            - path
+                            properties:
+                              op:
+                                description: The operation. For remove and replace, the path must exist.
+                                type: string
+                                enum:
+                                - add
+                                - remove
+                                - replace
+                              path:
+                                type: string
+                                maxLength: 512
+                                pattern: ^(/([^/~]|~[01])+)+$
+                                description: A JSON pointer, such as /spec/replicas. Write a slash within
+                                  a key as ~1. Of metadata, only labels and annotations may be changed;
+                                  kind, apiVersion and status may not.
+                                x-kubernetes-validations:
+                                - rule: '!self.matches(''^/(apiVersion|kind|status)(/|$)'')'
+                                  message: no override may touch apiVersion, kind or status
+                                - rule: '!self.matches(''^/metadata(/|$)'') || self.matches(''^/metadata/(labels|annotations)(/|$)'')'
+                                  message: of metadata, an override may touch only labels and annotations
+                                - rule: '!self.matches(''^/metadata/[a-z]+/((fleet|applied)[.])?lull[.]dev~1'')'
+                                  message: no override may touch Lull's marks
+                              value:
+                                description: Any JSON value, for add and replace. Inside its strings,
+                                  ${MEMBER-CLUSTER-NAME} becomes the member's name and ${MEMBER-CLUSTER-LABEL-KEY-<key>}
+                                  the value of its label <key>.
+                                x-kubernetes-preserve-unknown-fields: true
+                                nullable: true
+---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  name: resourceoverrides.fleet.lull.dev
+spec:
+  group: fleet.lull.dev
+  scope: Namespaced
+  names:
+    kind: ResourceOverride
+    singular: resourceoverride
+    plural: resourceoverrides
+    shortNames:
+    - ro
+    categories:
+    - fleet
+    - lull
+  versions:
+  - name: v1
+    served: true
+    storage: true
+    additionalPrinterColumns:
+    - name: Placement
+      type: string
+      jsonPath: .spec.placement.name
+    - name: First-Kind
+      type: string
+      jsonPath: .spec.resourceSelectors[0].kind
+    - name: First-Object
+      type: string
+      jsonPath: .spec.resourceSelectors[0].name
+    - name: Age
+      type: date
+      jsonPath: .metadata.creationTimestamp
+    schema:
+      openAPIV3Schema:
+        description: Makes placed objects of its own namespace differ between members. These apply in
+          the order of their names, after every ClusterResourceOverride. An edit rolls out like a change
+          of the objects.
+        type: object
+        required:
+        - spec
+        properties:
+          spec:
+            description: What to override, and how.
+            type: object
+            required:
+            - resourceSelectors
+            - policy
+            properties:
+              placement:
+                description: Limits the override to one placement. Without it, any placement of the objects
+                  uses it.
+                type: object
+                required:
+                - name
+                properties:
+                  name:
+                    type: string
+                    minLength: 1
+                    maxLength: 253
+                    description: The placement's name.
+                  scope:
+                    description: Cluster (default) for a ClusterResourcePlacement, Namespaced for a ResourcePlacement
+                      in the override's namespace.
+                    type: string
+                    enum:
+                    - Cluster
+                    - Namespaced
+                    default: Cluster
+              resourceSelectors:
+                type: array
+                minItems: 1
+                maxItems: 20
+                items:
+                  type: object
+                  required:
+                  - version
+                  - kind
+                  - name
+                  properties:
+                    group:
+                      description: The API group, such as apps. Empty for the core group.
+                      type: string
+                      default: ''
+                      maxLength: 253
+                      pattern: ^[-a-z0-9.]*$
+                    version:
+                      description: The API version, such as v1. The object is patched at whichever version
+                        it is placed.
+                      type: string
+                      maxLength: 63
+                      pattern: ^[a-z][-a-z0-9]*$
+                    kind:
+                      description: The kind, such as Deployment.
+                      type: string
+                      maxLength: 63
+                      pattern: ^[A-Za-z][-A-Za-z0-9]*$
+                    name:
+                      type: string
+                      minLength: 1
+                      maxLength: 253
+                      description: The object's name.
+                description: The objects to override, in this namespace. RBAC kinds are refused.
+                x-kubernetes-validations:
+                - rule: self.all(s, s.group != 'rbac.authorization.k8s.io')
+                  message: a ResourceOverride may not touch RBAC kinds
+              policy:
+                description: What to change, on which members.
+                type: object
+                required:
+                - overrideRules
+                properties:
+                  overrideRules:
+                    description: Every rule that selects a member applies there, in this order.
+                    type: array
+                    minItems: 1
+                    maxItems: 20
+                    items:
+                      type: object
+                      x-kubernetes-validations:
+                      - rule: (self.overrideType == 'JSONPatch') == (has(self.jsonPatchOverrides) && size(self.jsonPatchOverrides)
+                          > 0)
+                        message: JSONPatch needs jsonPatchOverrides, and Delete takes none
+                      properties:
+                        clusterSelector:
+                          description: The members that the rule is for. Without it, the rule is for none.
+                          type: object
+                          properties:
+                            clusterSelectorTerms:
+                              description: A member must match any one term. With no terms, every member
+                                does.
+                              type: array
+                              maxItems: 10
+                              items:
+                                type: object
+                                properties:
+                                  labelSelector:
+                                    type: object
+                                    x-kubernetes-map-type: atomic
+                                    properties:
+                                      matchLabels:
+                                        description: Labels that must all be present, with these values.
+                                        type: object
+                                        maxProperties: 100
+                                        additionalProperties:
+                                          type: string
+                                          maxLength: 63
+                                      matchExpressions:
+                                        description: Requirements that must all be met.
+                                        type: array
+                                        maxItems: 100
+                                        items:
+                                          type: object
+                                          required:
+                                          - key
+                                          - operator
+                                          x-kubernetes-validations:
+                                          - rule: (self.operator == 'In' || self.operator == 'NotIn')
+                                              == (has(self.values) && size(self.values) > 0)
+                                            message: In and NotIn need values; Exists and DoesNotExist
+                                              take none
+                                          properties:
+                                            key:
+                                              type: string
+                                              maxLength: 317
+                                              pattern: ^([a-z0-9]([-a-z0-9.]*[a-z0-9])?/)?[A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?$
+                                              description: The label's key.
+                                            operator:
+                                              description: How the label must stand to the values.
+                                              type: string
+                                              enum:
+                                              - In
+                                              - NotIn
+                                              - Exists
+                                              - DoesNotExist
+                                            values:
+                                              description: The values for In and NotIn.
+                                              type: array
+                                              maxItems: 1000
+                                              items:
+                                                type: string
+                                                maxLength: 63
+                                    description: The labels that the MemberCluster must have.
+                        overrideType:
+                          description: JSONPatch (default) changes the objects. Delete withholds them
+                            from the member.
+                          type: string
+                          enum:
+                          - JSONPatch
+                          - Delete
+                          default: JSONPatch
+                        jsonPatchOverrides:
+                          description: The operations of a JSON Patch (RFC 6902), in order. One that fails
+                            on a member fails the placement on that member only, and the placement's status
+                            says why.
+                          type: array
+                          maxItems: 20
+                          items:
+                            type: object
+                            required:
+                            - op
+                            - path
+                            properties:
+                              op:
+                                description: The operation. For remove and replace, the path must exist.
+                                type: string
+                                enum:
+                                - add
+                                - remove
+                                - replace
+                              path:
+                                type: string
+                                maxLength: 512
+                                pattern: ^(/([^/~]|~[01])+)+$
+                                description: A JSON pointer, such as /spec/replicas. Write a slash within
+                                  a key as ~1. Of metadata, only labels and annotations may be changed;
+                                  kind, apiVersion and status may not.
+                                x-kubernetes-validations:
+                                - rule: '!self.matches(''^/(apiVersion|kind|status)(/|$)'')'
+                                  message: no override may touch apiVersion, kind or status
+                                - rule: '!self.matches(''^/metadata(/|$)'') || self.matches(''^/metadata/(labels|annotations)(/|$)'')'
+                                  message: of metadata, an override may touch only labels and annotations
+                                - rule: '!self.matches(''^/metadata/[a-z]+/((fleet|applied)[.])?lull[.]dev~1'')'
+                                  message: no override may touch Lull's marks
+                              value:
+                                description: Any JSON value, for add and replace. Inside its strings,
+                                  ${MEMBER-CLUSTER-NAME} becomes the member's name and ${MEMBER-CLUSTER-LABEL-KEY-<key>}
+                                  the value of its label <key>.
+                                x-kubernetes-preserve-unknown-fields: true
+                                nullable: true
+---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  name: identities.identity.lull.dev
+spec:
+  group: identity.lull.dev
+  scope: Namespaced
+  names:
+    kind: Identity
+    singular: identity
+    plural: identities
+    shortNames:
+    - id
+    categories:
+    - identity
+    - lull
+  versions:
+  - name: v1
+    served: true
+    storage: true
+    additionalPrinterColumns:
+    - name: Ready
+      type: string
+      jsonPath: .status.conditions[?(@.type=="Ready")].status
+    - name: Reason
+      type: string
+      jsonPath: .status.conditions[?(@.type=="Ready")].reason
+    - name: ServiceAccount
+      type: string
+      jsonPath: .spec.serviceAccountName
+    - name: Audiences
+      type: string
+      jsonPath: .spec.audiences
+    - name: Age
+      type: date
+      jsonPath: .metadata.creationTimestamp
+    - name: Message
+      type: string
+      priority: 1
+      jsonPath: .status.conditions[?(@.type=="Ready")].message
+    subresources:
+      status: {}
+    schema:
+      openAPIV3Schema:
+        description: A ServiceAccount whose tokens bound Pods may fetch. It is usable only for the audiences
+          that the ServiceAccount lists in its annotation identity.lull.dev/audiences.
+        type: object
+        required:
+        - spec
+        properties:
+          status:
+            description: What the controller has found.
+            type: object
+            properties:
+              conditions:
+                type: array
+                x-kubernetes-list-type: map
+                x-kubernetes-list-map-keys:
+                - type
+                items:
+                  type: object
+                  required:
+                  - type
+                  - status
+                  properties:
+                    type:
+                      type: string
+                      description: What the condition is about.
+                    status:
+                      type: string
+                      enum:
+                      - 'True'
+                      - 'False'
+                      - Unknown
+                      description: Whether it holds.
+                    reason:
+                      type: string
+                      description: The cause as one word, for programs.
+                    message:
+                      type: string
+                      description: The cause as a sentence, for people.
+                    observedGeneration:
+                      type: integer
+                      description: The generation that it describes.
+                    lastTransitionTime:
+                      type: string
+                      format: date-time
+                      description: When its status last changed.
+                description: Ready, or the reason why not.
+          spec:
+            description: Whose tokens, for whom, and for how long.
+            type: object
+            required:
+            - serviceAccountName
+            - audiences
+            properties:
+              serviceAccountName:
+                type: string
+                minLength: 1
+                maxLength: 253
+                pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                description: A ServiceAccount in this namespace.
+              audiences:
+                description: The relying parties that a Pod may ask a token for. None holds a comma or
+                  white space.
+                type: array
+                minItems: 1
+                maxItems: 100
+                x-kubernetes-list-type: set
+                items:
+                  type: string
+                  maxLength: 512
+                  pattern: ^[^,\s]+$
+              tokenSeconds:
+                description: How long a token lives. The API server may shorten it. Defaults to 3600.
+                type: integer
+                format: int64
+                minimum: 600
+                maximum: 4294967296
+                default: 3600
+---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  name: identitybindings.identity.lull.dev
+spec:
+  group: identity.lull.dev
+  scope: Namespaced
+  names:
+    kind: IdentityBinding
+    singular: identitybinding
+    plural: identitybindings
+    shortNames:
+    - idb
+    categories:
+    - identity
+    - lull
+  versions:
+  - name: v1
+    served: true
+    storage: true
+    additionalPrinterColumns:
+    - name: Identity
+      type: string
+      jsonPath: .spec.identity
+    - name: Ready
+      type: string
+      jsonPath: .status.conditions[?(@.type=="Ready")].status
+    - name: Reason
+      type: string
+      jsonPath: .status.conditions[?(@.type=="Ready")].reason
+    - name: Age
+      type: date
+      jsonPath: .metadata.creationTimestamp
+    - name: Message
+      type: string
+      priority: 1
+      jsonPath: .status.conditions[?(@.type=="Ready")].message
+    subresources:
+      status: {}
+    schema:
+      openAPIV3Schema:
+        description: Gives an Identity to the Pods of this namespace that a selector matches.
+        type: object
+        required:
+        - spec
+        properties:
+          status:
+            description: What the controller has found.
+            type: object
+            properties:
+              conditions:
+                type: array
+                x-kubernetes-list-type: map
+                x-kubernetes-list-map-keys:
+                - type
+                items:
+                  type: object
+                  required:
+                  - type
+                  - status
+                  properties:
+                    type:
+                      type: string
+                      description: What the condition is about.
+                    status:
+                      type: string
+                      enum:
+                      - 'True'
+                      - 'False'
+                      - Unknown
+                      description: Whether it holds.
+                    reason:
+                      type: string
+                      description: The cause as one word, for programs.
+                    message:
+                      type: string
+                      description: The cause as a sentence, for people.
+                    observedGeneration:
+                      type: integer
+                      description: The generation that it describes.
+                    lastTransitionTime:
+                      type: string
+                      format: date-time
+                      description: When its status last changed.
+                description: Ready, or the reason why not.
+          spec:
+            description: Which Identity goes to which Pods.
+            type: object
+            required:
+            - identity
+            - podSelector
+            properties:
+              identity:
+                type: string
+                minLength: 1
+                maxLength: 253
+                pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                description: An Identity in this namespace.
+              podSelector:
+                type: object
+                x-kubernetes-map-type: atomic
+                properties:
+                  matchLabels:
+                    description: Labels that must all be present, with these values.
+                    type: object
+                    maxProperties: 100
+                    additionalProperties:
+                      type: string
+                      maxLength: 63
+                  matchExpressions:
+                    description: Requirements that must all be met.
+                    type: array
+                    maxItems: 100
+                    items:
+                      type: object
+                      required:
+                      - key
+                      - operator
+                      x-kubernetes-validations:
+                      - rule: (self.operator == 'In' || self.operator == 'NotIn') == (has(self.values)
+                          && size(self.values) > 0)
+                        message: In and NotIn need values; Exists and DoesNotExist take none
+                      properties:
+                        key:
+                          type: string
+                          maxLength: 317
+                          pattern: ^([a-z0-9]([-a-z0-9.]*[a-z0-9])?/)?[A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?$
+                          description: The label's key.
+                        operator:
+                          description: How the label must stand to the values.
+                          type: string
+                          enum:
+                          - In
+                          - NotIn
+                          - Exists
+                          - DoesNotExist
+                        values:
+                          description: The values for In and NotIn.
+                          type: array
+                          maxItems: 1000
+                          items:
+                            type: string
+                            maxLength: 63
+                description: The Pods that get the Identity. It cannot be empty.
+                x-kubernetes-validations:
+                - rule: (has(self.matchLabels) && size(self.matchLabels) > 0) || (has(self.matchExpressions)
+                    && size(self.matchExpressions) > 0)
+                  message: needs matchLabels or matchExpressions, since an empty selector would bind every
+                    Pod
+---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  name: identityexceptions.identity.lull.dev
+spec:
+  group: identity.lull.dev
+  scope: Namespaced
+  names:
+    kind: IdentityException
+    singular: identityexception
+    plural: identityexceptions
+    shortNames:
+    - idx
+    categories:
+    - identity
+    - lull
+  versions:
+  - name: v1
+    served: true
+    storage: true
+    additionalPrinterColumns:
+    - name: Selector
+      type: string
+      jsonPath: .spec.podSelector
+    - name: Age
+      type: date
+      jsonPath: .metadata.creationTimestamp
+    schema:
+      openAPIV3Schema:
+        description: Keeps every Identity from the Pods of this namespace that a selector matches.
+        type: object
+        required:
+        - spec
+        properties:
+          spec:
+            description: Which Pods get no identity.
+            type: object
+            required:
+            - podSelector
+            properties:
+              podSelector:
+                type: object
+                x-kubernetes-map-type: atomic
+                properties:
+                  matchLabels:
+                    description: Labels that must all be present, with these values.
+                    type: object
+                    maxProperties: 100
+                    additionalProperties:
+                      type: string
+                      maxLength: 63
+                  matchExpressions:
+                    description: Requirements that must all be met.
+                    type: array
+                    maxItems: 100
+                    items:
+                      type: object
+                      required:
+                      - key
+                      - operator
+                      x-kubernetes-validations:
+                      - rule: (self.operator == 'In' || self.operator == 'NotIn') == (has(self.values)
+                          && size(self.values) > 0)
+                        message: In and NotIn need values; Exists and DoesNotExist take none
+                      properties:
+                        key:
+                          type: string
+                          maxLength: 317
+                          pattern: ^([a-z0-9]([-a-z0-9.]*[a-z0-9])?/)?[A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?$
+                          description: The label's key.
+                        operator:
+                          description: How the label must stand to the values.
+                          type: string
+                          enum:
+                          - In
+                          - NotIn
+                          - Exists
+                          - DoesNotExist
+                        values:
+                          description: The values for In and NotIn.
+                          type: array
+                          maxItems: 1000
+                          items:
+                            type: string
+                            maxLength: 63
+                description: The Pods that get no identity, whatever binds them. An empty selector means
+                  all.
+---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  name: assignedidentities.identity.lull.dev
+spec:
+  group: identity.lull.dev
+  scope: Namespaced
+  names:
+    kind: AssignedIdentity
+    singular: assignedidentity
+    plural: assignedidentities
+    shortNames:
+    - aid
+    categories:
+    - identity
+    - lull
+  versions:
+  - name: v1
+    served: true
+    storage: true
+    additionalPrinterColumns:
+    - name: Pod
+      type: string
+      jsonPath: .spec.pod.name
+    - name: Identity
+      type: string
+      jsonPath: .spec.identity
+    - name: Node
+      type: string
+      jsonPath: .spec.nodeName
+    - name: Age
+      type: date
+      jsonPath: .metadata.creationTimestamp
+    schema:
+      openAPIV3Schema:
+        description: 'The controller''s record that a Pod has an Identity. It is for people and tools
+          to read: writing one grants nothing.'
+        type: object
+        required:
+        - spec
+        properties:
+          spec:
+            description: Which Pod has which Identity.
+            type: object
+            required:
+            - pod
+            - identity
+            properties:
+              pod:
+                description: A Pod in this namespace.
+                type: object
+                required:
+                - name
+                - uid
+                properties:
+                  name:
+                    type: string
+                    minLength: 1
+                    maxLength: 253
+                    description: The Pod's name.
+                  uid:
+                    type: string
+                    minLength: 1
+                    maxLength: 253
+                    description: Tells the Pod from others that had its name.
+              identity:
+                type: string
+                minLength: 1
+                maxLength: 253
+                description: An Identity in this namespace.
+              nodeName:
+                type: string
+                minLength: 1
+                maxLength: 253
+                description: The Pod's node. Absent until it is scheduled.

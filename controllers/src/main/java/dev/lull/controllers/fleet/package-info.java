@@ -1,6 +1,7 @@
 /**
  * Places objects of a hub cluster on member clusters. {@link dev.lull.controllers.fleet.Fleet} is
- * the way in, and the sub-packages are no API.
+ * the way in. With the CRDs and {@link dev.lull.controllers.fleet.config.FleetSettings}, it is all
+ * that an application needs.
  *
  * <p>Read them in the order in which an edit travels: {@code hub} notices it and {@code content}
  * cleans it; {@code placement} has {@code store} keep it as a revision, and asks {@code schedule}

@@ -1,6 +1,6 @@
 /**
  * Decides what a member is sent and how it stands there, in pure functions over JSON trees. No
- * function changes a tree that it is given. This package belongs to the agent and is no API.
+ * function changes a tree that it is given.
  *
  * <p>On the way out: {@link dev.lull.controllers.fleet.content.Selection} finds a placement's
  * objects, without the {@link dev.lull.controllers.fleet.content.Exclusions}; {@link
@@ -11,6 +11,8 @@
  * <p>On the way back: {@link dev.lull.controllers.fleet.content.Availability} and {@link
  * dev.lull.controllers.fleet.content.Differences} judge the live object, and {@link
  * dev.lull.controllers.fleet.content.IgnoredFields} leaves parts of it to the member.
+ *
+ * <p>Internal: its types are public only because Java forces it, and any release may change them.
  */
 @NullMarked
 package dev.lull.controllers.fleet.content;

@@ -7,8 +7,10 @@
  * dev.lull.controllers.fleet.delivery.Courier} has its own queue.
  *
  * <p>One {@code Pass} brings one placement in line on one member. {@code Verdict} decides what an
- * object needs and {@code ObjectSync} writes it. {@code Sweep} is the only code that deletes, and
- * {@code Marks} says what it may.
+ * object needs and {@code ObjectSync} writes it. {@code Sweep} deletes, and {@code Marks} says what
+ * it may. {@code Eviction} clears a member that has left.
+ *
+ * <p>Internal: its types are public only because Java forces it, and any release may change them.
  */
 @NullMarked
 package dev.lull.controllers.fleet.delivery;

@@ -5,6 +5,8 @@
  * selectors need, and waits for a burst of edits to end. A {@link
  * dev.lull.controllers.fleet.hub.Snapshot} is what it found, and what it could not find out: only a
  * snapshot can say that an object is certainly gone.
+ *
+ * <p>Internal: its types are public only because Java forces it, and any release may change them.
  */
 @NullMarked
 package dev.lull.controllers.fleet.hub;

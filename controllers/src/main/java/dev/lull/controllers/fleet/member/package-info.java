@@ -5,6 +5,8 @@
  * few fields that are safe. A {@code Link} is one connection made from it, and the {@link
  * dev.lull.controllers.fleet.member.MemberController} keeps one for each MemberCluster, checks
  * which cluster it leads to, and reports on it.
+ *
+ * <p>Internal: its types are public only because Java forces it, and any release may change them.
  */
 @NullMarked
 package dev.lull.controllers.fleet.member;

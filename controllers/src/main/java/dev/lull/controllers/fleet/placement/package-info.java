@@ -5,6 +5,8 @@
  * schedules, takes the rollout's next {@code Waves wave}, and stores the record. Only then do the
  * members get their orders. {@code StatusComposer} turns their reports into a status, and {@code
  * StatusWriter} decides when that is worth a write.
+ *
+ * <p>Internal: its types are public only because Java forces it, and any release may change them.
  */
 @NullMarked
 package dev.lull.controllers.fleet.placement;

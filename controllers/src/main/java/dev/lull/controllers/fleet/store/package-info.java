@@ -6,6 +6,8 @@
  * revisions share what did not change. One {@link dev.lull.controllers.fleet.store.PlacementRecord}
  * says which member is to hold which revision. {@link dev.lull.controllers.fleet.store.Store} reads
  * and writes both.
+ *
+ * <p>Internal: its types are public only because Java forces it, and any release may change them.
  */
 @NullMarked
 package dev.lull.controllers.fleet.store;

@@ -116,22 +116,5 @@ objectId:
     namespace: {type: string, description: The namespace. Absent for a cluster-scoped object.}
     name: {type: string, description: The name.}
 
-conditions:
-  type: array
-  x-kubernetes-list-type: map
-  x-kubernetes-list-map-keys: [type]
-  items:
-    type: object
-    required: [type, status]
-    properties:
-      type: {type: string, description: What the condition is about.}
-      status: {type: string, enum: ["True", "False", Unknown], description: Whether it holds.}
-      reason: {$ref: reason}
-      message: {$ref: message}
-      observedGeneration: {type: integer, description: The generation that it describes.}
-      lastTransitionTime: {type: string, format: date-time, description: When its status last changed.}
-
 clusterName: {type: string, description: The MemberCluster's name.}
-reason: {type: string, description: "The cause as one word, for programs."}
-message: {type: string, description: "The cause as a sentence, for people."}
 total: {type: integer, description: The full length of the list of the same name. Absent if 0.}

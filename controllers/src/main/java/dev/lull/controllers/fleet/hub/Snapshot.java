@@ -72,7 +72,12 @@ public final class Snapshot {
     if (since.mayHaveReached(id) || present.contains(id) || doubts.about(id).isPresent()) {
       return Fate.UNDECIDED;
     }
-    return skipped.contains(id) ? Fate.SKIPPED : Fate.GONE;
+    // Nobody looked inside a skipped Namespace, so its contents share its fate.
+    return skipped.contains(id) || skipped.contains(namespaceOf(id)) ? Fate.SKIPPED : Fate.GONE;
+  }
+
+  private static ObjectId namespaceOf(ObjectId id) {
+    return ObjectId.of(HubId.NAMESPACE, "", id.namespace());
   }
 
   /** What has become of an object on the hub. */
@@ -103,9 +108,7 @@ public final class Snapshot {
     }
 
     private synchronized boolean mayHaveReached(ObjectId id) {
-      return anything
-          || objects.contains(id)
-          || objects.contains(ObjectId.of(HubId.NAMESPACE, "", id.namespace()));
+      return anything || objects.contains(id) || objects.contains(namespaceOf(id));
     }
   }
 }

@@ -29,7 +29,9 @@ final class Roster {
   /** Those that are not being deleted, by name. */
   synchronized Map<String, Candidate> members() {
     Map<String, Entry> now = new HashMap<>();
-    for (RawObject member : cache.freshness().isCurrent() ? cache.all() : List.<RawObject>of()) {
+    // A cache that has just turned stale still knows them, and none may pass for deleted.
+    boolean served = cache.freshness().state() != Freshness.State.NOT_SERVED;
+    for (RawObject member : served ? cache.all() : List.<RawObject>of()) {
       Entry known = entries.get(member.name());
       if (known == null || !known.version().equals(member.resourceVersion())) {
         known = new Entry(member.resourceVersion(), candidate(member));

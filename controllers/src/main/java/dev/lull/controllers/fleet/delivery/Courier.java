@@ -173,11 +173,13 @@ public final class Courier {
   }
 
   private void publish(Delivery delivery, Report report) {
-    if (!report.equals(delivery.report)) {
+    Report last = delivery.report;
+    if (!report.equals(last)) {
       delivery.report = report;
       placements.wake(delivery.owner.placement(), member + " has reported", false);
     }
-    if (report.work().goal() == Work.Goal.OBSERVE) {
+    boolean watchesChanged = last == null || !last.work().kinds().equals(report.work().kinds());
+    if (watchesChanged || report.work().goal() == Work.Goal.OBSERVE) {
       onStrays.run();
     }
   }

@@ -33,10 +33,15 @@ final class Hands {
 
   /** Whether a write must wait. If so, it is noted. */
   boolean holdBack(Supplier<Intended> write) {
+    foresee(write);
+    return work.suspended();
+  }
+
+  /** Notes a write that a later pass would make, if writes are held back. */
+  void foresee(Supplier<Intended> write) {
     if (work.suspended()) {
       heldBack.accept(write.get());
     }
-    return work.suspended();
   }
 
   ObjectNode create(Wanted wanted) {

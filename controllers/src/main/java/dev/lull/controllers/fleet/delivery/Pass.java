@@ -11,12 +11,10 @@ import dev.lull.controllers.fleet.store.Rendering;
 import dev.lull.controllers.fleet.watch.Alarm;
 import dev.lull.controllers.fleet.watch.Watch;
 import dev.lull.discovery.ApiCatalog;
-import dev.lull.discovery.ApiResource;
 import dev.lull.model.Kind;
 import dev.lull.model.RawObject;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -105,21 +103,25 @@ record Pass(
       tally.barred(Messages.DISCOVERY_FAILED, apis.failure().orElse("The member serves nothing"));
       return finish(tally, false);
     }
+    Serving serving = new Serving(apis, rendering, work.kinds());
     ObjectSync sync = new ObjectSync(this);
     rendering.objects().stream()
-        .filter(item -> obstacle(apis, item).isEmpty())
+        .filter(item -> obstacle(serving, item).isEmpty())
         .forEach(sync::watch);
-    Set<Kind> kinds = watchedKinds(apis, tally);
+    Set<Kind> kinds = serving.watchable(owner, tally);
     kinds.forEach(view::marked);
     return view.asked().filter(this::isAwaited).count() > 0
         ? Result.WAITING
-        : write(apis, sync, kinds, tally);
+        : write(serving, sync, kinds, tally);
   }
 
-  private Result write(ApiCatalog apis, ObjectSync sync, Set<Kind> kinds, Tally tally) {
+  private Result write(Serving serving, ObjectSync sync, Set<Kind> kinds, Tally tally) {
     boolean raced = false;
     for (Item item : rendering.objects()) {
-      Optional<Finding> finding = obstacle(apis, item).or(() -> sync.sync(item));
+      if (serving.awaitsDefinition(item.id())) {
+        hands.foresee(() -> new Intended(Intended.Action.Create, item.id(), "", List.of()));
+      }
+      Optional<Finding> finding = obstacle(serving, item).or(() -> sync.sync(item));
       finding.ifPresent(found -> tally.wanted(item.id(), found));
       raced |= finding.isEmpty();
     }
@@ -165,38 +167,12 @@ record Pass(
   }
 
   /** Why an item cannot even be tried. */
-  private Optional<Finding> obstacle(ApiCatalog apis, Item item) {
-    ObjectId id = item.id();
-    Optional<ApiResource> served = apis.find(id.type());
-    if (served.isEmpty() || served.get().namespaced() == id.namespace().isEmpty()) {
-      return Optional.of(
-          Finding.failed(
-              "NotServed",
-              "The member does not serve "
-                  + id.type()
-                  + (served.isPresent() ? " in the hub's scope" : "")
-                  + apis.doubt(id.type()).map(doubt -> ": " + doubt).orElse("")));
-    }
-    return Optional.ofNullable(rendering.failures().get(id))
-        .map(cause -> Finding.failed("OverrideFailed", cause));
-  }
-
-  /** The kinds that the member may have objects of, each at a version that it serves. */
-  private Set<Kind> watchedKinds(ApiCatalog apis, Tally tally) {
-    Set<Kind> kinds = new HashSet<>();
-    for (Kind kind : work.kinds()) {
-      Optional<ApiResource> served = apis.find(kind).or(() -> anyVersion(apis, kind));
-      served
-          .filter(resource -> resource.namespaced() || owner.confinedTo().isEmpty())
-          .ifPresent(resource -> kinds.add(resource.kind()));
-      if (served.isEmpty()) {
-        apis.doubtAboutGroup(kind.group()).ifPresent(doubt -> tally.blind(kind, doubt));
-      }
-    }
-    return kinds;
-  }
-
-  private static Optional<ApiResource> anyVersion(ApiCatalog apis, Kind kind) {
-    return apis.versions(kind.group(), kind.name()).stream().findFirst();
+  private Optional<Finding> obstacle(Serving serving, Item item) {
+    return serving
+        .obstacle(item.id())
+        .or(
+            () ->
+                Optional.ofNullable(rendering.failures().get(item.id()))
+                    .map(cause -> Finding.failed("OverrideFailed", cause)));
   }
 }

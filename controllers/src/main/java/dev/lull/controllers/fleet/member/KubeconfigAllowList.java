@@ -6,6 +6,8 @@ import dev.lull.controllers.fleet.config.FleetSettings;
 import dev.lull.controllers.fleet.config.FleetSettings.AllowedExec;
 import dev.lull.model.Json;
 import dev.lull.model.RawObject;
+import java.io.ByteArrayInputStream;
+import java.io.Reader;
 import java.net.URI;
 import java.net.URISyntaxException;
 import java.util.Base64;
@@ -14,6 +16,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import org.snakeyaml.engine.v2.api.YamlUnicodeReader;
 import tools.jackson.core.JacksonException;
 import tools.jackson.core.StreamReadConstraints;
 import tools.jackson.core.StreamReadFeature;
@@ -25,6 +28,7 @@ import tools.jackson.databind.node.BooleanNode;
 import tools.jackson.databind.node.ObjectNode;
 import tools.jackson.dataformat.yaml.YAMLFactory;
 import tools.jackson.dataformat.yaml.YAMLMapper;
+import tools.jackson.dataformat.yaml.YAMLParser;
 
 /**
  * Makes a member's kubeconfig safe to open. Whoever writes one could otherwise have the agent run a
@@ -100,7 +104,8 @@ final class KubeconfigAllowList {
       throw RefusedException.bad("The kubeconfig is larger than 256 KiB");
     }
     try {
-      if (YAML.readTree(kubeconfig) instanceof ObjectNode root) {
+      refuseAliases(kubeconfig);
+      if (YAML.readTree(text(kubeconfig)) instanceof ObjectNode root) {
         return root;
       }
       throw RefusedException.bad("The kubeconfig is no YAML mapping; is it base64-encoded twice?");
@@ -112,6 +117,23 @@ final class KubeconfigAllowList {
       throw RefusedException.bad(
           "The kubeconfig is not one valid YAML document"
               + (location == null ? "" : ": see line " + location.getLineNr()));
+    }
+  }
+
+  private static Reader text(byte[] kubeconfig) {
+    return new YamlUnicodeReader(new ByteArrayInputStream(kubeconfig));
+  }
+
+  /** The parser would take an alias's name for its value, and expanding them has no bound. */
+  private static void refuseAliases(byte[] kubeconfig) throws RefusedException {
+    try (YAMLParser parser = (YAMLParser) YAML.createParser(text(kubeconfig))) {
+      while (parser.nextToken() != null) {
+        if (parser.isCurrentAlias()) {
+          throw RefusedException.bad(
+              "The kubeconfig has a YAML alias; write its value out: see line "
+                  + parser.currentTokenLocation().getLineNr());
+        }
+      }
     }
   }
 

@@ -51,6 +51,7 @@ final class Link {
   private @Nullable Cache<RawObject> nodes;
   private volatile boolean nodesChanged = true;
   private Map<String, String> properties = Map.of();
+  private boolean foundAllOrphans;
 
   /**
    * Connects, without waiting for an answer.
@@ -175,6 +176,12 @@ final class Link {
   /** Whether the first answers about the version and the Nodes are still to come. */
   boolean isSettling() {
     return !greeted || requireNonNull(nodes).freshness().state() == Freshness.State.SYNCING;
+  }
+
+  /** Whether it has ever seen as many orphans as status had, so that fewer is news. */
+  boolean hasFoundAll(int orphans, int stored) {
+    foundAllOrphans |= orphans >= stored;
+    return foundAllOrphans;
   }
 
   Optional<String> version() {

@@ -35,6 +35,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -42,6 +43,7 @@ import org.jspecify.annotations.Nullable;
 public final class MemberController implements Controller<MemberCluster> {
   private static final String BY_SECRET = "secret";
   private static final String BY_MARK = "mark";
+  private static final String HAS_ORPHANS = "has-orphans";
   private static final int MOST_ORPHANS_LISTED = 20;
   private static final Condition CONNECTED = Condition.of("Ready", true, "Connected", "");
 
@@ -74,7 +76,10 @@ public final class MemberController implements Controller<MemberCluster> {
     Declared<MemberCluster> members =
         declaration.reconciles(
             Source.of(MemberCluster.class)
-                .indexedBy(BY_SECRET, member -> List.of(member.spec().kubeconfigSecret().name())));
+                .indexedBy(BY_SECRET, member -> List.of(member.spec().kubeconfigSecret().name()))
+                .indexedBy(
+                    HAS_ORPHANS,
+                    member -> List.of(String.valueOf(member.status().orphanTotal() > 0))));
     Declared<RawObject> secrets =
         declaration
             .watches(
@@ -83,14 +88,21 @@ public final class MemberController implements Controller<MemberCluster> {
             .writable();
     declaration.needs(RbacRule.of("", "namespaces", "get"));
     declaration.needs(RbacRule.of("", "secrets", "get").inNamespace(settings.namespace()));
+    // A placement that returns has its objects back.
+    Function<Class<? extends Placement>, Cache<RawObject>> placements =
+        type ->
+            declaration
+                .watches(
+                    byMark(type), placement -> keys(members.raw().byIndex(HAS_ORPHANS, "true")))
+                .filter(change -> change.before() == null);
     caches =
         new Caches(
             members,
             secrets,
             declaration.reads(Link.KUBE_SYSTEM),
             List.of(
-                declaration.reads(byMark(ClusterResourcePlacement.class)),
-                declaration.reads(byMark(ResourcePlacement.class))));
+                placements.apply(ClusterResourcePlacement.class),
+                placements.apply(ResourcePlacement.class)));
   }
 
   private static Source<RawObject> byMark(Class<? extends Placement> type) {
@@ -189,7 +201,7 @@ public final class MemberController implements Controller<MemberCluster> {
     }
     List<ObjectId> orphans = courier.orphans(this::placementExists);
     // At first, the kinds that the missing ones are of may just not be watched yet.
-    boolean unsure = young && orphans.size() < stored.orphanTotal();
+    boolean unsure = young && !link.hasFoundAll(orphans.size(), stored.orphanTotal());
     if (unsure) {
       alarm.at(deadline);
     }

@@ -1,5 +1,6 @@
 package dev.lull.controllers.fleet.store;
 
+import static com.google.common.base.Preconditions.checkArgument;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.hash.Hashing;
@@ -55,6 +56,7 @@ record Chunk(String digest, List<Item> items) {
         start = end + 1;
       }
     }
+    checkArgument(start == lines.length, "The last line has no end");
     return new Chunk(items);
   }
 

@@ -1,5 +1,6 @@
 package dev.lull.controllers.fleet.store;
 
+import static com.google.common.base.Preconditions.checkArgument;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.ImmutableList;
@@ -91,10 +92,11 @@ public record PlacementRecord(
    * @param chunks the digests of the chunks that hold it
    */
   public record Revision(long number, String digest, List<String> chunks) {
-    /** Refuses missing parts. */
+    /** Refuses missing parts, and a chunk that would be unpacked again and again. */
     public Revision {
       requireNonNull(digest);
       chunks = List.copyOf(chunks);
+      checkArgument(Set.copyOf(chunks).size() == chunks.size(), "A chunk is named twice");
     }
   }
 

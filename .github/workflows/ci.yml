@@ -35,6 +35,9 @@ jobs:
           path: ~/.cache/lull
           key: programs-${{ runner.os }}-${{ hashFiles('testkit/src/main/java/dev/lull/testkit/Programs.java') }}
       - run: .ci/run
+        env:
+          # The runner has Chrome and its driver, so nothing needs installing as root.
+          CHROME_BIN: /usr/bin/google-chrome
 
   reproduce:
     runs-on: ubuntu-latest

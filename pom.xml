@@ -361,11 +361,15 @@
               <notimestamp>true</notimestamp>
               <detectOfflineLinks>false</detectOfflineLinks>
               <bottom>Lull ${project.version}, under the Apache License 2.0.</bottom>
-              <!-- Public only so that Lull's own packages can reach them. -->
+              <!-- No API. Java 17's javadoc crashes if a documented signature names a record from these. -->
               <excludePackageNames>
                 dev.lull.internal, dev.lull.internal.*,
                 dev.lull.agent, dev.lull.agent.*,
-                dev.lull.controllers.crd, dev.lull.controllers.fleet.*
+                dev.lull.controllers.crd,
+                dev.lull.controllers.fleet.content, dev.lull.controllers.fleet.delivery,
+                dev.lull.controllers.fleet.hub, dev.lull.controllers.fleet.member,
+                dev.lull.controllers.fleet.placement, dev.lull.controllers.fleet.schedule,
+                dev.lull.controllers.fleet.store, dev.lull.controllers.fleet.watch
               </excludePackageNames>
             </configuration>
             <executions>

@@ -1,7 +1,7 @@
 // The panel beside the grid. The API's records leave out empty lists and zeros, hence the defaults.
 
 import { el, number, opener } from "./dom.js";
-import { STATES, badge, isProblem, memberBadge } from "./states.js";
+import { STATES, badge, isProblem, readyBadge } from "./states.js";
 
 const VIEWS = { OfPlacement: ofPlacement, OfMember: ofMember, OfCell: ofCell, Absent: absent };
 
@@ -27,7 +27,7 @@ function ofPlacement({ row, conditions, selectorProblems, selectedResources }) {
   const { totals } = row;
   const placement = titleOf(row);
   return [
-    verdict(row.ready ? badge("Ready") : badge("Unreachable", "Not ready"), row.cause),
+    verdict(readyBadge(row), row.cause),
     facts({
       Revision: row.revision || "none yet",
       Updated: `${totals.updated} of ${totals.picked} picked members`,
@@ -35,7 +35,7 @@ function ofPlacement({ row, conditions, selectorProblems, selectedResources }) {
     }),
     list("Selectors that select nothing", selectorProblems.map((problem) => entry(`resourceSelectors[${problem.index}]`, problem.reason, problem.message))),
     problemList("Members with a problem", row.cells.map((cell) => ({ cell, placement, label: cell.member }))),
-    conditionList(conditions),
+    conditionList(conditions, row.cause),
     list("Selected objects", selectedResources.map((object) => el("li", {}, objectName(object))), totals.selectedResources),
   ];
 }
@@ -45,11 +45,11 @@ function ofMember({ member, status, labels, taints, properties, rows }) {
   const placed = rows.filter((row) => row.cells[0].revision > 0);
   const pairs = (map) => Object.entries(map).map(([key, value]) => el("li", {}, el("code", {}, `${key}=${value}`)));
   return [
-    verdict(memberBadge(member), member.cause),
+    verdict(readyBadge(member), member.cause),
     facts({ Kubernetes: member.kubernetesVersion || "unknown", Placements: number(placed.length) }),
     problemList("Placements with a problem", rows.map((row) => ({ cell: row.cells[0], placement: titleOf(row), label: titleOf(row) }))),
     list("Objects whose placement is gone", orphans.map((object) => el("li", {}, objectName(object))), orphanTotal),
-    conditionList(status.conditions),
+    conditionList(status.conditions, member.cause),
     list("Labels", pairs(labels)),
     list("Taints", taints.map((taint) => el("li", {}, el("code", {}, taint)))),
     list("Properties", pairs(properties)),
@@ -65,7 +65,7 @@ function ofCell({ cell, newestRevision, decision, status = {} }) {
     list("Failures", failedPlacements.map((failed) => entry(objectName(failed.object), failed.reason, failed.message)), status.failedTotal),
     list("Drifted on the member", driftedPlacements.map(differing), status.driftedTotal),
     list("Not placed by Lull, and different", diffedPlacements.map(differing), status.diffedTotal),
-    conditionList(status.conditions),
+    conditionList(status.conditions, cell.cause),
   ];
 }
 
@@ -89,12 +89,13 @@ function problemList(title, items) {
     entry(opener({ placement, member: cell.member }, label), badge(cell.state), cell.cause, label)));
 }
 
-function conditionList(conditions = []) {
+/** Leaves out the message that the panel begins with. */
+function conditionList(conditions = [], cause) {
   return list("Conditions", conditions.map(({ type, status, reason, message, lastTransitionTime }) => {
     const state = { True: "Ready", False: "Failed" }[status] ?? "Unlisted";
     const since = lastTransitionTime && `since ${new Date(lastTransitionTime).toLocaleString()}`;
-    const item = entry(type, badge(state, status), message, type);
-    item.append(el("p", { class: "quiet" }, [reason, since].filter(Boolean).join(", ")));
+    const item = entry(type, badge(state, status), message !== cause && message, type);
+    item.append(el("p", { class: "quiet" }, [reason !== type && reason, since].filter(Boolean).join(", ")));
     return item;
   }));
 }

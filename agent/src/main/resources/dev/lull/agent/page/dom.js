@@ -27,8 +27,15 @@ export function show(parent, ...children) {
     const node = shown.get(key) ?? fresh;
     if (node !== fresh) update(node, fresh);
     if (node === next) next = node.nextSibling;
-    else parent.insertBefore(node, next);
+    else insert(node, parent, next);
   }
+}
+
+/** Moving a node takes the focus from it. */
+function insert(node, parent, next) {
+  const focused = document.activeElement;
+  parent.insertBefore(node, next);
+  if (focused !== document.activeElement) focused.focus({ preventScroll: true });
 }
 
 function present(children) {

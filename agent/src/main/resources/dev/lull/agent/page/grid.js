@@ -2,7 +2,7 @@
 // one tab stop and keeps the focus whichever rows come and go.
 
 import { byId, el, number, show } from "./dom.js";
-import { STATES, badge, isProblem, sign } from "./states.js";
+import { STATES, badge, isProblem, notReadySign } from "./states.js";
 
 /** Rows, and likewise columns, past this many are left to the filters. */
 export const MOST = 150;
@@ -62,7 +62,7 @@ function columnHead(member) {
   return el(
     "th",
     { scope: "col", "data-key": member.name, title: member.ready ? member.name : `${member.name} is not ready` },
-    el("div", { class: "member" }, !member.ready && sign("Unreachable"), el("span", { class: "name" }, member.name)),
+    el("div", { class: "member" }, !member.ready && notReadySign(), el("span", { class: "name" }, member.name)),
   );
 }
 
@@ -71,7 +71,7 @@ function rowLabel(title, tally, unready) {
     "div",
     { class: "placement" },
     el("span", { class: "name" }, title),
-    unready && sign("Unreachable"),
+    unready && notReadySign(),
     el("span", { class: "tally" }, tally),
   );
 }
@@ -160,12 +160,12 @@ function move(key) {
 export function onChoice(choose) {
   table.addEventListener("click", (event) => {
     const cell = event.target.closest("td, th");
-    if (cell) choose(subject(cell));
+    if (cell) choose(subject(cell), { byKeyboard: false });
   });
   table.addEventListener("keydown", (event) => {
     if (event.altKey || event.ctrlKey || event.metaKey) return;
     const opens = event.key === "Enter" || event.key === " ";
-    if (opens) choose(subject(currentCell()));
+    if (opens) choose(subject(currentCell()), { byKeyboard: true });
     if (opens || move(event.key)) event.preventDefault();
   });
   // A dense cell is far from its headers. Ten thousand titles are not worth making in advance.

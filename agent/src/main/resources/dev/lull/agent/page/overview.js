@@ -2,7 +2,7 @@
 
 import { counted, el, number, opener } from "./dom.js";
 import { MOST } from "./grid.js";
-import { memberBadge } from "./states.js";
+import { readyBadge } from "./states.js";
 
 export function replicaLine({ name, version, backend, leading }) {
   return [
@@ -38,13 +38,12 @@ export function notices({ replica, fleet }, grid) {
 export function gridNote(fleet, grid, view, filters) {
   const empty = (title, ...advice) => el("div", { class: "empty" }, el("h3", {}, title), el("p", {}, advice));
   const code = (text) => el("code", {}, text);
-  const joinAdvice = ["Add a cluster with ", code("java -jar lull-agent.jar join NAME --member-kubeconfig FILE")];
   if (fleet.state === "off") {
     return empty("The fleet controllers are off", "To place objects on member clusters, add ", code("fleet"), " to ", code("--controllers"));
   } else if (!grid) {
     return empty("Waiting for the hub", fleet.doubt || "Its members and placements have not been listed yet.");
   } else if (grid.members.length === 0) {
-    return empty("No members yet", joinAdvice);
+    return empty("No members yet", "Add a cluster with ", code("java -jar lull-agent.jar join NAME --member-kubeconfig FILE"));
   } else if (grid.placements.length === 0) {
     return empty("No placements yet", "Apply a ClusterResourcePlacement to the hub. To see first what it would do, run ", code("java -jar lull-agent.jar plan -f FILE"));
   } else if (view.placements.length === 0) {
@@ -64,7 +63,7 @@ export function memberList(members, typed) {
     "li",
     { "data-key": member.name, class: !member.ready && "unready" },
     opener({ member: member.name }, member.name),
-    memberBadge(member),
+    readyBadge(member),
     el("span", { class: "quiet" }, member.cause || member.kubernetesVersion),
   );
   return el("ul", {}, members.toSorted((a, b) => a.ready - b.ready).map(item));

@@ -123,9 +123,10 @@ function recall() {
   select(chosen);
 }
 
-onChoice((subject) => {
+onChoice((subject, { byKeyboard }) => {
   select(subject);
   revealCursor(); // The panel may have taken its place.
+  if (byKeyboard) byId("panel").focus({ preventScroll: true });
 });
 byId("filters").addEventListener("input", () => {
   showFleet();

@@ -14,7 +14,7 @@ export const STATES = {
 
 export const isProblem = (state) => STATES[state].problem === true;
 
-export function sign(state) {
+function sign(state) {
   return el("span", { class: `sign ${state}`, "aria-hidden": "true" }, STATES[state].sign);
 }
 
@@ -22,4 +22,7 @@ export function badge(state, word = STATES[state].word) {
   return el("span", { class: "badge" }, sign(state), word);
 }
 
-export const memberBadge = (member) => (member.ready ? badge("Ready") : badge("Unreachable", "Not ready"));
+/** Of a whole placement or member. */
+export const readyBadge = ({ ready }) => (ready ? badge("Ready") : badge("Unreachable", "Not ready"));
+
+export const notReadySign = () => el("span", { class: "sign Unreachable", role: "img", "aria-label": "Not ready" }, "!");

@@ -1,0 +1,56 @@
+package dev.lull.agent.page;
+
+import dev.lull.Health;
+import dev.lull.agent.http.HttpEndpoint;
+import dev.lull.model.RawObject;
+import io.micrometer.core.instrument.Gauge;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.URI;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** The page behind the agent's own server, with a fleet and figures that the test sets. */
+final class PageServer implements AutoCloseable {
+  final MeterRegistry meters = new SimpleMeterRegistry();
+  volatile Sight sight = new Sight.Seen(List.of(), "");
+  volatile Health health = new Health(true, true, List.of());
+
+  private HttpEndpoint endpoint;
+  private int port;
+
+  PageServer() {
+    Gauge.builder("lull_agent", () -> 1)
+        .tags("version", "1.2.3", "backend", "fabric8")
+        .register(meters);
+    start();
+  }
+
+  /** Listens, after {@link #close} on the same port. */
+  void start() {
+    try {
+      endpoint = new HttpEndpoint(new InetSocketAddress(InetAddress.getLoopbackAddress(), port));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    port = endpoint.port();
+    endpoint.serve(List.of(new StatusPage("lull-0", () -> health, meters, () -> sight)));
+  }
+
+  void holds(Stream<RawObject> objects, RawObject... more) {
+    sight = new Sight.Seen(Stream.concat(objects, Stream.of(more)).toList(), "");
+  }
+
+  URI url() {
+    return URI.create("http://127.0.0.1:" + port + "/");
+  }
+
+  @Override
+  public void close() {
+    endpoint.close();
+  }
+}

@@ -55,7 +55,7 @@ export function showLegend(grid) {
     for (const state of row.states) counts.set(state, counts.get(state) + 1);
   }
   const used = [...counts].filter(([, count]) => count > 0);
-  show(byId("legend"), used.map(([state, count]) => el("li", {}, badge(state), el("b", {}, number(count)))));
+  show(byId("legend"), used.map(([state, count]) => el("li", {}, badge(state), " ", el("b", {}, number(count)))));
 }
 
 function columnHead(member) {

@@ -128,7 +128,14 @@ class StatusPageIT {
 
   private static AgentProcess run(Kubeconfig kubeconfig, String flag, String value) {
     return AgentProcess.start(
-        Map.of(), "run", "--kubeconfig", kubeconfig.file(), "--http", "127.0.0.1:0", flag, value);
+        Map.of("LULL_REQUEST_TIMEOUT", "1m"),
+        "run",
+        "--kubeconfig",
+        kubeconfig.file(),
+        "--http",
+        "127.0.0.1:0",
+        flag,
+        value);
   }
 
   private static void awaitOverview(PageClient page, Consumer<JsonNode> assertions) {

@@ -68,7 +68,8 @@ final class Attempt {
       writes.remove(skipped);
     }
     RawObject after = written.changed() ? written.after() : null;
-    List<String> fields = changedFields(written.before(), after);
+    List<String> fields =
+        changedFields(written.before(), after, verb.equals("status") ? "/status" : "");
     writes.add(
         new Write(
             new Explanation.Write(verb, target.kind().name(), target.key(), written.sent(), fields),
@@ -99,11 +100,13 @@ final class Attempt {
     return Duration.ofNanos(System.nanoTime() - startedNanos);
   }
 
-  private static List<String> changedFields(@Nullable RawObject before, @Nullable RawObject after) {
+  private static List<String> changedFields(
+      @Nullable RawObject before, @Nullable RawObject after, String under) {
     if (before == null || after == null) {
       return List.of();
     }
     return Trees.differences(before.tree(), after.tree())
+        .filter(field -> field.startsWith(under))
         .filter(field -> !BOOKKEEPING.contains(field) && !field.contains("/applied.lull.dev~1"))
         .limit(REMEMBERED_FIELDS)
         .toList();

@@ -55,7 +55,8 @@ public interface Cluster extends AutoCloseable {
   /**
    * Writes a status, if it differs. A field that the status's class declares and leaves null is
    * cleared, and other fields stay; in an {@code ObjectNode}, an explicit null clears. {@code
-   * conditions} are merged by type. Does nothing if the target is gone or replaced.
+   * conditions} are merged by type, and one that has only its type is {@link
+   * dev.lull.model.Condition#removed removed}. Does nothing if the target is gone or replaced.
    *
    * @return whether the stored status changed
    */

@@ -24,6 +24,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -182,6 +183,17 @@ final class ClusterRuntime {
 
   boolean isReady() {
     return controllers.stream().allMatch(ControllerRunner::isReady);
+  }
+
+  /** What has work to do here, looked at in the order in which work flows. */
+  Stream<String> busy() {
+    List<String> busy = new ArrayList<>();
+    controllers.forEach(controller -> controller.waiting().ifPresent(busy::add));
+    if (!connection.informers().isIdle()) {
+      busy.add("a handler");
+    }
+    loops.values().forEach(loop -> loop.busy().ifPresent(busy::add));
+    return busy.stream();
   }
 
   List<String> problems() {

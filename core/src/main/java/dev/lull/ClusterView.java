@@ -9,6 +9,7 @@ import dev.lull.access.ClusterAccess;
 import dev.lull.discovery.ApiCatalog;
 import dev.lull.discovery.DiscoverySource;
 import dev.lull.internal.codec.Models;
+import dev.lull.internal.object.StoredObject;
 import dev.lull.internal.write.StatusIntent;
 import dev.lull.model.ApiException;
 import dev.lull.model.Change;
@@ -22,6 +23,7 @@ import dev.lull.spi.Target;
 import dev.lull.spi.Written;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.function.LongSupplier;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
@@ -47,10 +49,10 @@ final class ClusterView implements Cluster {
 
   @Override
   public <U> U apply(U intent, ApplyOption... options) {
-    return like(intent, applyManifest(Models.manifest(intent), List.of(options)));
+    return like(intent, applyManifest(Models.manifest(intent), List.of(options), any -> {}));
   }
 
-  Written applyManifest(ObjectNode manifest, List<ApplyOption> options) {
+  Written applyManifest(ObjectNode manifest, List<ApplyOption> options, Consumer<RawObject> vet) {
     Target target = Target.of(name(), manifest);
     require("patch", target, "");
     String manager = actor.fieldManager();
@@ -60,7 +62,7 @@ final class ClusterView implements Cluster {
     } else if (options.contains(ApplyOption.CREATE_ONLY)) {
       written = writer.create(manifest, manager);
     } else {
-      written = writer.apply(manifest, manager, !options.contains(ApplyOption.NO_FORCE));
+      written = writer.apply(manifest, manager, !options.contains(ApplyOption.NO_FORCE), vet);
     }
     return recorded("apply", target, written);
   }
@@ -70,13 +72,21 @@ final class ClusterView implements Cluster {
     return writer.isApplied(Models.manifest(intent), actor.fieldManager(), live);
   }
 
+  /** Whether this actor has ever applied the object. */
+  boolean hasApplied(RawObject live) {
+    return ((StoredObject) live).appliedBy(actor.fieldManager()).isPresent();
+  }
+
   @Override
   public <U> U patch(U object, JsonNode mergePatch) {
+    return like(object, writePatch(targetOf(object), mergePatch));
+  }
+
+  Written writePatch(Target target, JsonNode mergePatch) {
     checkArgument(mergePatch.isObject(), "A merge patch must be a JSON object");
-    Target target = targetOf(object);
     require("patch", target, "");
     Written written = writer.patch(target, (ObjectNode) mergePatch, actor.fieldManager());
-    return like(object, recorded("patch", target, written));
+    return recorded("patch", target, written);
   }
 
   @Override
@@ -92,7 +102,10 @@ final class ClusterView implements Cluster {
 
   @Override
   public boolean status(Object object, Object status) {
-    Target target = targetOf(object);
+    return writeStatus(targetOf(object), status).changed();
+  }
+
+  Written writeStatus(Target target, Object status) {
     require("patch", target, "/status");
     StatusIntent intent = StatusIntent.of(status);
     Written written =
@@ -100,7 +113,7 @@ final class ClusterView implements Cluster {
             .connection()
             .status()
             .patch(target, intent.status(), intent.replaced(), actor.fieldManager());
-    return recorded("status", target, written).changed();
+    return recorded("status", target, written);
   }
 
   @Override
@@ -126,8 +139,9 @@ final class ClusterView implements Cluster {
 
   @Override
   public <U> Cache<U> watch(String owner, Source<U> source, Listener listener) {
-    require(
-        "watch", new Target(source.kind(), Key.of(source.selection().namespace(), ""), "", ""), "");
+    Target all = new Target(source.kind(), Key.of(source.selection().namespace(), ""), "", "");
+    require("watch", all, "");
+    require("list", all, "");
     Informers.Registration registration =
         cluster
             .connection()
@@ -204,7 +218,7 @@ final class ClusterView implements Cluster {
     return (U) requireNonNull(written.after()).as(type);
   }
 
-  private Target targetOf(Object object) {
+  Target targetOf(Object object) {
     if (object instanceof RawObject raw) {
       checkArgument(
           raw.key().cluster().equals(name()),

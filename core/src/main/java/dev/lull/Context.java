@@ -29,15 +29,23 @@ public interface Context<T> {
   /**
    * As {@link Cluster#apply}, with this object as the child's controlling owner. A child without a
    * namespace gets this object's.
+   *
+   * @throws dev.lull.model.ApiException with the reason {@code AlreadyOwned}, if an object of that
+   *     name exists that another object controls, or that this controller did not make
    */
   @CanIgnoreReturnValue
   <U> U apply(U child);
 
-  /** As {@link Cluster#patch}. */
+  /**
+   * As {@link #apply}, but also takes an existing object that nothing controls. Whoever may create
+   * the reconciled kind can then have such an object overwritten, and deleted with its owner.
+   */
   @CanIgnoreReturnValue
-  default <U> U patch(U target, JsonNode mergePatch) {
-    return cluster().patch(target, mergePatch);
-  }
+  <U> U adopt(U child);
+
+  /** As {@link Cluster#patch}. This reconcile's earlier writes to its object cause no conflict. */
+  @CanIgnoreReturnValue
+  <U> U patch(U target, JsonNode mergePatch);
 
   /** As {@link Cluster#delete}. */
   default void delete(Object target) {
@@ -46,9 +54,7 @@ public interface Context<T> {
 
   /** As {@link Cluster#status}, for this object. */
   @CanIgnoreReturnValue
-  default boolean status(Object status) {
-    return cluster().status(object(), status);
-  }
+  boolean status(Object status);
 
   /** As {@link Cluster#event}, about this object. */
   default void event(String reason, String message) {

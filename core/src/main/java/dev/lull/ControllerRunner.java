@@ -76,6 +76,13 @@ final class ControllerRunner<T> {
                 state -> state == Freshness.State.CURRENT || state == Freshness.State.CATCHING_UP);
   }
 
+  /** Says so if the controller has yet to be told of its objects. */
+  Optional<String> waiting() {
+    return fedTerm != 0 && fedTerm == term()
+        ? Optional.empty()
+        : Optional.of(declared.name() + " waits to lead or for its caches");
+  }
+
   Optional<String> problem() {
     return Optional.of(startFailure).filter(text -> !text.isEmpty());
   }

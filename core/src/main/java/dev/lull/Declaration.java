@@ -23,8 +23,15 @@ public interface Declaration<T> {
   @CanIgnoreReturnValue
   Declared<T> reconciles(Source<T> source);
 
+  /** As {@link #reconciles(Source)}, for every object of the type. */
+  @CanIgnoreReturnValue
+  default Declared<T> reconciles(Class<T> type) {
+    return reconciles(Source.of(type));
+  }
+
   /**
-   * Caches and may write these objects, and reconciles their controlling owner when they change.
+   * Caches and may write these objects, and reconciles their controlling owner when they change. An
+   * owner is not reconciled while the garbage collector deletes or orphans its children.
    */
   @CanIgnoreReturnValue
   <U> Declared<U> owns(Source<U> source);
@@ -67,7 +74,7 @@ public interface Declaration<T> {
    */
   void cleanUp(String finalizer, CleanUp<T> cleanUp);
 
-  /** Allows what no cache shows: watches added at run time, live reads, subresources. */
+  /** Allows what no cache shows: watches added at run time, live reads, token requests. */
   void needs(RbacRule rule);
 
   /** Allows {@link Cluster#followApis} on the manager's own cluster. */

@@ -4,7 +4,7 @@ import static com.google.common.base.Preconditions.checkArgument;
 import static com.google.common.base.Preconditions.checkState;
 import static java.util.Objects.requireNonNull;
 
-import com.google.common.base.CaseFormat;
+import com.google.common.base.Ascii;
 import com.google.common.reflect.TypeToken;
 import dev.lull.discovery.ApiCatalog;
 import dev.lull.discovery.ApiResource;
@@ -13,17 +13,25 @@ import dev.lull.model.Key;
 import dev.lull.model.Kind;
 import dev.lull.model.OwnerReference;
 import dev.lull.model.RawObject;
+import dev.lull.spi.Selection;
 import dev.lull.spi.Target;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.node.ObjectNode;
 
 /** What one controller has declared, and the rights that follow from it. */
 final class Declarations<T> implements Declaration<T> {
+  private static final Pattern WORD_BREAK =
+      Pattern.compile("(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])");
+
   record Finalizer<T>(String name, CleanUp<T> cleanUp) {}
 
   private final Controller<T> controller;
@@ -43,7 +51,7 @@ final class Declarations<T> implements Declaration<T> {
     this.name =
         type.isHidden()
             ? ""
-            : CaseFormat.UPPER_CAMEL.to(CaseFormat.LOWER_HYPHEN, type.getSimpleName());
+            : Ascii.toLowerCase(WORD_BREAK.matcher(type.getSimpleName()).replaceAll("-"));
   }
 
   static <T> Declarations<T> of(Controller<T> controller) {
@@ -146,6 +154,10 @@ final class Declarations<T> implements Declaration<T> {
     return readOnly;
   }
 
+  boolean ownsAnything() {
+    return sources.stream().anyMatch(DeclaredSource::isOwned);
+  }
+
   List<RbacRule> rules() {
     return rules;
   }
@@ -173,17 +185,36 @@ final class Declarations<T> implements Declaration<T> {
     String simple = type.getSimpleName();
     checkState(
         !found.isEmpty(),
-        "%s has not declared %s; add %s(%s.class) to declare()",
+        "%s has not declared %s; add %s(%s) to declare()",
         name,
         simple,
         verb,
-        simple);
+        type == RawObject.class ? "Source.of(kind)" : simple + ".class");
     checkState(
         found.size() == 1,
         "%s declares %s more than once; read from the Declared that each returned",
         name,
         simple);
     return (DeclaredSource<U>) found.get(0);
+  }
+
+  /** A child that its own source does not select would never be watched or repaired. */
+  void requireSelected(ObjectNode child) {
+    Target target = Target.of("", child);
+    Map<String, String> labels = new HashMap<>();
+    child.at("/metadata/labels").forEachEntry((key, value) -> labels.put(key, value.asString("")));
+    List<Selection> owned =
+        sources.stream()
+            .filter(DeclaredSource::isOwned)
+            .map(declared -> declared.source().selection())
+            .filter(selection -> isSameType(selection.kind(), target.kind()))
+            .toList();
+    checkArgument(
+        owned.isEmpty() || owned.stream().anyMatch(selection -> selection.labels().matches(labels)),
+        "%s lacks the labels by which %s watches its children: %s",
+        target,
+        name,
+        owned);
   }
 
   /** Fails here, with advice, where the derived RBAC rules would fail in production. */
@@ -206,21 +237,36 @@ final class Declarations<T> implements Declaration<T> {
                         && List.of("*", plural + subresource).contains(rule.resource())
                         && List.of("", namespace).contains(rule.namespace()));
     if (!allowed) {
-      String remedy =
-          switch (verb + subresource) {
-            case "get", "watch" -> "reads(%s.class)";
-            case "patch/status" -> "reads(%s.class).statusWritable()";
-            default -> "owns(%1$s.class) or reads(%1$s.class).writable()";
-          };
       throw new IllegalStateException(
-          "%s has not declared that it may %s %s%s; add %s, or needs(rule), to declare()"
+          "%s has not declared that it may %s %s%s; in declare(), %s"
               .formatted(
                   name,
                   verb,
                   plural + subresource,
                   namespace.isEmpty() ? "" : " in " + namespace,
-                  remedy.formatted(kind.name())));
+                  remedy(verb + subresource, kind, plural)));
     }
+  }
+
+  private String remedy(String action, Kind kind, String plural) {
+    boolean reconciled = isSameType(kind, primary().source().kind());
+    String rule = "add needs(RbacRule.of(\"%s\", \"%s\", ".formatted(kind.group(), plural);
+    String type = "(" + kind.name() + ".class)";
+    return switch (action) {
+      case "get" -> rule + "\"get\"))";
+      case "list", "watch" -> rule + "\"list\", \"watch\"))";
+      default -> {
+        if (readOnly) {
+          yield "remove readOnly()";
+        }
+        if (action.equals("patch/status")) {
+          yield reconciled ? "remove withoutStatus()" : "add reads" + type + ".statusWritable()";
+        }
+        yield reconciled
+            ? rule + "\"" + action + "\"))"
+            : "add owns" + type + " or reads" + type + ".writable()";
+      }
+    };
   }
 
   private <U> DeclaredSource<U> add(DeclaredSource<U> declared) {
@@ -249,7 +295,11 @@ final class Declarations<T> implements Declaration<T> {
     if (finalizer != null) {
       needs(primary().rule("", "patch"));
     }
-    sources.forEach(declared -> rules.addAll(declared.rules()));
+    if (ownsAnything() && !readOnly) {
+      // Clusters that enforce owner references ask for this of whoever sets blockOwnerDeletion.
+      needs(primary().rule("/finalizers", "update"));
+    }
+    sources.forEach(declared -> rules.addAll(declared.rules(readOnly)));
   }
 
   @SuppressWarnings("unchecked") // It is the type argument of a Controller<T>.
@@ -275,7 +325,7 @@ final class Declarations<T> implements Declaration<T> {
         .toList();
   }
 
-  private static boolean isSameType(Kind one, Kind other) {
+  static boolean isSameType(Kind one, Kind other) {
     return one.group().equals(other.group()) && one.name().equals(other.name());
   }
 }

@@ -110,12 +110,12 @@ final class DeclaredSource<U> implements Declared<U> {
         .inNamespace(source.selection().namespace());
   }
 
-  List<RbacRule> rules() {
+  List<RbacRule> rules(boolean readOnly) {
     List<RbacRule> rules = new ArrayList<>(List.of(rule("", "get", "list", "watch")));
-    if (writable) {
+    if (writable && !readOnly) {
       rules.add(rule("", "create", "patch", "delete"));
     }
-    if (statusWritable) {
+    if (statusWritable && !readOnly) {
       rules.add(rule("/status", "patch"));
     }
     return rules;

@@ -6,7 +6,7 @@ import java.util.List;
  * A manager's state at one moment.
  *
  * @param ready whether every controller on the manager's own cluster has started and its declared
- *     caches are in step; a standby is ready too
+ *     caches are in step, and the Lease, if any, has proved usable; a standby is ready too
  * @param leading whether this replica may write
  * @param problems one line for each informer that is not in step, in any cluster, and for a Lease
  *     that cannot be reached

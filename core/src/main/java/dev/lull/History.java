@@ -68,10 +68,16 @@ final class History {
   }
 
   private final Map<Subject, Entry> entries = new LinkedHashMap<>(16, 0.75f, true);
+  private long recorded;
+
+  synchronized long recorded() {
+    return recorded;
+  }
 
   /** Returns whether the key has just become a hot loop. */
   synchronized boolean record(
       String loop, String kind, Attempt attempt, String outcome, boolean failed) {
+    recorded++;
     Key key = attempt.work().key();
     Entry entry = entries.computeIfAbsent(new Subject(loop, kind, key), subject -> new Entry());
     if (entries.size() > KEYS) {

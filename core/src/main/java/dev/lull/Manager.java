@@ -13,6 +13,7 @@ import io.micrometer.core.instrument.composite.CompositeMeterRegistry;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.EnumMap;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -43,6 +44,14 @@ public interface Manager extends AutoCloseable {
    */
   void awaitReady(Duration limit) throws InterruptedException;
 
+  /**
+   * For tests: waits until the manager is ready and leads, and has dealt with every change that has
+   * reached it. A requeue after a delay does not count as work; a retry does.
+   *
+   * @throws IllegalStateException if the time passes first, naming what is busy
+   */
+  void awaitIdle(Duration limit) throws InterruptedException;
+
   /** What each controller and loop remembers of a key. The least recently seen are forgotten. */
   List<Explanation> explain(Key key);
 
@@ -56,6 +65,9 @@ public interface Manager extends AutoCloseable {
   /** Collects a manager's settings. */
   final class Builder {
     private final List<Controller<?>> controllers = new ArrayList<>();
+    // Kept, since declaring again would point a running controller's fields at idle caches.
+    private final IdentityHashMap<Controller<?>, Declarations<?>> declared =
+        new IdentityHashMap<>();
     private final Map<Timing, Duration> timings = new EnumMap<>(Timing.class);
     private String backend = "";
     private ClusterAccess access = ClusterAccess.standard();
@@ -156,10 +168,7 @@ public interface Manager extends AutoCloseable {
       return this;
     }
 
-    /**
-     * The least rights that these controllers and the Lease need. Contacts no cluster. Call it
-     * before {@link #start}, since it has the controllers declare anew.
-     */
+    /** The least rights that these controllers and the Lease need. Contacts no cluster. */
     public List<RbacRule> rbacRules() {
       List<RbacRule> rules = new ArrayList<>();
       declarations().forEach(each -> rules.addAll(each.rules()));
@@ -188,11 +197,14 @@ public interface Manager extends AutoCloseable {
               workers,
               requestsPerSecond,
               new Timings(timings));
+      declared.clear();
       return RunningManager.start(settings, declarations());
     }
 
     private List<Declarations<?>> declarations() {
-      return controllers.stream().<Declarations<?>>map(Declarations::of).toList();
+      return controllers.stream()
+          .<Declarations<?>>map(each -> declared.computeIfAbsent(each, Declarations::of))
+          .toList();
     }
   }
 }

@@ -46,7 +46,11 @@ public final class Outcome {
 
   @Override
   public String toString() {
-    return retry ? "retry" : delay == null ? "done" : "requeue after " + delay;
+    if (delay == null) {
+      return retry ? "retry" : "done";
+    }
+    long seconds = Math.round(delay.toSeconds() + delay.toMillisPart() / 1e3);
+    return "requeue after " + (seconds < 10 ? delay.toMillis() + " ms" : seconds + " s");
   }
 
   @Nullable Duration delay() {

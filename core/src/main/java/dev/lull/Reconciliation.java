@@ -1,18 +1,18 @@
 package dev.lull;
 
-import static com.google.common.base.Preconditions.checkArgument;
-
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
-import dev.lull.discovery.ApiResource;
 import dev.lull.internal.codec.Models;
 import dev.lull.model.Json;
-import dev.lull.model.Kind;
-import dev.lull.model.OwnerReference;
 import dev.lull.model.RawObject;
 import dev.lull.spi.Target;
+import dev.lull.spi.Written;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Deque;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
@@ -23,6 +23,9 @@ final class Reconciliation<T> implements Context<T> {
   private final ClusterView cluster;
   private RawObject object;
 
+  /** The object as it was read, and each version that only this pass's writes lie between. */
+  private final Deque<String> ownVersions = new ArrayDeque<>(1);
+
   Reconciliation(Declarations<T> declared, ClusterView cluster, RawObject object) {
     this.declared = declared;
     this.cluster = cluster;
@@ -31,16 +34,18 @@ final class Reconciliation<T> implements Context<T> {
 
   Outcome run() throws Exception {
     Declarations.Finalizer<T> finalizer = declared.finalizer().orElse(null);
-    if (finalizer == null) {
-      return declared.controller().reconcile(decoded(), this);
+    if (object.terminating() && finalizer != null) {
+      return finalizersOf(object).contains(finalizer.name()) ? cleanUp(finalizer) : Outcome.done();
     }
-    List<String> finalizers = finalizersOf(object);
-    if (object.terminating()) {
-      return finalizers.contains(finalizer.name()) ? cleanUp(finalizer) : Outcome.done();
+    if (object.terminating() && declared.ownsAnything() && isBeingCollected()) {
+      return Outcome.done();
     }
-    if (!finalizers.contains(finalizer.name())) {
-      finalizers.add(finalizer.name());
-      object = setFinalizers(object, finalizers);
+    if (finalizer != null) {
+      List<String> finalizers = finalizersOf(object);
+      if (!finalizers.contains(finalizer.name())) {
+        finalizers.add(finalizer.name());
+        object = setFinalizers(object, finalizers);
+      }
     }
     return declared.controller().reconcile(decoded(), this);
   }
@@ -71,32 +76,63 @@ final class Reconciliation<T> implements Context<T> {
 
   @Override
   public <U> U apply(U child) {
-    ObjectNode manifest = Models.manifest(child);
-    ObjectNode metadata = manifest.withObjectProperty("metadata");
-    if (!object.namespace().isEmpty()) {
-      Target target = Target.of(cluster.name(), manifest);
-      checkArgument(
-          List.of("", object.namespace()).contains(target.key().namespace())
-              && cluster.apis().find(target.kind()).map(ApiResource::namespaced).orElse(true),
-          "%s cannot own %s, which is outside its namespace; use context.cluster().apply",
-          object,
-          target);
-      metadata.put("namespace", object.namespace());
-    }
-    Kind kind = object.kind();
-    metadata
-        .withArrayProperty("ownerReferences")
-        .removeIf(owner -> owner.path("uid").asString("").equals(object.uid()))
-        .add(
-            Models.encode(
-                new OwnerReference(
-                    kind.apiVersion(), kind.name(), object.name(), object.uid(), true)));
-    return ClusterView.like(child, cluster.applyManifest(manifest, List.of()));
+    return applyChild(child, /* adopting= */ false);
+  }
+
+  @Override
+  public <U> U adopt(U child) {
+    return applyChild(child, /* adopting= */ true);
+  }
+
+  @Override
+  public <U> U patch(U given, JsonNode mergePatch) {
+    Target target = afterOwnWrites(cluster.targetOf(given));
+    return ClusterView.like(given, noted(cluster.writePatch(target, mergePatch)));
+  }
+
+  @Override
+  public boolean status(Object status) {
+    return noted(cluster.writeStatus(Target.of(object), status)).changed();
   }
 
   @Override
   public Cluster cluster() {
     return cluster;
+  }
+
+  private <U> U applyChild(U child, boolean adopting) {
+    Parent parent = new Parent(object);
+    ObjectNode manifest = Models.manifest(child);
+    parent.stamp(manifest, cluster.apis(), /* blocking= */ declared.ownsAnything());
+    declared.requireSelected(manifest);
+    Consumer<RawObject> vet = live -> parent.requireOwn(live, adopting || cluster.hasApplied(live));
+    return ClusterView.like(child, cluster.applyManifest(manifest, List.of(), vet));
+  }
+
+  private synchronized Target afterOwnWrites(Target target) {
+    return target.uid().equals(object.uid()) && ownVersions.contains(target.resourceVersion())
+        ? new Target(target.kind(), target.key(), target.uid(), ownVersions.getLast())
+        : target;
+  }
+
+  private synchronized Written noted(Written written) {
+    RawObject before = written.before();
+    RawObject after = written.after();
+    if (ownVersions.isEmpty()) {
+      ownVersions.add(object.resourceVersion());
+    }
+    if (before != null
+        && after != null
+        && before.uid().equals(object.uid())
+        && before.resourceVersion().equals(ownVersions.getLast())) {
+      ownVersions.add(after.resourceVersion());
+    }
+    return written;
+  }
+
+  /** The garbage collector is deleting or orphaning the children; a reconcile would undo that. */
+  private boolean isBeingCollected() {
+    return !Collections.disjoint(finalizersOf(object), List.of("foregroundDeletion", "orphan"));
   }
 
   private Outcome cleanUp(Declarations.Finalizer<T> finalizer) throws Exception {

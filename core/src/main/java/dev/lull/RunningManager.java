@@ -92,6 +92,7 @@ final class RunningManager implements Manager, LeaseElection.Observer {
   public void leadershipChanged() {
     home.openControllers();
     wakeAll();
+    progressed();
   }
 
   ManagerSettings settings() {
@@ -158,6 +159,28 @@ final class RunningManager implements Manager, LeaseElection.Observer {
   }
 
   @Override
+  public void awaitIdle(Duration limit) throws InterruptedException {
+    long deadline = System.nanoTime() + limit.toNanos();
+    awaitReady(limit);
+    // Looked at from outside, so that workers pay nothing for it. Work may pass from one part to
+    // another during a look, so two in a row must agree, with no reconcile between them.
+    for (long before = -1; ; TimeUnit.MILLISECONDS.sleep(10)) {
+      long reconciles = history.recorded();
+      List<String> busy = clusters.values().stream().flatMap(ClusterRuntime::busy).toList();
+      if (busy.isEmpty() && reconciles == before) {
+        return;
+      }
+      before = busy.isEmpty() ? reconciles : -1;
+      checkState(!closing.get(), "The manager is closed");
+      checkState(
+          busy.isEmpty() || System.nanoTime() - deadline < 0,
+          "Still busy after %s: %s",
+          limit,
+          String.join(", ", busy));
+    }
+  }
+
+  @Override
   public List<Explanation> explain(Key key) {
     return history.explain(key);
   }
@@ -205,6 +228,7 @@ final class RunningManager implements Manager, LeaseElection.Observer {
   }
 
   private boolean isReady() {
-    return !closing.get() && home.isReady();
+    // Else a rollout whose replicas can never lead would pass for a success.
+    return !closing.get() && home.isReady() && (election == null || election.wasEverUsable());
   }
 }

@@ -99,6 +99,15 @@ final class WorkLoop implements Loop {
     return scope.isCancelled();
   }
 
+  /** The name, if a key is being worked on, is due, or waits for a retry. */
+  synchronized Optional<String> busy() {
+    boolean idle =
+        running.isEmpty()
+            && queue.depth() == 0
+            && triggers.values().stream().noneMatch(causes -> causes.contains(RETRY));
+    return idle || isClosed() ? Optional.empty() : Optional.of(name);
+  }
+
   /** Starts all the work that may start, and sets the alarm for what is due later. */
   synchronized void dispatch() {
     long term = plan.term().getAsLong();
@@ -129,6 +138,11 @@ final class WorkLoop implements Loop {
 
   private void note(Key key, Trigger trigger) {
     List<Trigger> noted = triggers.getOrDefault(key, List.of());
+    if (noted.equals(List.of(REQUEUE))) {
+      noted = List.of(); // Overtaken: the delay will not be what starts the next reconcile.
+    } else if (!noted.isEmpty() && trigger.equals(REQUEUE)) {
+      return;
+    }
     if (noted.size() < REMEMBERED_TRIGGERS && !noted.contains(trigger)) {
       triggers.put(key, ImmutableList.<Trigger>builder().addAll(noted).add(trigger).build());
     }
@@ -179,11 +193,16 @@ final class WorkLoop implements Loop {
     record(attempt, null, why);
     if (overdue || !(failure instanceof ApiException refusal)) {
       log.error("{} failed on {}: {}", name, key, why, failure);
-    } else if (refusal.code() == 409 || refusal.reason().equals("NotLeader")) {
-      log.debug("{} was overtaken on {}: {}", name, key, why); // Routine, and retried.
+    } else if (isRoutine(refusal)) {
+      log.debug("{} was overtaken on {}: {}", name, key, why);
     } else {
       log.warn("{} failed on {}: {}", name, key, why);
     }
+  }
+
+  private static boolean isRoutine(ApiException refusal) {
+    return refusal.reason().equals("NotLeader")
+        || (refusal.code() == 409 && !refusal.reason().equals(Parent.NOT_OURS));
   }
 
   private void record(Attempt attempt, @Nullable Outcome outcome, String shown) {

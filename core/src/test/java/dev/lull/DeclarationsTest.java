@@ -16,7 +16,7 @@ class DeclarationsTest {
   @ApiKind(group = "example.com", version = "v1", plural = "geese")
   record Goose(Metadata metadata) {}
 
-  private static final class PolicyKeeper implements Controller<Policy> {
+  private static class PolicyKeeper implements Controller<Policy> {
     private final Consumer<Declaration<Policy>> declaring;
 
     PolicyKeeper(Consumer<Declaration<Policy>> declaring) {
@@ -31,6 +31,12 @@ class DeclarationsTest {
     @Override
     public Outcome reconcile(Policy policy, Context<Policy> context) {
       return Outcome.done();
+    }
+  }
+
+  private static final class HTTPRoutesV2 extends PolicyKeeper {
+    HTTPRoutesV2() {
+      super(declaration -> {});
     }
   }
 
@@ -50,6 +56,7 @@ class DeclarationsTest {
             RbacRule.of(
                 "example.com", "geese", "get", "list", "watch", "create", "patch", "delete"),
             RbacRule.of("example.com", "policies", "get", "list", "watch", "patch"),
+            RbacRule.of("example.com", "policies/finalizers", "update"),
             RbacRule.of("example.com", "policies/status", "patch"),
             RbacRule.of("networking.k8s.io", "ingresses", "get", "list", "watch")
                 .inNamespace("edge"),
@@ -72,6 +79,7 @@ class DeclarationsTest {
     Controller<Policy> lambda = (policy, context) -> Outcome.done();
     assertThat(Declarations.of(new PolicyKeeper(declaration -> {})).name())
         .isEqualTo("policy-keeper");
+    assertThat(Declarations.of(new HTTPRoutesV2()).name()).isEqualTo("http-routes-v2");
     assertThatThrownBy(() -> Declarations.of(lambda))
         .hasMessageContaining("add reconciles(source)");
     assertThatThrownBy(

@@ -22,6 +22,7 @@ public record Condition(
 
   /** Turns what JSON left out into empty values. */
   public Condition {
+    status = Strings.nullToEmpty(status);
     reason = Strings.nullToEmpty(reason);
     message = Strings.nullToEmpty(message);
   }
@@ -34,6 +35,11 @@ public record Condition(
   /** A condition that is {@code Unknown}. */
   public static Condition unknown(String type, String reason, String message) {
     return new Condition(type, "Unknown", reason, message, null, null);
+  }
+
+  /** In a status write, removes the stored condition of this type. Leaving it out would keep it. */
+  public static Condition removed(String type) {
+    return new Condition(type, "", "", "", null, null);
   }
 
   /** A copy that says which generation of the object it describes. */

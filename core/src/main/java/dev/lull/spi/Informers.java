@@ -31,6 +31,9 @@ public interface Informers {
   /** The state of each running informer. */
   Map<Selection, Freshness> freshness();
 
+  /** Whether every handler has heard of every change that has arrived. */
+  boolean isIdle();
+
   /** Runs a brief action after any informer's state has changed. */
   void onFreshnessChange(Runnable action);
 

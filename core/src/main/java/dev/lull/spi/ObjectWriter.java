@@ -4,12 +4,17 @@ import dev.lull.model.Key;
 import dev.lull.model.Kind;
 import dev.lull.model.RawObject;
 import java.util.Optional;
+import java.util.function.Consumer;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Every request for a single object, but for status. Each answer is put into the caches. */
 public interface ObjectWriter {
-  /** Server-side apply, unless the intent is {@link #isApplied applied}. */
-  Written apply(ObjectNode intent, String manager, boolean force);
+  /**
+   * Server-side apply, unless the intent is {@link #isApplied applied}.
+   *
+   * @param vet sees the very version that would be changed, and throws to leave it alone
+   */
+  Written apply(ObjectNode intent, String manager, boolean force, Consumer<RawObject> vet);
 
   /** An apply that fails if the object exists. */
   Written create(ObjectNode intent, String manager);

@@ -2,7 +2,8 @@ package com.example.docs;
 
 import static org.awaitility.Awaitility.await;
 
-import dev.lull.access.ClusterAccess;
+import dev.lull.Controller;
+import dev.lull.Manager;
 import dev.lull.testkit.Admin;
 import dev.lull.testkit.ArchitectureRules;
 import dev.lull.testkit.AuditLog;
@@ -13,23 +14,27 @@ import dev.lull.testkit.Relay;
 import dev.lull.testkit.Rule;
 import dev.lull.testkit.SharedCluster;
 import dev.lull.testkit.TestCluster;
+import java.time.Duration;
 import org.junit.jupiter.api.Test;
 
 /** The code of docs/testing.md. It is compiled and not run. */
 abstract class TestingPage {
   String manifests;
-
-  abstract void runUntilSettled(ClusterAccess access);
+  Controller<?> sites;
 
   @Test
-  void aRestartWritesNothing(@SharedCluster TestCluster cluster) {
-    String namespace = cluster.admin().newNamespace();
-    cluster.admin().apply(namespace, manifests);
-    runUntilSettled(cluster.kubeconfig().access()); // your code
+  void aRestartWritesNothing(@SharedCluster TestCluster cluster) throws Exception {
+    cluster.admin().apply(cluster.admin().newNamespace(), manifests);
+    Manager.Builder operator = Manager.builder().add(sites).access(cluster.kubeconfig().access());
+    try (Manager first = operator.start()) {
+      first.awaitIdle(Duration.ofMinutes(1));
+    }
 
     AuditLog log = cluster.audit().mark();
     Leaks leaks = Leaks.snapshot();
-    runUntilSettled(cluster.kubeconfig().access());
+    try (Manager second = operator.start()) {
+      second.awaitIdle(Duration.ofMinutes(1));
+    }
 
     log.assertNoWrites();
     leaks.assertNoNewThreads();

@@ -70,7 +70,7 @@ final class Assignments implements Controller<Pod> {
       if (isNew && context.object().terminating()) {
         continue;
       }
-      context.apply(wanted);
+      context.adopt(wanted); // A forged one is overwritten.
       if (isNew) {
         context.event("IdentityAssigned", "Assigned the identity " + identity.name());
       }

@@ -83,6 +83,10 @@ final class Informer {
     return state.freshness();
   }
 
+  boolean isIdle() {
+    return mailboxes().allMatch(Mailbox::isIdle);
+  }
+
   Use use(Object owner, Map<String, Function<RawObject, Collection<String>>> indexes) {
     return uses.computeIfAbsent(owner, first -> new Use(indexes));
   }

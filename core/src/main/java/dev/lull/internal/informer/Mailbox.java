@@ -62,6 +62,10 @@ final class Mailbox {
     delivery.raise();
   }
 
+  boolean isIdle() {
+    return delivery.isIdle();
+  }
+
   /** Interrupts the handler and tells it nothing more. */
   void cancel() {
     scope.cancel();

@@ -19,6 +19,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
@@ -89,18 +90,23 @@ public class SharedInformers implements Informers {
   }
 
   @Override
+  public final boolean isIdle() {
+    return all().stream().allMatch(Informer::isIdle);
+  }
+
+  @Override
   public final void onFreshnessChange(Runnable action) {
     freshnessActions.add(action);
   }
 
   /** The newest cached copy of an object, a whole one if there is a choice. */
-  public final Optional<StoredObject> cached(Kind kind, Key key, boolean mustBeWhole) {
+  public final Optional<StoredObject> cached(Kind kind, Key key, Predicate<Selection> keepsEnough) {
     StoredObject newest = null;
     for (Informer informer : covering(kind, key)) {
       boolean whole = informer.selection().kept().isEmpty();
       StoredObject copy = informer.store().get(key.namespace(), key.name());
       if (copy != null
-          && (whole || !mustBeWhole)
+          && keepsEnough.test(informer.selection())
           && (newest == null
               || copy.version() > newest.version()
               || (whole && copy.version() == newest.version()))) {

@@ -95,7 +95,7 @@ final class Watcher {
       while (!scope.isCancelled()) {
         try {
           advance();
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | Error e) {
           recover(e);
         }
       }
@@ -235,7 +235,7 @@ final class Watcher {
     }
   }
 
-  private void recover(RuntimeException failure) throws InterruptedException {
+  private void recover(Throwable failure) throws InterruptedException {
     ApiException refusal =
         failure instanceof ApiException known
             ? known

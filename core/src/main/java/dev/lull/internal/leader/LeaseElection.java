@@ -42,7 +42,7 @@ public final class LeaseElection {
     /** A term is about to begin. */
     void beforeLeading();
 
-    /** A term began or ended, or the first try is over. */
+    /** A term began or ended, the first try is over, or the first has succeeded. */
     void leadershipChanged();
   }
 
@@ -53,6 +53,7 @@ public final class LeaseElection {
   private final String collection;
   private volatile @Nullable Tenure tenure;
   private volatile String problem = "";
+  private volatile boolean everUsable;
   private long terms;
   private @Nullable ObjectNode lastSeen;
   private long lastChanged;
@@ -76,6 +77,11 @@ public final class LeaseElection {
   /** Why the Lease cannot be read or written, if it cannot. */
   public Optional<String> problem() {
     return Optional.of(problem).filter(text -> !text.isEmpty());
+  }
+
+  /** Whether the Lease has once been taken, or seen in another's hands. */
+  public boolean wasEverUsable() {
+    return everUsable;
   }
 
   /** Takes part until interrupted. */
@@ -119,7 +125,8 @@ public final class LeaseElection {
         stepDown();
       }
       problem = "";
-    } catch (RuntimeException e) {
+      foundUsable();
+    } catch (RuntimeException | Error e) {
       failed(e);
     }
     if (term() == 0) {
@@ -127,9 +134,17 @@ public final class LeaseElection {
     }
   }
 
-  private void failed(RuntimeException failure) {
+  private void foundUsable() {
+    if (!everUsable) {
+      everUsable = true;
+      observer.leadershipChanged();
+    }
+  }
+
+  private void failed(Throwable failure) {
     if (failure instanceof ApiException refusal && refusal.code() == 409) {
       lastSeen = null; // Someone else wrote first; the next attempt reads who.
+      foundUsable();
     } else if (!Thread.currentThread().isInterrupted()) {
       if (problem.isEmpty()) {
         log.warn("Lease {} cannot be used: {}", name, failure.getMessage());

@@ -88,13 +88,17 @@ public final class ObjectParser {
 
   private static OwnerReference owner(Slice reference) {
     Map<String, Slice> fields = reference.fields();
-    Slice controller = fields.get("controller");
     return new OwnerReference(
         STRINGS.intern(text(fields, "apiVersion")),
         STRINGS.intern(text(fields, "kind")),
         text(fields, "name"),
         text(fields, "uid"),
-        controller != null && controller.json().equals("true"));
+        isTrue(fields.get("controller")),
+        isTrue(fields.get("blockOwnerDeletion")));
+  }
+
+  private static boolean isTrue(@Nullable Slice flag) {
+    return flag != null && flag.json().equals("true");
   }
 
   /**

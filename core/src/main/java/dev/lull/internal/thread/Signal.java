@@ -24,6 +24,11 @@ public final class Signal {
     }
   }
 
+  /** Whether the action neither runs nor is about to. */
+  public synchronized boolean isIdle() {
+    return !running;
+  }
+
   private void drain() {
     try {
       while (takeRaised() && !scope.isCancelled()) {

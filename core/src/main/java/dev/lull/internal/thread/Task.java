@@ -71,7 +71,7 @@ public final class Task implements Cancellable {
       self.setName(name);
       CURRENT.set(this);
       body.run();
-    } catch (RuntimeException e) {
+    } catch (RuntimeException | Error e) {
       log.error("{} failed", name, e);
     } finally {
       synchronized (this) {

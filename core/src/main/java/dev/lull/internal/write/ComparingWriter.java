@@ -14,6 +14,7 @@ import dev.lull.spi.Target;
 import dev.lull.spi.Written;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Consumer;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Object writes that are skipped when needless, and guarded when sent. */
@@ -29,17 +30,21 @@ public final class ComparingWriter implements ObjectWriter {
   }
 
   @Override
-  public Written apply(ObjectNode manifest, String manager, boolean force) {
+  public Written apply(
+      ObjectNode manifest, String manager, boolean force, Consumer<RawObject> vet) {
     Target target = Target.of("", manifest);
     LiveObjects.Address address = objects.address(target.kind(), target.key());
     Intent intent = intent(manifest, manager);
     boolean pinned = !target.uid().isEmpty() || !target.resourceVersion().isEmpty();
     Optional<StoredObject> known =
-        pinned ? objects.newest(address, false) : objects.newestLike(address, manifest);
+        pinned ? objects.newest(address, Part.ANY) : objects.newestLike(address, manifest);
     for (int attempt = 1; ; attempt++) {
       StoredObject live = pinned ? sameObject(address, target, known) : known.orElse(null);
-      if (live != null && intent.isAppliedTo(live)) {
-        return Written.skipped(live);
+      if (live != null) {
+        if (intent.isAppliedTo(live)) {
+          return Written.skipped(live);
+        }
+        vet.accept(live);
       }
       ObjectNode body =
           live == null
@@ -71,7 +76,7 @@ public final class ComparingWriter implements ObjectWriter {
   public Written share(ObjectNode fields, String manager) {
     Target target = Target.of("", fields);
     LiveObjects.Address address = objects.address(target.kind(), target.key());
-    StoredObject live = sameObject(address, target, objects.newest(address, false));
+    StoredObject live = sameObject(address, target, objects.newest(address, Part.ANY));
     ObjectNode body = LiveObjects.guarded(fields, live.uid(), versionGuard(target, live));
     return new Written(true, live, sendApply(address, body, manager, false));
   }
@@ -84,7 +89,7 @@ public final class ComparingWriter implements ObjectWriter {
   @Override
   public Written patch(Target target, ObjectNode mergePatch, String manager) {
     LiveObjects.Address address = objects.address(target.kind(), target.key());
-    StoredObject live = sameObject(address, target, objects.newest(address, true));
+    StoredObject live = sameObject(address, target, objects.newest(address, Part.WHOLE));
     ObjectNode tree = live.tree();
     // A cache that lags behind what the caller read cannot tell whether the patch is needless.
     if (live.version() >= StoredObject.versionOf(target.resourceVersion())
@@ -108,7 +113,7 @@ public final class ComparingWriter implements ObjectWriter {
   public Written delete(Target target) {
     LiveObjects.Address address = objects.address(target.kind(), target.key());
     Optional<StoredObject> known =
-        objects.identified(address, target, objects.newest(address, false));
+        objects.identified(address, target, objects.newest(address, Part.ANY));
     if (known.isEmpty() || known.get().terminating()) {
       return Written.skipped(known.orElse(null));
     }

@@ -81,8 +81,8 @@ public final class LiveObjects {
   }
 
   /** From a cache if one holds the object and can be believed, else from the server. */
-  Optional<StoredObject> newest(Address address, boolean mustBeWhole) {
-    return cached(address, mustBeWhole).or(() -> read(address));
+  Optional<StoredObject> newest(Address address, Part needed) {
+    return cached(address, needed).or(() -> read(address));
   }
 
   /**
@@ -92,7 +92,7 @@ public final class LiveObjects {
     boolean believed =
         !uncertain.contains(address)
             && informers.wouldCache(address.kind(), address.key(), manifest);
-    return believed ? cached(address, false) : newest(address, false);
+    return believed ? cached(address, Part.ANY) : newest(address, Part.ANY);
   }
 
   /** The known object, if it is the one that the target means. */
@@ -112,7 +112,7 @@ public final class LiveObjects {
   Optional<StoredObject> read(Address address) {
     // Noted first: an object that a cache learns of during the request is not the one found
     // missing.
-    Optional<StoredObject> known = informers.cached(address.kind(), address.key(), false);
+    Optional<StoredObject> known = informers.cached(address.kind(), address.key(), Part.ANY);
     Optional<StoredObject> live;
     try {
       Slice answer =
@@ -175,10 +175,10 @@ public final class LiveObjects {
     return copy;
   }
 
-  private Optional<StoredObject> cached(Address address, boolean mustBeWhole) {
+  private Optional<StoredObject> cached(Address address, Part needed) {
     return uncertain.contains(address)
         ? Optional.empty()
-        : informers.cached(address.kind(), address.key(), mustBeWhole);
+        : informers.cached(address.kind(), address.key(), needed);
   }
 
   /** Returns whether the object still exists. */

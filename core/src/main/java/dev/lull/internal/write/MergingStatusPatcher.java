@@ -35,7 +35,7 @@ public class MergingStatusPatcher implements StatusPatcher {
   public final Written patch(
       Target target, ObjectNode status, Set<String> replaced, String manager) {
     LiveObjects.Address address = objects.address(target.kind(), target.key());
-    Optional<StoredObject> known = objects.newest(address, true);
+    Optional<StoredObject> known = objects.newest(address, Part.STATUS);
     for (int attempt = 1; ; attempt++) {
       StoredObject live = objects.identified(address, target, known).orElse(null);
       if (live == null) {

@@ -1,5 +1,7 @@
 package dev.lull.internal.write;
 
+import static com.google.common.base.Preconditions.checkArgument;
+
 import dev.lull.internal.codec.Models;
 import java.util.HashSet;
 import java.util.Map;
@@ -18,6 +20,10 @@ public record StatusIntent(ObjectNode status, Set<String> replaced) {
   /** For a record, a client's model class, or a tree, which declares nothing. */
   public static StatusIntent of(Object status) {
     StatusIntent intent = new StatusIntent(Models.encode(status), new HashSet<>());
+    checkArgument(
+        !intent.status.at("/metadata/name").isString()
+            || !(intent.status.has("spec") || intent.status.has("status")),
+        "A status write takes the status alone, not the whole object");
     if (!(status instanceof JsonNode)) {
       intent.declare(intent.status, Models.fieldsOf(status.getClass()), JsonPointer.empty());
     }

@@ -28,7 +28,7 @@ final class StatusMerge {
     } else if (conditions.isArray() && conditions.valueStream().allMatch(c -> c.has("type"))) {
       ArrayNode merged = mergeConditions(live.path(CONDITIONS), conditions, now);
       plain.set(CONDITIONS, merged);
-      if (merged.isEmpty()) {
+      if (merged.isEmpty() && live.path(CONDITIONS).isEmpty()) {
         plain.remove(CONDITIONS);
       }
     }
@@ -51,7 +51,11 @@ final class StatusMerge {
     return Json.MAPPER.createArrayNode().addAll(byType.values());
   }
 
-  private static JsonNode next(@Nullable JsonNode old, ObjectNode wanted, Instant now) {
+  /** Null, for removal, if nothing but the type is wanted. */
+  private static @Nullable JsonNode next(@Nullable JsonNode old, ObjectNode wanted, Instant now) {
+    if (withoutEmpty(wanted).size() == 1) {
+      return null;
+    }
     ObjectNode next = wanted.deepCopy();
     if (old == null || !old.path("status").equals(wanted.path("status"))) {
       return next.put(TRANSITION, now.truncatedTo(ChronoUnit.SECONDS).toString());

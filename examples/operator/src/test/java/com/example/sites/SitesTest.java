@@ -3,10 +3,7 @@ package com.example.sites;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import com.google.common.collect.Iterables;
-import dev.lull.Explanation;
 import dev.lull.Manager;
-import dev.lull.model.Key;
 import dev.lull.model.Timing;
 import dev.lull.testkit.Admin;
 import dev.lull.testkit.ArchitectureRules;
@@ -110,7 +107,7 @@ class SitesTest {
   }
 
   @Test
-  void aRestartWritesNothingAndLeavesNothing() {
+  void aRestartWritesNothingAndLeavesNothing() throws InterruptedException {
     runUntilSettled();
 
     AuditLog log = cluster.audit().mark();
@@ -150,20 +147,10 @@ class SitesTest {
         .start();
   }
 
-  /** Runs until the last reconcile of every Site, other tests' too, has found nothing to do. */
-  private static void runUntilSettled() {
+  private static void runUntilSettled() throws InterruptedException {
     try (Manager operator = start()) {
-      for (ObjectNode each : admin.list("/apis/example.com/v1/sites")) {
-        Key key = Key.of(each.at("/metadata/namespace").asString(), "hello");
-        await().until(() -> operator.explain(key).stream().anyMatch(SitesTest::isSettled));
-      }
+      operator.awaitIdle(LIMIT);
     }
-  }
-
-  private static boolean isSettled(Explanation explanation) {
-    Explanation.Reconcile last = Iterables.getLast(explanation.reconciles());
-    return last.outcome().equals("done")
-        && last.writes().stream().noneMatch(Explanation.Write::sent);
   }
 
   private void awaitEvent(String reason) {

@@ -14,6 +14,9 @@ public abstract class BackendContract {
   class Controllers extends ControllerContract {}
 
   @Nested
+  class Children extends OwnershipContract {}
+
+  @Nested
   class Caches extends CacheContract {}
 
   @Nested

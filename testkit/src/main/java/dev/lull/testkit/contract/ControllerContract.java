@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.lull.Cache;
 import dev.lull.Cluster;
 import dev.lull.Context;
 import dev.lull.Controller;
@@ -14,6 +15,7 @@ import dev.lull.Manager;
 import dev.lull.Outcome;
 import dev.lull.RbacRule;
 import dev.lull.Source;
+import dev.lull.model.ApiException;
 import dev.lull.model.Change;
 import dev.lull.model.Condition;
 import dev.lull.model.Key;
@@ -29,10 +31,11 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Semaphore;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
 
 /** Declaring, reconciling and restarting. */
@@ -323,9 +326,78 @@ abstract class ControllerContract extends Scenario {
     assertThat(manager.explain(key("a"))).isEmpty();
   }
 
-  private String lastError(Manager manager, String name) {
-    return manager.explain(key(name)).stream()
-        .map(Explanation::lastError)
-        .collect(Collectors.joining());
+  @Test
+  void isIdleOnlyWhenNothingRunsOrAwaitsARetry() throws Exception {
+    IntStream.range(0, 5).forEach(i -> putWidget("w" + i));
+    AtomicBoolean failing = new AtomicBoolean(true);
+    Manager.Builder builder =
+        builder()
+            .add(
+                controller(
+                    (widget, context) -> {
+                      if (failing.get() && widget.metadata().name().equals("w0")) {
+                        throw new ApiException("Busy", "not yet", null);
+                      }
+                      context.status(Widget.Status.noting("done"));
+                    }));
+    Manager manager = ready(builder);
+    assertThatThrownBy(() -> manager.awaitIdle(Duration.ofMillis(300)))
+        .hasMessageContainingAll("Still busy", "widgets");
+    failing.set(false);
+    manager.awaitIdle(PATIENCE);
+    assertThat(audit.writes()).hasSize(5);
+  }
+
+  @Test
+  void aReadOnlyControllerRunsOnAStandbyAndIsStopped() throws Exception {
+    putWidget("a");
+    Manager leader = ready(builder().leaderElection(namespace, "lease"));
+    AtomicInteger stops = new AtomicInteger();
+    Manager.Builder builder =
+        builder()
+            .leaderElection(namespace, "lease")
+            .add(
+                new Controller<Widget>() {
+                  private @Nullable Cache<Widget> cache;
+
+                  @Override
+                  public void declare(Declaration<Widget> declaration) {
+                    cache = declaration.reconciles(widgets);
+                    declaration.readOnly();
+                  }
+
+                  @Override
+                  public Outcome reconcile(Widget widget, Context<Widget> context) {
+                    context.status(Widget.Status.noting(requireNonNull(cache).all().toString()));
+                    return Outcome.done();
+                  }
+
+                  @Override
+                  public void stop() {
+                    stops.incrementAndGet();
+                  }
+                });
+    try (Manager standby = builder.start()) {
+      assertThat(builder.rbacRules()).noneMatch(rule -> rule.verbs().contains("patch"));
+      eventually().until(() -> lastError(standby, "a").contains("remove readOnly()"));
+      assertThat(leader.health().leading()).isTrue();
+    }
+    assertThat(stops).hasValue(1);
+    audit.assertNoWrites();
+  }
+
+  @Test
+  void isNotReadyWhileItsLeaseCannotBeHad() throws Exception {
+    String later = namespace + "-later";
+    Manager manager =
+        closing(
+            builder()
+                .leaderElection(later, "lease")
+                .timing(Timing.LEASE_RETRY, Duration.ofMillis(100))
+                .start());
+    eventually().until(() -> manager.health().problems().toString().contains("Lease " + later));
+    assertThat(manager.health().ready()).isFalse();
+    admin.apply("{apiVersion: v1, kind: Namespace, metadata: {name: %s}}".formatted(later));
+    manager.awaitReady(PATIENCE);
   }
 }

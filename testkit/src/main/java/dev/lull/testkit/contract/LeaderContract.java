@@ -116,7 +116,7 @@ abstract class LeaderContract extends Scenario {
   void leadsOnlyAfterItsOwnWriteSucceeds() throws Exception {
     Relay relay = httpRelay();
     Rule lost = relay.on(Match.write("leases")).inject(Fault.dropReply());
-    Manager manager = ready(replica("only", relay.kubeconfig()));
+    Manager manager = closing(replica("only", relay.kubeconfig()).start());
     eventually().until(() -> lost.hits() >= 3);
     assertThat(admin.get(leasePath()).at("/spec/holderIdentity").asString()).startsWith("only_");
     assertThat(manager.health().leading()).isFalse();

@@ -36,14 +36,48 @@ abstract class LifetimeContract extends Scenario {
   @Test
   void closeJoinsAParkedWatchABlockedHandlerAndAHungRequest() throws Exception {
     putWidget("a");
+    Relay relay = closing(Relay.tcp(server));
+    Leaks leaks = Leaks.snapshot();
+    CountDownLatch stalled = new CountDownLatch(1);
+    CompletableFuture<Thread> writer = new CompletableFuture<>();
+    Manager manager =
+        withBlockedHandler(
+            relay,
+            (widget, context) -> {
+              stalled.await();
+              writer.complete(Thread.currentThread());
+              context.status(Widget.Status.noting("x"));
+            });
+    relay.stallAll();
+    stalled.countDown();
+    eventually().until(() -> writer.get().getState() != Thread.State.RUNNABLE);
+
+    manager.close();
+    assertJoined(leaks);
+    assertThat(meters.getMeters()).isEmpty();
+  }
+
+  @Test
+  void closeJoinsThemOverHttp1Too() throws Exception {
+    putWidget("a");
     Relay relay = httpRelay();
     Rule hung = relay.on(Match.write()).inject(Fault.hang());
-    CountDownLatch blocked = new CountDownLatch(1);
     Leaks leaks = Leaks.snapshot();
     Manager manager =
-        ready(
-            builder(relay.kubeconfig())
-                .add(controller((widget, context) -> context.status(Widget.Status.noting("x")))));
+        withBlockedHandler(relay, (widget, context) -> context.status(Widget.Status.noting("x")));
+    eventually().until(() -> hung.hits() == 1);
+
+    manager.close();
+    assertThat(leaks.newThreads()).noneMatch(thread -> thread.contains("lull-"));
+    // Closing an HTTP/1.1 body starts this one daemon of the process, which ends after a minute.
+    eventually()
+        .until(() -> leaks.newThreads().stream().allMatch(t -> t.startsWith("Okio Watchdog")));
+    leaks.assertNoNewSockets();
+  }
+
+  private Manager withBlockedHandler(Relay relay, Step step) throws InterruptedException {
+    Manager manager = ready(builder(relay.kubeconfig()).add(controller(step)));
+    CountDownLatch blocked = new CountDownLatch(1);
     manager
         .cluster()
         .watch(
@@ -55,11 +89,7 @@ abstract class LifetimeContract extends Scenario {
                   .isInstanceOf(InterruptedException.class);
             });
     blocked.await();
-    eventually().until(() -> hung.hits() == 1);
-
-    manager.close();
-    assertJoined(leaks);
-    assertThat(meters.getMeters()).isEmpty();
+    return manager;
   }
 
   @Test

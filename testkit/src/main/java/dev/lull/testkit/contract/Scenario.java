@@ -8,6 +8,7 @@ import dev.lull.Cache;
 import dev.lull.Context;
 import dev.lull.Controller;
 import dev.lull.Declaration;
+import dev.lull.Explanation;
 import dev.lull.Listener;
 import dev.lull.Manager;
 import dev.lull.Outcome;
@@ -29,6 +30,7 @@ import java.util.Deque;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import org.awaitility.core.ConditionFactory;
 import org.junit.jupiter.api.AfterEach;
 import tools.jackson.databind.JsonNode;
@@ -168,6 +170,12 @@ abstract class Scenario {
 
   double count(String counter, String... tags) {
     return meters.find(counter).tags(tags).counters().stream().mapToDouble(Counter::count).sum();
+  }
+
+  String lastError(Manager manager, String name) {
+    return manager.explain(key(name)).stream()
+        .map(Explanation::lastError)
+        .collect(Collectors.joining());
   }
 
   static List<String> names(Cache<?> cache) {

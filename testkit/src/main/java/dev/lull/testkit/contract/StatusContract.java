@@ -4,13 +4,16 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.lull.Cluster;
+import dev.lull.Controller;
 import dev.lull.Listener;
 import dev.lull.Manager;
+import dev.lull.RbacRule;
 import dev.lull.model.Condition;
 import dev.lull.model.Json;
 import dev.lull.testkit.Fault;
 import dev.lull.testkit.Match;
 import dev.lull.testkit.Relay;
+import dev.lull.testkit.Request;
 import java.util.Map;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -83,6 +86,52 @@ abstract class StatusContract extends Scenario {
     }
     assertThat(statusOf("a").path("conditions")).hasSize(6);
     assertThat(audit.writes()).anyMatch(write -> write.code() == 409);
+  }
+
+  @Test
+  void aConditionIsRemovedOnlyByName() throws Exception {
+    ObjectNode widget = putWidget("a");
+    admin.patchStatus(
+        widgetPath("a"), "{conditions: [{type: A, status: 'True'}, {type: B, status: 'True'}]}");
+    Cluster cluster = ready(builder()).cluster();
+    cluster.status(widget, Widget.Status.with(Condition.removed("A")));
+    assertThat(statusOf("a").findValuesAsString("type")).containsExactly("B");
+    cluster.status(widget, Widget.Status.with(Condition.removed("B")));
+    assertThat(cluster.status(widget, Widget.Status.with(Condition.removed("B")))).isFalse();
+    assertThat(statusOf("a").path("conditions")).isEmpty();
+    assertThat(audit.writes()).hasSize(2);
+  }
+
+  @Test
+  void aProjectionThatKeepsStatusSparesALiveRead() throws Exception {
+    ObjectNode widget = putWidget("a");
+    Manager manager = ready(builder());
+    synced(manager, widgets.keeping("/status"), Listener.NONE);
+    IntStream.range(0, 3).forEach(i -> manager.cluster().status(widget, Widget.Status.noting("x")));
+    assertThat(audit.where(request -> request.name().equals("a")).requests())
+        .extracting(Request::verb)
+        .containsExactly("patch");
+  }
+
+  @Test
+  void aReconcileDoesNotConflictWithItsOwnStatus() throws Exception {
+    putWidget("a");
+    Controller<Widget> controller =
+        controller(
+            declaration -> declaration.needs(RbacRule.of("contract.lull.dev", "widgets", "patch")),
+            (widget, context) -> {
+              context.status(Widget.Status.noting("seen"));
+              context.patch(widget, Json.object("{\"metadata\":{\"labels\":{\"seen\":\"yes\"}}}"));
+            });
+    ready(builder().add(controller)).awaitIdle(PATIENCE);
+    assertThat(audit.writes()).extracting(Request::code).containsExactly(200, 200);
+  }
+
+  @Test
+  void aWholeObjectIsNotTakenForItsStatus() throws Exception {
+    ObjectNode widget = putWidget("a");
+    Cluster cluster = ready(builder()).cluster();
+    assertThatThrownBy(() -> cluster.status(widget, widget)).hasMessageContaining("status alone");
   }
 
   @Test

@@ -1,0 +1,83 @@
+package dev.lull;
+
+import static com.google.common.base.Preconditions.checkArgument;
+
+import dev.lull.discovery.ApiCatalog;
+import dev.lull.discovery.ApiResource;
+import dev.lull.internal.codec.Models;
+import dev.lull.model.ApiException;
+import dev.lull.model.Kind;
+import dev.lull.model.OwnerReference;
+import dev.lull.model.RawObject;
+import dev.lull.spi.Target;
+import java.util.List;
+import java.util.Optional;
+import tools.jackson.databind.node.ObjectNode;
+
+/** A reconciled object as the owner of children: what it marks them with, and which it may take. */
+record Parent(RawObject object) {
+  /** The reason of a refusal that no retry mends until somebody acts. */
+  static final String NOT_OURS = "AlreadyOwned";
+
+  /**
+   * Puts a child's manifest in this object's namespace and under its control.
+   *
+   * @param blocking whether a deletion in the foreground waits for the child
+   */
+  void stamp(ObjectNode child, ApiCatalog apis, boolean blocking) {
+    ObjectNode metadata = child.withObjectProperty("metadata");
+    Target target = Target.of(object.key().cluster(), child);
+    if (!object.namespace().isEmpty()) {
+      checkArgument(
+          List.of("", object.namespace()).contains(target.key().namespace())
+              && apis.find(target.kind()).map(ApiResource::namespaced).orElse(true),
+          "%s cannot own %s, which is outside its namespace; use context.cluster().apply",
+          object,
+          target);
+      metadata.put("namespace", object.namespace());
+    }
+    checkArgument(
+        !isNamed(target.kind(), target.key().name()),
+        "%s cannot own itself; use context.status or context.patch",
+        object);
+    Kind kind = object.kind();
+    OwnerReference reference =
+        new OwnerReference(
+            kind.apiVersion(), kind.name(), object.name(), object.uid(), true, blocking);
+    metadata
+        .withArrayProperty("ownerReferences")
+        .removeIf(owner -> owner.path("uid").asString("").equals(object.uid()))
+        .add(Models.encode(reference));
+  }
+
+  /**
+   * Refuses an existing object that is somebody else's. Two parents would fight over it without
+   * end, and a stranger's would be overwritten and later collected as garbage.
+   *
+   * @param claimable whether it may be taken if nobody controls it
+   */
+  void requireOwn(RawObject live, boolean claimable) {
+    Optional<OwnerReference> controller =
+        live.owners().stream().filter(OwnerReference::controller).findFirst();
+    // By name, not UID: what a deleted or restored namesake left behind is this object's.
+    if (controller.isPresent() && !isNamedBy(controller.get())) {
+      throw refusal(live, "belongs to " + controller.get().kind() + " " + controller.get().name());
+    }
+    if (!claimable && live.owners().stream().noneMatch(this::isNamedBy)) {
+      throw refusal(live, "exists, and this controller did not make it; context.adopt takes it");
+    }
+  }
+
+  private boolean isNamedBy(OwnerReference owner) {
+    return isNamed(Kind.of(owner.apiVersion(), owner.kind()), owner.name());
+  }
+
+  private boolean isNamed(Kind kind, String name) {
+    return Declarations.isSameType(kind, object.kind()) && name.equals(object.name());
+  }
+
+  private static ApiException refusal(RawObject live, String why) {
+    String message = live.kind().name() + " " + live.key() + " " + why;
+    return new ApiException(409, NOT_OURS, message, List.of(), null);
+  }
+}

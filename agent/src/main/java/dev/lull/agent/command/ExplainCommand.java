@@ -79,6 +79,9 @@ final class ExplainCommand extends Subcommand {
           reconcile.outcome(),
           reconcile.took().toMillis());
       reconcile.triggers().forEach(trigger -> console.say("    because  %s", trigger));
+      if (reconcile.writes().isEmpty()) {
+        console.say("    wrote nothing");
+      }
       for (Explanation.Write write : reconcile.writes()) {
         console.say(
             "    %-7s  %s %s %s  %s",

@@ -1,5 +1,7 @@
 package dev.lull.agent.command;
 
+import static com.google.common.base.Preconditions.checkArgument;
+
 import dev.lull.Cache;
 import dev.lull.Source;
 import dev.lull.agent.config.Configuration;
@@ -62,10 +64,7 @@ final class StatusCommand extends Subcommand {
 
   @Override
   void run(Configuration configuration, Console console) throws InterruptedException {
-    Key wanted =
-        placement.isEmpty()
-            ? Key.of(namespace, "")
-            : ObjectNames.parse(placement.replaceFirst("^(crp|rp)/", ""), namespace);
+    Key wanted = wanted();
     try (Hub hub = Hub.ofFleet(configuration)) {
       Observer observer = new Observer(hub.cluster());
       Cache<MemberCluster> members = observer.watch(Source.of(MemberCluster.class));
@@ -91,6 +90,19 @@ final class StatusCommand extends Subcommand {
         print(view.get(), console);
       }
     }
+  }
+
+  /** An empty name stands for all. As with kubectl, a cluster-wide kind ignores {@code -n}. */
+  private Key wanted() {
+    if (placement.isEmpty()) {
+      return Key.of(namespace, "");
+    } else if (placement.startsWith("crp/")) {
+      return ObjectNames.parse(placement.substring("crp/".length()), "");
+    }
+    Key key = ObjectNames.parse(placement.replaceFirst("^rp/", ""), namespace);
+    checkArgument(
+        !placement.startsWith("rp/") || !key.namespace().isEmpty(), "%s needs -n NS", placement);
+    return key;
   }
 
   private static List<Source<? extends Placement>> sources(Key wanted) {

@@ -32,6 +32,8 @@ public final class Joining {
 
   static final String ENTRY = "kubeconfig";
 
+  private static final String LABEL_WORD = "[A-Za-z0-9]([-\\w.]{0,61}[A-Za-z0-9])?";
+
   private final Hub hub;
   private final String name;
   private final Key secret;
@@ -71,6 +73,7 @@ public final class Joining {
    */
   public void join(Cluster member, MemberServer server, Map<String, String> labels)
       throws InterruptedException {
+    labels.forEach(Joining::checkLabel);
     String hubId = Manifests.clusterId(hub.cluster());
     checkIdentity(hubId, Manifests.clusterId(member));
     Optional<RawObject> stored = hub.cluster().getLive(Manifests.SECRET, secret);
@@ -111,6 +114,16 @@ public final class Joining {
         limit.toSeconds(),
         member.get().cause());
     return member.get();
+  }
+
+  /** The hub would refuse it too, but only after the member had been written to. */
+  private static void checkLabel(String key, String value) {
+    checkArgument(
+        key.matches("([a-z0-9][-a-z0-9.]{0,252}/)?" + LABEL_WORD)
+            && (value.isEmpty() || value.matches(LABEL_WORD)),
+        "'%s=%s' is not a label: each side takes up to 63 letters and digits, with '-', '_' or '.' between them",
+        key,
+        value);
   }
 
   private void checkIdentity(String hubId, String memberId) throws InterruptedException {

@@ -123,7 +123,11 @@ public final class YamlFile {
     } else if (node.getTag().equals(Tag.NULL)) {
       return Json.MAPPER.nullNode();
     } else if (scalars == Scalars.TYPED && TYPED_TAGS.contains(node.getTag())) {
-      return Json.MAPPER.valueToTree(scalarReader.read(node));
+      try {
+        return Json.MAPPER.valueToTree(scalarReader.read(node));
+      } catch (NumberFormatException e) {
+        throw invalid(node.getStartMark(), "not a number; put it in quotes if it is text");
+      }
     }
     return Json.MAPPER.stringNode(((ScalarNode) node).getValue());
   }

@@ -1,0 +1,328 @@
+package dev.lull.agent;
+
+import static dev.lull.agent.Scene.EAST;
+import static dev.lull.agent.Scene.FLEET;
+import static dev.lull.agent.Scene.HUB;
+import static dev.lull.agent.Scene.WEST;
+import static dev.lull.agent.Scene.json;
+import static dev.lull.agent.Scene.page;
+import static dev.lull.agent.Scene.patiently;
+import static dev.lull.agent.testing.Cli.assertFails;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.lull.agent.failure.Failure.Exit;
+import dev.lull.agent.testing.AgentProcess;
+import dev.lull.agent.testing.Cli;
+import dev.lull.agent.testing.Result;
+import dev.lull.testkit.AuditLog;
+import dev.lull.testkit.TestCluster;
+import java.io.StringWriter;
+import java.nio.file.Path;
+import java.util.Base64;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.params.AfterParameterizedClassInvocation;
+import org.junit.jupiter.params.BeforeParameterizedClassInvocation;
+import org.junit.jupiter.params.Parameter;
+import org.junit.jupiter.params.ParameterizedClass;
+import org.junit.jupiter.params.provider.ValueSource;
+import tools.jackson.databind.JsonNode;
+
+/** The commands, beside an agent that has east as its member and only the derived roles. */
+@ParameterizedClass
+@ValueSource(strings = {"official", "fabric8"})
+@Timeout(300)
+class CommandsIT {
+  private static final Path EAST_FILE = EAST.kubeconfig().file();
+  private static final Path WEST_FILE = WEST.kubeconfig().file();
+
+  private static Scene scene;
+  private static Cli lull;
+  private static AgentProcess agent;
+  private static String placed;
+
+  @Parameter String backend;
+
+  @BeforeParameterizedClassInvocation
+  static void start(String backend) {
+    scene = new Scene(backend);
+    lull = scene.lull;
+    agent = scene.agent(scene.leastRights("fleet"), "--replica-name", "lull-0");
+    assertThat(
+            lull.run("join", "east", "--member-kubeconfig", EAST_FILE, "-l", "env=prod").output())
+        .contains("east is Ready, with Kubernetes v1.");
+    placed = scene.place();
+  }
+
+  @AfterParameterizedClassInvocation
+  static void stop() {
+    agent.close();
+    scene.close();
+  }
+
+  @Test
+  void joiningAgainWritesNothingButANewLabel() {
+    List<AuditLog> logs = byCommands(HUB, EAST);
+    lull.run("join", "east", "--member-kubeconfig", EAST_FILE, "-l", "env=prod").output();
+    logs.forEach(AuditLog::assertNoWrites);
+
+    lull.run("join", "east", "--member-kubeconfig", EAST_FILE, "-l", "tier=1").output();
+    assertThat(HUB.admin().get(FLEET + "memberclusters/east").at("/metadata/labels"))
+        .isEqualTo(json("{\"env\": \"prod\", \"tier\": \"1\"}"));
+    assertThat(stored("east")).doesNotContain(EAST.kubeconfig().token());
+  }
+
+  @Test
+  void aJoinThatCannotWorkIsRefusedBeforeAnyWrite() {
+    List<AuditLog> logs = byCommands(HUB, EAST, WEST);
+    assertFails(join("East_1", WEST_FILE), Exit.USAGE, "lower-case", "'East_1'");
+    assertFails(join("self", HUB.kubeconfig().file()), Exit.USAGE, "the hub itself");
+    assertFails(join("again", EAST_FILE), Exit.FAILED, "already joined as east");
+    assertFails(join("east", WEST_FILE), Exit.FAILED, "east is another cluster");
+    assertFails(join("west", Path.of("absent.yaml")), Exit.USAGE, "absent.yaml does not exist");
+    assertFails(
+        join("west", WEST.kubeconfig().withToken("wrong").file()),
+        Exit.UNREACHABLE,
+        "member",
+        "Unauthorized");
+    assertFails(
+        lull.run("join", "west", "--member-kubeconfig", WEST_FILE, "-l", "env=two words"),
+        Exit.USAGE,
+        "two words");
+    logs.forEach(AuditLog::assertNoWrites);
+  }
+
+  @Test
+  void leaveAsksOnATerminalAndThenUndoesTheJoin() {
+    joinWest();
+    String application = scene.place();
+    String binding = "/apis/rbac.authorization.k8s.io/v1/clusterrolebindings/" + account("west");
+    assertThat(WEST.admin().find(binding)).isPresent();
+
+    assertFails(lull.run("leave", "west"), Exit.USAGE, "--objects keep");
+    assertThat(lull.onTerminal().reading("\n").run("leave", "west").err())
+        .contains("Nothing was changed");
+    assertFails(
+        lull.run("leave", "west", "--objects", "delete", "--member-kubeconfig", EAST_FILE),
+        Exit.USAGE,
+        "another cluster than west");
+    assertThat(WEST.admin().find(page(application))).isPresent();
+
+    Result left = lull.onTerminal().reading("delete\n").run("leave", "west");
+
+    assertThat(left.err()).contains("Keep or delete the objects placed on west?");
+    assertThat(left.output()).contains("west has left");
+    assertThat(WEST.admin().find(page(application))).isEmpty();
+    assertThat(WEST.admin().find(binding)).isEmpty();
+    assertThat(HUB.admin().find(secret("west"))).isEmpty();
+    assertThat(EAST.admin().find(page(application))).isPresent();
+    assertFails(
+        lull.run("leave", "west", "--objects", "keep"), Exit.FAILED, "west is not a member");
+  }
+
+  @Test
+  void leaveCanKeepTheObjectsWithoutLullsMarks() {
+    joinWest();
+    String application = scene.place();
+    String account = "/api/v1/namespaces/kube-system/serviceaccounts/" + account("west");
+    assertThat(marks(WEST, application)).contains("fleet.lull.dev");
+
+    lull.run("leave", "west", "--objects", "keep", "--member-kubeconfig", WEST_FILE).output();
+
+    assertThat(marks(WEST, application)).doesNotContain("lull.dev");
+    assertThat(WEST.admin().find(account)).isEmpty();
+  }
+
+  @Test
+  void aMemberThatIsOutOfReachIsShownAndCanBeForcedOut() {
+    HUB.admin()
+        .apply(
+            """
+            apiVersion: fleet.lull.dev/v1
+            kind: MemberCluster
+            metadata: {name: lost}
+            spec: {kubeconfigSecret: {name: absent}}
+            """);
+    patiently()
+        .untilAsserted(
+            () -> assertThat(lull.run("status").output()).containsPattern("lost +False +.*absent"));
+    assertThat(lull.run("apis").output())
+        .containsPattern("fleet.lull.dev/v1 +MemberCluster +\\(hub\\) +east +lost")
+        .containsPattern("lost +\\(all\\) +.*absent");
+    assertFails(lull.run("leave", "lost", "--objects", "keep"), Exit.UNREACHABLE, "--force");
+
+    lull.run("leave", "lost", "--force").output();
+
+    assertThat(HUB.admin().find(FLEET + "memberclusters/lost")).isEmpty();
+  }
+
+  @Test
+  void planShowsWhatWouldBeCreatedChangedAndDeletedAndWritesNothing() {
+    String fresh = Scene.application();
+    String override =
+        """
+        apiVersion: fleet.lull.dev/v1
+        kind: ResourceOverride
+        metadata: {name: closed}
+        spec:
+          resourceSelectors: [{group: "", version: v1, kind: ConfigMap, name: page}]
+          policy:
+            overrideRules:
+            - clusterSelector: {clusterSelectorTerms: []}
+              jsonPatchOverrides: [{op: replace, path: /data/text, value: closed}]
+        """;
+    String elsewhere =
+        Scene.placement(placed)
+            + """
+              policy:
+                affinity:
+                  clusterAffinity:
+                    requiredDuringSchedulingIgnoredDuringExecution:
+                      clusterSelectorTerms: [{labelSelector: {matchLabels: {env: test}}}]
+            """;
+    AuditLog hub = byCommands(HUB).get(0);
+
+    assertThat(lull.reading(Scene.placement(fresh)).run("plan", "-f", "-").output())
+        .containsPattern("east +yes")
+        .contains("create   ConfigMap " + fresh + "/page", "Nothing was written");
+    assertThat(lull.reading(override).run("plan", "-f", "-", "-n", placed).output())
+        .contains("update   ConfigMap " + placed + "/page")
+        .containsPattern("/data/text: .?open.? -> .?closed");
+    JsonNode plan =
+        json(lull.reading(elsewhere).run("plan", "-f", "-", "-o", "json").output()).at("/plans/0");
+
+    assertThat(plan.at("/decisions/0/reason").asString()).isEqualTo("AffinityNotMet");
+    assertThat(plan.at("/members/0/changes").findValuesAsString("action")).contains("Delete");
+    hub.assertNoWrites();
+    assertThat(EAST.admin().find(page(fresh))).isEmpty();
+    assertThat(EAST.admin().get(page(placed)).at("/data/text").asString()).isEqualTo("open");
+  }
+
+  @Test
+  void statusShowsPlacementsByMembersInColourOnlyOnATerminal() {
+    patiently()
+        .untilAsserted(
+            () ->
+                assertThat(lull.run("status").output())
+                    .containsPattern(placed + " +1 +1/1 +1/1 +Ready")
+                    .doesNotContain("\033"));
+    assertThat(lull.onTerminal().run("status", placed).output()).contains("\033[32mReady");
+    assertThat(
+            json(lull.run("status", "crp/" + placed, "-o", "json").output())
+                .at("/placements/0/cells/0/member")
+                .asString())
+        .isEqualTo("east");
+    assertFails(lull.run("status", "absent"), Exit.FAILED, "no ClusterResourcePlacement absent");
+    assertFails(lull.run("status", "absent", "-n", placed), Exit.FAILED, "no ResourcePlacement");
+  }
+
+  @Test
+  void statusWatchFollowsAPlacementFromItsFirstCauseToReady() throws InterruptedException {
+    String application = Scene.application();
+    EAST.admin()
+        .apply("{apiVersion: v1, kind: Namespace, metadata: {name: %s}}".formatted(application));
+    EAST.admin()
+        .apply(
+            application,
+            "{apiVersion: v1, kind: ConfigMap, metadata: {name: page}, data: {text: theirs}}");
+    StringWriter shown = new StringWriter();
+    Thread watcher = new Thread(() -> lull.runInto(shown, "status", application, "--watch"));
+    watcher.start();
+    try {
+      patiently().untilAsserted(() -> assertThat(shown.toString()).contains("no such placement"));
+      HUB.admin().apply(Scene.placement(application));
+      patiently()
+          .untilAsserted(
+              () ->
+                  assertThat(shown.toString())
+                      .containsPattern("east +Differs +1 +ConfigMap .*page differs at /data/text"));
+      EAST.admin().delete(page(application));
+      patiently()
+          .untilAsserted(() -> assertThat(shown.toString()).contains(application + " is ready"));
+    } finally {
+      watcher.interrupt();
+      watcher.join();
+    }
+  }
+
+  @Test
+  void explainFindsTheLeaderThroughTheLease() {
+    String application = scene.place();
+
+    assertThat(lull.run("explain", "crp/" + application).output())
+        .contains("ClusterResourcePlacement " + application, "because")
+        .containsPattern("sent +apply ConfigMap " + application + "/page@east");
+    assertThat(
+            json(lull.run("explain", "membercluster", "east", "-o", "json").output())
+                .at("/replica/name")
+                .asString())
+        .isEqualTo("lull-0");
+    assertFails(lull.run("explain", "crp/absent"), Exit.FAILED, "remembers no reconcile");
+    assertFails(lull.run("explain", "nonsense/web"), Exit.USAGE, "no kind 'nonsense'");
+    assertFails(lull.run("explain", "rp/web"), Exit.USAGE, "namespaced");
+  }
+
+  private static Result join(String name, Path kubeconfig) {
+    return lull.run("join", name, "--member-kubeconfig", kubeconfig);
+  }
+
+  /** Plays the token controller, which west needs since it caps the life of requested tokens. */
+  private static void joinWest() {
+    CompletableFuture<Result> joined =
+        CompletableFuture.supplyAsync(
+            () -> join("west", WEST_FILE), work -> new Thread(work).start());
+    String secrets = "/api/v1/namespaces/kube-system/secrets";
+    patiently()
+        .until(
+            () -> {
+              for (JsonNode secret : WEST.admin().list(secrets)) {
+                String name = secret.at("/metadata/name").asString();
+                if (!secret.has("data")) {
+                  String token = WEST.kubeconfig("kube-system", name).token();
+                  WEST.admin().patch(secrets + "/" + name, "stringData: {token: " + token + "}");
+                }
+              }
+              return joined.isDone();
+            });
+    assertThat(joined.join().output()).contains("west is Ready");
+    assertThat(WEST.admin().find(secrets + "/" + account("west"))).isPresent();
+  }
+
+  /** The commands' requests from now on. The agent's come from its ServiceAccounts. */
+  private static List<AuditLog> byCommands(TestCluster... clusters) {
+    return Stream.of(clusters)
+        .map(
+            each ->
+                each.audit()
+                    .mark()
+                    .where(request -> !request.user().startsWith("system:serviceaccount:")))
+        .toList();
+  }
+
+  private static String marks(TestCluster member, String application) {
+    JsonNode metadata = member.admin().get(page(application)).path("metadata");
+    return metadata.path("labels") + " " + metadata.path("annotations");
+  }
+
+  private static String secret(String member) {
+    return "/api/v1/namespaces/" + scene.namespace + "/secrets/" + member + "-kubeconfig";
+  }
+
+  private static String stored(String member) {
+    return new String(
+        Base64.getDecoder()
+            .decode(HUB.admin().get(secret(member)).at("/data/kubeconfig").asString()),
+        UTF_8);
+  }
+
+  private static String account(String member) {
+    return HUB.admin()
+        .get(secret(member))
+        .at("/metadata/annotations/fleet.lull.dev~1account")
+        .asString();
+  }
+}

@@ -1,0 +1,19 @@
+package dev.lull.controllers.offenders;
+
+import dev.lull.offenders.CoreOffenders;
+import dev.lull.spi.RawList;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.kubernetes.client.openapi.ApiClient;
+
+/** What a controller must not be, to prove that the architecture rules can fail. */
+public final class ControllerOffenders {
+  private ControllerOffenders() {}
+
+  public record Listing(RawList list) {}
+
+  public record WithFabric8(KubernetesClient client) {}
+
+  public record WithOfficial(ApiClient client) {}
+
+  public record Back(CoreOffenders.There there) {}
+}

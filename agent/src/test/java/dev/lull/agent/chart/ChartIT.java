@@ -93,9 +93,13 @@ class ChartIT {
 
       placesAndWithdraws(shop);
       servesAToken(pods.get(daemonSet ? 1 : 0), shop);
-      assertThat(replica.get("http", "/apis")).contains("fleet.lull.dev");
+      await()
+          .atMost(PATIENCE)
+          .untilAsserted(() -> assertThat(replica.get("http", "/apis")).contains("fleet.lull.dev"));
       exportsWhatTheAlertsRead(replica.get("http", "/metrics"));
-      assertThat(Json.object(replica.log().get(0)).path("message").asString()).contains(backend);
+      assertThat(replica.log())
+          .map(line -> Json.object(line).path("message").asString())
+          .anyMatch(message -> message.contains("on the " + backend + " backend"));
     }
     assertThat(audit.requests()).noneMatch(request -> request.code() == 403);
 

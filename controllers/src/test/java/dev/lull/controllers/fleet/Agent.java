@@ -30,6 +30,9 @@ final class Agent implements AutoCloseable {
         .backend(backend)
         .access(hub.access())
         .fieldManager("lull")
+        .timing(Timing.REQUEST_TIMEOUT, Duration.ofMinutes(5))
+        .timing(Timing.DISCOVERY_REFRESH, Duration.ofHours(1))
+        .timing(Timing.WATCH_TIMEOUT, Duration.ofHours(1))
         .timing(Timing.RECONNECT_MIN, Duration.ofMillis(50))
         .timing(Timing.RECONNECT_MAX, Duration.ofMillis(400))
         .timing(Timing.RETRY_MAX, Duration.ofMillis(400))
@@ -78,7 +81,7 @@ final class Agent implements AutoCloseable {
     FleetSettings.Limits limits = FleetSettings.Limits.DEFAULT;
     Duration settle = Duration.ofMillis(20);
     Duration status = Duration.ofMillis(20);
-    Duration connectDeadline = Duration.ofSeconds(60);
+    Duration connectDeadline = Duration.ofMinutes(30);
     Duration retry = Duration.ofMillis(100);
 
     FleetSettings build() {

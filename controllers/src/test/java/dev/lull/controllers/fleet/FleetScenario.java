@@ -66,6 +66,7 @@ abstract class FleetScenario {
       restart();
     }
     members.forEach(member -> testbed.awaitMember(member.name(), "Connected", ""));
+    testbed.awaitSeen("MemberCluster");
     hub.createNamespace();
   }
 
@@ -82,6 +83,7 @@ abstract class FleetScenario {
               "ResourceOverride",
               "ClusterResourceOverride")
           .forEach(testbed::deleteAll);
+      members.forEach(Side::removeLeftovers);
     } finally {
       // Or the next test might find a member still on its way back from a relay.
       if (!relays.isEmpty()) {

@@ -156,6 +156,14 @@ record Side(String name, TestCluster cluster, String namespace) {
         });
   }
 
+  /** Removes the marked objects that later tests would find as orphans. */
+  void removeLeftovers() {
+    if (!text("Namespace", namespace, "/metadata/labels/fleet.lull.dev~1hub").isEmpty()) {
+      patch("Namespace", namespace, "metadata: {labels: null}");
+      delete("ConfigMap", "");
+    }
+  }
+
   /** Does what the controller of a Deployment or StatefulSet would once all its Pods run. */
   void makeAvailable(String kind, String object) {
     awaitPresent(kind, object);

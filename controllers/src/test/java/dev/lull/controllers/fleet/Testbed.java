@@ -4,11 +4,16 @@ import static dev.lull.controllers.fleet.Waiting.eventually;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.lull.Cache;
+import dev.lull.Listener;
+import dev.lull.Source;
 import dev.lull.controllers.fleet.api.FleetCrds;
 import dev.lull.controllers.fleet.api.MemberCluster;
 import dev.lull.controllers.fleet.api.MemberStatus;
 import dev.lull.model.Condition;
 import dev.lull.model.Json;
+import dev.lull.model.Kind;
+import dev.lull.model.RawObject;
 import dev.lull.testkit.Kubeconfig;
 import dev.lull.testkit.TestCluster;
 import java.util.Base64;
@@ -62,6 +67,22 @@ final class Testbed {
 
   void leave(String member) {
     hub.delete("MemberCluster", member);
+  }
+
+  /** Waits until the agent's cache has the hub's objects of these kinds of the fleet. */
+  void awaitSeen(String... kinds) {
+    for (String kind : kinds) {
+      Source<RawObject> source = Source.of(Kind.of(hub.apiVersion(kind), kind));
+      Cache<RawObject> cache = agent.manager.cluster().watch("test", source, Listener.NONE);
+      Waiting.patiently().until(() -> cache.freshness().isCurrent());
+      eventually(
+          () ->
+              assertThat(cache.all().stream().map(RawObject::resourceVersion))
+                  .containsExactlyInAnyOrderElementsOf(
+                      hub.in("").list(kind).stream()
+                          .map(object -> object.at("/metadata/resourceVersion").asString())
+                          .toList()));
+    }
   }
 
   MemberStatus statusOf(String member) {

@@ -1,0 +1,122 @@
+package dev.lull.controllers.fleet;
+
+import static dev.lull.controllers.fleet.Waiting.eventually;
+import static dev.lull.controllers.fleet.Waiting.patiently;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.lull.controllers.fleet.api.MemberPlacementStatus;
+import dev.lull.testkit.AuditLog;
+import dev.lull.testkit.Fault;
+import dev.lull.testkit.Match;
+import dev.lull.testkit.Relay;
+import dev.lull.testkit.Request;
+import dev.lull.testkit.Rule;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+
+/**
+ * Revisions reach the members within the budget, at a cost to the hub that ignores their number.
+ */
+class RollingUpdateTest extends FleetScenario {
+  private static final String IMAGE = "/spec/template/spec/containers/0/image";
+
+  private List<String> images() {
+    return members.stream().map(member -> member.text("Deployment", "web", IMAGE)).toList();
+  }
+
+  private void awaitImages(String... expected) {
+    eventually(() -> assertThat(images()).containsExactly(expected));
+  }
+
+  @Test
+  void aBadRevisionStopsWithinItsBudgetAcrossARestartAndAFixRollsOut() {
+    hub.apply("Deployment", "web", workload("good", 1));
+    hub.putConfig("config", "old");
+    Placed placed = place("revisionHistoryLimit: 1", "ConfigMap", "Deployment");
+    awaitImages("good", "good", "good");
+    members.forEach(member -> member.makeAvailable("Deployment", "web"));
+    placed.awaitReady();
+
+    hub.apply("Deployment", "web", workload("bad", 1));
+    awaitImages("bad", "good", "good");
+    hub.putConfig("config", "new");
+    east.awaitConfig("config", "new");
+    placed.await(status -> assertThat(status.revision()).isEqualTo(3));
+    placed.awaitCondition("Applied", "RollingOut", "it waits for member east: Deployment");
+    assertRestartWritesNothing();
+    assertThat(placed.status().placementStatuses())
+        .extracting(MemberPlacementStatus::revision)
+        .containsExactly(3L, 1L, 1L);
+
+    west.delete("ConfigMap", "config");
+    west.awaitConfig("config", "old");
+    assertThat(images()).containsExactly("bad", "good", "good");
+
+    hub.apply("Deployment", "web", workload("fixed", 1));
+    awaitImages("fixed", "good", "good");
+    east.makeAvailable("Deployment", "web");
+    eventually(() -> assertThat(images()).containsOnlyOnce("good"));
+    for (Side member : List.of(north, west)) {
+      member.awaitText("Deployment", "web", IMAGE, "fixed");
+      member.makeAvailable("Deployment", "web");
+    }
+    placed.awaitReady();
+    eventually(() -> assertThat(placed.storedSecrets()).as("a record and one chunk").hasSize(2));
+  }
+
+  @Test
+  void aKindThatShowsNoAvailabilityIsGivenItsPeriod() {
+    hub.apply(
+        "PersistentVolumeClaim",
+        "data",
+        "spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 1}}}");
+    Placed placed =
+        place(
+                ON_EAST_AND_WEST + ", strategy: {rollingUpdate: {unavailablePeriodSeconds: 1}}",
+                "PersistentVolumeClaim")
+            .awaitReady();
+    Instant edited = Instant.now();
+    AuditLog log = west.mark();
+
+    hub.patch("PersistentVolumeClaim", "data", "metadata: {labels: {edited: 'yes'}}");
+
+    west.awaitText("PersistentVolumeClaim", "data", "/metadata/labels/edited", "yes");
+    assertThat(log.writes().get(0).time()).isAfter(edited.plusSeconds(1));
+    placed.awaitReady();
+  }
+
+  @Test
+  void aBurstOfEditsMakesOneRevisionThatCostsTheHubNoWritePerMember() {
+    Relay relay = relayTo(hub);
+    restart(
+        relay.kubeconfig(),
+        settings -> {
+          settings.settle = Duration.ofSeconds(1);
+          settings.status = Duration.ofSeconds(10);
+        });
+    hub.putConfig("untouched", "1");
+    Placed placed =
+        place("strategy: {rollingUpdate: {maxUnavailable: 3}}", "ConfigMap").awaitReady();
+    AuditLog hubLog = hub.mark();
+    AuditLog eastLog = east.mark();
+
+    try (Rule together = relay.on(Match.watch("configmaps")).inject(Fault.holdEvents())) {
+      IntStream.range(0, 5).forEach(number -> hub.putConfig("burst-" + number, "1"));
+      patiently().until(() -> together.hits() > 0);
+    }
+
+    placed.await(status -> assertThat(status.revision()).isEqualTo(2));
+    placed.awaitReady();
+    awaitRest();
+    assertThat(eastLog.writes()).hasSize(5);
+    assertThat(hubLog.writes())
+        .as("a chunk, the record, and status at the beginning and the end")
+        .extracting(Request::resource)
+        .containsExactly(
+            "secrets", "secrets", "clusterresourceplacements", "clusterresourceplacements");
+    assertThat(placed.storedSecrets()).hasSize(3);
+  }
+}

@@ -1,0 +1,108 @@
+package dev.lull.controllers.fleet.store;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.lull.Cache;
+import dev.lull.Manager;
+import dev.lull.controllers.fleet.content.Overrides;
+import dev.lull.controllers.fleet.schedule.Picks;
+import dev.lull.controllers.fleet.store.PlacementRecord.Revision;
+import dev.lull.controllers.fleet.watch.Signal;
+import dev.lull.model.ApiException;
+import dev.lull.model.Json;
+import dev.lull.model.Key;
+import dev.lull.model.RawObject;
+import dev.lull.testkit.AuditLog;
+import dev.lull.testkit.TestCluster;
+import java.time.Duration;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedClass;
+import org.junit.jupiter.params.provider.ValueSource;
+import tools.jackson.databind.node.ObjectNode;
+
+/** One placement's Secrets on a real API server. */
+@ParameterizedClass
+@ValueSource(strings = {"official", "fabric8"})
+class StoreTest {
+  private static final Key PLACEMENT = Key.of("shop");
+
+  private final TestCluster hub = TestCluster.shared("fleet-hub");
+  private final String namespace = hub.admin().newNamespace();
+  private final Manager manager;
+  private final Cache<RawObject> secrets;
+
+  StoreTest(String backend) throws InterruptedException {
+    manager = Manager.builder().backend(backend).access(hub.kubeconfig().access()).start();
+    secrets =
+        Signal.synced(manager.cluster(), StateSecrets.source(namespace), Duration.ofSeconds(90));
+  }
+
+  @AfterEach
+  void close() {
+    manager.close();
+  }
+
+  private Store newStore() {
+    return new Store(manager.cluster(), secrets, namespace, PLACEMENT);
+  }
+
+  private static Content content(String first) {
+    return Content.of(
+        IntStream.range(0, 40)
+            .mapToObj(number -> FormatTest.item(number, number == 0 ? first : "x".repeat(30_000)))
+            .toList(),
+        Overrides.NONE);
+  }
+
+  @Test
+  void revisionsShareTheChunksThatDidNotChangeAndPruningDeletesTheRest()
+      throws DamagedStateException {
+    Store store = newStore();
+    Revision first = store.save(1, content("old"));
+    AuditLog log = hub.audit().mark();
+
+    Revision second = store.save(2, content("new"));
+    assertThat(first.chunks()).hasSizeGreaterThan(2);
+    assertThat(log.writes()).hasSize(1);
+    assertThat(newStore().load(first).objects()).isEqualTo(content("old").objects());
+
+    store.write(PlacementRecord.EMPTY.with(second, Footprint.NONE));
+    store.prune(Set.of());
+    assertThat(newStore().load(newStore().read().orElseThrow().newest().orElseThrow()))
+        .isEqualTo(content("new"));
+    assertThatThrownBy(() -> newStore().load(first)).hasMessageEndingWith("is missing");
+  }
+
+  @Test
+  void aChunkThatHoldsSomethingElseIsNoticedAndStoredAgain() throws DamagedStateException {
+    Store store = newStore();
+    Revision revision = store.save(1, content("old"));
+    String name = StateSecrets.partName(PLACEMENT, revision.chunks().get(0), 0);
+    ObjectNode patch = Json.object().set("data", Envelope.pack(new byte[0]).get(0));
+    manager.cluster().patch(secrets.get(Key.of(namespace, name)).orElseThrow(), patch);
+
+    assertThatThrownBy(() -> newStore().load(revision))
+        .hasMessage("The Secret " + name + " does not match its digest");
+    assertThat(store.repair(revision)).isPresent();
+    assertThat(newStore().load(revision)).isEqualTo(content("old"));
+  }
+
+  @Test
+  void aRecordThatAnotherHasReplacedIsNotOverwritten() throws DamagedStateException {
+    Store slow = newStore();
+    Store quick = newStore();
+    PlacementRecord late = PlacementRecord.EMPTY.with(new Picks("late", Map.of()));
+    quick.write(PlacementRecord.EMPTY);
+    assertThatThrownBy(() -> slow.write(late)).isInstanceOf(ApiException.class);
+
+    assertThat(slow.read()).contains(PlacementRecord.EMPTY);
+    quick.write(PlacementRecord.EMPTY.with(new Picks("quick", Map.of())));
+    assertThat(slow.recordVersion().getAsBoolean()).isFalse();
+    assertThatThrownBy(() -> slow.write(late)).isInstanceOf(ApiException.class);
+  }
+}

@@ -26,6 +26,8 @@
     <module>controllers</module>
     <module>agent</module>
     <module>examples</module>
+    <module>benchmarks/sdk</module>
+    <module>benchmarks</module>
   </modules>
 
   <properties>
@@ -223,6 +225,10 @@
         <plugin>
           <artifactId>maven-shade-plugin</artifactId>
           <version>3.6.2</version>
+        </plugin>
+        <plugin>
+          <artifactId>maven-dependency-plugin</artifactId>
+          <version>3.11.0</version>
         </plugin>
         <plugin>
           <artifactId>maven-install-plugin</artifactId>

@@ -1,0 +1,82 @@
+package dev.lull.benchmarks.harness;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import java.io.IOException;
+import java.io.Writer;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+
+/** A measured JVM, which answers questions through its {@code Probe}. */
+public final class Jvm implements AutoCloseable {
+  private static final int PATIENCE_MINUTES = 10;
+
+  private final String name;
+  private final Path log;
+  private final Process process;
+
+  Jvm(Program program, List<String> arguments, Path log) throws IOException {
+    List<String> command = new ArrayList<>();
+    command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+    command.add("-XX:+ExitOnOutOfMemoryError");
+    command.add("-Dorg.slf4j.simpleLogger.defaultLogLevel=warn");
+    command.addAll(program.options());
+    command.addAll(List.of("-cp", program.classpath(), program.mainClass()));
+    command.addAll(arguments);
+    this.name = program.mainClass();
+    this.log = log;
+    this.process =
+        new ProcessBuilder(command)
+            .redirectError(ProcessBuilder.Redirect.appendTo(log.toFile()))
+            .start();
+  }
+
+  /** As {@link #ask(String, long)}, for a question without an argument. */
+  @CanIgnoreReturnValue
+  public double ask(String question) throws IOException {
+    return ask(question, 0);
+  }
+
+  /** Waits for the answer to a question. A JVM that gives none in ten minutes is ended. */
+  @CanIgnoreReturnValue
+  public double ask(String question, long argument) throws IOException {
+    CompletableFuture<Void> answered = new CompletableFuture<>();
+    CompletableFuture<?> unusedWatchdog =
+        answered
+            .orTimeout(PATIENCE_MINUTES, TimeUnit.MINUTES)
+            .exceptionally(
+                timeout -> {
+                  process.destroyForcibly();
+                  return null;
+                });
+    try {
+      Writer questions = process.outputWriter(UTF_8);
+      questions.write(question + " " + argument + "\n");
+      questions.flush();
+      return Double.parseDouble("" + process.inputReader(UTF_8).readLine());
+    } catch (IOException | NumberFormatException e) {
+      throw new IOException(name + " did not answer '" + question + "'; see " + log, e);
+    } finally {
+      answered.complete(null);
+    }
+  }
+
+  /** The CPU time of the whole process so far, with compilation and garbage collection. */
+  public double cpuSeconds() throws IOException {
+    return ask("cpu");
+  }
+
+  /** The whole heap after a full collection. */
+  public double heapMegabytes() throws IOException {
+    return ask("heap");
+  }
+
+  @Override
+  public void close() {
+    process.destroyForcibly().onExit().join();
+  }
+}

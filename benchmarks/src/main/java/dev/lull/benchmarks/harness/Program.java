@@ -1,0 +1,50 @@
+package dev.lull.benchmarks.harness;
+
+import com.google.common.collect.ImmutableList;
+import java.io.File;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+
+/**
+ * A main class that serves a {@code Probe}, and what its JVM needs.
+ *
+ * @param options of the JVM
+ */
+public record Program(String mainClass, String classpath, List<String> options) {
+  /** One of this module's. */
+  public static Program of(Class<?> mainClass) {
+    return new Program(mainClass.getName(), classpathOf(module()), List.of());
+  }
+
+  /** One of those in {@code benchmarks/sdk}. */
+  public static Program ofSdk(String simpleName) {
+    return new Program(
+        "dev.lull.benchmarks.sdk." + simpleName, classpathOf(module().resolve("sdk")), List.of());
+  }
+
+  /** A copy with more JVM options. */
+  public Program with(List<String> more) {
+    return new Program(
+        mainClass, classpath, ImmutableList.<String>builder().addAll(options).addAll(more).build());
+  }
+
+  /** The folder {@code benchmarks}, two above this class's {@code target/classes}. */
+  private static Path module() {
+    String classes = Program.class.getProtectionDomain().getCodeSource().getLocation().toString();
+    return Path.of(URI.create(classes)).resolve("../..").normalize();
+  }
+
+  private static String classpathOf(Path module) {
+    try {
+      return module.resolve("target/classes")
+          + File.pathSeparator
+          + Files.readString(module.resolve("target/classpath"));
+    } catch (IOException e) {
+      throw new UncheckedIOException(module + " is not built; use benchmarks/run", e);
+    }
+  }
+}

@@ -1,0 +1,104 @@
+package dev.lull.benchmarks.harness;
+
+import com.google.common.util.concurrent.Futures;
+import java.io.IOException;
+import java.lang.management.ManagementFactory;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.IntConsumer;
+import java.util.stream.IntStream;
+
+/** One workload's turn at one scale, and all that the harness does for it. */
+public final class Run {
+  private static final int SENDERS = 8;
+
+  private final Workload workload;
+  private final Samples samples;
+  private final int rounds;
+  private final boolean smoke;
+  private final Path logs;
+
+  /** For the command. */
+  public Run(Workload workload, Samples samples, int rounds, boolean smoke, Path logs) {
+    this.workload = workload;
+    this.samples = samples;
+    this.rounds = rounds;
+    this.smoke = smoke;
+    this.logs = logs;
+  }
+
+  /** What a full size comes to at this scale; at least 1. */
+  public int size(int full) {
+    return samples.size(full);
+  }
+
+  /** Whether only the working of the benchmark matters, and not its figures. */
+  public boolean isSmoke() {
+    return smoke;
+  }
+
+  /** The contenders of each round. Each round begins with another, so that none is always first. */
+  public List<List<Contender>> rounds(List<Contender> contenders) {
+    List<List<Contender>> orders = new ArrayList<>();
+    for (int round = 0; round < rounds; round++) {
+      List<Contender> order = new ArrayList<>(contenders);
+      Collections.rotate(order, round * Math.max(1, contenders.size() / rounds));
+      orders.add(order);
+    }
+    return orders;
+  }
+
+  /** The {@link #rounds}, one after another. */
+  public List<Contender> turns(List<Contender> contenders) {
+    return rounds(contenders).stream().flatMap(List::stream).toList();
+  }
+
+  /** Starts a fresh JVM, which the caller closes. */
+  public Jvm start(Program program, String... arguments) throws IOException {
+    List<String> options =
+        smoke ? List.of("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC") : List.of();
+    return new Jvm(program.with(options), List.of(arguments), logs.resolve("jvms.log"));
+  }
+
+  /** Notes one sample. */
+  public void record(Row row, Contender contender, double value) {
+    samples.add(workload.suite(), row, contender, value);
+    say(samples.title(row) + ": " + contender + ": " + Figures.of(value) + " " + row.unit());
+  }
+
+  /** Does something for each number of a range, several at once, and shows how far it has come. */
+  public void forEach(String what, int from, int to, IntConsumer action) {
+    AtomicInteger done = new AtomicInteger(from);
+    ExecutorService senders = Executors.newFixedThreadPool(SENDERS);
+    try {
+      IntStream.range(from, to)
+          .mapToObj(
+              index ->
+                  CompletableFuture.runAsync(
+                      () -> {
+                        action.accept(index);
+                        int count = done.incrementAndGet();
+                        if (count % 2000 == 0 || count == to) {
+                          say(what + ": " + count + " of " + to);
+                        }
+                      },
+                      senders))
+          .toList()
+          .forEach(Futures::getUnchecked);
+    } finally {
+      senders.shutdownNow();
+    }
+  }
+
+  /** Shows a line of progress. */
+  public void say(String line) {
+    long seconds = ManagementFactory.getRuntimeMXBean().getUptime() / 1000;
+    System.err.printf("%d:%02d %s: %s%n", seconds / 60, seconds % 60, workload.name(), line);
+  }
+}

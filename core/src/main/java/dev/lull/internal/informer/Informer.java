@@ -34,18 +34,25 @@ final class Informer {
   private final Selection selection;
   private final ObjectParser parser;
   private final Scope scope;
-  private final Store store = new Store();
+  private final Store store;
   private final InformerState state;
   private final Watcher watcher;
   private final Counter callbackFailures;
   private final Map<Object, Use> uses = new ConcurrentHashMap<>();
 
-  Informer(Selection selection, ApiCalls calls, Discovery discovery, Runnable onFreshnessChange) {
+  Informer(
+      Selection selection,
+      ApiCalls calls,
+      Discovery discovery,
+      Allowance allowance,
+      Runnable onFreshnessChange) {
     ConnectionSettings settings = calls.settings();
     this.name = selection + (settings.cluster().isEmpty() ? "" : " on " + settings.cluster());
     this.selection = selection;
     this.parser = new ObjectParser(settings.cluster(), selection);
     this.scope = settings.scope().child();
+    this.store = new Store(allowance);
+    scope.onCancel(store::close);
     this.state =
         new InformerState(
             name,

@@ -9,7 +9,6 @@ import dev.lull.internal.http.Reply;
 import dev.lull.model.Timing;
 import dev.lull.spi.RawList;
 import dev.lull.spi.Selection;
-import java.io.InputStream;
 import java.time.Duration;
 import java.util.concurrent.ThreadLocalRandom;
 
@@ -25,8 +24,7 @@ final class ListWatchCalls implements RawList {
   }
 
   @Override
-  public InputStream page(
-      ApiResource resource, Selection selection, int limit, String continueToken) {
+  public Reply page(ApiResource resource, Selection selection, int limit, String continueToken) {
     String target =
         target(resource, selection, "limit", Integer.toString(limit), "continue", continueToken);
     ApiRequest request =

@@ -30,6 +30,7 @@ public class SharedInformers implements Informers {
 
   private final ApiCalls calls;
   private final Discovery discovery;
+  private final Allowance allowance;
   private final Map<Place, Map<Selection, Informer>> running = new HashMap<>();
   private final List<Runnable> freshnessActions = new CopyOnWriteArrayList<>();
   private final Object discoveryOwner = new Object();
@@ -38,6 +39,7 @@ public class SharedInformers implements Informers {
   public SharedInformers(ApiCalls calls, Discovery discovery) {
     this.calls = calls;
     this.discovery = discovery;
+    this.allowance = Allowance.forCluster(calls.settings().cluster());
   }
 
   @Override
@@ -135,7 +137,8 @@ public class SharedInformers implements Informers {
   }
 
   private Informer start(Selection selection) {
-    Informer informer = new Informer(selection, calls, discovery, this::freshnessChanged);
+    Informer informer =
+        new Informer(selection, calls, discovery, allowance, this::freshnessChanged);
     informer.start();
     return informer;
   }

@@ -45,14 +45,32 @@ final class Store {
     }
   }
 
+  private static final int LIST_ENTRY_BYTES = 72;
+
   private final Map<String, Map<String, StoredObject>> visible = new HashMap<>();
   private final Map<Key, Overlay> overlays = new HashMap<>();
   private final Set<Index> indexes = new HashSet<>();
   private final Set<Mailbox> mailboxes = new HashSet<>();
+  private final Allowance allowance;
+  private final Allowance.Share share;
   private long watchedVersion;
   private long listsBegun;
   private volatile boolean listed;
   private volatile int size;
+
+  Store(Allowance allowance) {
+    this.allowance = allowance;
+    this.share = allowance.share();
+  }
+
+  Allowance allowance() {
+    return allowance;
+  }
+
+  /** Gives back its share of the allowance. */
+  void close() {
+    share.close();
+  }
 
   boolean hasListed() {
     return listed;
@@ -106,7 +124,9 @@ final class Store {
     return new Relist();
   }
 
-  /** An ADDED, MODIFIED or DELETED event. */
+  /**
+   * An ADDED, MODIFIED or DELETED event. Fails, after taking it, if the store is then too large.
+   */
   synchronized void watched(StoredObject object, boolean deleted) {
     watchedVersion = object.version();
     Key key = object.key();
@@ -114,6 +134,9 @@ final class Store {
     see(key, deleted ? null : object, object.version());
     // A deletion's event holds the last state, which the watch may not have shown.
     announce(deleted && before != null ? object : before, deleted ? null : object);
+    if (!deleted && object.weight() > weightOf(before)) {
+      share.check();
+    }
   }
 
   /**
@@ -184,15 +207,18 @@ final class Store {
   private void show(Key key, @Nullable StoredObject object) {
     Map<String, StoredObject> namespace =
         visible.computeIfAbsent(key.namespace(), name -> new HashMap<>());
-    StoredObject old =
-        object == null ? namespace.remove(key.name()) : namespace.put(key.name(), object);
-    if (namespace.isEmpty()) {
+    // Removed first, or the map would hold on to the old object's copy of the name.
+    StoredObject old = namespace.remove(key.name());
+    if (object != null) {
+      namespace.put(object.name(), object);
+    } else if (namespace.isEmpty()) {
       visible.remove(key.namespace());
     }
     if (Objects.equals(old, object)) {
       return;
     }
     size = size + (object == null ? 0 : 1) - (old == null ? 0 : 1);
+    share.add(weightOf(object) - weightOf(old));
     for (Index index : indexes) {
       if (old != null) {
         index.remove(old);
@@ -201,6 +227,10 @@ final class Store {
         index.add(object);
       }
     }
+  }
+
+  private static long weightOf(@Nullable StoredObject object) {
+    return object == null ? 0 : object.weight();
   }
 
   private void announce(@Nullable StoredObject before, @Nullable StoredObject after) {
@@ -225,18 +255,26 @@ final class Store {
   }
 
   /** A list in the making. Readers see nothing of it until it is complete. */
-  final class Relist {
+  final class Relist implements AutoCloseable {
+    private final Allowance.Share growth = allowance.share();
     private final Map<Key, StoredObject> list = new LinkedHashMap<>();
 
     /** Keeps the stored copy of an unchanged object, so that a relist needs little memory. */
     void add(StoredObject object) {
       StoredObject known = listed ? watched(object.key()) : null;
       StoredObject kept = known != null && known.sameAs(object) ? known : object;
+      growth.grow(kept.equals(known) ? LIST_ENTRY_BYTES : kept.weight());
       list.put(kept.key(), kept);
     }
 
     void complete(long version) {
+      growth.close();
       replaceAll(list, version);
+    }
+
+    @Override
+    public void close() {
+      growth.close();
     }
   }
 }

@@ -13,14 +13,10 @@ import dev.lull.internal.thread.Cancellable;
 import dev.lull.internal.thread.Scope;
 import dev.lull.model.ApiException;
 import dev.lull.model.Freshness;
-import dev.lull.model.Json;
 import dev.lull.model.LabelSelector;
 import dev.lull.model.Timing;
 import dev.lull.spi.Discovery;
 import dev.lull.spi.Selection;
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -28,9 +24,7 @@ import java.util.Optional;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
-import java.util.function.Consumer;
 import tools.jackson.databind.JsonNode;
-import tools.jackson.databind.node.ObjectNode;
 
 /**
  * Keeps a store in step with the server, as a small state machine that only closing ends.
@@ -128,73 +122,42 @@ final class Watcher {
     }
   }
 
-  private void list(ApiResource resource) {
+  private void list(ApiResource resource) throws InterruptedException {
     step = Step.LIST;
     listedRound = state.round();
-    Store.Relist relist = store.beginList();
-    JsonNode metadata = Json.object();
-    do {
-      metadata =
-          page(
-              resource,
-              selection,
-              PAGE_SIZE,
-              metadata.path("continue").asString(""),
-              item -> relist.add(parser.parse(item)));
-    } while (!metadata.path("continue").asString("").isEmpty());
-    version = metadata.path("resourceVersion").asString("");
-    relist.complete(StoredObject.versionOf(version));
+    try (Store.Relist relist = store.beginList();
+        Pages pages = pages(resource, selection, PAGE_SIZE)) {
+      version = pages.readAll(item -> relist.add(parser.parse(item)));
+      relist.complete(StoredObject.versionOf(version));
+    }
     emptyWatches = 0;
     step = Step.WATCH;
   }
 
-  private void verify(ApiResource resource) {
+  private void verify(ApiResource resource) throws InterruptedException {
     Selection cheapest = selection.labelled(LabelSelector.EVERYTHING).keeping(List.of("/metadata"));
-    String newest =
-        page(resource, cheapest, 1, "", item -> {}).path("resourceVersion").asString("");
-    step =
-        StoredObject.versionOf(newest) < StoredObject.versionOf(version) ? Step.LIST : Step.WATCH;
+    try (Pages pages = pages(resource, cheapest, 1)) {
+      long newest = StoredObject.versionOf(pages.readVersion());
+      step = newest < StoredObject.versionOf(version) ? Step.LIST : Step.WATCH;
+    }
   }
 
-  /** Hands over a page's items, and returns its metadata. */
-  private JsonNode page(
-      ApiResource resource, Selection what, int limit, String token, Consumer<Slice> items) {
-    ObjectNode list = Json.object();
-    try (InputStream body = requests.page(resource, what, limit, token)) {
-      Slicer slicer = new Slicer(body, ApiCalls.MAX_OBJECT_BYTES);
-      slicer.fields(
-          name -> {
-            switch (name) {
-              case "items" -> {
-                slicer.items(items);
-                list.putArray(name);
-              }
-              case "metadata" -> list.set(name, slicer.value().tree());
-              default -> slicer.value();
-            }
-          });
-      // Anything else that says 200 must not pass for an empty list.
-      if (slicer.hasMore()
-          || !list.has("items")
-          || list.at("/metadata/resourceVersion").asString("").isEmpty()) {
-        throw new ApiException("BadReply", "The server's answer to a list is not a list", null);
-      }
-      return list.path("metadata");
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
+  private Pages pages(ApiResource resource, Selection what, int size) {
+    return new Pages(token -> requests.page(resource, what, size, token), scope, store.allowance());
   }
 
   private void watch(ApiResource resource) throws InterruptedException {
     Duration length = requests.watchLength();
     long began = System.nanoTime();
     String startVersion = version;
-    try (Reply reply = requests.watch(resource, selection, version, length)) {
+    try (Reply reply = requests.watch(resource, selection, version, length);
+        Allowance.Share buffer = store.allowance().share()) {
       openWatch = reply;
       if (!state.becomeCurrent(listedRound)) {
         return;
       }
-      for (Slicer events = new Slicer(reply, ApiCalls.MAX_OBJECT_BYTES); events.hasMore(); ) {
+      Slicer events = new Slicer(reply, ApiCalls.MAX_OBJECT_BYTES, buffer::grow);
+      while (events.hasMore()) {
         handle(events.value().fields());
         failures = 0;
       }

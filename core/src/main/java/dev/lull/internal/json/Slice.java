@@ -11,6 +11,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
 import tools.jackson.databind.JsonNode;
 
@@ -20,16 +21,30 @@ public final class Slice {
   private final int from;
   private final int to;
 
-  Slice(byte[] bytes, int from, int to) {
+  /** Of the outermost value, which starts at {@link #origin}. */
+  private final Outline outline;
+
+  private final int origin;
+
+  /** An outermost value. */
+  Slice(byte[] bytes, int from, int to, Outline outline) {
+    this(bytes, from, to, outline, from);
+  }
+
+  private Slice(byte[] bytes, int from, int to, Outline outline, int origin) {
     this.bytes = bytes;
     this.from = from;
     this.to = to;
+    this.outline = outline;
+    this.origin = origin;
   }
 
   /** The value that fills an array. */
   public static Slice of(byte[] json) {
-    Slice all = new Slice(json, 0, json.length);
-    return all.valueAt(all.skipSpace(0));
+    Outline outline = new Outline();
+    Slice all = new Slice(json, 0, json.length, outline);
+    int from = all.skipSpace(0);
+    return new Slice(json, from, all.scan(from, outline), outline);
   }
 
   /** The fields of an object, in order. Null has none. */
@@ -135,11 +150,16 @@ public final class Slice {
   }
 
   private Slice valueAt(int at) {
-    int end = new ValueScanner().scan(bytes, at, to);
+    int noted = outline.endOf(at - origin);
+    return new Slice(bytes, at, noted < 0 ? scan(at, null) : origin + noted, outline, origin);
+  }
+
+  private int scan(int at, @Nullable Outline toFill) {
+    int end = new ValueScanner(toFill).scan(bytes, at, to);
     if (end < 0) {
       fail("it ends early");
     }
-    return new Slice(bytes, at, end);
+    return end;
   }
 
   private int skipSpace(int offset) {

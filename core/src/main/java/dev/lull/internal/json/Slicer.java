@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.util.function.Consumer;
+import java.util.function.LongConsumer;
 
 /**
  * Reads the values of a list or a watch from a stream, one at a time. It holds one value, never
@@ -14,6 +15,7 @@ public final class Slicer {
 
   private final InputStream in;
   private final int limit;
+  private final LongConsumer onGrowth;
   private byte[] buffer = new byte[IDLE_BUFFER];
   private int start;
   private int end;
@@ -22,8 +24,10 @@ public final class Slicer {
    * Reads from a stream that the caller closes.
    *
    * @param limit the most bytes in one value, and in one run of white space
+   * @param onGrowth is told by how many bytes the need for memory is about to change, and may throw
    */
-  public Slicer(InputStream in, int limit) {
+  public Slicer(InputStream in, int limit, LongConsumer onGrowth) {
+    this.onGrowth = onGrowth;
     this.in = in;
     this.limit = limit;
   }
@@ -41,13 +45,14 @@ public final class Slicer {
 
   /** The next value, which is valid until the next call. */
   public Slice value() {
-    ValueScanner scanner = new ValueScanner();
+    Outline outline = new Outline();
+    ValueScanner scanner = new ValueScanner(outline);
     for (int scanned = 0; scanned == 0 ? hasMore() : fill(); ) {
       int valueEnd = scanner.scan(buffer, start + scanned, end);
       scanned = (valueEnd < 0 ? end : valueEnd) - start;
       requireWithinLimit(scanned);
       if (valueEnd >= 0) {
-        Slice value = new Slice(buffer, start, valueEnd);
+        Slice value = new Slice(buffer, start, valueEnd, outline);
         start = valueEnd;
         return value;
       }
@@ -106,15 +111,22 @@ public final class Slicer {
     }
   }
 
+  private byte[] newBuffer(int length) {
+    onGrowth.accept(2L * (length - buffer.length)); // The reader copies what the buffer holds.
+    return new byte[length];
+  }
+
   private boolean fill() {
     int held = end - start;
     if (held == 0 && end < buffer.length) {
       // The stream has paused between values, as a watch does: give back what a large one needed.
-      buffer = buffer.length > 16 * IDLE_BUFFER ? new byte[IDLE_BUFFER] : buffer;
+      buffer = buffer.length > 16 * IDLE_BUFFER ? newBuffer(IDLE_BUFFER) : buffer;
       start = 0;
       end = 0;
     } else if (end == buffer.length) {
-      byte[] target = held > buffer.length / 2 ? new byte[2 * buffer.length] : buffer;
+      int doubled = Math.min(2 * buffer.length, limit + 1);
+      byte[] target =
+          held > buffer.length / 2 && doubled > buffer.length ? newBuffer(doubled) : buffer;
       System.arraycopy(buffer, start, target, 0, held);
       buffer = target;
       start = 0;

@@ -1,6 +1,7 @@
 package dev.lull.internal.json;
 
 import dev.lull.model.ApiException;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Finds where one JSON value ends, and can be resumed when more bytes have come. It follows strings
@@ -10,13 +11,22 @@ final class ValueScanner {
   /** The API server's own limit, so that nothing it stores is refused here. */
   static final int MAX_DEPTH = 10_000;
 
+  private final @Nullable Outline outline;
+  private int scanned;
   private int depth;
   private boolean inString;
   private boolean escaped;
   private boolean inScalar;
 
+  /** A scanner that fills in an outline, if it is given one. */
+  ValueScanner(@Nullable Outline outline) {
+    this.outline = outline;
+  }
+
   /** The offset after the value, or -1 if it goes on past {@code to}. */
   int scan(byte[] bytes, int from, int to) {
+    int origin = from - scanned;
+    scanned += to - from;
     int at = from;
     while (at < to) {
       if (inString) {
@@ -33,15 +43,9 @@ final class ValueScanner {
       at++;
       switch (next) {
         case '"' -> inString = true;
-        case '{', '[' -> {
-          if (++depth > MAX_DEPTH) {
-            throw malformed("it is nested more than " + MAX_DEPTH + " deep");
-          }
-        }
+        case '{', '[' -> open(at - 1 - origin);
         case '}', ']' -> {
-          if (--depth < 0) {
-            throw malformed("a value is missing");
-          }
+          close(at - origin);
           if (depth == 0) {
             return at;
           }
@@ -58,6 +62,25 @@ final class ValueScanner {
 
   static ApiException malformed(String why) {
     return new ApiException("BadReply", "The server's JSON is unusable: " + why, null);
+  }
+
+  private void open(int start) {
+    if (++depth > MAX_DEPTH) {
+      throw malformed("it is nested more than " + MAX_DEPTH + " deep");
+    }
+    if (outline != null) {
+      outline.opened(depth, start);
+    }
+  }
+
+  private void close(int end) {
+    if (depth == 0) {
+      throw malformed("a value is missing");
+    }
+    if (outline != null) {
+      outline.closed(depth, end);
+    }
+    depth--;
   }
 
   private int skipString(byte[] bytes, int from, int to) {

@@ -1,5 +1,6 @@
 package dev.lull.internal.object;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.ImmutableMap;
@@ -19,11 +20,12 @@ import org.jspecify.annotations.Nullable;
 
 /** Turns the server's JSON for one kind into cached objects. Safe for several threads. */
 public final class ObjectParser {
-  private static final Interner<StoredObject.Traits> TRAITS = Interners.newWeakInterner();
   private static final Interner<String> STRINGS = Interners.newWeakInterner();
 
   private final StoredObject.Origin origin;
+  private final byte[] opening;
   private final Projection projection;
+  private final Packer packer = new Packer();
   private final boolean keepsManagedFields;
 
   /** A parser that keeps what the selection asks for. */
@@ -32,8 +34,8 @@ public final class ObjectParser {
     // List items come without these two fields, and metadata-only replies with the wrong ones.
     String type =
         Json.object().put("apiVersion", kind.apiVersion()).put("kind", kind.name()).toString();
-    String prefix = type.substring(0, type.length() - 1) + ",\"metadata\":{";
-    this.origin = new StoredObject.Origin(cluster, kind, prefix);
+    this.opening = (type.substring(0, type.length() - 1) + ",\"metadata\":{").getBytes(UTF_8);
+    this.origin = new StoredObject.Origin(cluster, kind);
     this.projection = Projection.of(selection);
     this.keepsManagedFields = selection.managedFields();
   }
@@ -54,36 +56,37 @@ public final class ObjectParser {
       metadata.remove("managedFields");
     }
 
-    ByteArrayOutputStream json = new ByteArrayOutputStream(object.length());
+    ByteArrayOutputStream json = new ByteArrayOutputStream(opening.length + object.length());
+    json.writeBytes(opening);
     requireNonNull(projection.of("metadata")).writeFields(metadata, json, /* first= */ true);
     json.write('}');
     projection.writeFields(fields, json, /* first= */ false);
     json.write('}');
 
+    Traits traits = traits(metadata);
     Slice generation = metadata.get("generation");
     return new StoredObject(
         origin,
-        traits(metadata),
+        traits,
         name,
         text(metadata, "uid"),
         text(metadata, "resourceVersion"),
         generation == null ? 0 : generation.number(),
         applied,
-        json.toByteArray());
+        packer.pack(json.toByteArray(), traits.family()));
   }
 
-  private static StoredObject.Traits traits(Map<String, Slice> metadata) {
+  private static Traits traits(Map<String, Slice> metadata) {
     ImmutableMap.Builder<String, String> labels = ImmutableMap.builder();
     fieldsOf(metadata.get("labels"))
         .forEach((label, value) -> labels.put(STRINGS.intern(label), value.text()));
     List<OwnerReference> owners =
         itemsOf(metadata.get("ownerReferences")).stream().map(ObjectParser::owner).toList();
-    return TRAITS.intern(
-        new StoredObject.Traits(
-            STRINGS.intern(text(metadata, "namespace")),
-            labels.buildOrThrow(),
-            owners,
-            !text(metadata, "deletionTimestamp").isEmpty()));
+    return new Traits(
+        STRINGS.intern(text(metadata, "namespace")),
+        labels.buildOrThrow(),
+        owners,
+        !text(metadata, "deletionTimestamp").isEmpty());
   }
 
   private static OwnerReference owner(Slice reference) {

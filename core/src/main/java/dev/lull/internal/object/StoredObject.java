@@ -1,6 +1,5 @@
 package dev.lull.internal.object;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.primitives.Longs;
@@ -13,28 +12,39 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.UUID;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.node.ObjectNode;
 
-/** The one implementation of {@link RawObject}. */
+/**
+ * The one implementation of {@link RawObject}. A cache holds many, so what Kubernetes spells as
+ * text but means as a number is kept as a number.
+ */
 public final class StoredObject implements RawObject {
-  /** What all objects of one informer have in common. */
-  record Origin(String cluster, Kind kind, String jsonPrefix) {}
+  /** About how many bytes the objects take that hold a cached one: this, its name, map entries. */
+  public static final int OVERHEAD = 240;
 
-  /** What siblings tend to have in common, kept once for them all. */
-  record Traits(
-      String namespace,
-      Map<String, String> labels,
-      List<OwnerReference> owners,
-      boolean terminating) {}
+  /** What all objects of one informer have in common. */
+  record Origin(String cluster, Kind kind) {}
+
+  /** For a server whose UIDs or resource versions would not be spelled the same from numbers. */
+  private record Spelling(String uid, String resourceVersion) {}
+
+  private static final Pattern UUID_FORM =
+      Pattern.compile("[0-9a-f]{8}-[0-9a-f]{4}-[0-9a-f]{4}-[0-9a-f]{4}-[0-9a-f]{12}");
 
   private final Origin origin;
   private final Traits traits;
   private final String name;
-  private final String uid;
-  private final String resourceVersion;
+  private final long uidHigh;
+  private final long uidLow;
+  private final long version;
+  private final @Nullable Spelling spelling;
   private final long generation;
   private final Map<String, AppliedFields> applied;
-  private final byte[] jsonAfterPrefix;
+  private final Packed json;
+  private final int weight;
 
   StoredObject(
       Origin origin,
@@ -44,15 +54,31 @@ public final class StoredObject implements RawObject {
       String resourceVersion,
       long generation,
       Map<String, AppliedFields> applied,
-      byte[] jsonAfterPrefix) {
+      Packed json) {
     this.origin = origin;
-    this.traits = traits;
+    this.traits = traits.shared();
     this.name = name;
-    this.uid = uid;
-    this.resourceVersion = resourceVersion;
+    this.version = versionOf(resourceVersion);
+    boolean usual =
+        UUID_FORM.matcher(uid).matches() && Long.toString(version).equals(resourceVersion);
+    UUID numbers = usual ? UUID.fromString(uid) : new UUID(0, 0);
+    this.uidHigh = numbers.getMostSignificantBits();
+    this.uidLow = numbers.getLeastSignificantBits();
+    this.spelling = usual ? null : new Spelling(uid, resourceVersion);
     this.generation = generation;
     this.applied = applied;
-    this.jsonAfterPrefix = jsonAfterPrefix;
+    this.json = json;
+
+    int bytes = OVERHEAD + name.length() + json.size();
+    bytes += usual ? 0 : uid.length() + resourceVersion.length();
+    // Shared traits count for the object that brought them.
+    @SuppressWarnings("ReferenceEquality")
+    boolean brought = this.traits == traits;
+    bytes += brought ? traits.weight() : 0;
+    for (AppliedFields fields : applied.values()) {
+      bytes += OVERHEAD + fields.digest().length() + fields.fieldSet().length();
+    }
+    this.weight = bytes;
   }
 
   /** A resource version as a number, for ordering; 0 from a server whose versions are none. */
@@ -62,7 +88,12 @@ public final class StoredObject implements RawObject {
 
   /** This object's {@link #versionOf version}. */
   public long version() {
-    return versionOf(resourceVersion);
+    return version;
+  }
+
+  /** About how many bytes of heap it takes in a cache. */
+  public int weight() {
+    return weight;
   }
 
   /** What a field manager last applied through Lull, if it still owns anything. */
@@ -72,7 +103,9 @@ public final class StoredObject implements RawObject {
 
   /** Whether another object from the same parser says exactly the same. */
   public boolean sameAs(StoredObject other) {
-    return Arrays.equals(jsonAfterPrefix, other.jsonAfterPrefix) && applied.equals(other.applied);
+    return version == other.version
+        && applied.equals(other.applied)
+        && Arrays.equals(json.unpack(), other.json.unpack());
   }
 
   @Override
@@ -97,12 +130,12 @@ public final class StoredObject implements RawObject {
 
   @Override
   public String uid() {
-    return uid;
+    return spelling == null ? new UUID(uidHigh, uidLow).toString() : spelling.uid();
   }
 
   @Override
   public String resourceVersion() {
-    return resourceVersion;
+    return spelling == null ? Long.toString(version) : spelling.resourceVersion();
   }
 
   @Override
@@ -132,19 +165,12 @@ public final class StoredObject implements RawObject {
 
   @Override
   public <T> T as(Class<T> type) {
-    return type == RawObject.class ? type.cast(this) : Models.decode(this, json(), type);
+    return type == RawObject.class ? type.cast(this) : Models.decode(this, json.unpack(), type);
   }
 
   /** Names the object and shows nothing of it, since it may be a Secret. */
   @Override
   public String toString() {
     return kind().name() + " " + key();
-  }
-
-  private byte[] json() {
-    byte[] prefix = origin.jsonPrefix().getBytes(UTF_8);
-    byte[] json = Arrays.copyOf(prefix, prefix.length + jsonAfterPrefix.length);
-    System.arraycopy(jsonAfterPrefix, 0, json, prefix.length, jsonAfterPrefix.length);
-    return json;
   }
 }

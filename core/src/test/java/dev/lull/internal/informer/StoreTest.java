@@ -2,6 +2,8 @@ package dev.lull.internal.informer;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.withinPercentage;
 import static org.awaitility.Awaitility.await;
 
 import com.google.common.collect.Iterables;
@@ -16,6 +18,7 @@ import dev.lull.model.RawObject;
 import dev.lull.spi.Selection;
 import java.time.Duration;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
@@ -23,6 +26,7 @@ import java.util.Map;
 import java.util.Random;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -40,7 +44,7 @@ class StoreTest {
   private record Event(StoredObject object, boolean deleted) {}
 
   private final Scope scope = Scope.root(Duration.ofSeconds(30));
-  private final Store store = new Store();
+  private final Store store = new Store(new Allowance(1 << 20));
   private final Index byParity =
       new Index(
           object -> List.of("" + Long.parseLong(object.resourceVersion()) % 2),
@@ -120,6 +124,42 @@ class StoreTest {
     store.wrote(put("a"), true);
     store.beginList().complete(5);
     assertThat(store.all()).isEmpty();
+  }
+
+  @Test
+  void anEndlessListIsCutOffAndGivesBackWhatItTook() {
+    List<Integer> reached = new ArrayList<>();
+    for (int attempt = 0; attempt < 2; attempt++) {
+      try (Store.Relist list = store.beginList()) {
+        reached.add(countUntilCutOff(list::add));
+      }
+    }
+    assertThat(reached.get(1)).isCloseTo(reached.get(0), withinPercentage(10));
+    assertThat(store.hasListed()).isFalse();
+  }
+
+  @Test
+  void anEndlessWatchIsCutOffAndLeavesRoomForOthersAndForItsRelist() {
+    relist();
+    int first = countUntilCutOff(object -> store.watched(object, false));
+    Store other = new Store(store.allowance());
+    assertThat(countUntilCutOff(object -> other.watched(object, false)))
+        .isCloseTo(first / 2, withinPercentage(10));
+    other.close();
+
+    put("a");
+    relist();
+    assertThat(store.size()).isEqualTo(1);
+    assertThat(countUntilCutOff(object -> store.watched(object, false)))
+        .isCloseTo(first, withinPercentage(10));
+  }
+
+  private int countUntilCutOff(Consumer<StoredObject> sink) {
+    long before = version;
+    assertThatThrownBy(
+            () -> IntStream.range(0, 10_000).forEach(i -> sink.accept(object("n" + i, "uid"))))
+        .hasMessageContaining("may take 1 MiB");
+    return (int) (version - before);
   }
 
   private void hear(Change change) {

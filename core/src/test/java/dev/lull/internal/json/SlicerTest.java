@@ -49,7 +49,8 @@ class SlicerTest {
     byte[] json = (seed % 2 == 0 ? list.toString() : list.toPrettyString()).getBytes(UTF_8);
 
     for (int chunk : List.of(1, 2, 7, 5000)) {
-      Slicer slicer = new Slicer(inChunks(json, () -> 1 + random.nextInt(chunk)), LIMIT);
+      Slicer slicer =
+          new Slicer(inChunks(json, () -> 1 + random.nextInt(chunk)), LIMIT, growth -> {});
       ObjectNode read = Json.object();
       slicer.fields(
           name -> {
@@ -78,7 +79,8 @@ class SlicerTest {
           catchThrowable(
               () ->
                   new ObjectParser("", Selection.all(Kind.of("v1", "Pod")))
-                      .parse(new Slicer(new ByteArrayInputStream(json), LIMIT).value()));
+                      .parse(
+                          new Slicer(new ByteArrayInputStream(json), LIMIT, growth -> {}).value()));
       assertThat(failure == null || failure instanceof ApiException)
           .as("%s on %s", failure, new String(json, UTF_8))
           .isTrue();
@@ -95,7 +97,8 @@ class SlicerTest {
                 () -> {
                   throw new AssertionError("would block");
                 }));
-    assertThat(new Slicer(thenSilence, LIMIT).value().fields()).containsOnlyKeys("type");
+    assertThat(new Slicer(thenSilence, LIMIT, growth -> {}).value().fields())
+        .containsOnlyKeys("type");
   }
 
   @ParameterizedTest
@@ -108,7 +111,7 @@ class SlicerTest {
   void cutsOffWhatNeverEnds(String beginning, String repeated, String why) {
     ByteArrayInputStream in =
         new ByteArrayInputStream((beginning + repeated.repeat(8 * LIMIT)).getBytes(UTF_8));
-    assertThatThrownBy(new Slicer(in, LIMIT)::value).hasMessageContaining(why);
+    assertThatThrownBy(new Slicer(in, LIMIT, growth -> {})::value).hasMessageContaining(why);
     assertThat(in.available()).isGreaterThan(5 * LIMIT);
   }
 

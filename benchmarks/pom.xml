@@ -17,6 +17,7 @@
     <maven.install.skip>true</maven.install.skip>
     <maven.deploy.skip>true</maven.deploy.skip>
     <jmh.version>1.37</jmh.version>
+    <harness.groups>com.tngtech,org.assertj,net.bytebuddy,org.awaitility,org.openjdk.jmh,info.picocli</harness.groups>
   </properties>
 
   <dependencies>
@@ -44,10 +45,6 @@
           <artifactId>*</artifactId>
         </exclusion>
       </exclusions>
-    </dependency>
-    <dependency>
-      <groupId>io.fabric8</groupId>
-      <artifactId>kubernetes-httpclient-vertx-5</artifactId>
     </dependency>
     <dependency>
       <groupId>org.awaitility</groupId>
@@ -92,16 +89,41 @@
       </plugin>
       <plugin>
         <artifactId>maven-dependency-plugin</artifactId>
+        <configuration>
+          <includeScope>runtime</includeScope>
+          <excludeTypes>pom</excludeTypes>
+        </configuration>
         <executions>
           <execution>
-            <id>classpath</id>
+            <id>harness</id>
             <goals>
               <goal>build-classpath</goal>
             </goals>
             <configuration>
-              <includeScope>runtime</includeScope>
-              <excludeTypes>pom</excludeTypes>
               <outputFile>${project.build.directory}/classpath</outputFile>
+            </configuration>
+          </execution>
+          <!-- An open jar costs heap, so a measured JVM gets only one client, as an application would. -->
+          <execution>
+            <id>official</id>
+            <goals>
+              <goal>build-classpath</goal>
+            </goals>
+            <configuration>
+              <excludeGroupIds>${harness.groups},io.fabric8</excludeGroupIds>
+              <excludeArtifactIds>lull-testkit,lull-backend-fabric8</excludeArtifactIds>
+              <outputFile>${project.build.directory}/classpath-official</outputFile>
+            </configuration>
+          </execution>
+          <execution>
+            <id>fabric8</id>
+            <goals>
+              <goal>build-classpath</goal>
+            </goals>
+            <configuration>
+              <excludeGroupIds>${harness.groups},io.kubernetes,org.bouncycastle,org.apache.commons</excludeGroupIds>
+              <excludeArtifactIds>lull-testkit,lull-backend-official</excludeArtifactIds>
+              <outputFile>${project.build.directory}/classpath-fabric8</outputFile>
             </configuration>
           </execution>
         </executions>

@@ -5,7 +5,6 @@ import dev.lull.benchmarks.probe.Fabric8Peers;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.informers.ResourceEventHandler;
-import io.fabric8.kubernetes.client.okhttp.OkHttpClientFactory;
 import java.io.IOException;
 import java.util.List;
 
@@ -20,13 +19,7 @@ public final class Fabric8Caches extends Caches implements ResourceEventHandler<
 
   @Override
   protected void start(String kubeconfig, List<String> kinds) throws IOException {
-    KubernetesClient client =
-        Fabric8Peers.client(kubeconfig)
-            .withHttpClientFactory(
-                Boolean.getBoolean("vertx")
-                    ? new io.fabric8.kubernetes.client.vertx5.Vertx5HttpClientFactory()
-                    : new OkHttpClientFactory())
-            .build();
+    KubernetesClient client = Fabric8Peers.client(kubeconfig).build();
     kinds.forEach(kind -> inform(client, Fabric8Peers.type(kind)));
   }
 

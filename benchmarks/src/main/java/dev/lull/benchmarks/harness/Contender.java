@@ -24,9 +24,9 @@ public enum Contender {
     this.title = title;
   }
 
-  /** The backend's name, for one of {@link #LULL}. */
+  /** The name of Lull's backend for the client that it uses. */
   public String backend() {
-    return this == LULL_OFFICIAL ? "official" : "fabric8";
+    return this == LULL_OFFICIAL || this == CLIENT_JAVA ? "official" : "fabric8";
   }
 
   @Override

@@ -15,15 +15,16 @@ import java.util.List;
  * @param options of the JVM
  */
 public record Program(String mainClass, String classpath, List<String> options) {
-  /** One of this module's. */
-  public static Program of(Class<?> mainClass) {
-    return new Program(mainClass.getName(), classpathOf(module()), List.of());
+  /** One of this module's, with the client that this contender uses and without the other. */
+  public static Program of(Class<?> mainClass, Contender contender) {
+    String classpath = classpathOf(module(), "classpath-" + contender.backend());
+    return new Program(mainClass.getName(), classpath, List.of());
   }
 
   /** One of those in {@code benchmarks/sdk}. */
   public static Program ofSdk(String simpleName) {
-    return new Program(
-        "dev.lull.benchmarks.sdk." + simpleName, classpathOf(module().resolve("sdk")), List.of());
+    String classpath = classpathOf(module().resolve("sdk"), "classpath");
+    return new Program("dev.lull.benchmarks.sdk." + simpleName, classpath, List.of());
   }
 
   /** A copy with more JVM options. */
@@ -38,11 +39,11 @@ public record Program(String mainClass, String classpath, List<String> options) 
     return Path.of(URI.create(classes)).resolve("../..").normalize();
   }
 
-  private static String classpathOf(Path module) {
+  private static String classpathOf(Path module, String list) {
     try {
       return module.resolve("target/classes")
           + File.pathSeparator
-          + Files.readString(module.resolve("target/classpath"));
+          + Files.readString(module.resolve("target").resolve(list));
     } catch (IOException e) {
       throw new UncheckedIOException(module + " is not built; use benchmarks/run", e);
     }

@@ -66,7 +66,8 @@ final class Operating implements Workload {
     TestCluster cluster = server.cluster();
     load(run, new Loader(cluster));
     for (Contender contender : run.turns(List.of(LULL_OFFICIAL, LULL_FABRIC8, SDK))) {
-      Program program = contender == SDK ? Program.ofSdk("SdkSites") : Program.of(LullSites.class);
+      Program program =
+          contender == SDK ? Program.ofSdk("SdkSites") : Program.of(LullSites.class, contender);
       AuditLog needless =
           cluster
               .audit()

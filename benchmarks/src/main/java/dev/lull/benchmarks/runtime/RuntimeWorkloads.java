@@ -34,9 +34,9 @@ public final class RuntimeWorkloads {
       throws IOException {
     Program program =
         switch (contender) {
-          case LULL_OFFICIAL, LULL_FABRIC8 -> Program.of(LullCaches.class);
-          case FABRIC8 -> Program.of(Fabric8Caches.class);
-          case CLIENT_JAVA -> Program.of(ClientJavaCaches.class);
+          case LULL_OFFICIAL, LULL_FABRIC8 -> Program.of(LullCaches.class, contender);
+          case FABRIC8 -> Program.of(Fabric8Caches.class, contender);
+          case CLIENT_JAVA -> Program.of(ClientJavaCaches.class, contender);
           case SDK -> Program.ofSdk("SdkCaches");
           case BARE -> throw new IllegalArgumentException("A bare client has no cache");
         };

@@ -38,8 +38,8 @@ record SmallHeap(PodCluster pods) implements Workload {
   public void measure(Run run) throws IOException {
     int count = pods.load(run);
     int updates = run.size(200);
-    Program program = Program.of(LullIndexedPods.class).with(List.of("-Xmx96m"));
     for (Contender lull : Contender.LULL) {
+      Program program = Program.of(LullIndexedPods.class, lull).with(List.of("-Xmx96m"));
       try (Relay relay = Relay.http(pods.cluster());
           Jvm jvm = run.start(program, relay.kubeconfig().file().toString(), lull.backend())) {
         jvm.ask("heard", count);

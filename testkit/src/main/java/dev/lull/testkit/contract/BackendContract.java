@@ -1,14 +1,43 @@
 package dev.lull.testkit.contract;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import org.junit.jupiter.api.Nested;
+import org.junit.jupiter.api.Test;
+import tools.jackson.databind.JsonNode;
 
 /**
  * What Lull promises on every backend, tested against a real API server. A backend's module extends
- * this with an empty test class, and has that backend alone on its classpath.
+ * this with a test class that builds one model object, and has that backend alone on its classpath.
  */
 public abstract class BackendContract {
   /** For the backend's test class. */
   protected BackendContract() {}
+
+  /**
+   * A Deployment called {@code web} in the client's own classes. It has 0 replicas, selects the
+   * label {@code app=web}, and has one container {@code web} of the image {@code nginx}.
+   */
+  protected abstract Object deployment(String namespace);
+
+  @Nested
+  class Models extends Scenario {
+    @Test
+    void aModelClassSendsOnlyWhatWasSetAndOnlyOnce() throws Exception {
+      Object wanted = deployment(namespace);
+      assertThat(ready(builder()).cluster().apply(wanted)).isInstanceOf(wanted.getClass());
+      ready(builder()).cluster().apply(wanted);
+
+      JsonNode live = admin.get(admin.path("apps/v1", "Deployment", namespace, "web"));
+      JsonNode sent = live.at("/metadata/managedFields/0/fieldsV1/f:spec");
+      assertThat(live.at("/spec/replicas").asInt()).isZero();
+      assertThat(sent.propertyNames()).containsOnly("f:replicas", "f:selector", "f:template");
+      assertThat(sent.at("/f:template/f:spec").propertyNames()).containsOnly("f:containers");
+      assertThat(sent.at("/f:template/f:spec/f:containers").iterator().next().propertyNames())
+          .containsOnly(".", "f:name", "f:image");
+      assertThat(audit.writes()).hasSize(1);
+    }
+  }
 
   @Nested
   class Controllers extends ControllerContract {}

@@ -14,9 +14,16 @@ final class OfficialBackendTest extends BackendContract {
   @Override
   protected Object deployment(String namespace) {
     Map<String, String> labels = Map.of("app", "web");
-    V1PodTemplateSpec pod = new V1PodTemplateSpec().metadata(new V1ObjectMeta().labels(labels))
-        .spec(new V1PodSpec().addContainersItem(new V1Container().name("web").image("nginx")));
-    return new V1Deployment().metadata(new V1ObjectMeta().namespace(namespace).name("web"))
-        .spec(new V1DeploymentSpec().replicas(0).selector(new V1LabelSelector().matchLabels(labels)).template(pod));
+    V1PodTemplateSpec pod =
+        new V1PodTemplateSpec()
+            .metadata(new V1ObjectMeta().labels(labels))
+            .spec(new V1PodSpec().addContainersItem(new V1Container().name("web").image("nginx")));
+    return new V1Deployment()
+        .metadata(new V1ObjectMeta().namespace(namespace).name("web"))
+        .spec(
+            new V1DeploymentSpec()
+                .replicas(0)
+                .selector(new V1LabelSelector().matchLabels(labels))
+                .template(pod));
   }
 }

@@ -225,6 +225,23 @@ class DriftTest extends FleetScenario {
   }
 
   @Test
+  void aSecondAgentWithTheSameHubIdIsContestedToo() {
+    restart(settings -> settings.retry = Duration.ofMinutes(5));
+    hub.putConfig("config", "hub");
+    Placed placed = place(ON_EAST, "ConfigMap").awaitReady();
+
+    for (int rewrite = 0; rewrite < 6; rewrite++) {
+      east.awaitConfig("config", "hub");
+      east.patch(
+          "ConfigMap",
+          "config",
+          "{metadata: {annotations: {fleet.lull.dev/content: other}}, data: {value: other}}");
+    }
+
+    placed.awaitMember(east, "Contested", "");
+  }
+
+  @Test
   void anImmutableFieldIsReportedAndRetriedSlowlyWhileOtherObjectsGoOn() {
     restart(settings -> settings.retry = Duration.ofMinutes(5));
     hub.putConfig("frozen", "1");

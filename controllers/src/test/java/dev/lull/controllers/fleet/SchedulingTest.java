@@ -3,6 +3,7 @@ package dev.lull.controllers.fleet;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.lull.controllers.fleet.api.Decision;
+import dev.lull.testkit.AuditLog;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
@@ -54,6 +55,25 @@ class SchedulingTest extends FleetScenario {
     testbed.leave("west");
     placed.awaitPicks("east", "north");
     awaitHolders(east, west, north);
+  }
+
+  @Test
+  void aTypoInThePolicyOrTheSelectorsClearsNoMember() {
+    hub.putConfig("config", "1");
+    Placed placed = place(ON_EAST, "ConfigMap").awaitReady();
+    AuditLog log = east.mark();
+
+    placed.edit("policy: {clusterNames: [esat]}");
+    placed.awaitCondition("Scheduled", "TooFewMembers", "the earlier picks stand");
+    placed.edit("resourceSelectors: [%s]".formatted(selector("Namespace", "name: shpo")));
+    placed.awaitCondition("Applied", "NothingSelected", "the members keep what they have");
+    awaitRest();
+    log.assertNoWrites();
+
+    placed.edit(
+        "policy: {clusterNames: [west]}, resourceSelectors: [%s]"
+            .formatted(selectors("ConfigMap")));
+    awaitHolders(west);
   }
 
   @Test

@@ -2,6 +2,7 @@ package dev.lull.controllers.fleet.api;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.lull.model.Json;
 import java.util.List;
 
 /** What to place, where, and how. */
@@ -16,5 +17,10 @@ public record PlacementSpec(
     policy = Defaults.record(policy, Policy.class);
     strategy = Defaults.record(strategy, Strategy.class);
     revisionHistoryLimit = requireNonNullElse(revisionHistoryLimit, 10);
+  }
+
+  /** Tells whether the selectors have been edited. */
+  public String selectorsDigest() {
+    return Json.digest(Json.MAPPER.valueToTree(resourceSelectors));
   }
 }

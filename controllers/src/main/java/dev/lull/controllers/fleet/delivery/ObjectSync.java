@@ -151,12 +151,11 @@ final class ObjectSync {
   /** Whether this very content was in place before, and someone has changed or deleted it. */
   private boolean isUndone(ObjectId id, Verdict.Action action) {
     return action == Verdict.Action.REPAIR
-        || (action != Verdict.Action.UPDATE
-            && memory
-                .seen(id)
-                .map(Memory.Seen::finding)
-                .filter(last -> last.isApplied() || last.reason().equals(CONTESTED))
-                .isPresent());
+        || memory
+            .seen(id)
+            .map(Memory.Seen::finding)
+            .filter(last -> last.isApplied() || last.reason().equals(CONTESTED))
+            .isPresent();
   }
 
   private static Finding contested(Finding finding) {

@@ -1,11 +1,13 @@
 package dev.lull.controllers.fleet.hub;
 
 import dev.lull.controllers.fleet.api.ObjectId;
+import dev.lull.controllers.fleet.api.PlacementSpec;
 import dev.lull.controllers.fleet.api.SelectorProblem;
 import dev.lull.controllers.fleet.content.ApplyOrder;
 import dev.lull.controllers.fleet.content.Selection;
 import dev.lull.controllers.fleet.store.Content;
 import dev.lull.controllers.fleet.store.HubId;
+import dev.lull.controllers.fleet.store.PlacementRecord;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -60,6 +62,18 @@ public final class Snapshot {
   /** The selectors that select nothing. */
   public List<SelectorProblem> problems() {
     return problems;
+  }
+
+  /**
+   * Says so if the selectors were edited and now name nothing that exists. That is likely a typo,
+   * and an empty revision is available at once, so no budget would keep it from the whole fleet.
+   */
+  public Optional<String> emptiedByAnEdit(PlacementSpec spec, PlacementRecord record) {
+    boolean edited = !List.of("", spec.selectorsDigest()).contains(record.selectors());
+    return problems.stream()
+        .findFirst()
+        .filter(any -> edited && content.objects().isEmpty())
+        .map(problem -> problem.message() + "; the members keep what they have");
   }
 
   /** What could not be read, and why. */

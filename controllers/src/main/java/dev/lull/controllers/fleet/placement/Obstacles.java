@@ -11,10 +11,11 @@ final class Obstacles {
   private Obstacles() {}
 
   static Optional<Condition> first(
-      Snapshot hub, Optional<String> tooLarge, Optional<String> damage) {
+      Snapshot hub, Optional<String> tooLarge, Optional<String> emptied, Optional<String> damage) {
     return because("TooLarge", tooLarge)
         .or(() -> because("RevisionUnreadable", damage))
         .or(() -> because("HubUnreadable", hub.incomplete()))
+        .or(() -> because("NothingSelected", emptied))
         .or(() -> selectors(hub));
   }
 

@@ -45,6 +45,7 @@ final class Recovery {
         new Picks(samePolicy ? none.policyDigest() : "", picked),
         List.of(),
         members,
-        Footprint.of(status.selectedResources()));
+        Footprint.of(status.selectedResources()),
+        "");
   }
 }

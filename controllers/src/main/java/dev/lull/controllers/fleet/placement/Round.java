@@ -65,8 +65,10 @@ final class Round {
     Optional<String> tooLarge = around.excess(content);
     Schedule schedule = session.schedule(spec.policy(), members, before.picks());
     PlacementRecord next = before.with(schedule.picks());
-    if (tooLarge.isEmpty()) {
+    Optional<String> emptied = hub.get().emptiedByAnEdit(spec, before);
+    if (tooLarge.isEmpty() && emptied.isEmpty()) {
       next = withRevision(next, content);
+      next = content.objects().isEmpty() ? next : next.selectedBy(spec.selectorsDigest());
     }
     List<Standing> standings = orders.standings(before);
     next = withWave(next, !next.equals(before) || stored.isEmpty(), standings);
@@ -82,7 +84,8 @@ final class Round {
 
     Set<String> inUse = repairRevisions(next);
     StatusComposer composer = new StatusComposer(placement, standings);
-    Optional<Condition> obstacle = Obstacles.first(hub.get(), tooLarge, orders.damage(next));
+    Optional<Condition> obstacle =
+        Obstacles.first(hub.get(), tooLarge, emptied, orders.damage(next));
     composer
         .placing(next, schedule, hub.get(), obstacle)
         .ifPresent(status -> session.status.offer(context, placement.status(), status, alarm));

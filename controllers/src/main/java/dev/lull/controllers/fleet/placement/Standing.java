@@ -38,14 +38,14 @@ record Standing(
     Holder.State state =
         assignment.leaving()
             ? Holder.State.LEAVING
-            : report.map(Standing::state).orElse(Holder.State.UNKNOWN);
+            : report.map(this::state).orElse(Holder.State.UNKNOWN);
     return new Holder(member, assignment.revision(), assignment.since(), state);
   }
 
-  private static Holder.State state(Report report) {
+  private Holder.State state(Report report) {
     // A member that cannot be read may be working well, and must not be changed outside the budget.
     if (Messages.UNSEEN.contains(report.applied().reason())) {
-      return Holder.State.UNKNOWN;
+      return reachable ? Holder.State.UNREADABLE : Holder.State.UNKNOWN;
     }
     return switch (report.availability()) {
       case AVAILABLE -> Holder.State.READY;

@@ -202,14 +202,17 @@ public final class Planner {
         Scheduler.schedule(placement.spec().policy(), members.values(), record.picks());
     Set<String> picks = schedule.picks().members();
     Content content = snapshot.content();
-    Optional<String> tooLarge = content.excess(settings.limits());
+    Optional<String> held =
+        content
+            .excess(settings.limits())
+            .or(() -> snapshot.emptiedByAnEdit(placement.spec(), record));
     List<String> problems = new ArrayList<>();
-    tooLarge.ifPresent(problems::add);
+    held.ifPresent(problems::add);
     snapshot.incomplete().ifPresent(problems::add);
     snapshot.problems().forEach(problem -> problems.add(problem.message()));
 
     List<Plan.Member> foreseen = new ArrayList<>();
-    for (Candidate member : tooLarge.isPresent() ? List.<Candidate>of() : members.values()) {
+    for (Candidate member : held.isPresent() ? List.<Candidate>of() : members.values()) {
       boolean picked = picks.contains(member.name());
       if (picked || record.members().containsKey(member.name())) {
         Work work =

@@ -18,6 +18,8 @@ public record Holder(String member, long revision, Instant since, State state) {
     PRESUMED_READY,
     /** Something is not applied, or not available. */
     NOT_READY,
+    /** It answers, but cannot show some of the objects, which its revision may have caused. */
+    UNREADABLE,
     /** It is unreachable, or has not synced since the agent started. */
     UNKNOWN,
     /** Its removal has begun and is not finished. */

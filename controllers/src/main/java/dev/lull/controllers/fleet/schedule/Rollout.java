@@ -53,7 +53,13 @@ public record Rollout(
     Set<String> newcomers = new TreeSet<>(picks);
     List<Holder> readyButDue = new ArrayList<>();
     List<Instant> waits = new ArrayList<>();
+    List<String> unreadable = new ArrayList<>();
     int readyAndCurrent = 0;
+    boolean mayBeAFix =
+        !worksNowhere(
+            holders.stream()
+                .filter(each -> each.revision() == newestRevision && picks.contains(each.member()))
+                .toList());
 
     for (Holder holder : holders) {
       String member = holder.member();
@@ -64,14 +70,16 @@ public record Rollout(
         }
       } else if (!picks.contains(member) || holder.revision() != newestRevision) {
         switch (holder.state()) {
-          case NOT_READY -> change.add(member);
+          // Else a bad revision would creep on, to each member that is unready for a moment.
+          case NOT_READY -> (mayBeAFix || !picks.contains(member) ? change : heldBack).add(member);
+          case UNREADABLE ->
+              (mayBeAFix && picks.contains(member) ? unreadable : heldBack).add(member);
           case UNKNOWN -> heldBack.add(member);
           default -> readyButDue.add(holder);
         }
       } else if (onProbation(holder, budget, now)) {
         waits.add(probationEnd(holder, budget));
-      } else if (holder.state() != Holder.State.NOT_READY
-          && holder.state() != Holder.State.UNKNOWN) {
+      } else if (isReady(holder)) {
         readyAndCurrent++;
       }
     }
@@ -85,6 +93,8 @@ public record Rollout(
     int target = picks.size();
     long floor = (long) target - Math.max(1, budget.maxUnavailable().of(target));
     long spare = readyAndCurrent + readyButDue.size() - floor;
+    // They may be serving, so they are changed only if the others keep the floor without them.
+    (spare >= 0 ? change : heldBack).addAll(unreadable);
     for (Holder holder : readyButDue) {
       (spare-- > 0 ? change : heldBack).add(holder.member());
     }
@@ -99,6 +109,18 @@ public record Rollout(
         Sets.difference(change, picks).immutableCopy(),
         heldBack,
         heldBack.isEmpty() ? Optional.empty() : waits.stream().min(Comparator.naturalOrder()));
+  }
+
+  /** Whether a revision has failed to become ready on some member, and is ready on none. */
+  private static boolean worksNowhere(List<Holder> trying) {
+    return trying.stream().noneMatch(Rollout::isReady)
+        && trying.stream()
+            .map(Holder::state)
+            .anyMatch(state -> state == Holder.State.NOT_READY || state == Holder.State.UNREADABLE);
+  }
+
+  private static boolean isReady(Holder holder) {
+    return holder.state() == Holder.State.READY || holder.state() == Holder.State.PRESUMED_READY;
   }
 
   private static boolean onProbation(Holder holder, Strategy.RollingUpdate budget, Instant now) {

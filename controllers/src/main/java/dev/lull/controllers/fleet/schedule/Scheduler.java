@@ -27,10 +27,17 @@ import tools.jackson.databind.node.ObjectNode;
  *
  * <p>While the policy stays the same, earlier picks stand whatever becomes of their members, and
  * only the shortfall is picked. After an edit all compete again, and an earlier pick has two
- * advantages: it need not be reachable, and it wins a tie.
+ * advantages: it need not be reachable, and it wins a tie. An edit that picks nobody is likely a
+ * typo, and would clear the whole fleet in one step, so it moves no pick.
  */
 public final class Scheduler {
   private static final int MAX_MESSAGE_LENGTH = 300;
+  private static final Condition NOBODY =
+      Condition.of(
+          "Scheduled",
+          false,
+          "TooFewMembers",
+          "The edited policy picks no member, so the earlier picks stand");
 
   private final Policy policy;
   private final Picks previous;
@@ -72,9 +79,18 @@ public final class Scheduler {
             .map(member -> new Scored(member, affinity.score(member), wasPicked(member)))
             .toList(),
         member -> topology.forbidding(member).isEmpty());
-    List<Decision> decisions =
-        Sets.union(fleet.keySet(), fixedNames).stream().sorted().map(this::explain).toList();
-    return new Schedule(new Picks(digest, picked), condition(), decisions);
+    if (picked.isEmpty()) {
+      keepPreviousPicks();
+      if (!picked.isEmpty()) {
+        // Under the old digest, so that the edit takes effect as soon as it picks anyone.
+        return new Schedule(new Picks(previous.policyDigest(), picked), NOBODY, decisions());
+      }
+    }
+    return new Schedule(new Picks(digest, picked), condition(), decisions());
+  }
+
+  private List<Decision> decisions() {
+    return Sets.union(fleet.keySet(), fixedNames).stream().sorted().map(this::explain).toList();
   }
 
   private void keepPreviousPicks() {

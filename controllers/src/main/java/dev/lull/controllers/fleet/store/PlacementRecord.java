@@ -3,6 +3,7 @@ package dev.lull.controllers.fleet.store;
 import static com.google.common.base.Preconditions.checkArgument;
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.base.Strings;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableSortedMap;
 import com.google.common.collect.Lists;
@@ -20,18 +21,24 @@ import java.util.stream.Collectors;
  *
  * @param revisions oldest first
  * @param members those that hold the placement, or are being cleared of it
+ * @param selectors the digest of the resource selectors that last found something; may be empty
  */
 public record PlacementRecord(
-    Picks picks, List<Revision> revisions, Map<String, Assignment> members, Footprint footprint) {
+    Picks picks,
+    List<Revision> revisions,
+    Map<String, Assignment> members,
+    Footprint footprint,
+    String selectors) {
 
   /** That of a new placement. */
   public static final PlacementRecord EMPTY =
-      new PlacementRecord(Picks.NONE, List.of(), Map.of(), Footprint.NONE);
+      new PlacementRecord(Picks.NONE, List.of(), Map.of(), Footprint.NONE, "");
 
   /** Refuses missing parts, and sorts the members. */
   public PlacementRecord {
     requireNonNull(picks);
     requireNonNull(footprint);
+    selectors = Strings.nullToEmpty(selectors);
     revisions = List.copyOf(revisions);
     members = ImmutableSortedMap.copyOf(members);
   }
@@ -56,22 +63,27 @@ public record PlacementRecord(
   /** With a newer revision, whose objects live in this footprint. */
   public PlacementRecord with(Revision revision, Footprint added) {
     List<Revision> more = ImmutableList.<Revision>builder().addAll(revisions).add(revision).build();
-    return new PlacementRecord(picks, more, members, footprint.and(added));
+    return new PlacementRecord(picks, more, members, footprint.and(added), selectors);
   }
 
   /** With other picks. */
   public PlacementRecord with(Picks newPicks) {
-    return new PlacementRecord(newPicks, revisions, members, footprint);
+    return new PlacementRecord(newPicks, revisions, members, footprint, selectors);
   }
 
   /** With other assignments. */
   public PlacementRecord with(Map<String, Assignment> newMembers) {
-    return new PlacementRecord(picks, revisions, newMembers, footprint);
+    return new PlacementRecord(picks, revisions, newMembers, footprint, selectors);
   }
 
   /** With another footprint. */
   public PlacementRecord with(Footprint newFootprint) {
-    return new PlacementRecord(picks, revisions, members, newFootprint);
+    return new PlacementRecord(picks, revisions, members, newFootprint, selectors);
+  }
+
+  /** With the digest of other selectors. */
+  public PlacementRecord selectedBy(String digest) {
+    return new PlacementRecord(picks, revisions, members, footprint, digest);
   }
 
   /** With only the latest revisions, and those that a member is assigned. */
@@ -83,7 +95,7 @@ public record PlacementRecord(
         revisions.stream()
             .filter(each -> each.number() >= oldest || assigned.contains(each.number()))
             .toList();
-    return new PlacementRecord(picks, kept, members, footprint);
+    return new PlacementRecord(picks, kept, members, footprint, selectors);
   }
 
   /**

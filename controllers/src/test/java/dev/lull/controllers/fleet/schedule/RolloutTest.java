@@ -6,6 +6,7 @@ import static dev.lull.controllers.fleet.schedule.Holder.State.NOT_READY;
 import static dev.lull.controllers.fleet.schedule.Holder.State.PRESUMED_READY;
 import static dev.lull.controllers.fleet.schedule.Holder.State.READY;
 import static dev.lull.controllers.fleet.schedule.Holder.State.UNKNOWN;
+import static dev.lull.controllers.fleet.schedule.Holder.State.UNREADABLE;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.collect.Sets;
@@ -68,6 +69,28 @@ class RolloutTest {
 
     assertThat(toRevision(2, stuck).moves()).isFalse();
     assertThat(toRevision(3, stuck).update()).containsExactly("a");
+  }
+
+  @Test
+  void aBadRevisionDoesNotCreepToAMemberThatIsUnreadyForAMoment() {
+    Holder blip = holder("b", 1, NOT_READY);
+
+    assertThat(toRevision(2, holder("a", 2, NOT_READY), blip, holder("c", 1, READY)).moves())
+        .isFalse();
+    assertThat(toRevision(2, holder("a", 2, READY), blip, holder("c", 1, READY)).update())
+        .containsExactly("b");
+    assertThat(toRevision(3, holder("a", 2, NOT_READY), blip, holder("c", 1, READY)).update())
+        .containsExactly("a", "b");
+  }
+
+  @Test
+  void aMemberThatItsRevisionMadeUnreadableGetsTheFixIfTheOthersKeepTheFloor() {
+    Holder broken = holder("a", 2, UNREADABLE);
+
+    assertThat(toRevision(3, broken, holder("b", 1, READY), holder("c", 1, READY)).update())
+        .containsExactly("a");
+    assertThat(toRevision(3, broken, holder("b", 1, UNREADABLE), holder("c", 1, READY)).moves())
+        .isFalse();
   }
 
   @Test
@@ -167,7 +190,8 @@ class RolloutTest {
         names(12).stream().filter(name -> random.nextBoolean()).forEach(picks::add);
       }
       holders.values().removeIf(holder -> holder.state() == LEAVING && random.nextBoolean());
-      List<Holder.State> states = List.of(READY, READY, READY, PRESUMED_READY, NOT_READY, UNKNOWN);
+      List<Holder.State> states =
+          List.of(READY, READY, READY, PRESUMED_READY, NOT_READY, UNREADABLE, UNKNOWN);
       holders.replaceAll(
           (name, holder) ->
               holder.state() == LEAVING
@@ -194,6 +218,10 @@ class RolloutTest {
 
       assertThat(ready())
           .isGreaterThanOrEqualTo(Math.min(readyBefore, picks.size() - Math.max(1, unavailable)));
+      if (before.stream()
+          .anyMatch(held -> held.state() == UNREADABLE && !holders.containsValue(held))) {
+        assertThat(ready()).isGreaterThanOrEqualTo(picks.size() - Math.max(1, unavailable));
+      }
       assertThat(holders.size()).isLessThanOrEqualTo(Math.max(before.size(), picks.size() + surge));
       assertThat(before.stream().filter(holder -> holder.state() == UNKNOWN))
           .allMatch(holders::containsValue);

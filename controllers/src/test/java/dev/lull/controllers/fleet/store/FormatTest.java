@@ -36,7 +36,8 @@ class FormatTest {
           List.of(
               new Revision(1, "first", List.of("a")), new Revision(2, "second", List.of("a", "b"))),
           Map.of("east", new Assignment(1, Instant.ofEpochMilli(1_234_567), false, true)),
-          new Footprint(Set.of(Kind.of("apps/v1", "Deployment")), Set.of("shop"), Set.of("a.b")));
+          new Footprint(Set.of(Kind.of("apps/v1", "Deployment")), Set.of("shop"), Set.of("a.b")),
+          "selectors");
 
   static Item item(int number, String value) {
     ObjectNode object = Json.object().put("apiVersion", "v1").put("kind", "ConfigMap");

@@ -84,6 +84,10 @@ final class ManifestFiles {
     checkArgument(
         name.isString(), "%s: a %s needs a metadata.name, as text", source, kind(manifest));
     String where = source + ": " + kind(manifest) + " " + name.asString();
+    checkArgument(
+        name.asString().matches("[a-z0-9]([-a-z0-9.]{0,251}[a-z0-9])?"),
+        "%s: a name must be lower-case letters, digits, inner dots and hyphens",
+        where);
     String apiVersion = FleetApi.GROUP + "/" + FleetApi.VERSION;
     checkArgument(
         manifest.get("apiVersion").asString().equals(apiVersion),

@@ -77,6 +77,7 @@ class ManifestFilesTest {
           fleet.lull.dev/v1 | placement.kubernetes-fleet.io/v1 | apiVersion must be fleet.lull.dev/v1
           kind: ResourceOverride | '' | without apiVersion or kind
           name: more-in-europe | '' | needs a metadata.name
+          more-in-europe | Más | a name must be lower-case
           namespace: shop | '' | needs a metadata.namespace, or -n
           --- | '' | is given twice
           """)

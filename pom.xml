@@ -28,6 +28,7 @@
     <module>examples</module>
     <module>benchmarks/sdk</module>
     <module>benchmarks</module>
+    <module>reliability</module>
   </modules>
 
   <properties>
@@ -388,6 +389,19 @@
           </plugin>
         </plugins>
       </build>
+    </profile>
+    <!-- The two long runs, which reliability/pom.xml sets up. No other test runs with them. -->
+    <profile>
+      <id>chaos</id>
+      <properties>
+        <skipTests>true</skipTests>
+      </properties>
+    </profile>
+    <profile>
+      <id>soak</id>
+      <properties>
+        <skipTests>true</skipTests>
+      </properties>
     </profile>
   </profiles>
 </project>

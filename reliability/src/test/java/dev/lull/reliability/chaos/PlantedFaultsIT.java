@@ -1,0 +1,84 @@
+package dev.lull.reliability.chaos;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.lull.reliability.stage.Agent;
+import dev.lull.reliability.stage.Stage;
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import javax.tools.ToolProvider;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/**
+ * Shows that the oracle can fail. Three of the fleet's source files each get a fault, and their
+ * classes go before the jar on the agent's class path.
+ */
+class PlantedFaultsIT {
+  private static final Path SOURCES =
+      Path.of("../controllers/src/main/java/dev/lull/controllers/fleet");
+
+  private record Plant(String file, String right, String wrong) {}
+
+  private static final List<Plant> PLANTS =
+      List.of(
+          // Objects that it only adopted are deleted too.
+          new Plant("delivery/Sweep.java", "!marks.created() ||", ""),
+          // The budget has no bottom.
+          new Plant("schedule/Rollout.java", "spare-- > 0", "true"),
+          // Secrets are never swept.
+          new Plant(
+              "delivery/Pass.java",
+              "labelled.addAll(view.labelled(kind));",
+              "if (!kind.name().equals(\"Secret\")) labelled.addAll(view.labelled(kind));"));
+
+  @Test
+  void eachCheckFindsItsFault(@TempDir Path folder) throws IOException {
+    compilePlants(folder);
+    try (Fleet fleet = new Fleet("fabric8", folder + File.pathSeparator + Agent.JAR, 1)) {
+      Trial trial = new Trial(fleet, 0);
+      Scene scene = trial.scene;
+      HubEdits hub = new HubEdits(fleet, scene, trial.dice);
+      trial.begin();
+
+      trial.take(hub.delete("delete object", scene.configMap(scene.web, "c")));
+      trial.take(hub.delete("delete object", scene.secret(scene.web, "a")));
+      trial.take(hub.put("roll out a broken image", scene.deployment(scene.web, Scene.BROKEN)));
+
+      Stage.patiently("the oracle has found all three")
+          .untilAsserted(
+              () ->
+                  assertThatThrownBy(() -> trial.settle(Duration.ZERO))
+                      .hasMessageStartingWith("Seed 0 failed on the fabric8 backend")
+                      .hasMessageFindingMatch(
+                          "ConfigMap \\S+/c on \\w+ was deleted at \\d+, but Lull did not create it")
+                      .hasMessageContaining("went past its budget")
+                      .hasMessageFindingMatch("Secret \\S+/a on east is left over, marked")
+                      .hasMessageContaining("roll out a broken image: Deployment " + scene.web));
+    }
+  }
+
+  private static void compilePlants(Path folder) throws IOException {
+    List<String> arguments =
+        new ArrayList<>(
+            List.of("-proc:none", "-nowarn", "-cp", Agent.JAR.toString(), "-d", folder.toString()));
+    for (Plant plant : PLANTS) {
+      Path source = SOURCES.resolve(plant.file());
+      String text = Files.readString(source);
+      assertThat(text).as("the place for a fault in %s", source).containsOnlyOnce(plant.right());
+      Path copy = folder.resolve(source.getFileName().toString());
+      arguments.add(Files.writeString(copy, text.replace(plant.right(), plant.wrong())).toString());
+    }
+    assertThat(
+            ToolProvider.getSystemJavaCompiler()
+                .run(null, null, null, arguments.toArray(String[]::new)))
+        .as("javac's exit code")
+        .isZero();
+  }
+}

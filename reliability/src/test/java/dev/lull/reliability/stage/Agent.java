@@ -1,0 +1,127 @@
+package dev.lull.reliability.stage;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.io.Resources;
+import dev.lull.testkit.Kubeconfig;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.URI;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.regex.Pattern;
+
+/** One process of the agent jar. It ends at once if it runs out of memory. */
+public final class Agent implements AutoCloseable {
+  /** The jar under test. */
+  public static final Path JAR =
+      Path.of(System.getProperty("lull.jar", "../agent/target/lull-agent.jar")).toAbsolutePath();
+
+  private static final Pattern SERVING = Pattern.compile("serves (http://\\S+)");
+  private static final AtomicInteger STARTED = new AtomicInteger();
+
+  private final Path log;
+  private final Program program;
+
+  /**
+   * How to start one.
+   *
+   * @param classPath the jar, and whatever is to go before it
+   */
+  public record Launch(String backend, int heapMib, String classPath, List<String> flags) {
+    public Launch(String backend, int heapMib, String... flags) {
+      this(backend, heapMib, JAR.toString(), List.of(flags));
+    }
+  }
+
+  /** Starts it, and does not wait. */
+  public Agent(String name, Kubeconfig hub, Launch launch) {
+    log = Stage.report("%s-%s-%d.log".formatted(name, launch.backend(), STARTED.incrementAndGet()));
+    List<String> command =
+        new ArrayList<>(
+            List.of(
+                Program.jdk("java"),
+                "-Xmx" + launch.heapMib() + "m",
+                "-XX:+ExitOnOutOfMemoryError",
+                "-XX:+UseSerialGC",
+                "-XX:TieredStopAtLevel=1",
+                "-XX:SoftRefLRUPolicyMSPerMB=0",
+                "--class-path=" + launch.classPath(),
+                "dev.lull.agent.Main",
+                "run",
+                "--kubeconfig=" + hub.file(),
+                "--backend=" + launch.backend(),
+                "--replica-name=" + name,
+                "--http=127.0.0.1:0",
+                "--status-interval=300ms"));
+    command.addAll(launch.flags());
+    program = new Program(command, log);
+  }
+
+  /** Whether it got past its start-up checks. From then on nothing may make it end. */
+  public boolean hasStarted() {
+    return address().isPresent();
+  }
+
+  public boolean isAlive() {
+    return program.isAlive();
+  }
+
+  /** Fails, with the end of its log, if it has ended. */
+  public void assertAlive() {
+    if (!isAlive()) {
+      String output = output();
+      throw new AssertionError(
+          "The agent has ended. %s ends with:%n%s"
+              .formatted(log, output.substring(Math.max(0, output.length() - 3000))));
+    }
+  }
+
+  public String output() {
+    return program.output();
+  }
+
+  public long pid() {
+    return program.pid();
+  }
+
+  public void pause() {
+    program.signal("STOP");
+  }
+
+  public void resume() {
+    program.signal("CONT");
+  }
+
+  /** The body of one of its routes, which must answer 200. */
+  public String get(String path) {
+    URI address =
+        Stage.patiently("the agent serves")
+            .failFast(this::assertAlive)
+            .until(this::address, Optional::isPresent)
+            .orElseThrow();
+    try {
+      return Resources.toString(address.resolve(path).toURL(), UTF_8);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  /** What is left on the heap after a full collection, by class, with the total last. */
+  public String heapHistogram() {
+    return Program.run(Program.jdk("jcmd"), Long.toString(pid()), "GC.class_histogram");
+  }
+
+  /** Sends SIGKILL. */
+  @Override
+  public void close() {
+    program.close();
+  }
+
+  private Optional<URI> address() {
+    return SERVING.matcher(output()).results().findFirst().map(found -> URI.create(found.group(1)));
+  }
+}

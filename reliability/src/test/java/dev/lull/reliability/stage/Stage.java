@@ -1,0 +1,210 @@
+package dev.lull.reliability.stage;
+
+import static dev.lull.reliability.oracle.World.HUB;
+import static dev.lull.reliability.oracle.World.MEMBERS;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.awaitility.Awaitility.await;
+
+import com.google.common.base.Suppliers;
+import com.google.common.collect.Maps;
+import com.google.common.io.MoreFiles;
+import com.google.common.io.RecursiveDeleteOption;
+import dev.lull.reliability.oracle.Address;
+import dev.lull.reliability.oracle.World;
+import dev.lull.testkit.Admin;
+import dev.lull.testkit.ClusterSpec;
+import dev.lull.testkit.Kubeconfig;
+import dev.lull.testkit.Programs;
+import dev.lull.testkit.TestCluster;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Base64;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.awaitility.core.ConditionFactory;
+
+/**
+ * A hub with Lull's CRDs, and three members. Each runs the namespace controller and the garbage
+ * collector. They last as long as the JVM, and the trials take turns on them.
+ */
+public final class Stage {
+  /** The agent's namespace. */
+  public static final String SYSTEM = "lull-system";
+
+  /** Longer than any back-off that a trial can cause, on a busy machine too. */
+  public static final Duration PATIENCE = Duration.ofMinutes(3);
+
+  private static final String FLEET = "/apis/fleet.lull.dev/v1/";
+  private static final Supplier<Stage> SHARED = Suppliers.memoize(Stage::new);
+
+  private final Journal journal;
+  private final Map<String, TestCluster> clusters;
+
+  private Stage() {
+    URI etcd = startEtcd();
+    journal = new Journal(etcd);
+    List<ClusterSpec> specs =
+        Stream.concat(Stream.of(HUB), MEMBERS.stream())
+            .map(
+                name ->
+                    TestCluster.named(name)
+                        .withControllerManager()
+                        .flags(
+                            "--etcd-servers=" + etcd,
+                            "--etcd-prefix=/" + name,
+                            "--storage-media-type=application/json"))
+            .toList();
+    clusters = Maps.uniqueIndex(TestCluster.startAll(specs), TestCluster::name);
+    hub()
+        .apply(
+            Program.run(
+                Program.jdk("java"),
+                "-XX:TieredStopAtLevel=1",
+                "-jar",
+                Agent.JAR.toString(),
+                "crds"));
+    hub().create("/api/v1/namespaces", "metadata: {name: " + SYSTEM + "}");
+  }
+
+  /** This JVM's stage, started on first use. */
+  public static Stage shared() {
+    return SHARED.get();
+  }
+
+  /** Waits on the calling thread. Conditions read the journal, so polling them costs little. */
+  public static ConditionFactory patiently(String what) {
+    return await(what)
+        .atMost(PATIENCE)
+        .pollDelay(Duration.ZERO)
+        .pollInterval(Duration.ofMillis(50))
+        .dontCatchUncaughtExceptions()
+        .pollInSameThread();
+  }
+
+  /** A file that is kept after the run. */
+  public static Path report(String name) {
+    try {
+      return Files.createDirectories(Path.of("target", "reports").toAbsolutePath()).resolve(name);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  public Journal journal() {
+    return journal;
+  }
+
+  public TestCluster cluster(String name) {
+    return clusters.get(name);
+  }
+
+  public Collection<TestCluster> clusters() {
+    return clusters.values();
+  }
+
+  public Admin hub() {
+    return cluster(HUB).admin();
+  }
+
+  /** Writes the Secret that the MemberCluster of this name reads. */
+  public void storeKubeconfig(String member, String kubeconfig) {
+    hub()
+        .apply(
+            SYSTEM,
+            "{apiVersion: v1, kind: Secret, metadata: {name: %s}, data: {kubeconfig: '%s'}}"
+                .formatted(member, Base64.getEncoder().encodeToString(kubeconfig.getBytes(UTF_8))));
+  }
+
+  public void deleteKubeconfig(String member) {
+    hub().delete("/api/v1/namespaces/" + SYSTEM + "/secrets/" + member);
+  }
+
+  /** Makes a MemberCluster, or resets it, for a kubeconfig that is stored under its name. */
+  public void enrol(String member) {
+    hub()
+        .apply(
+            """
+            apiVersion: fleet.lull.dev/v1
+            kind: MemberCluster
+            metadata: {name: %1$s}
+            spec: {kubeconfigSecret: {name: %1$s}, taints: []}
+            """
+                .formatted(member));
+  }
+
+  public void join(String member, Kubeconfig kubeconfig) {
+    storeKubeconfig(member, kubeconfig.text());
+    enrol(member);
+  }
+
+  public void leave(String member) {
+    hub().delete(FLEET + "memberclusters/" + member);
+  }
+
+  /** Waits until a MemberCluster or a ClusterResourcePlacement is Ready. */
+  public void awaitReady(String kind, String name) {
+    Address address = new Address(HUB, kind, "", name);
+    patiently(address + " is Ready")
+        .until(() -> journal.find(address).filter(World::isReady).isPresent());
+  }
+
+  /** Takes away what would set the next trial's agent to work. No agent may be running. */
+  public void clear() {
+    hub().delete(FLEET + "memberclusters");
+    for (String kind : List.of("clusterresourceplacements", "resourceplacements")) {
+      for (String path : hub().list(FLEET + kind).stream().map(hub()::path).toList()) {
+        hub().patch(path, "metadata: {finalizers: []}");
+        hub().delete(path);
+      }
+    }
+    hub().delete("/api/v1/namespaces/" + SYSTEM + "/secrets");
+    hub().delete("/apis/coordination.k8s.io/v1/namespaces/" + SYSTEM + "/leases");
+  }
+
+  private static URI startEtcd() {
+    try {
+      Path data = Files.createTempDirectory(report(""), "etcd-");
+      URI url = freeAddress();
+      Program etcd =
+          new Program(
+              List.of(
+                  Programs.find().etcd().toString(),
+                  "--data-dir=" + data.resolve("data"),
+                  "--listen-client-urls=" + url,
+                  "--advertise-client-urls=" + url,
+                  "--listen-peer-urls=" + freeAddress(),
+                  "--experimental-watch-progress-notify-interval=5s",
+                  "--unsafe-no-fsync"),
+              data.resolve("etcd.log"));
+      Runtime.getRuntime().addShutdownHook(new Thread(() -> discard(etcd, data)));
+      return url;
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  private static void discard(Program etcd, Path data) {
+    etcd.close();
+    try {
+      MoreFiles.deleteRecursively(data, RecursiveDeleteOption.ALLOW_INSECURE);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  /** A port on loopback that nothing listens on. */
+  public static URI freeAddress() throws IOException {
+    try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+      return URI.create("http://127.0.0.1:" + socket.getLocalPort());
+    }
+  }
+}

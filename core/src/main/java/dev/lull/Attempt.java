@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Iterables;
 import dev.lull.internal.json.Trees;
+import dev.lull.model.ApiException;
 import dev.lull.model.Key;
 import dev.lull.model.RawObject;
 import dev.lull.spi.Target;
@@ -59,21 +60,39 @@ final class Attempt {
   }
 
   void wrote(String verb, Target target, Written written) {
-    if (writes.size() == REMEMBERED_WRITES) {
-      // What was sent says more than what was skipped.
-      int skipped = Iterables.indexOf(writes, write -> !write.shown().sent());
-      if (skipped < 0 || !written.sent()) {
-        return;
-      }
-      writes.remove(skipped);
+    if (makeRoom(written.sent())) {
+      RawObject after = written.changed() ? written.after() : null;
+      List<String> fields =
+          changedFields(written.before(), after, verb.equals("status") ? "/status" : "");
+      writes.add(
+          new Write(
+              new Explanation.Write(
+                  verb, target.kind().name(), target.key(), written.sent(), fields, ""),
+              after == null ? "" : after.resourceVersion()));
     }
-    RawObject after = written.changed() ? written.after() : null;
-    List<String> fields =
-        changedFields(written.before(), after, verb.equals("status") ? "/status" : "");
-    writes.add(
-        new Write(
-            new Explanation.Write(verb, target.kind().name(), target.key(), written.sent(), fields),
-            after == null ? "" : after.resourceVersion()));
+  }
+
+  /** Keeps the reason alone, since a message may quote what was sent. */
+  void failed(String verb, Target target, ApiException failure) {
+    if (makeRoom(true)) {
+      String why = failure.reason().isEmpty() ? "HTTP " + failure.code() : failure.reason();
+      List<String> fields = failure.fields().stream().limit(REMEMBERED_FIELDS).toList();
+      writes.add(
+          new Write(
+              new Explanation.Write(verb, target.kind().name(), target.key(), true, fields, why),
+              ""));
+    }
+  }
+
+  /** What was sent says more than what was skipped. */
+  private boolean makeRoom(boolean sent) {
+    if (writes.size() == REMEMBERED_WRITES && sent) {
+      int skipped = Iterables.indexOf(writes, write -> !write.shown().sent());
+      if (skipped >= 0) {
+        writes.remove(skipped);
+      }
+    }
+    return writes.size() < REMEMBERED_WRITES;
   }
 
   WorkQueue.Work<Key> work() {

@@ -19,12 +19,14 @@ import dev.lull.model.RawObject;
 import dev.lull.spi.Discovery;
 import dev.lull.spi.Informers;
 import dev.lull.spi.ObjectWriter;
+import dev.lull.spi.StatusPatcher;
 import dev.lull.spi.Target;
 import dev.lull.spi.Written;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.LongSupplier;
+import java.util.function.Supplier;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -56,15 +58,14 @@ final class ClusterView implements Cluster {
     Target target = Target.of(name(), manifest);
     require("patch", target, "");
     String manager = actor.fieldManager();
-    Written written;
     if (options.contains(ApplyOption.HAND_OVER)) {
-      written = writer.share(manifest, manager + "-handover");
-    } else if (options.contains(ApplyOption.CREATE_ONLY)) {
-      written = writer.create(manifest, manager);
-    } else {
-      written = writer.apply(manifest, manager, !options.contains(ApplyOption.NO_FORCE), vet);
+      return recorded("apply", target, () -> writer.share(manifest, manager + "-handover"));
     }
-    return recorded("apply", target, written);
+    if (options.contains(ApplyOption.CREATE_ONLY)) {
+      return recorded("apply", target, () -> writer.create(manifest, manager));
+    }
+    boolean force = !options.contains(ApplyOption.NO_FORCE);
+    return recorded("apply", target, () -> writer.apply(manifest, manager, force, vet));
   }
 
   @Override
@@ -85,8 +86,8 @@ final class ClusterView implements Cluster {
   Written writePatch(Target target, JsonNode mergePatch) {
     checkArgument(mergePatch.isObject(), "A merge patch must be a JSON object");
     require("patch", target, "");
-    Written written = writer.patch(target, (ObjectNode) mergePatch, actor.fieldManager());
-    return recorded("patch", target, written);
+    return recorded(
+        "patch", target, () -> writer.patch(target, (ObjectNode) mergePatch, actor.fieldManager()));
   }
 
   @Override
@@ -97,7 +98,7 @@ final class ClusterView implements Cluster {
     if (doubt.isPresent()) {
       throw new ApiException("Stale", target + " is not deleted while " + doubt.get(), null);
     }
-    recorded("delete", target, writer.delete(target));
+    recorded("delete", target, () -> writer.delete(target));
   }
 
   @Override
@@ -108,12 +109,11 @@ final class ClusterView implements Cluster {
   Written writeStatus(Target target, Object status) {
     require("patch", target, "/status");
     StatusIntent intent = StatusIntent.of(status);
-    Written written =
-        cluster
-            .connection()
-            .status()
-            .patch(target, intent.status(), intent.replaced(), actor.fieldManager());
-    return recorded("status", target, written);
+    StatusPatcher patcher = cluster.connection().status();
+    return recorded(
+        "status",
+        target,
+        () -> patcher.patch(target, intent.status(), intent.replaced(), actor.fieldManager()));
   }
 
   @Override
@@ -238,7 +238,14 @@ final class ClusterView implements Cluster {
   }
 
   @CanIgnoreReturnValue
-  private Written recorded(String verb, Target target, Written written) {
+  private Written recorded(String verb, Target target, Supplier<Written> write) {
+    Written written;
+    try {
+      written = write.get();
+    } catch (ApiException e) {
+      Attempt.current().ifPresent(attempt -> attempt.failed(verb, target, e));
+      throw e;
+    }
     actor.counter(verb, written.sent()).increment();
     Attempt.current().ifPresent(attempt -> attempt.wrote(verb, target, written));
     return written;

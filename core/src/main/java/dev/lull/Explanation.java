@@ -37,7 +37,10 @@ public record Explanation(
    *
    * @param verb {@code apply}, {@code patch}, {@code delete} or {@code status}
    * @param sent false if it was skipped because it would change nothing
-   * @param fields JSON pointers to the first few fields that it changed
+   * @param fields JSON pointers to the first few fields that it changed; if it failed, the fields
+   *     that the server named
+   * @param failure empty, or why it failed, such as {@code Invalid}
    */
-  public record Write(String verb, String kind, Key key, boolean sent, List<String> fields) {}
+  public record Write(
+      String verb, String kind, Key key, boolean sent, List<String> fields, String failure) {}
 }

@@ -48,6 +48,7 @@ final class History {
     Set<String> changedFields() {
       return writes.stream()
           .map(Attempt.Write::shown)
+          .filter(write -> write.failure().isEmpty())
           .flatMap(
               write ->
                   write.fields().stream()

@@ -85,11 +85,11 @@ final class ExplainCommand extends Subcommand {
       for (Explanation.Write write : reconcile.writes()) {
         console.say(
             "    %-7s  %s %s %s  %s",
-            write.sent() ? "sent" : "skipped",
+            !write.failure().isEmpty() ? "failed" : write.sent() ? "sent" : "skipped",
             write.verb(),
             write.kind(),
             write.key(),
-            String.join(" ", write.fields()));
+            (write.failure() + " " + String.join(" ", write.fields())).strip());
       }
     }
     if (!explanation.lastError().isEmpty()) {

@@ -68,8 +68,11 @@ final class PlanCommand extends Subcommand {
         new Plans(plans),
         () -> {
           plans.forEach(plan -> print(plan, console));
-          console.say(
-              "%sNothing was written.", plans.isEmpty() ? "No placement would be affected. " : "");
+          if (plans.isEmpty()) {
+            console.say(
+                "No placement would be affected: no selector has the group, kind and name of a placed object.");
+          }
+          console.say("Nothing was written.");
         });
   }
 

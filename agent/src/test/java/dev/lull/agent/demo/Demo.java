@@ -71,7 +71,7 @@ public final class Demo {
       Path westKubeconfig = join(west, "region=eu");
 
       step("Applying examples/fleet to the hub");
-      show(hub.kubectl("apply", "--server-side", "-f", manifests.toString()));
+      show(hub.kubectl("apply", "-f", manifests.toString()));
       await(
           "The placement is ready (these clusters have no nodes, so the demo reports Deployments as available)",
           this::isReady);

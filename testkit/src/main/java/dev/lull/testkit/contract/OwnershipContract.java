@@ -39,6 +39,8 @@ abstract class OwnershipContract extends Scenario {
     manager.awaitIdle(PATIENCE);
     putWidget("second");
     eventually().until(() -> lastError(manager, "second").contains("belongs to Widget first"));
+    assertThat(manager.explain(key("second")).get(0).reconciles().get(0).writes().get(0).failure())
+        .isEqualTo("AlreadyOwned");
     assertThat(owner().path("name").asString()).isEqualTo("first");
     assertThat(owner().path("blockOwnerDeletion").asBoolean()).isTrue();
     assertThat(audit.writes()).hasSize(1);

@@ -53,7 +53,7 @@ public record Rollout(
     Set<String> newcomers = new TreeSet<>(picks);
     List<Holder> readyButDue = new ArrayList<>();
     List<Instant> waits = new ArrayList<>();
-    List<String> unreadable = new ArrayList<>();
+    List<String> doubtful = new ArrayList<>();
     int readyAndCurrent = 0;
     boolean mayBeAFix =
         !worksNowhere(
@@ -70,10 +70,10 @@ public record Rollout(
         }
       } else if (!picks.contains(member) || holder.revision() != newestRevision) {
         switch (holder.state()) {
-          // Else a bad revision would creep on, to each member that is unready for a moment.
-          case NOT_READY -> (mayBeAFix || !picks.contains(member) ? change : heldBack).add(member);
-          case UNREADABLE ->
-              (mayBeAFix && picks.contains(member) ? unreadable : heldBack).add(member);
+          // Not without a limit, or a bad revision would creep to each member that is unready for a
+          // moment.
+          case NOT_READY -> (mayBeAFix || !picks.contains(member) ? change : doubtful).add(member);
+          case UNREADABLE -> (picks.contains(member) ? doubtful : heldBack).add(member);
           case UNKNOWN -> heldBack.add(member);
           default -> readyButDue.add(holder);
         }
@@ -93,8 +93,9 @@ public record Rollout(
     int target = picks.size();
     long floor = (long) target - Math.max(1, budget.maxUnavailable().of(target));
     long spare = readyAndCurrent + readyButDue.size() - floor;
-    // They may be serving, so they are changed only if the others keep the floor without them.
-    (spare >= 0 ? change : heldBack).addAll(unreadable);
+    // These may be serving, or soon be, so they are changed only if the others keep the floor
+    // without them.
+    (spare >= 0 ? change : heldBack).addAll(doubtful);
     for (Holder holder : readyButDue) {
       (spare-- > 0 ? change : heldBack).add(holder.member());
     }

@@ -74,7 +74,10 @@ class RolloutTest {
   @Test
   void aBadRevisionDoesNotCreepToAMemberThatIsUnreadyForAMoment() {
     Holder blip = holder("b", 1, NOT_READY);
+    List<Holder> allUnready = List.of(holder("a", 2, NOT_READY), blip, holder("c", 2, NOT_READY));
 
+    assertThat(Rollout.next(budget("maxUnavailable: 100%"), ABC, 2, allUnready, START).update())
+        .containsExactly("b");
     assertThat(toRevision(2, holder("a", 2, NOT_READY), blip, holder("c", 1, READY)).moves())
         .isFalse();
     assertThat(toRevision(2, holder("a", 2, READY), blip, holder("c", 1, READY)).update())

@@ -132,6 +132,11 @@ final class Authoriser implements Controller<Pod> {
         || !identity.spec().audiences().contains(audience)) {
       return new Verdict.Denied("the Identity " + identity.key() + " is not for this audience");
     }
+    // The derived roles say the same, but the agent may have been given wider ones.
+    String namespace = identity.metadata().namespace();
+    if (!settings.namespaces().isEmpty() && !settings.namespaces().contains(namespace)) {
+      return new Verdict.Unlisted(namespace);
+    }
     return new Verdict.Grant(
         identity.serviceAccount(),
         account.get().metadata().uid(),

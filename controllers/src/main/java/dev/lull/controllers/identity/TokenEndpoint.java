@@ -86,6 +86,9 @@ final class TokenEndpoint {
       log.debug("Refused {}: {}", caller.getHostAddress(), denied.cause());
       return Status.ACCESS_DENIED.because("The caller has no such identity for this audience");
     }
+    if (verdict instanceof Verdict.Unlisted unlisted) {
+      return mayNotRequestIn(unlisted.namespace());
+    }
     if (verdict instanceof Verdict.Ambiguous choice) {
       return Status.INVALID_REQUEST.because(
           "Add &identity= with one of: " + String.join(", ", choice.identities()));
@@ -95,12 +98,16 @@ final class TokenEndpoint {
 
   private static Answer failure(Verdict.Grant grant, ApiException failure) {
     if (failure.code() == 403) {
-      return Status.SERVER_ERROR.because(
-          "The agent may not request tokens in the namespace "
-              + grant.account().namespace()
-              + ". Its operator must add that to --identity-namespaces and apply the RBAC rules");
+      return mayNotRequestIn(grant.account().namespace());
     }
     return Status.TEMPORARILY_UNAVAILABLE.because(
         "The API server issued no token: " + failure.reason());
+  }
+
+  private static Answer mayNotRequestIn(String namespace) {
+    return Status.SERVER_ERROR.because(
+        "The agent may not request tokens in the namespace "
+            + namespace
+            + ". Its operator must add that to --identity-namespaces and apply the RBAC rules");
   }
 }

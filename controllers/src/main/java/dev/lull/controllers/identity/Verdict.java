@@ -19,6 +19,9 @@ sealed interface Verdict {
    */
   record Denied(String cause) implements Verdict {}
 
+  /** The caller is entitled, but this instance issues no tokens in its namespace. */
+  record Unlisted(String namespace) implements Verdict {}
+
   /** The caller must name one of its identities. */
   record Ambiguous(List<String> identities) implements Verdict {}
 

@@ -91,6 +91,7 @@ abstract class AgentScenario {
 
   /** How to start an agent; a test changes what it is about. */
   final class Launch {
+    Set<String> namespaces = Set.of(tenant.namespace());
     Optional<String> node = Optional.empty();
     InetSocketAddress listen = LOOPBACK;
     Duration newPodWait = Duration.ofMillis(20);
@@ -107,7 +108,7 @@ abstract class AgentScenario {
       Limits limits = new Limits(1024, 1024, 8192, Duration.ofSeconds(60), newPodWait);
       PodIdentity identity =
           new PodIdentity(
-              new IdentitySettings(Set.of(tenant.namespace()), Optional.of(listen), node), limits);
+              new IdentitySettings(namespaces, Optional.of(listen), node), limits);
       identity.controllers().forEach(builder::add);
       String user = tenant.namespace() + node.map(name -> "-" + name).orElse("");
       RbacRule.manifests(user, Key.of("default", user), builder.rbacRules())

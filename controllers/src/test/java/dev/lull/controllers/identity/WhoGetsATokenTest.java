@@ -10,6 +10,7 @@ import java.net.InetSocketAddress;
 import java.net.Socket;
 import java.time.Duration;
 import java.util.List;
+import java.util.Set;
 import org.junit.jupiter.api.Test;
 
 class WhoGetsATokenTest extends AgentScenario {
@@ -178,11 +179,24 @@ class WhoGetsATokenTest extends AgentScenario {
 
   @Test
   void aNamespaceWithoutTheRightToRequestTokensIsToldSo() throws Exception {
+    tenant.grant("reader", "vault");
+    tenant.pod("web", WEB, "reader");
+    Launch withoutRoles = new Launch();
+    withoutRoles.namespaces = Set.of();
+
+    assertThat(withoutRoles.ready().from(WEB).awaitCode(500, VAULT).description())
+        .contains(tenant.namespace(), "--identity-namespaces");
+  }
+
+  @Test
+  void anUnlistedNamespaceGetsNoTokenEvenFromAnAdministratorsAgent() throws Exception {
     Tenant unlisted = newTenant();
     unlisted.grant("reader", "vault");
     unlisted.pod("web", WEB, "reader");
+    Launch asAdministrator = new Launch();
+    asAdministrator.route = derived -> cluster.kubeconfig();
 
-    assertThat(agent().from(WEB).awaitCode(500, VAULT).description())
+    assertThat(asAdministrator.ready().from(WEB).awaitCode(500, VAULT).description())
         .contains(unlisted.namespace(), "--identity-namespaces");
   }
 

@@ -11,7 +11,8 @@ import java.util.regex.Pattern;
 /**
  * How Pod identity runs.
  *
- * @param namespaces where tokens are issued, and the derived RBAC rules allow it. If there are none, the rules allow no token, and only the rights that it runs with decide.
+ * @param namespaces where tokens are issued, and the derived RBAC rules allow it. If there are
+ *     none, the rules allow no token, and only the rights that it runs with decide.
  * @param listen the token endpoint's address; without one, nothing listens
  * @param node the one node whose Pods this instance serves. Such an instance writes nothing, and
  *     must not take part in leader election.

@@ -107,8 +107,7 @@ abstract class AgentScenario {
     Agent start() {
       Limits limits = new Limits(1024, 1024, 8192, Duration.ofSeconds(60), newPodWait);
       PodIdentity identity =
-          new PodIdentity(
-              new IdentitySettings(namespaces, Optional.of(listen), node), limits);
+          new PodIdentity(new IdentitySettings(namespaces, Optional.of(listen), node), limits);
       identity.controllers().forEach(builder::add);
       String user = tenant.namespace() + node.map(name -> "-" + name).orElse("");
       RbacRule.manifests(user, Key.of("default", user), builder.rbacRules())

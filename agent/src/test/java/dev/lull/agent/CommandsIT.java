@@ -138,6 +138,33 @@ class CommandsIT {
   }
 
   @Test
+  void anInterruptedLeaveIsFinishedOnlyOnTheClusterThatHasTheAccount() {
+    String account = "/api/v1/namespaces/kube-system/serviceaccounts/lull-half";
+    WEST.admin()
+        .apply(
+            "kube-system", "{apiVersion: v1, kind: ServiceAccount, metadata: {name: lull-half}}");
+    HUB.admin()
+        .apply(
+            scene.namespace,
+            """
+            apiVersion: v1
+            kind: Secret
+            metadata: {name: half-kubeconfig, annotations: {fleet.lull.dev/account: lull-half}}
+            """);
+    Path wrong = HUB.kubeconfig().file();
+
+    assertFails(
+        lull.run("leave", "half", "--objects", "keep", "--member-kubeconfig", wrong),
+        Exit.USAGE,
+        "without the account kube-system/lull-half");
+    assertThat(HUB.admin().find(secret("half"))).isPresent();
+
+    lull.run("leave", "half", "--objects", "keep", "--member-kubeconfig", WEST_FILE).output();
+    assertThat(WEST.admin().find(account)).isEmpty();
+    assertThat(HUB.admin().find(secret("half"))).isEmpty();
+  }
+
+  @Test
   void aMemberThatIsOutOfReachIsShownAndCanBeForcedOut() {
     HUB.admin()
         .apply(

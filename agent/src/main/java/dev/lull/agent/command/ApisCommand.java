@@ -15,6 +15,7 @@ import dev.lull.controllers.fleet.api.MemberCluster;
 import dev.lull.controllers.fleet.config.FleetSettings;
 import dev.lull.discovery.ApiCatalog;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -49,13 +50,43 @@ final class ApisCommand extends Subcommand {
       ApiComparison comparison =
           ApiComparison.of(
               Maps.transformValues(catalogs, each -> requireNonNull(Futures.getUnchecked(each))));
-      output.print(
-          console,
-          comparison,
-          () -> comparison.text().lines().forEach(line -> console.say("%s", line)));
+      output.print(console, comparison, () -> print(comparison, console));
     } finally {
       threads.shutdownNow();
     }
+  }
+
+  static void print(ApiComparison comparison, Console console) {
+    if (comparison.differences().isEmpty()) {
+      console.say(
+          "%s",
+          comparison.doubts().isEmpty()
+              ? "All clusters serve the same APIs."
+              : "No difference is known.");
+    } else {
+      Table table = new Table("APIVERSION", "KIND", "SERVED BY", "MISSING FROM", "UNKNOWN IN");
+      for (ApiComparison.Difference each : comparison.differences()) {
+        table
+            .row(each.kind().apiVersion(), each.kind().name())
+            .add(names(each.servedBy()), names(each.missingFrom()), names(each.unknownIn()));
+      }
+      table.print(console);
+    }
+    if (!comparison.doubts().isEmpty()) {
+      Table table = new Table("CLUSTER", "STALE", "REASON");
+      for (ApiComparison.Doubt each : comparison.doubts()) {
+        table.row(
+            each.cluster(),
+            each.apiVersion().isEmpty() ? "(all)" : each.apiVersion(),
+            each.reason());
+      }
+      console.blankLine();
+      table.print(console);
+    }
+  }
+
+  private static String names(List<String> clusters) {
+    return clusters.isEmpty() ? "-" : String.join(",", clusters);
   }
 
   private static ApiCatalog catalog(Hub hub, FleetSettings settings, String name) {

@@ -160,7 +160,7 @@ public final class Settings {
           "identity-namespaces",
           name("NS").list(),
           "",
-          "Where the derived roles allow issuing tokens.");
+          "Where tokens are issued, and the derived roles allow it.");
   public static final Setting<Optional<String>> NODE =
       row(
           "node",

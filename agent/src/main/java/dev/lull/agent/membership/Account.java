@@ -61,6 +61,12 @@ record Account(String name) {
     member.apply(account);
   }
 
+  /** Whether it, or the binding that owns it, is on this cluster. */
+  boolean isOn(Cluster cluster) {
+    return cluster.getLive(Manifests.BINDING, Key.of(name)).isPresent()
+        || cluster.getLive(Manifests.SERVICE_ACCOUNT, key()).isPresent();
+  }
+
   /** A token that lasts as long as the account. */
   String newToken(Cluster member) throws InterruptedException {
     ObjectNode issued =

@@ -91,7 +91,7 @@ public final class Joining {
       kubeconfig = server.kubeconfig(account.newToken(member));
     }
     store(kubeconfig, account);
-    progress.accept("hub: Secret " + secret + " holds its kubeconfig");
+    progress.accept("hub: Secret " + secret + " holds its kubeconfig, for " + server.address());
 
     register(labels);
     progress.accept("hub: MemberCluster " + name + " refers to that Secret");
@@ -145,11 +145,13 @@ public final class Joining {
 
   /** A stored token is kept unless the server has changed, or refuses it. */
   private boolean isUsable(String kubeconfig, MemberServer server) {
-    if (!kubeconfig.equals(server.kubeconfig(MemberServer.tokenOf(kubeconfig)))) {
+    String token = MemberServer.tokenOf(kubeconfig);
+    if (!kubeconfig.equals(server.kubeconfig(token))) {
       return false;
     }
+    String fromHere = server.fromHere().kubeconfig(token);
     try (Cluster member =
-        hub.cluster().connect("stored", new ClusterAccess.KubeconfigText(kubeconfig))) {
+        hub.cluster().connect("stored", new ClusterAccess.KubeconfigText(fromHere))) {
       return member.getLive(Manifests.NAMESPACE, Key.of("kube-system")).isPresent();
     } catch (ApiException refusedOrOutOfReach) {
       return false;

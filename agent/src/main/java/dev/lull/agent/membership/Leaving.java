@@ -53,11 +53,23 @@ public final class Leaving {
   /** Refuses another cluster than the one that is leaving, since it would be cleared instead. */
   public void checkIdentity(Cluster member) throws InterruptedException {
     String id = Manifests.clusterId(member);
+    boolean recognised = false;
     for (MemberCluster known : hub.members()) {
       String knownId = known.status().clusterId();
       checkArgument(
           knownId.isEmpty() || knownId.equals(id) == known.metadata().name().equals(name),
           "--member-kubeconfig points at another cluster than %s",
+          name);
+      recognised |= knownId.equals(id);
+    }
+    // The hub has no id for a member that never connected, or whose leave was interrupted.
+    Optional<Account> account = secret.flatMap(Joining::accountOf);
+    if (!recognised && account.isPresent()) {
+      checkArgument(
+          account.get().isOn(member),
+          "--member-kubeconfig points at a cluster without the account %s; give that of %s, or"
+              + " --force if the account is already revoked",
+          account.get().key(),
           name);
     }
   }

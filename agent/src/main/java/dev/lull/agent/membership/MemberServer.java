@@ -19,8 +19,9 @@ import tools.jackson.databind.node.ObjectNode;
  * administrator's credentials are left behind.
  *
  * @param cluster a kubeconfig's {@code cluster} entry, with nothing in it that refers to a file
+ * @param ownAddress the administrator's way to the member, which may not be the agent's
  */
-public record MemberServer(ObjectNode cluster) {
+public record MemberServer(ObjectNode cluster, String ownAddress) {
   /**
    * Reads a kubeconfig that has already been connected with, and so is well formed.
    *
@@ -33,7 +34,8 @@ public record MemberServer(ObjectNode cluster) {
     String chosen = context.isEmpty() ? root.path("current-context").asString("") : context;
     JsonNode given =
         named(root, "cluster", named(root, "context", chosen).path("cluster").asString(""));
-    String address = server.isEmpty() ? given.path("server").asString("") : server;
+    String own = given.path("server").asString("");
+    String address = server.isEmpty() ? own : server;
     checkArgument(
         address.startsWith("https://"), "A member's server must be https, not '%s'", address);
     checkArgument(
@@ -51,7 +53,17 @@ public record MemberServer(ObjectNode cluster) {
         cluster.set(field, given.get(field));
       }
     }
-    return new MemberServer(cluster);
+    return new MemberServer(cluster, own.startsWith("https://") ? own : address);
+  }
+
+  /** The agent's way to the member. */
+  String address() {
+    return cluster.path("server").asString();
+  }
+
+  /** The same server, as it is reached from this machine. */
+  MemberServer fromHere() {
+    return new MemberServer(cluster.deepCopy().put("server", ownAddress), ownAddress);
   }
 
   /** A kubeconfig for this server, in JSON, which is YAML too. */

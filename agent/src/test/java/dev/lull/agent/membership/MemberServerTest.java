@@ -42,6 +42,15 @@ class MemberServerTest {
   }
 
   @Test
+  void aTokenIsTriedAtTheAddressThatThisMachineReaches() throws IOException {
+    MemberServer server = MemberServer.read(kubeconfig, "", "https://inside");
+
+    assertThat(server.fromHere().kubeconfig("old"))
+        .isEqualTo(MemberServer.read(kubeconfig, "", "").kubeconfig("old"));
+    assertThat(server.address()).isEqualTo("https://inside");
+  }
+
+  @Test
   void aServerThatCannotBeVerifiedIsRefused() {
     assertThatIllegalArgumentException()
         .isThrownBy(() -> MemberServer.read(kubeconfig, "lax", ""))

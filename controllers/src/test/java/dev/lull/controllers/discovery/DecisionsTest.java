@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.google.common.base.Splitter;
 import com.google.common.collect.ImmutableMap;
+import dev.lull.controllers.discovery.ApiComparison.Difference;
+import dev.lull.controllers.discovery.ApiComparison.Doubt;
 import dev.lull.discovery.ApiCatalog;
 import dev.lull.discovery.ApiGroupVersion;
 import dev.lull.discovery.ApiGroupVersion.Entry;
@@ -150,24 +152,20 @@ class DecisionsTest {
     ApiCatalog hub = ApiCatalog.of(List.of(pods, serving("a/v2", "Ant"), serving("b/v1", "Bee")));
     ApiCatalog east =
         ApiCatalog.of(
-            List.of(
-                pods, serving("a/v1", "Ant"), ApiGroupVersion.unknown("b", "v1", "do\u001bwn")));
+            List.of(pods, serving("a/v1", "Ant"), ApiGroupVersion.unknown("b", "v1", "down")));
     ApiCatalog west = ApiCatalog.unknown().failed("refused");
 
-    assertThat(ApiComparison.of(ImmutableMap.of("hub", hub, "east", east, "west", west)).text())
-        .isEqualTo(
-            """
-            APIVERSION   KIND   SERVED BY   MISSING FROM   UNKNOWN IN
-            a/v2         Ant    hub         east           west
-            a/v1         Ant    east        hub            west
+    ApiComparison all = ApiComparison.of(ImmutableMap.of("hub", hub, "east", east, "west", west));
 
-            CLUSTER   STALE   REASON
-            east      b/v1    do wn
-            west      (all)   refused
-            """);
-    assertThat(ApiComparison.of(Map.of("hub", hub, "twin", hub)).text()).contains("the same APIs");
-    assertThat(ApiComparison.of(Map.of("hub", hub, "west", west)).text())
-        .startsWith("No difference is known");
+    assertThat(all.differences())
+        .containsExactly(
+            new Difference(
+                Kind.of("a/v2", "Ant"), List.of("hub"), List.of("east"), List.of("west")),
+            new Difference(
+                Kind.of("a/v1", "Ant"), List.of("east"), List.of("hub"), List.of("west")));
+    assertThat(all.doubts())
+        .containsExactly(new Doubt("east", "b/v1", "down"), new Doubt("west", "", "refused"));
+    assertThat(ApiComparison.of(Map.of("hub", hub, "west", west)).differences()).isEmpty();
   }
 
   private static ApiGroupVersion serving(String apiVersion, String name) {

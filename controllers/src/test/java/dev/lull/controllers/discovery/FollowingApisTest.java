@@ -151,9 +151,14 @@ class FollowingApisTest {
       assertThat(
               ApiComparison.of(
                       ImmutableMap.of("hub", manager.cluster().refreshApis(), "old", member.apis()))
-                  .text())
-          .containsPattern("admissionregistration.k8s.io/v1 +ValidatingAdmissionPolicy +hub +old")
-          .doesNotContain(" Deployment ");
+                  .differences())
+          .contains(
+              new ApiComparison.Difference(
+                  Kind.of("admissionregistration.k8s.io/v1", "ValidatingAdmissionPolicy"),
+                  List.of("hub"),
+                  List.of("old"),
+                  List.of()))
+          .noneMatch(each -> each.kind().equals(DEPLOYMENT));
     }
   }
 

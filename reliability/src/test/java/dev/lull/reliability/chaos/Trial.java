@@ -160,7 +160,7 @@ final class Trial {
         """
         Seed %d failed on the %s backend (%s):
           %s
-        To draw the same steps again: mvn verify -Pchaos -Dchaos.seeds=%d
+        To draw the same steps again: mvn verify -pl reliability -am -Pchaos -Dchaos.seeds=%d
         Its history, which is also in %s beside the agents' logs:
         %s"""
             .formatted(

@@ -49,9 +49,17 @@ public final class Journal {
         Stage.patiently("etcd answers")
             .ignoreException(UncheckedIOException.class)
             .until(this::watchEverything, opened -> true);
-    Thread reader = new Thread(() -> replies.forEach(this::read), "journal");
+    Thread reader = new Thread(() -> follow(replies), "journal");
     reader.setDaemon(true);
     reader.start();
+  }
+
+  private void follow(Stream<String> replies) {
+    try {
+      replies.forEach(this::read);
+    } catch (UncheckedIOException etcdHasEnded) {
+      // It ends with the JVM. Were it sooner, the next catch-up would fail.
+    }
   }
 
   /** The revision of the last change that has been read. */

@@ -2,6 +2,8 @@ package dev.lull.model;
 
 import static java.util.Objects.requireNonNull;
 
+import org.jspecify.annotations.Nullable;
+
 /**
  * Names one object of a known kind.
  *
@@ -30,6 +32,20 @@ public record Key(String cluster, String namespace, String name) {
   /** The same namespace and name in another cluster. */
   public Key in(String otherCluster) {
     return new Key(otherCluster, namespace, name);
+  }
+
+  // Written out, since a record's own are slow until compiled, and every cached object needs them.
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof Key key
+        && name.equals(key.name)
+        && namespace.equals(key.namespace)
+        && cluster.equals(key.cluster);
+  }
+
+  @Override
+  public int hashCode() {
+    return (cluster.hashCode() * 31 + namespace.hashCode()) * 31 + name.hashCode();
   }
 
   @Override

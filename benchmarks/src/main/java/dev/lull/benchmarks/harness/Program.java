@@ -41,9 +41,10 @@ public record Program(String mainClass, String classpath, List<String> options) 
 
   private static String classpathOf(Path module, String list) {
     try {
-      return module.resolve("target/classes")
+      // The folder comes last, since looking for a class in one is slow.
+      return Files.readString(module.resolve("target").resolve(list))
           + File.pathSeparator
-          + Files.readString(module.resolve("target").resolve(list));
+          + module.resolve("target/classes");
     } catch (IOException e) {
       throw new UncheckedIOException(module + " is not built; use benchmarks/run", e);
     }

@@ -7,6 +7,9 @@ package dev.lull.internal.object;
  * @param fieldSet the JSON of its {@code fieldsV1}: the fields that it still owns
  */
 public record AppliedFields(String digest, String fieldSet) {
+  /** Has no slash, which JSON may spell in two ways. */
+  static final String ANNOTATION_DOMAIN = "applied.lull.dev";
+
   /** Followed by a field manager's name, the annotation that holds the digest. */
-  public static final String ANNOTATION_PREFIX = "applied.lull.dev/";
+  public static final String ANNOTATION_PREFIX = ANNOTATION_DOMAIN + "/";
 }

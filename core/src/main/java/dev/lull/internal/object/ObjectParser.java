@@ -3,14 +3,12 @@ package dev.lull.internal.object;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Interner;
 import com.google.common.collect.Interners;
 import dev.lull.internal.json.Slice;
 import dev.lull.model.ApiException;
 import dev.lull.model.Json;
 import dev.lull.model.Kind;
-import dev.lull.model.OwnerReference;
 import dev.lull.spi.Selection;
 import java.io.ByteArrayOutputStream;
 import java.util.HashMap;
@@ -77,42 +75,21 @@ public final class ObjectParser {
   }
 
   private static Traits traits(Map<String, Slice> metadata) {
-    ImmutableMap.Builder<String, String> labels = ImmutableMap.builder();
-    fieldsOf(metadata.get("labels"))
-        .forEach((label, value) -> labels.put(STRINGS.intern(label), value.text()));
-    List<OwnerReference> owners =
-        itemsOf(metadata.get("ownerReferences")).stream().map(ObjectParser::owner).toList();
     return new Traits(
         STRINGS.intern(text(metadata, "namespace")),
-        labels.buildOrThrow(),
-        owners,
+        json(metadata, "labels"),
+        json(metadata, "ownerReferences"),
         !text(metadata, "deletionTimestamp").isEmpty());
-  }
-
-  private static OwnerReference owner(Slice reference) {
-    Map<String, Slice> fields = reference.fields();
-    return new OwnerReference(
-        STRINGS.intern(text(fields, "apiVersion")),
-        STRINGS.intern(text(fields, "kind")),
-        text(fields, "name"),
-        text(fields, "uid"),
-        isTrue(fields.get("controller")),
-        isTrue(fields.get("blockOwnerDeletion")));
-  }
-
-  private static boolean isTrue(@Nullable Slice flag) {
-    return flag != null && flag.json().equals("true");
   }
 
   /**
    * The field sets of those managers that left a digest, which are those that write through Lull.
    */
   private static Map<String, AppliedFields> applied(Map<String, Slice> metadata) {
-    Map<String, Slice> annotations = fieldsOf(metadata.get("annotations"));
-    if (annotations.keySet().stream()
-        .noneMatch(key -> key.startsWith(AppliedFields.ANNOTATION_PREFIX))) {
+    if (!json(metadata, "annotations").contains(AppliedFields.ANNOTATION_DOMAIN)) {
       return Map.of();
     }
+    Map<String, Slice> annotations = fieldsOf(metadata.get("annotations"));
     Map<String, AppliedFields> applied = new HashMap<>();
     for (Slice item : itemsOf(metadata.get("managedFields"))) {
       Map<String, Slice> entry = item.fields();
@@ -134,6 +111,11 @@ public final class ObjectParser {
   private static String text(Map<String, Slice> fields, String name) {
     Slice value = fields.get(name);
     return value == null ? "" : value.text();
+  }
+
+  private static String json(Map<String, Slice> fields, String name) {
+    Slice value = fields.get(name);
+    return value == null ? "" : value.json();
   }
 
   private static Map<String, Slice> fieldsOf(@Nullable Slice object) {

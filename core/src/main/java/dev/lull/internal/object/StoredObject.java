@@ -13,7 +13,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -31,8 +30,7 @@ public final class StoredObject implements RawObject {
   /** For a server whose UIDs or resource versions would not be spelled the same from numbers. */
   private record Spelling(String uid, String resourceVersion) {}
 
-  private static final Pattern UUID_FORM =
-      Pattern.compile("[0-9a-f]{8}-[0-9a-f]{4}-[0-9a-f]{4}-[0-9a-f]{4}-[0-9a-f]{12}");
+  private static final UUID NO_UUID = new UUID(0, 0);
 
   private final Origin origin;
   private final Traits traits;
@@ -59,9 +57,9 @@ public final class StoredObject implements RawObject {
     this.traits = traits.shared();
     this.name = name;
     this.version = versionOf(resourceVersion);
+    UUID numbers = uuidOf(uid);
     boolean usual =
-        UUID_FORM.matcher(uid).matches() && Long.toString(version).equals(resourceVersion);
-    UUID numbers = usual ? UUID.fromString(uid) : new UUID(0, 0);
+        numbers.toString().equals(uid) && Long.toString(version).equals(resourceVersion);
     this.uidHigh = numbers.getMostSignificantBits();
     this.uidLow = numbers.getLeastSignificantBits();
     this.spelling = usual ? null : new Spelling(uid, resourceVersion);
@@ -79,6 +77,14 @@ public final class StoredObject implements RawObject {
       bytes += OVERHEAD + fields.digest().length() + fields.fieldSet().length();
     }
     this.weight = bytes;
+  }
+
+  private static UUID uuidOf(String uid) {
+    try {
+      return UUID.fromString(uid);
+    } catch (IllegalArgumentException keptAsText) {
+      return NO_UUID;
+    }
   }
 
   /** A resource version as a number, for ordering; 0 from a server whose versions are none. */

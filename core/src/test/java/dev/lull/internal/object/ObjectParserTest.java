@@ -6,7 +6,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.lull.internal.json.Slice;
 import dev.lull.model.Json;
 import dev.lull.model.Kind;
+import dev.lull.model.OwnerReference;
 import dev.lull.spi.Selection;
+import java.util.Map;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -49,6 +51,22 @@ class ObjectParserTest {
     ObjectNode served = pod.deepCopy();
     served.withArray("/metadata/managedFields").addObject();
     assertThat(parse(served).tree()).isEqualTo(pod);
+  }
+
+  @Test
+  void siblingsShareTheirLabelsAndOwners() {
+    ObjectNode pod = pod();
+    pod.withObject("/metadata/labels").put("app", "caf\u00e9 \"1\"");
+    pod.withArray("/metadata/ownerReferences").addObject().put("uid", "u").put("controller", true);
+    StoredObject one = parse(pod);
+    StoredObject other = parse(pod.put("value", "b"));
+
+    assertThat(one.labels()).isEqualTo(Map.of("app", "caf\u00e9 \"1\"")).isSameAs(other.labels());
+    assertThat(one.owners())
+        .containsExactly(new OwnerReference("", "", "", "u", true, false))
+        .isSameAs(other.owners());
+    assertThat(parse(pod()).labels()).isEmpty();
+    assertThat(parse(pod()).owners()).isEmpty();
   }
 
   private static ObjectNode pod() {

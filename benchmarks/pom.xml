@@ -34,6 +34,23 @@
       <artifactId>lull-testkit</artifactId>
     </dependency>
     <dependency>
+      <groupId>dev.lull</groupId>
+      <artifactId>lull-controllers</artifactId>
+    </dependency>
+    <dependency>
+      <!-- A measured JVM gets the agent's own jar, which has all that it needs. -->
+      <groupId>dev.lull</groupId>
+      <artifactId>lull-agent</artifactId>
+      <version>${project.version}</version>
+      <scope>provided</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
       <!-- Only so that it is built first: it runs on a classpath of its own. -->
       <groupId>dev.lull</groupId>
       <artifactId>lull-benchmarks-sdk</artifactId>
@@ -111,7 +128,7 @@
             </goals>
             <configuration>
               <excludeGroupIds>${harness.groups},io.fabric8</excludeGroupIds>
-              <excludeArtifactIds>lull-testkit,lull-backend-fabric8</excludeArtifactIds>
+              <excludeArtifactIds>lull-testkit,lull-controllers,lull-backend-fabric8</excludeArtifactIds>
               <outputFile>${project.build.directory}/classpath-official</outputFile>
             </configuration>
           </execution>
@@ -122,7 +139,7 @@
             </goals>
             <configuration>
               <excludeGroupIds>${harness.groups},io.kubernetes,org.bouncycastle,org.apache.commons</excludeGroupIds>
-              <excludeArtifactIds>lull-testkit,lull-backend-official</excludeArtifactIds>
+              <excludeArtifactIds>lull-testkit,lull-controllers,lull-backend-official</excludeArtifactIds>
               <outputFile>${project.build.directory}/classpath-fabric8</outputFile>
             </configuration>
           </execution>
@@ -133,6 +150,24 @@
         <configuration>
           <classpathDependencyExcludes>ch.qos.logback:logback-classic</classpathDependencyExcludes>
         </configuration>
+      </plugin>
+      <plugin>
+        <artifactId>maven-failsafe-plugin</artifactId>
+        <version>3.5.6</version>
+        <configuration>
+          <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
+          <!-- Not the jar: the harness finds its module from where its classes are. -->
+          <classesDirectory>${project.build.outputDirectory}</classesDirectory>
+          <classpathDependencyExcludes>ch.qos.logback:logback-classic</classpathDependencyExcludes>
+        </configuration>
+        <executions>
+          <execution>
+            <goals>
+              <goal>integration-test</goal>
+              <goal>verify</goal>
+            </goals>
+          </execution>
+        </executions>
       </plugin>
     </plugins>
   </build>

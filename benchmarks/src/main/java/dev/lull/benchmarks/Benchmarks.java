@@ -1,5 +1,6 @@
 package dev.lull.benchmarks;
 
+import dev.lull.benchmarks.fleet.FleetWorkloads;
 import dev.lull.benchmarks.harness.Report;
 import dev.lull.benchmarks.harness.Run;
 import dev.lull.benchmarks.harness.Samples;
@@ -50,6 +51,7 @@ public final class Benchmarks implements Callable<Integer> {
 
   private Benchmarks() {
     workloads.addAll(RuntimeWorkloads.all());
+    workloads.addAll(FleetWorkloads.all());
     commandLine.getCommandSpec().usageMessage().footer("Names: " + String.join(", ", names()));
   }
 

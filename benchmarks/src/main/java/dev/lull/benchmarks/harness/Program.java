@@ -27,6 +27,13 @@ public record Program(String mainClass, String classpath, List<String> options) 
     return new Program("dev.lull.benchmarks.sdk." + simpleName, classpath, List.of());
   }
 
+  /** One of this module's, with nothing else but the agent's jar. */
+  public static Program besideAgent(Class<?> mainClass) {
+    Path jar = module().resolveSibling("agent/target/lull-agent.jar");
+    String classpath = module().resolve("target/classes") + File.pathSeparator + jar;
+    return new Program(mainClass.getName(), classpath, List.of());
+  }
+
   /** A copy with more JVM options. */
   public Program with(List<String> more) {
     return new Program(

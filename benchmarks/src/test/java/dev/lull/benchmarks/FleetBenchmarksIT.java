@@ -1,0 +1,25 @@
+package dev.lull.benchmarks;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+
+/**
+ * Keeps the fleet's benchmarks working. They run the agent's jar, so this waits until it is built.
+ */
+class FleetBenchmarksIT {
+  private static final Path OUT = Path.of("target/smoke");
+
+  @Test
+  void everyFleetWorkloadRuns() throws Exception {
+    assertThat(Benchmarks.execute("--smoke", "--only=fleet", "--out=" + OUT)).isZero();
+
+    assertThat(Files.readAllLines(OUT.resolve("fleet.md")))
+        .filteredOn(line -> line.startsWith("| "))
+        .hasSize(1 + 12)
+        .anyMatch(line -> line.matches("\\| Hub writes .* simulated members \\| [1-9] \\|.*"))
+        .anyMatch(line -> line.matches("\\| Restart with 5 placements: writes .* 0, met \\|"));
+  }
+}

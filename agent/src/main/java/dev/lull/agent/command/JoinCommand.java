@@ -13,6 +13,7 @@ import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -41,11 +42,7 @@ final class JoinCommand extends Subcommand {
       description = "An administrator's kubeconfig of the member. Its credentials are not stored.")
   Path memberKubeconfig = Path.of("");
 
-  @Option(
-      names = "--member-context",
-      paramLabel = "NAME",
-      description = "A context of that kubeconfig, in place of its current one.")
-  String memberContext = "";
+  @Mixin final MemberContext memberContext = new MemberContext();
 
   @Option(
       names = "--member-server",
@@ -77,9 +74,9 @@ final class JoinCommand extends Subcommand {
       Joining joining =
           new Joining(
               hub, configuration.get(Settings.NAMESPACE), name, line -> console.say("%s", line));
-      Cluster member = MemberKubeconfig.open(hub, memberKubeconfig, memberContext);
+      Cluster member = memberContext.open(hub, memberKubeconfig);
       joining.join(
-          member, MemberServer.read(memberKubeconfig, memberContext, memberServer), labels);
+          member, MemberServer.read(memberKubeconfig, memberContext.name, memberServer), labels);
       if (!timeout.isZero()) {
         console.say("Waiting for the agent to connect...");
         String version = joining.awaitReady(timeout).kubernetesVersion();

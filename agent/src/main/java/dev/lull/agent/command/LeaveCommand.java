@@ -12,6 +12,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -47,11 +48,7 @@ final class LeaveCommand extends Subcommand {
       description = "Reaches the member with this, in place of the stored kubeconfig.")
   @Nullable Path memberKubeconfig;
 
-  @Option(
-      names = "--member-context",
-      paramLabel = "NAME",
-      description = "A context of that kubeconfig, in place of its current one.")
-  String memberContext = "";
+  @Mixin final MemberContext memberContext = new MemberContext();
 
   @Option(
       names = "--force",
@@ -79,7 +76,7 @@ final class LeaveCommand extends Subcommand {
       } else if (memberKubeconfig == null) {
         leaving.leave(leaving.connect(), /* asAgent= */ true, deletes(console));
       } else {
-        Cluster member = MemberKubeconfig.open(hub, memberKubeconfig, memberContext);
+        Cluster member = memberContext.open(hub, memberKubeconfig);
         leaving.checkIdentity(member);
         leaving.leave(member, /* asAgent= */ false, deletes(console));
       }

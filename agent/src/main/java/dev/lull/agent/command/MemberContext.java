@@ -8,14 +8,19 @@ import dev.lull.agent.hub.Hub;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
+import picocli.CommandLine.Option;
 
-/** Connects to a member with the user's own credentials. */
-final class MemberKubeconfig {
-  private MemberKubeconfig() {}
+/** The {@code --member-context} flag, and the way to a member with the user's own credentials. */
+final class MemberContext {
+  @Option(
+      names = "--member-context",
+      paramLabel = "NAME",
+      description = "A context of that kubeconfig, in place of its current one.")
+  String name = "";
 
-  static Cluster open(Hub hub, Path file, String context) {
+  Cluster open(Hub hub, Path file) {
     Cluster member =
-        hub.cluster().connect("member", new ClusterAccess.KubeconfigFiles(List.of(file), context));
+        hub.cluster().connect("member", new ClusterAccess.KubeconfigFiles(List.of(file), name));
     Optional<String> failure = member.refreshApis().failure();
     if (failure.isPresent()) {
       throw new Failure(Exit.UNREACHABLE, "Cannot reach the member: %s", failure.get());

@@ -4,17 +4,17 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.lull.internal.http.ApiCalls;
+import dev.lull.internal.http.FakeTransport;
+import dev.lull.internal.http.FakeTransport.Answer;
 import dev.lull.internal.thread.Scope;
 import dev.lull.model.Timing;
-import dev.lull.spi.ConnectionSettings;
 import dev.lull.spi.Timings;
-import dev.lull.spi.Transport;
-import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
+import dev.lull.spi.Transport.Request;
+import dev.lull.spi.Transport.Response;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InterruptedIOException;
-import java.net.URI;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.EnumMap;
@@ -28,8 +28,8 @@ import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 
-/** A transport that answers from a table of paths, and the calls that go over it. */
-final class FakeServer implements Transport {
+/** Answers from a table of paths. */
+final class FakeServer implements AutoCloseable {
   static final String CORE = aggregated(group("", version("v1", resource("pods", "Pod"))));
 
   final Scope scope = Scope.root(Duration.ofSeconds(30));
@@ -41,10 +41,6 @@ final class FakeServer implements Transport {
 
   FakeServer() {
     serve("/readyz", 200, "ok");
-  }
-
-  interface Answer {
-    Response to(Request request, CountDownLatch cancelled) throws IOException;
   }
 
   record Canned(int code, Map<String, String> headers, InputStream body) implements Response {
@@ -80,10 +76,7 @@ final class FakeServer implements Transport {
   }
 
   ApiCalls calls() {
-    return new ApiCalls(
-        this,
-        new ConnectionSettings(
-            "", scope, new Timings(timings), new SimpleMeterRegistry(), 1e6, () -> {}));
+    return FakeTransport.calls(scope, new Timings(timings), this::answer);
   }
 
   void serve(String path, int code, String body) {
@@ -165,40 +158,15 @@ final class FakeServer implements Transport {
     return log.stream().filter(line -> line.startsWith("/apis ")).count();
   }
 
-  @Override
-  public Call newCall(Request request) {
-    CountDownLatch cancelled = new CountDownLatch(1);
-    return new Call() {
-      @Override
-      public Response execute() throws IOException {
-        Answer answer = answers.get(request.target());
-        if (answer == null) {
-          throw new IOException("Connection refused");
-        }
-        Response response = answer.to(request, cancelled);
-        log.add(request.target() + " " + response.code());
-        return response;
-      }
-
-      @Override
-      public void cancel() {
-        cancelled.countDown();
-      }
-    };
+  private Response answer(Request request, CountDownLatch cancelled) throws IOException {
+    Answer answer = answers.get(request.target());
+    if (answer == null) {
+      throw new IOException("Connection refused");
+    }
+    Response response = answer.to(request, cancelled);
+    log.add(request.target() + " " + response.code());
+    return response;
   }
-
-  @Override
-  public URI server() {
-    return URI.create("https://fake.invalid");
-  }
-
-  @Override
-  public boolean detectsSilence() {
-    return true;
-  }
-
-  @Override
-  public void abandonConnections() {}
 
   @Override
   public void close() {

@@ -8,16 +8,14 @@ import static org.awaitility.Awaitility.await;
 
 import dev.lull.internal.http.ApiCalls;
 import dev.lull.internal.http.ApiRequest;
+import dev.lull.internal.http.FakeTransport;
 import dev.lull.internal.json.Slice;
 import dev.lull.internal.thread.Scope;
 import dev.lull.internal.wire.Reply;
 import dev.lull.model.ApiException;
-import dev.lull.spi.ConnectionSettings;
 import dev.lull.spi.Timings;
 import dev.lull.spi.Transport;
-import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.io.ByteArrayInputStream;
-import java.net.URI;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -115,10 +113,8 @@ class PagesTest {
   private String readAll(UnaryOperator<String> server, Consumer<Slice> items)
       throws InterruptedException {
     ApiCalls calls =
-        new ApiCalls(
-            new Answering(server),
-            new ConnectionSettings(
-                "", scope, Timings.DEFAULT, new SimpleMeterRegistry(), 1e9, () -> {}));
+        FakeTransport.calls(
+            scope, Timings.DEFAULT, (request, cancelled) -> answer(server, request.target()));
     try (Pages pages =
         new Pages(
             token -> calls.send(ApiRequest.get(token, Duration.ofMinutes(2))).successful(),
@@ -129,53 +125,20 @@ class PagesTest {
   }
 
   /** Answers a token with a page, or with 410 if that is empty. */
-  private final class Answering implements Transport {
-    private final UnaryOperator<String> server;
+  private Transport.Response answer(UnaryOperator<String> server, String token) {
+    asked.incrementAndGet();
+    String body = server.apply(token);
+    return new Reply(
+        body.isEmpty() ? 410 : 200,
+        header -> Optional.empty(),
+        new ByteArrayInputStream(body.getBytes(UTF_8)) {
+          private boolean open = true;
 
-    Answering(UnaryOperator<String> server) {
-      this.server = server;
-    }
-
-    @Override
-    public Call newCall(Request request) {
-      return new Call() {
-        @Override
-        public Response execute() {
-          asked.incrementAndGet();
-          String body = server.apply(request.target());
-          return new Reply(
-              body.isEmpty() ? 410 : 200,
-              header -> Optional.empty(),
-              new ByteArrayInputStream(body.getBytes(UTF_8)) {
-                private boolean open = true;
-
-                @Override
-                public void close() {
-                  closed.addAndGet(open ? 1 : 0);
-                  open = false;
-                }
-              });
-        }
-
-        @Override
-        public void cancel() {}
-      };
-    }
-
-    @Override
-    public URI server() {
-      return URI.create("https://127.0.0.1");
-    }
-
-    @Override
-    public boolean detectsSilence() {
-      return true;
-    }
-
-    @Override
-    public void abandonConnections() {}
-
-    @Override
-    public void close() {}
+          @Override
+          public void close() {
+            closed.addAndGet(open ? 1 : 0);
+            open = false;
+          }
+        });
   }
 }

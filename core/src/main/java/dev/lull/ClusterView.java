@@ -233,7 +233,7 @@ final class ClusterView implements Cluster {
     if (cluster.isHome()) {
       actor
           .declarations()
-          .ifPresent(declared -> declared.require(verb, target, subresource, apis()));
+          .ifPresent(declared -> declared.rights().require(verb, target, subresource, apis()));
     }
   }
 

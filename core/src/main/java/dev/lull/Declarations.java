@@ -7,8 +7,6 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.base.Ascii;
 import com.google.common.reflect.TypeToken;
 import dev.lull.discovery.ApiCatalog;
-import dev.lull.discovery.ApiResource;
-import dev.lull.internal.codec.Models;
 import dev.lull.model.Key;
 import dev.lull.model.Kind;
 import dev.lull.model.OwnerReference;
@@ -27,7 +25,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.node.ObjectNode;
 
-/** What one controller has declared, and the rights that follow from it. */
+/** What one controller has declared. */
 final class Declarations<T> implements Declaration<T> {
   private static final Pattern WORD_BREAK =
       Pattern.compile("(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])");
@@ -36,7 +34,7 @@ final class Declarations<T> implements Declaration<T> {
 
   private final Controller<T> controller;
   private final List<DeclaredSource<?>> sources = new ArrayList<>();
-  private final List<RbacRule> rules = new ArrayList<>();
+  private final Rights rights = new Rights(this);
   private String name;
   private @Nullable DeclaredSource<T> primary;
   private @Nullable Finalizer<T> finalizer;
@@ -101,7 +99,7 @@ final class Declarations<T> implements Declaration<T> {
 
   @Override
   public void needs(RbacRule rule) {
-    rules.add(rule);
+    rights.add(rule);
   }
 
   @Override
@@ -158,8 +156,8 @@ final class Declarations<T> implements Declaration<T> {
     return sources.stream().anyMatch(DeclaredSource::isOwned);
   }
 
-  List<RbacRule> rules() {
-    return rules;
+  Rights rights() {
+    return rights;
   }
 
   /** Owners' keys depend on the reconciled kind's scope, which only discovery knows. */
@@ -217,58 +215,6 @@ final class Declarations<T> implements Declaration<T> {
         owned);
   }
 
-  /** Fails here, with advice, where the derived RBAC rules would fail in production. */
-  void require(String verb, Target target, String subresource, ApiCatalog catalog) {
-    Kind kind = target.kind();
-    String plural =
-        sources.stream()
-            .filter(declared -> isSameType(declared.source().kind(), kind))
-            .map(DeclaredSource::plural)
-            .findFirst()
-            .or(() -> catalog.find(kind).map(ApiResource::plural))
-            .orElseGet(() -> Models.pluralOf(kind, RawObject.class));
-    String namespace = target.key().namespace();
-    boolean allowed =
-        rules.stream()
-            .anyMatch(
-                rule ->
-                    (rule.verbs().contains(verb) || rule.verbs().contains("*"))
-                        && List.of("*", kind.group()).contains(rule.group())
-                        && List.of("*", plural + subresource).contains(rule.resource())
-                        && List.of("", namespace).contains(rule.namespace()));
-    if (!allowed) {
-      throw new IllegalStateException(
-          "%s has not declared that it may %s %s%s; in declare(), %s"
-              .formatted(
-                  name,
-                  verb,
-                  plural + subresource,
-                  namespace.isEmpty() ? "" : " in " + namespace,
-                  remedy(verb + subresource, kind, plural)));
-    }
-  }
-
-  private String remedy(String action, Kind kind, String plural) {
-    boolean reconciled = isSameType(kind, primary().source().kind());
-    String rule = "add needs(RbacRule.of(\"%s\", \"%s\", ".formatted(kind.group(), plural);
-    String type = "(" + kind.name() + ".class)";
-    return switch (action) {
-      case "get" -> rule + "\"get\"))";
-      case "list", "watch" -> rule + "\"list\", \"watch\"))";
-      default -> {
-        if (readOnly) {
-          yield "remove readOnly()";
-        }
-        if (action.equals("patch/status")) {
-          yield reconciled ? "remove withoutStatus()" : "add reads" + type + ".statusWritable()";
-        }
-        yield reconciled
-            ? rule + "\"" + action + "\"))"
-            : "add owns" + type + " or reads" + type + ".writable()";
-      }
-    };
-  }
-
   private <U> DeclaredSource<U> add(DeclaredSource<U> declared) {
     sources.add(declared);
     return declared;
@@ -287,19 +233,7 @@ final class Declarations<T> implements Declaration<T> {
     if (writesStatus && !readOnly) {
       primary().statusWritable();
     }
-    if (!readOnly) {
-      needs(
-          RbacRule.of("", "events", "create")
-              .inNamespace(primary().source().selection().namespace()));
-    }
-    if (finalizer != null) {
-      needs(primary().rule("", "patch"));
-    }
-    if (ownsAnything() && !readOnly) {
-      // Clusters that enforce owner references ask for this of whoever sets blockOwnerDeletion.
-      needs(primary().rule("/finalizers", "update"));
-    }
-    sources.forEach(declared -> rules.addAll(declared.rules(readOnly)));
+    rights.derive();
   }
 
   @SuppressWarnings("unchecked") // It is the type argument of a Controller<T>.

@@ -171,7 +171,7 @@ public interface Manager extends AutoCloseable {
     /** The least rights that these controllers and the Lease need. Contacts no cluster. */
     public List<RbacRule> rbacRules() {
       List<RbacRule> rules = new ArrayList<>();
-      declarations().forEach(each -> rules.addAll(each.rules()));
+      declarations().forEach(each -> rules.addAll(each.rights().rules()));
       if (lease != null) {
         rules.add(
             RbacRule.of("coordination.k8s.io", "leases", "get", "create", "update")

@@ -62,7 +62,21 @@ class ArchitectureTest {
 
   @Test
   void coreKnowsNoClientAndNoGuice() {
-    ArchRule rule = ArchitectureRules.coreKnowsNoClientAndNoGuice();
+    ArchRule rule =
+        noClasses()
+            .that()
+            .resideInAPackage("dev.lull..")
+            .and()
+            .resideOutsideOfPackages(
+                "dev.lull.agent..",
+                "dev.lull.backend..",
+                "dev.lull.controllers..",
+                "dev.lull.testkit..")
+            .should()
+            .dependOnClassesThat()
+            .resideInAnyPackage("io.fabric8..", "io.kubernetes..", "com.google.inject..")
+            .because("core works with either backend alone, and with plain constructors");
+    holdsButFor(rule, "CustomResource", CoreOffenders.WithCustomResource.class);
     holdsButFor(rule, "V1Pod", CoreOffenders.WithModel.class);
     holdsButFor(rule, "Injector", CoreOffenders.WithGuice.class);
   }

@@ -71,23 +71,6 @@ public final class ArchitectureRules {
         .because("a client's reads and writes bypass the cache");
   }
 
-  /** Lull's {@code core} uses nothing of either client, model classes included, nor of Guice. */
-  public static ArchRule coreKnowsNoClientAndNoGuice() {
-    return noClasses()
-        .that()
-        .resideInAPackage("dev.lull..")
-        .and()
-        .resideOutsideOfPackages(
-            "dev.lull.agent..",
-            "dev.lull.backend..",
-            "dev.lull.controllers..",
-            "dev.lull.testkit..")
-        .should()
-        .dependOnClassesThat()
-        .resideInAnyPackage("io.fabric8..", "io.kubernetes..", "com.google.inject..")
-        .because("core works with either backend alone, and with plain constructors");
-  }
-
   /** No cycle joins the package and those below it. */
   public static ArchRule noPackageCycles(String packageName) {
     SliceAssignment eachPackage =

@@ -35,15 +35,6 @@ class ArchitectureRulesTest {
   }
 
   @Test
-  void coreMayKnowNeitherModelsNorGuice() {
-    ArchRule rule = ArchitectureRules.coreKnowsNoClientAndNoGuice();
-    assertBroken(rule, "Injector", Offenders.WithGuice.class);
-    assertBroken(rule, "CustomResource", Offenders.ModelsOnly.class);
-    assertBroken(rule, "V1Pod", Offenders.ModelsOnly.class);
-    check(rule, Offenders.Listing.class);
-  }
-
-  @Test
   void aCycleThroughTheTopPackageIsFound() {
     ArchRule rule = ArchitectureRules.noPackageCycles(FIXTURE);
     assertBroken(rule, "Cycle detected", Offenders.Outer.class, Inner.class);

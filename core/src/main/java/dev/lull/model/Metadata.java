@@ -51,29 +51,21 @@ public record Metadata(
 
   /** A copy with these labels in place of the present ones. */
   public Metadata withLabels(Map<String, String> newLabels) {
-    return with(newLabels, annotations, ownerReferences);
+    return with(newLabels, annotations);
   }
 
   /** A copy with these annotations in place of the present ones. */
   public Metadata withAnnotations(Map<String, String> newAnnotations) {
-    return with(labels, newAnnotations, ownerReferences);
+    return with(labels, newAnnotations);
   }
 
-  /** A copy with these owners in place of the present ones. */
-  public Metadata withOwners(List<OwnerReference> newOwners) {
-    return with(labels, annotations, newOwners);
-  }
-
-  private Metadata with(
-      Map<String, String> newLabels,
-      Map<String, String> newAnnotations,
-      List<OwnerReference> newOwners) {
+  private Metadata with(Map<String, String> newLabels, Map<String, String> newAnnotations) {
     return new Metadata(
         name,
         namespace,
         newLabels,
         newAnnotations,
-        newOwners,
+        ownerReferences,
         finalizers,
         uid,
         resourceVersion,

@@ -26,7 +26,7 @@ public final class Programs {
   }
 
   /** As {@link #find()}, for a release such as {@code 1.29.4}. */
-  public static Programs find(String version) {
+  static Programs find(String version) {
     return new Programs(Installer.forThisMachine().locate(version));
   }
 

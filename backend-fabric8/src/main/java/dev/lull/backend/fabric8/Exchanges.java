@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.base.Throwables;
 import dev.lull.internal.wire.Cancellation;
-import dev.lull.internal.wire.Reply;
 import dev.lull.internal.wire.Wire;
+import dev.lull.internal.wire.WireResponse;
 import dev.lull.spi.Transport;
 import io.fabric8.kubernetes.client.http.AsyncBody;
 import io.fabric8.kubernetes.client.http.HttpClient;
@@ -44,7 +44,7 @@ final class Exchanges {
     try {
       HttpResponse<AsyncBody> response = pending.get();
       body.start(response.body(), cancellation);
-      return new Reply(response.code(), name -> header(response, name), body);
+      return new WireResponse(response.code(), name -> header(response, name), body);
     } catch (InterruptedException e) {
       cancellation.cancel();
       Thread.currentThread().interrupt();

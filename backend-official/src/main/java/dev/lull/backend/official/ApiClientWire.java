@@ -4,10 +4,10 @@ import com.google.common.base.CharMatcher;
 import dev.lull.internal.kubeconfig.Endpoint;
 import dev.lull.internal.wire.Cancellation;
 import dev.lull.internal.wire.Dialer;
-import dev.lull.internal.wire.Reply;
 import dev.lull.internal.wire.SharedThreads;
 import dev.lull.internal.wire.Sockets;
 import dev.lull.internal.wire.Wire;
+import dev.lull.internal.wire.WireResponse;
 import dev.lull.internal.wire.WireTransport;
 import dev.lull.spi.Timings;
 import dev.lull.spi.Transport;
@@ -115,7 +115,7 @@ final class ApiClientWire implements Wire {
     cancellation.onCancel(call::cancel);
     Response response = call.execute();
     pinged = response.protocol() == Protocol.HTTP_2;
-    return new Reply(
+    return new WireResponse(
         response.code(),
         name -> response.headers(name).stream().findFirst(),
         response.body().byteStream());

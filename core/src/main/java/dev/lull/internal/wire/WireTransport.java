@@ -233,7 +233,7 @@ public final class WireTransport implements Transport {
         if (response.code() == UNAUTHORIZED) {
           credentials.rejected(proof);
         }
-        return new Reply(response.code(), response::header, new Body(response, pool));
+        return new WireResponse(response.code(), response::header, new Body(response, pool));
       } catch (IOException | RuntimeException e) {
         failed(pool);
         leave(this, pool);

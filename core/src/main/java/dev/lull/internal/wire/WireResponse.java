@@ -12,7 +12,7 @@ import java.util.function.Function;
  * @param headers finds the first value of a header, whatever the case of its name
  * @param body closing it releases the connection
  */
-public record Reply(int code, Function<String, Optional<String>> headers, InputStream body)
+public record WireResponse(int code, Function<String, Optional<String>> headers, InputStream body)
     implements Transport.Response {
   @Override
   public Optional<String> header(String name) {

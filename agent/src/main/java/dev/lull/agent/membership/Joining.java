@@ -14,6 +14,7 @@ import dev.lull.agent.hub.Observer;
 import dev.lull.agent.view.FleetView;
 import dev.lull.controllers.fleet.api.FleetApi;
 import dev.lull.controllers.fleet.api.MemberCluster;
+import dev.lull.controllers.fleet.store.HubId;
 import dev.lull.model.ApiException;
 import dev.lull.model.Key;
 import dev.lull.model.RawObject;
@@ -74,8 +75,8 @@ public final class Joining {
   public void join(Cluster member, MemberServer server, Map<String, String> labels)
       throws InterruptedException {
     labels.forEach(Joining::checkLabel);
-    String hubId = Manifests.clusterId(hub.cluster());
-    checkIdentity(hubId, Manifests.clusterId(member));
+    String hubId = HubId.clusterId(hub.cluster());
+    checkIdentity(hubId, HubId.clusterId(member));
     Optional<RawObject> stored = hub.cluster().getLive(Manifests.SECRET, secret);
     checkState(
         stored.isEmpty() || accountOf(stored.get()).isPresent(),
@@ -152,7 +153,7 @@ public final class Joining {
     String fromHere = server.fromHere().kubeconfig(token);
     try (Cluster member =
         hub.cluster().connect("stored", new ClusterAccess.KubeconfigText(fromHere))) {
-      return member.getLive(Manifests.NAMESPACE, Key.of("kube-system")).isPresent();
+      return member.getLive(HubId.NAMESPACE, HubId.KUBE_SYSTEM).isPresent();
     } catch (ApiException refusedOrOutOfReach) {
       return false;
     }
@@ -160,8 +161,8 @@ public final class Joining {
 
   private void store(String kubeconfig, Account account) {
     Key namespace = Key.of(secret.namespace());
-    if (hub.cluster().getLive(Manifests.NAMESPACE, namespace).isEmpty()) {
-      hub.cluster().apply(Manifests.of(Manifests.NAMESPACE, namespace));
+    if (hub.cluster().getLive(HubId.NAMESPACE, namespace).isEmpty()) {
+      hub.cluster().apply(Manifests.of(HubId.NAMESPACE, namespace));
     }
     ObjectNode manifest = Manifests.of(Manifests.SECRET, secret);
     manifest.withObject("/metadata/annotations").put(ACCOUNT_ANNOTATION, account.name());

@@ -10,6 +10,7 @@ import dev.lull.agent.hub.Hub;
 import dev.lull.controllers.fleet.Fleet;
 import dev.lull.controllers.fleet.api.MemberCluster;
 import dev.lull.controllers.fleet.config.FleetSettings;
+import dev.lull.controllers.fleet.store.HubId;
 import dev.lull.model.ApiException;
 import dev.lull.model.Key;
 import dev.lull.model.RawObject;
@@ -52,7 +53,7 @@ public final class Leaving {
 
   /** Refuses another cluster than the one that is leaving, since it would be cleared instead. */
   public void checkIdentity(Cluster member) throws InterruptedException {
-    String id = Manifests.clusterId(member);
+    String id = HubId.clusterId(member);
     boolean recognised = false;
     for (MemberCluster known : hub.members()) {
       String knownId = known.status().clusterId();

@@ -2,7 +2,6 @@ package dev.lull.agent.membership;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.lull.Cluster;
 import dev.lull.Source;
 import dev.lull.controllers.fleet.api.MemberCluster;
 import dev.lull.model.Json;
@@ -15,7 +14,6 @@ import tools.jackson.databind.node.ObjectNode;
 
 /** The few built-in kinds that joining needs. */
 final class Manifests {
-  static final Kind NAMESPACE = Kind.of("v1", "Namespace");
   static final Kind SECRET = Kind.of("v1", "Secret");
   static final Kind SERVICE_ACCOUNT = Kind.of("v1", "ServiceAccount");
   static final Kind BINDING = Kind.of("rbac.authorization.k8s.io/v1", "ClusterRoleBinding");
@@ -34,13 +32,5 @@ final class Manifests {
   static String entry(RawObject secret, String key) {
     return new String(
         Base64.getDecoder().decode(secret.tree().path("data").path(key).asString("")), UTF_8);
-  }
-
-  /** What tells one cluster from another: the UID of its {@code kube-system}. */
-  static String clusterId(Cluster cluster) {
-    return cluster
-        .getLive(NAMESPACE, Key.of("kube-system"))
-        .orElseThrow(() -> new IllegalStateException("A cluster has no kube-system namespace"))
-        .uid();
   }
 }

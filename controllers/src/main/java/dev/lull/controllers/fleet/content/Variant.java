@@ -12,7 +12,6 @@ import io.fabric8.zjsonpatch.JsonPatch;
 import io.fabric8.zjsonpatch.JsonPatchException;
 import java.util.ArrayList;
 import java.util.Base64;
-import java.util.Collection;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Optional;
@@ -29,18 +28,6 @@ import tools.jackson.databind.node.ObjectNode;
 public record Variant(List<Step> steps) {
   private static final List<String> OPERATIONS = List.of("add", "remove", "replace");
   private static final List<String> STRING_MAPS = List.of("labels", "annotations");
-
-  /**
-   * A revision's objects as the member gets them, in the same order and without those that are
-   * withheld. An object that no rule changes is the same instance.
-   */
-  public List<ObjectNode> render(Collection<ObjectNode> objects) throws OverrideException {
-    List<ObjectNode> rendered = new ArrayList<>(objects.size());
-    for (ObjectNode object : objects) {
-      render(object).ifPresent(rendered::add);
-    }
-    return rendered;
-  }
 
   /** One object as the member gets it: the same instance if unchanged, and none if withheld. */
   public Optional<ObjectNode> render(ObjectNode object) throws OverrideException {

@@ -12,6 +12,7 @@ import dev.lull.controllers.fleet.api.ObjectId;
 import dev.lull.controllers.fleet.api.OverridePolicy;
 import dev.lull.controllers.fleet.api.ResourceOverride;
 import dev.lull.model.Json;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -69,7 +70,12 @@ class OverridesTest {
   }
 
   private List<ObjectNode> render(OverridePolicy... all) throws OverrideException {
-    return stored("p", all).variantFor("east", LABELS).render(objects);
+    Variant variant = stored("p", all).variantFor("east", LABELS);
+    List<ObjectNode> rendered = new ArrayList<>();
+    for (ObjectNode object : objects) {
+      variant.render(object).ifPresent(rendered::add);
+    }
+    return rendered;
   }
 
   @Test

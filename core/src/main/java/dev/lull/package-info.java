@@ -8,8 +8,8 @@
  * dev.lull.Cluster} holds the rest: other writes, and watches, {@link dev.lull.Loop loops} and
  * clusters that come and go at run time.
  *
- * <p>Users implement {@code Controller}, {@code Listener} and {@code Loop.Task}. Only Lull
- * implements the other interfaces, and may add methods to them.
+ * <p>Users implement {@code Controller}, {@code Declaration.CleanUp}, {@code Listener} and {@code
+ * Loop.Task}. Only Lull implements the other interfaces, and may add methods to them.
  */
 @NullMarked
 package dev.lull;

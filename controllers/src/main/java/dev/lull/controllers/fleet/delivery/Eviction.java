@@ -30,7 +30,8 @@ public final class Eviction {
    * nothing else with it.
    *
    * @return how many objects were deleted or released
-   * @throws IllegalStateException if a kind cannot be read; what could be cleared has been
+   * @throws IllegalStateException if a kind cannot be read, and then nothing is cleared; or if
+   *     marked objects keep coming back
    */
   public static int clear(Cluster member, String hubId, FleetSettings settings, boolean delete)
       throws InterruptedException {

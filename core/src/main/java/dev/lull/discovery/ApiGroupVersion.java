@@ -97,7 +97,7 @@ public record ApiGroupVersion(
   /** The type that a path answers with. An empty group or version means the enclosing one. */
   public record ResponseKind(String group, String version, String kind) {
     /** For a path that answers with nothing. */
-    public static final ResponseKind NONE = new ResponseKind("", "", "");
+    private static final ResponseKind NONE = new ResponseKind("", "", "");
 
     /** Turns what JSON left out into empty values. */
     public ResponseKind {

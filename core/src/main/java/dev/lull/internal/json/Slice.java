@@ -89,7 +89,7 @@ public final class Slice {
   }
 
   /** Whether this is {@code null}. */
-  public boolean isNull() {
+  boolean isNull() {
     return bytes[from] == 'n';
   }
 

@@ -152,7 +152,7 @@ public final class LiveObjects {
     return absorb(address, object, answer) ? Optional.of(object) : Optional.empty();
   }
 
-  void hide(Address address, String uid) {
+  private void hide(Address address, String uid) {
     informers.deleted(address.kind(), address.key(), uid);
   }
 

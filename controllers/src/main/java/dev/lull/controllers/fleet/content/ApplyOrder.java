@@ -20,7 +20,7 @@ public final class ApplyOrder {
   private ApplyOrder() {}
 
   /** Objects of one stage may be written in any order. */
-  public static Stage stage(Kind kind) {
+  static Stage stage(Kind kind) {
     return switch (Kinds.builtInName(kind)) {
       case "Namespace", "PriorityClass" -> Stage.FOUNDATIONS;
       case "CustomResourceDefinition",
@@ -51,7 +51,7 @@ public final class ApplyOrder {
   }
 
   /** The stages, first to last. */
-  public enum Stage {
+  enum Stage {
     FOUNDATIONS,
     /** CRDs, configuration, storage and policy. */
     CONFIGURATION,

@@ -51,8 +51,8 @@ public record Availability(State state, String message) {
     return state == State.AVAILABLE || state == State.PRESUMED;
   }
 
-  /** Whether objects of this kind are available at once, so that none need be decoded to know. */
-  public static boolean isImmediate(Kind kind) {
+  /** Whether objects of this kind are available at once. */
+  private static boolean isImmediate(Kind kind) {
     String name = Kinds.builtInName(kind);
     return DATA_KINDS.contains(name)
         || Stream.of("Class", "Policy", "PolicyBinding").anyMatch(name::endsWith);

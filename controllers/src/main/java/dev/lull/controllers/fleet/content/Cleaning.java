@@ -58,7 +58,7 @@ public final class Cleaning {
   }
 
   /** Whether a label or annotation with this key is one of Lull's marks. */
-  public static boolean isMark(String key) {
+  static boolean isMark(String key) {
     return MARK_PREFIXES.stream().anyMatch(key::startsWith);
   }
 

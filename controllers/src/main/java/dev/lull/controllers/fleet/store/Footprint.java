@@ -18,7 +18,7 @@ import tools.jackson.databind.node.ObjectNode;
  */
 public record Footprint(Set<Kind> kinds, Set<String> namespaces, Set<String> definitions) {
   /** That of no objects. */
-  public static final Footprint NONE = new Footprint(Set.of(), Set.of(), Set.of());
+  static final Footprint NONE = new Footprint(Set.of(), Set.of(), Set.of());
 
   /** Copies the sets. */
   public Footprint {

@@ -19,10 +19,6 @@
       <artifactId>lull-core</artifactId>
     </dependency>
     <dependency>
-      <groupId>jakarta.inject</groupId>
-      <artifactId>jakarta.inject-api</artifactId>
-    </dependency>
-    <dependency>
       <!-- JSON Patch over Jackson. It is no part of the fabric8 client, and does not need it. -->
       <groupId>io.fabric8</groupId>
       <artifactId>zjsonpatch</artifactId>
@@ -43,4 +39,16 @@
       <scope>test</scope>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <!-- The other modules wait for this one, whose tests spend much time waiting for servers. -->
+          <forkCount>2</forkCount>
+        </configuration>
+      </plugin>
+    </plugins>
+  </build>
 </project>

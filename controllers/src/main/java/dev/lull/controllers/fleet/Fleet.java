@@ -58,6 +58,6 @@ public final class Fleet {
    */
   public static int clearMember(Cluster hub, FleetSettings settings, Cluster member, boolean delete)
       throws InterruptedException {
-    return Eviction.clear(member, HubId.read(hub, settings), settings, delete);
+    return Eviction.clear(hub.refreshApis(), member, HubId.read(hub, settings), settings, delete);
   }
 }

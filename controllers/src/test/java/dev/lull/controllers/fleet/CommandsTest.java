@@ -190,4 +190,32 @@ class CommandsTest extends FleetScenario {
     north.awaitReleased("Namespace", namespace);
     assertThat(east.config("created")).isEqualTo("1");
   }
+
+  @Test
+  void aMemberIsNotCalledClearWhileAGroupThatTheHubPlacesFromIsDown() {
+    String apiService = "/apis/apiregistration.k8s.io/v1/apiservices/v9.batch";
+    north
+        .admin()
+        .apply(
+            "",
+            """
+            apiVersion: apiregistration.k8s.io/v1
+            kind: APIService
+            metadata: {name: v9.batch}
+            spec: {group: batch, version: v9, groupPriorityMinimum: 1, versionPriority: 1,
+                   insecureSkipTLSVerify: true, service: {namespace: default, name: missing}}
+            """);
+    try (Manager manager = connect();
+        Cluster member = Fleet.openMember(manager.cluster(), settings, "north")) {
+      eventually(() -> assertThat(member.refreshApis().stale()).containsKey("batch/v9"));
+      AuditLog log = north.mark();
+
+      assertThatThrownBy(
+              () -> Fleet.clearMember(manager.cluster(), settings, member, /* delete= */ true))
+          .hasMessageStartingWith("Discovery of batch failed");
+      log.assertNoWrites();
+    } finally {
+      north.admin().delete(apiService);
+    }
+  }
 }

@@ -10,7 +10,9 @@ import dev.lull.controllers.fleet.config.FleetSettings;
 import dev.lull.controllers.fleet.content.ApplyOrder;
 import dev.lull.controllers.fleet.watch.Signal;
 import dev.lull.discovery.ApiCatalog;
+import dev.lull.discovery.ApiResource;
 import dev.lull.model.ApiException;
+import dev.lull.model.Kind;
 import dev.lull.model.RawObject;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -33,18 +35,19 @@ public final class Eviction {
    * @throws IllegalStateException if a kind cannot be read, and then nothing is cleared; or if
    *     marked objects keep coming back
    */
-  public static int clear(Cluster member, String hubId, FleetSettings settings, boolean delete)
+  public static int clear(
+      ApiCatalog hubApis, Cluster member, String hubId, FleetSettings settings, boolean delete)
       throws InterruptedException {
     ApiCatalog apis = member.refreshApis();
-    List<Source<RawObject>> sources =
-        apis.resources().stream()
-            .filter(resource -> resource.verbs().containsAll(List.of("list", "watch")))
-            .filter(resource -> settings.exclusions().ofKind(resource.kind()).isEmpty())
-            .map(resource -> Site.markedSource(hubId, resource.kind(), ""))
-            .toList();
     checkState(apis.failure().isEmpty(), "Discovery failed: %s", apis.failure().orElse(""));
+    // A group that the hub cannot place from, such as metrics, may be down without harm.
+    for (Kind kind : placeable(hubApis, settings)) {
+      String doubt = apis.doubtAboutGroup(kind.group()).orElse("");
+      checkState(doubt.isEmpty(), "Discovery of %s failed: %s", kind.group(), doubt);
+    }
     List<Cache<RawObject>> caches = new ArrayList<>();
-    for (Source<RawObject> source : sources) {
+    for (Kind kind : placeable(apis, settings)) {
+      Source<RawObject> source = Site.markedSource(hubId, kind, "");
       caches.add(Signal.synced(member, source, settings.intervals().connectDeadline()));
     }
     Set<ObjectId> cleared = new HashSet<>();
@@ -64,6 +67,14 @@ public final class Eviction {
     }
     throw new IllegalStateException(
         "Marked objects keep coming back; is an agent still serving it?");
+  }
+
+  private static List<Kind> placeable(ApiCatalog apis, FleetSettings settings) {
+    return apis.resources().stream()
+        .filter(resource -> resource.verbs().containsAll(List.of("list", "watch")))
+        .map(ApiResource::kind)
+        .filter(kind -> settings.exclusions().ofKind(kind).isEmpty())
+        .toList();
   }
 
   private static void clear(Cluster member, ObjectId id, RawObject object, boolean delete) {

@@ -69,6 +69,9 @@ public final class Benchmarks implements Callable<Integer> {
     only.forEach(name -> require(names().contains(name), "No suite or workload is named " + name));
     require(size > 0 && rounds > 0, "--size and --rounds must be above 0");
     require(!(smoke && publish), "The figures of --smoke mean nothing, so they are not published");
+    require(
+        !publish || (size == 1 && workloads.stream().noneMatch(each -> only.contains(each.name()))),
+        "--publish needs whole suites at their full size");
     Files.createDirectories(out);
 
     Samples tenth = new Samples(size / 10);

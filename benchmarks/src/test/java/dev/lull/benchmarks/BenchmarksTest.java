@@ -19,7 +19,7 @@ class BenchmarksTest {
 
     assertThat(Files.readAllLines(OUT.resolve("runtime.md")))
         .filteredOn(line -> line.startsWith("| "))
-        .hasSize(1 + 13)
+        .hasSize(1 + 15)
         .anyMatch(line -> line.matches("\\| 100 Pods: time to sync, s( \\| [\\d.]+){6} \\| ≤.*"))
         .anyMatch(line -> line.matches(".* 25 settled objects: writes \\| 0 \\| 0 \\|.*0, met.*"));
     assertThat(
@@ -32,7 +32,15 @@ class BenchmarksTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"--only=pod", "--size=0", "--rounds=0", "--smoke --publish"})
+  @ValueSource(
+      strings = {
+        "--only=pod",
+        "--size=0",
+        "--rounds=0",
+        "--smoke --publish",
+        "--only=pods --publish",
+        "--size=0.5 --publish"
+      })
   void refusesWhatItCannotRun(String arguments) {
     assertThat(Benchmarks.execute(arguments.split(" ", -1))).isEqualTo(2);
   }

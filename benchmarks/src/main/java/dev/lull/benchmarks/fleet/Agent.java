@@ -20,8 +20,6 @@ final class Agent implements AutoCloseable {
   /** Long enough for a status write that is held back to show. */
   private static final Duration QUIET = FleetSettings.Intervals.DEFAULT.status().plusMillis(500);
 
-  private static final double IDLE_CORES = 0.05;
-
   private final Hub hub;
   private final Jvm jvm;
   private final Duration quiet;
@@ -62,17 +60,7 @@ final class Agent implements AutoCloseable {
 
   /** Waits until it has next to nothing left to do. */
   void awaitIdle() throws IOException {
-    double[] cpu = {jvm.cpuSeconds()};
-    await()
-        .pollInSameThread()
-        .pollInterval(quiet)
-        .atMost(PATIENCE)
-        .until(
-            () -> {
-              double before = cpu[0];
-              cpu[0] = jvm.cpuSeconds();
-              return cpu[0] - before <= IDLE_CORES * QUIET.toMillis() / 1000;
-            });
+    jvm.awaitIdle(quiet);
   }
 
   /** Ends it, and frees its Lease as an orderly stop would. */

@@ -93,6 +93,11 @@ final class Editing implements Closeable {
     run.record(row, backend, log.writes().size());
   }
 
+  /** Takes as long as the end of {@link #countWrites} does. */
+  void awaitIdle() throws IOException {
+    sides.values().iterator().next().agent.awaitIdle();
+  }
+
   private void pause(Duration time) throws InterruptedException {
     Thread.sleep(run.isSmoke() ? 0 : time.toMillis());
   }

@@ -20,6 +20,7 @@ import java.util.concurrent.Executors;
 final class RealEdit implements Workload {
   private static final int MEMBERS = 10;
   private static final int WARM_UP_EDITS = 20;
+  private static final int EDITS_PER_ROUND = 5;
   private static final Row TIME =
       new Row("One hub edit reaches %,d real members", MEMBERS, "ms", atMost(3).times(BARE));
   private static final Row WRITES =
@@ -50,15 +51,19 @@ final class RealEdit implements Workload {
         editing.warmUp(arrivals::millis);
       }
       editing.recover();
-      for (Contender contender :
-          run.turns(ImmutableList.<Contender>builder().addAll(backends).add(BARE).build())) {
-        if (contender == BARE) {
-          run.record(TIME, BARE, bare.millis());
-        } else {
-          editing.countWrites(
-              WRITES,
-              contender,
-              (edition, edit) -> run.record(TIME, contender, arrivals.millis(edition, edit)));
+      List<Contender> turns =
+          run.turns(ImmutableList.<Contender>builder().addAll(backends).add(BARE).build());
+      for (int pass = 0; pass < (run.isSmoke() ? 1 : EDITS_PER_ROUND); pass++) {
+        for (Contender contender : turns) {
+          if (contender == BARE) {
+            run.record(TIME, BARE, bare.millis());
+            editing.awaitIdle(); // So that every edit finds the machine equally rested.
+          } else {
+            editing.countWrites(
+                WRITES,
+                contender,
+                (edition, edit) -> run.record(TIME, contender, arrivals.millis(edition, edit)));
+          }
         }
       }
     } finally {

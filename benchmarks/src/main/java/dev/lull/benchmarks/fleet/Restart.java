@@ -95,7 +95,7 @@ final class Restart implements Workload {
       for (String name : names) {
         times.add(arrivals.millis(name, () -> hub.place(name)));
         agent.awaitThat(() -> hub.isReady(name, 1));
-        if (times.size() == 1) {
+        if (times.size() == 1 || !run.isSmoke()) {
           agent.awaitIdle();
         }
       }

@@ -1,9 +1,9 @@
 package dev.lull.benchmarks.harness;
 
+import com.google.common.collect.ListMultimap;
 import java.math.BigDecimal;
 import java.util.List;
-import java.util.Map;
-import java.util.stream.DoubleStream;
+import java.util.stream.Stream;
 
 /**
  * A bound on Lull's worse backend, as a multiple of the best of its rivals.
@@ -31,11 +31,17 @@ public record Goal(boolean higherIsBetter, double bound, List<Contender> rivals)
     return new Goal(higherIsBetter, bound, List.of(rival));
   }
 
-  /** The bound, what was reached, and whether that meets it. */
-  String verdict(Map<Contender, Double> medians) {
+  /**
+   * The bound, what was reached, and whether that meets it. Rivals are compared by medians; a bound
+   * on the figure itself must hold in every sample.
+   */
+  String verdict(ListMultimap<Contender, Double> samples) {
     double reached =
-        extreme(medians, Contender.LULL, /* highest= */ !higherIsBetter)
-            / (rivals.isEmpty() ? 1 : extreme(medians, rivals, /* highest= */ higherIsBetter));
+        rivals.isEmpty()
+            ? extreme(
+                Contender.LULL.stream().map(samples::get).flatMap(List::stream), !higherIsBetter)
+            : extreme(medians(samples, Contender.LULL), !higherIsBetter)
+                / extreme(medians(samples, rivals), higherIsBetter);
     boolean met = higherIsBetter ? reached >= bound : reached <= bound;
     return "%s %s%s: %s, %s"
         .formatted(
@@ -46,9 +52,12 @@ public record Goal(boolean higherIsBetter, double bound, List<Contender> rivals)
             met ? "met" : "**missed**");
   }
 
-  private static double extreme(
-      Map<Contender, Double> medians, List<Contender> among, boolean highest) {
-    DoubleStream figures = among.stream().filter(medians::containsKey).mapToDouble(medians::get);
-    return (highest ? figures.max() : figures.min()).orElseThrow();
+  private static Stream<Double> medians(
+      ListMultimap<Contender, Double> samples, List<Contender> among) {
+    return among.stream().filter(samples::containsKey).map(samples::get).map(Figures::median);
+  }
+
+  private static double extreme(Stream<Double> figures, boolean highest) {
+    return figures.reduce(highest ? Math::max : Math::min).orElseThrow();
   }
 }

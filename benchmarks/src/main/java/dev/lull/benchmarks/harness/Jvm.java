@@ -1,11 +1,13 @@
 package dev.lull.benchmarks.harness;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.awaitility.Awaitility.await;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import java.io.IOException;
 import java.io.Writer;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -14,6 +16,7 @@ import java.util.concurrent.TimeUnit;
 /** A measured JVM, which answers questions through its {@code Probe}. */
 public final class Jvm implements AutoCloseable {
   private static final int PATIENCE_MINUTES = 10;
+  private static final double IDLE_CORES = 0.05;
 
   private final String name;
   private final Path log;
@@ -68,6 +71,21 @@ public final class Jvm implements AutoCloseable {
   /** The CPU time of the whole process so far, with compilation and garbage collection. */
   public double cpuSeconds() throws IOException {
     return ask("cpu");
+  }
+
+  /** Waits until it has used next to no CPU for a while, so that its compiler has finished too. */
+  public void awaitIdle(Duration quiet) throws IOException {
+    double[] cpu = {cpuSeconds()};
+    await()
+        .pollInSameThread()
+        .pollInterval(quiet)
+        .atMost(Duration.ofMinutes(PATIENCE_MINUTES))
+        .until(
+            () -> {
+              double before = cpu[0];
+              cpu[0] = cpuSeconds();
+              return cpu[0] - before <= IDLE_CORES * quiet.toMillis() / 1000;
+            });
   }
 
   /** The whole heap after a full collection. */

@@ -3,13 +3,13 @@ package dev.lull.benchmarks.harness;
 import static com.google.common.base.Preconditions.checkState;
 import static java.util.stream.Collectors.joining;
 
+import com.google.common.collect.ListMultimap;
 import com.google.common.collect.Streams;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.stream.Stream;
 
 /** One suite's results, as Markdown tables and a chart. */
@@ -21,7 +21,8 @@ public record Report(String suite, String command, Samples whole, Samples tenth)
     lines.add("");
     lines.add("`" + command + "` on " + Hardware.describe() + ".");
     lines.add("Each figure is the median of its rounds, with the lowest and highest in brackets.");
-    lines.add("A target is judged by Lull's worse backend.");
+    lines.add(
+        "A target is judged by Lull's worse backend: a ratio by medians, a limit by the worst round.");
     lines.addAll(results());
     if (!tenth.rows().isEmpty()) {
       lines.add("");
@@ -76,13 +77,13 @@ public record Report(String suite, String command, Samples whole, Samples tenth)
   private List<String> results() {
     List<String> lines = heading(Stream.of("target"));
     for (Row row : whole.rows()) {
-      Map<Contender, Double> medians = whole.medians(row);
+      ListMultimap<Contender, Double> samples = whole.values(row);
       lines.add(
           line(
               label(whole, row),
-              whole.contenders().stream().map(each -> Figures.of(whole.values(row).get(each))),
+              whole.contenders().stream().map(each -> Figures.of(samples.get(each))),
               Stream.of(
-                  row.goals().stream().map(goal -> goal.verdict(medians)).collect(joining("; ")))));
+                  row.goals().stream().map(goal -> goal.verdict(samples)).collect(joining("; ")))));
     }
     return lines;
   }

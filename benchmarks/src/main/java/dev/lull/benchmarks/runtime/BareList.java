@@ -11,8 +11,10 @@ import java.io.InputStream;
 import java.net.Proxy;
 import java.net.URI;
 import java.net.URLEncoder;
+import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.zip.GZIPInputStream;
 import javax.net.ssl.HttpsURLConnection;
 import javax.net.ssl.SSLSocketFactory;
 
@@ -22,7 +24,12 @@ final class BareList {
 
   private BareList() {}
 
+  /** The quicker of a plain list and a compressed one, which is not even inflated. */
   static double seconds(TestCluster cluster) throws IOException {
+    return Math.min(seconds(cluster, "identity"), seconds(cluster, "gzip"));
+  }
+
+  private static double seconds(TestCluster cluster, String encoding) throws IOException {
     SSLSocketFactory tls = cluster.authority().sslContext().getSocketFactory();
     long began = System.nanoTime();
     String token = "";
@@ -33,8 +40,11 @@ final class BareList {
       call.setSSLSocketFactory(tls);
       call.setRequestProperty("Authorization", "Bearer " + cluster.kubeconfig().token());
       call.setRequestProperty("Accept", "application/json");
+      call.setRequestProperty("Accept-Encoding", encoding);
       try (InputStream body = call.getInputStream()) {
-        String head = new String(body.readNBytes(1024), UTF_8);
+        InputStream text =
+            Objects.equals(call.getContentEncoding(), "gzip") ? new GZIPInputStream(body) : body;
+        String head = new String(text.readNBytes(1024), UTF_8);
         checkState(head.contains("\"items\""), "The list's metadata is not at its head");
         Matcher next = TOKEN.matcher(head);
         token = next.find() ? next.group(1) : "";

@@ -12,6 +12,7 @@ import dev.lull.benchmarks.harness.Row;
 import dev.lull.benchmarks.harness.Run;
 import dev.lull.benchmarks.harness.Workload;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
@@ -30,8 +31,14 @@ record PodCaching(PodCluster pods) implements Workload {
       new Row(
           "%,d Pods: time to sync",
           PodCluster.PODS, "s", atMost(1).timesBestPeer(), atMost(1.3).times(BARE));
-  private static final Row EVENT_RATE =
-      new Row("%,d watch events: events per CPU second", EVENTS, "", atLeast(2).timesBestPeer());
+  private static final Row FIRST_EVENTS =
+      new Row("First %,d watch events: per CPU second", EVENTS, "", atLeast(2).timesBestPeer());
+  private static final Row NEXT_EVENTS =
+      new Row("Next %,d watch events: per CPU second", EVENTS, "", atLeast(2).timesBestPeer());
+  private static final Row UPDATED_HEAP =
+      new Row(
+          "%,d Pods, each updated: retained heap",
+          PodCluster.PODS, "MB", atMost(0.1).timesBestPeer());
 
   @Override
   public String suite() {
@@ -62,13 +69,20 @@ record PodCaching(PodCluster pods) implements Workload {
           run.record(HEAP, contender, jvm.heapMegabytes());
           run.record(CPU, contender, cpu);
           run.record(TIME, contender, seconds);
+          if (!run.isSmoke()) {
+            jvm.awaitIdle(Duration.ofMillis(500));
+          }
         }
-        watch(run, synced);
+        watch(run, synced, FIRST_EVENTS, 0);
+        watch(run, synced, NEXT_EVENTS, run.size(EVENTS));
+        for (Map.Entry<Contender, Jvm> each : synced.all()) {
+          run.record(UPDATED_HEAP, each.getKey(), each.getValue().heapMegabytes());
+        }
       }
     }
   }
 
-  private void watch(Run run, Jvms synced) throws IOException {
+  private void watch(Run run, Jvms synced, Row row, int earlier) throws IOException {
     Map<Contender, Double> before = new EnumMap<>(Contender.class);
     for (Map.Entry<Contender, Jvm> each : synced.all()) {
       before.put(each.getKey(), each.getValue().cpuSeconds());
@@ -76,10 +90,10 @@ record PodCaching(PodCluster pods) implements Workload {
     int events = run.size(EVENTS);
     pods.update(run, events);
     for (Map.Entry<Contender, Jvm> each : synced.all()) {
-      each.getValue().ask("updated", events);
+      each.getValue().ask("updated", (long) earlier + events);
       double cpu = each.getValue().cpuSeconds() - requireNonNull(before.get(each.getKey()));
       // The system counts CPU time in hundredths of a second.
-      run.record(EVENT_RATE, each.getKey(), events / Math.max(cpu, 0.01));
+      run.record(row, each.getKey(), events / Math.max(cpu, 0.01));
     }
   }
 }

@@ -12,6 +12,7 @@ final class PodCluster {
 
   private final AtomicLong clock = new AtomicLong(1_800_000_000);
   private int loaded;
+  private int updated;
 
   TestCluster cluster() {
     return TestCluster.shared("pods");
@@ -30,16 +31,18 @@ final class PodCluster {
     return count;
   }
 
-  /** Changes a condition of this many Pods, as a kubelet would. Each makes one watch event. */
+  /** Changes a condition of the next few Pods, as a kubelet would. Each makes one watch event. */
   void update(Run run, int count) {
     Loader loader = new Loader(cluster());
+    int first = updated;
+    updated += count;
     run.forEach(
         "updating Pods",
         0,
         count,
         index ->
             loader.patchStatus(
-                UniformPod.number(index % loaded),
+                UniformPod.number((first + index) % loaded),
                 "application/strategic-merge-patch+json",
                 "{\"conditions\": [{\"type\": \"Ready\", \"lastTransitionTime\": \"%s\"}]}"
                     .formatted(Instant.ofEpochSecond(clock.incrementAndGet()))));

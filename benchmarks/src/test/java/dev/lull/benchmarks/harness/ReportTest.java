@@ -6,25 +6,37 @@ import static dev.lull.benchmarks.harness.Contender.LULL_OFFICIAL;
 import static dev.lull.benchmarks.harness.Contender.SDK;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.common.collect.ImmutableListMultimap;
+import com.google.common.collect.ListMultimap;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class ReportTest {
   @Test
   void judgesTheWorseBackendAgainstTheBestPeer() {
-    Map<Contender, Double> medians =
-        Map.of(LULL_OFFICIAL, 10.0, LULL_FABRIC8, 20.0, FABRIC8, 40.0, SDK, 100.0);
+    ListMultimap<Contender, Double> medians =
+        ImmutableListMultimap.of(
+            LULL_OFFICIAL, 10.0, LULL_FABRIC8, 20.0, FABRIC8, 40.0, SDK, 100.0);
     assertThat(Goal.atMost(0.4).timesBestPeer().verdict(medians))
         .isEqualTo("≤ 0.4 × best peer: 0.5, **missed**");
     assertThat(Goal.atLeast(0.1).timesBestPeer().verdict(medians))
         .isEqualTo("≥ 0.1 × best peer: 0.1, met");
     assertThat(Goal.atMost(1).times(SDK).verdict(medians)).endsWith("SDK: 0.2, met");
     assertThat(Goal.atMost(19).verdict(medians)).isEqualTo("≤ 19: 20, **missed**");
+  }
+
+  @Test
+  void aLimitMustHoldInEveryRound() {
+    assertThat(
+            Goal.atMost(0)
+                .verdict(
+                    ImmutableListMultimap.of(
+                        LULL_OFFICIAL, 0.0, LULL_OFFICIAL, 2.0, LULL_OFFICIAL, 0.0)))
+        .isEqualTo("≤ 0: 2, **missed**");
   }
 
   @Test

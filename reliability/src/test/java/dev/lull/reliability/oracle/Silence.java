@@ -1,19 +1,40 @@
 package dev.lull.reliability.oracle;
 
+import com.google.common.collect.HashMultiset;
+import com.google.common.collect.Multiset;
 import dev.lull.testkit.Request;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 
-/** The agent asks for nothing but its Lease and its watches. */
+/**
+ * The agent only keeps its Lease and renews its watches. The official backend renews every watch
+ * each 30 to 40 s, so starts are counted for each watch and not in all.
+ */
 public final class Silence {
+  /** One for each replica. */
+  private static final int MOST_STARTS = 2;
+
   private Silence() {}
 
-  /** The other requests that these audit logs show from that time on. */
+  /** What else one cluster's audit log shows from that time on, which is a few seconds ago. */
   public static List<String> check(List<Request> requests, Instant since) {
-    return requests.stream()
-        .filter(
-            request -> !request.time().isBefore(since) && !request.isLease() && !request.isWatch())
-        .map(request -> "The agent is not silent: " + request)
-        .toList();
+    List<String> complaints = new ArrayList<>();
+    Multiset<String> starts = HashMultiset.create();
+    for (Request request : requests) {
+      if (request.time().isBefore(since) || request.isLease()) {
+        continue;
+      }
+      if (!request.isWatch()) {
+        complaints.add("The agent is not silent: " + request);
+        continue;
+      }
+      String watched = request.uri().replaceAll("(resourceVersion|timeoutSeconds)=[^&]*", "");
+      starts.add(watched);
+      if (!request.open() || starts.count(watched) > MOST_STARTS) {
+        complaints.add("The agent restarts a watch: " + request);
+      }
+    }
+    return complaints;
   }
 }

@@ -26,13 +26,24 @@ class SilenceTest {
         Instant.ofEpochSecond(second));
   }
 
+  private static Request watch(int second, String resource, boolean open) {
+    String uri =
+        "/%s?watch=true&resourceVersion=%d&timeoutSeconds=%d"
+            .formatted(resource, second, 20 + second);
+    return new Request(
+        "watch", "", resource, "", "", "", uri, "", "", 200, open, Instant.ofEpochSecond(second));
+  }
+
   @Test
-  void theLeaseWatchesAndThePastDoNotCount() {
+  void theLeaseRenewedWatchesAndThePastDoNotCount() {
     List<Request> requests =
         List.of(
             request(9, "patch", "", "configmaps"),
             request(11, "update", "coordination.k8s.io", "leases"),
-            request(12, "watch", "", "configmaps"));
+            watch(9, "configmaps", false),
+            watch(12, "configmaps", true),
+            watch(13, "configmaps", true),
+            watch(13, "secrets", true));
     assertThat(Silence.check(requests, SINCE)).isEmpty();
   }
 
@@ -41,5 +52,17 @@ class SilenceTest {
     List<Request> requests =
         List.of(request(11, "patch", "", "configmaps"), request(12, "list", "", "secrets"));
     assertThat(Silence.check(requests, SINCE)).hasSize(2);
+  }
+
+  @Test
+  void soDoesAWatchThatHasEndedAlready() {
+    assertThat(Silence.check(List.of(watch(11, "secrets", false)), SINCE)).hasSize(1);
+  }
+
+  @Test
+  void soDoesAThirdStartOfOneWatch() {
+    List<Request> requests =
+        List.of(watch(11, "secrets", true), watch(12, "secrets", true), watch(13, "secrets", true));
+    assertThat(Silence.check(requests, SINCE)).hasSize(1);
   }
 }

@@ -26,6 +26,11 @@ public final class Budgets {
   private final Set<String> departed = new HashSet<>();
   private int leastTarget;
   private int greatestTarget;
+  private int againstFloor;
+  private int againstSurge;
+
+  /** How many changes to a member's Deployment met a floor, or a surge, that could be breached. */
+  public record Judged(int againstFloor, int againstSurge) {}
 
   private Budgets(World start, Placement placement, Address deployment) {
     this.world = start.copy();
@@ -41,14 +46,27 @@ public final class Budgets {
 
   /** The first breach of each placement's budget. */
   public static List<String> check(History history) {
-    World start = history.start();
+    return in(history.start()).stream()
+        .flatMap(budgets -> budgets.firstBreach(history.changes()).stream())
+        .toList();
+  }
+
+  /** How much of this history the check could have failed on. */
+  public static Judged judged(History history) {
+    List<Budgets> all = in(history.start());
+    all.forEach(budgets -> budgets.firstBreach(history.changes()));
+    return new Judged(
+        all.stream().mapToInt(budgets -> budgets.againstFloor).sum(),
+        all.stream().mapToInt(budgets -> budgets.againstSurge).sum());
+  }
+
+  private static List<Budgets> in(World start) {
     return Placement.in(start).stream()
         .flatMap(
             placement ->
                 placement.wanted(start, List.of(HUB)).keySet().stream()
                     .filter(address -> address.kind().equals("Deployment"))
                     .map(deployment -> new Budgets(start, placement, deployment)))
-        .flatMap(budgets -> budgets.firstBreach(history.changes()).stream())
         .toList();
   }
 
@@ -59,6 +77,7 @@ public final class Budgets {
           .allMatch(world::has)) {
         break; // It is to go, and a first placement after that has no budget.
       }
+      count(change.address());
       Optional<String> breach = breach();
       if (breach.isPresent()) {
         return Optional.of(
@@ -88,6 +107,26 @@ public final class Budgets {
     world.apply(change);
   }
 
+  private void count(Address changed) {
+    if (changed.isOnHub() || !changed.on(HUB).equals(deployment)) {
+      return;
+    }
+    if (floor() > MEMBERS.stream().filter(disturbed::contains).count()) {
+      againstFloor++;
+    }
+    if (ceiling() < MEMBERS.stream().filter(member -> !departed.contains(member)).count()) {
+      againstSurge++;
+    }
+  }
+
+  private int floor() {
+    return leastTarget - placement.budget("maxUnavailable");
+  }
+
+  private int ceiling() {
+    return greatestTarget + placement.budget("maxSurge");
+  }
+
   private Optional<String> breach() {
     List<String> available =
         MEMBERS.stream()
@@ -96,17 +135,15 @@ public final class Budgets {
                     disturbed.contains(member)
                         || held(member).filter(World::isAvailable).isPresent())
             .toList();
-    int floor = leastTarget - placement.budget("maxUnavailable");
-    if (available.size() < floor) {
-      return Optional.of("%d must be available, and only %s were".formatted(floor, available));
+    if (available.size() < floor()) {
+      return Optional.of("%d must be available, and only %s were".formatted(floor(), available));
     }
     List<String> holders =
         MEMBERS.stream()
             .filter(member -> !departed.contains(member) && held(member).isPresent())
             .toList();
-    int ceiling = greatestTarget + placement.budget("maxSurge");
-    return holders.size() > ceiling
-        ? Optional.of("%d may hold it, and %s did".formatted(ceiling, holders))
+    return holders.size() > ceiling()
+        ? Optional.of("%d may hold it, and %s did".formatted(ceiling(), holders))
         : Optional.empty();
   }
 

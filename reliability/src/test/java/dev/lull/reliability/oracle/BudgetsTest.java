@@ -67,6 +67,26 @@ class BudgetsTest {
   }
 
   @Test
+  void aChangeCountsAsJudgedOnlyAgainstABoundThatCouldFail() {
+    Story rollout =
+        Story.everywhere()
+            .put(HUB, APP, UPDATED)
+            .put("east", Story.PRICES, MARKED)
+            .put("east", APP, MARKED, UPDATED)
+            .remove(HUB, Story.member("east"))
+            .remove(HUB, Story.member("west"))
+            .put("north", APP, MARKED, UPDATED);
+    assertThat(Budgets.judged(rollout.history())).isEqualTo(new Budgets.Judged(1, 0));
+    Story move =
+        new Story(only("east"), List.of("east"))
+            .put(HUB, PLACEMENT, only("west"))
+            .put("west", APP, MARKED)
+            .remove(HUB, PLACEMENT)
+            .remove("west", APP);
+    assertThat(Budgets.judged(move.history())).isEqualTo(new Budgets.Judged(0, 1));
+  }
+
+  @Test
   void aDeletedPlacementHasNoBudget() {
     assertThat(
             check(

@@ -14,6 +14,7 @@ public final class Deletions {
   private final World world;
   private final Set<Address> wantedThroughout = new HashSet<>();
   private final List<String> complaints = new ArrayList<>();
+  private int judged;
 
   private Deletions(World start) {
     world = start.copy();
@@ -24,6 +25,15 @@ public final class Deletions {
 
   /** The deletions that should not have happened. */
   public static List<String> check(History history) {
+    return after(history).complaints;
+  }
+
+  /** How many objects went from members, other than by the driver's hand. */
+  public static int judged(History history) {
+    return after(history).judged;
+  }
+
+  private static Deletions after(History history) {
     Deletions deletions = new Deletions(history.start());
     for (Change change : history.changes()) {
       if (change.address().isOnHub()) {
@@ -32,7 +42,7 @@ public final class Deletions {
         deletions.onMember(change);
       }
     }
-    return deletions.complaints;
+    return deletions;
   }
 
   private void onHub(Change change) {
@@ -68,6 +78,7 @@ public final class Deletions {
   private void onMember(Change change) {
     Address address = change.address();
     if (change.ends() && world.has(address) && !isDeletedByHand(change)) {
+      judged++;
       if (Hand.CREATED.signed(change.object())) {
         complain(change, "Lull did not create it");
       } else if (wantedThroughout.contains(address)) {

@@ -62,6 +62,17 @@ class DeletionsTest {
   }
 
   @Test
+  void aDeletionIsJudgedOnceAndTheDriversNever() {
+    Story story =
+        Story.everywhere()
+            .remove(HUB, PLACEMENT)
+            .put("east", SHOP, TERMINATING)
+            .remove("east", SHOP, TERMINATING)
+            .remove("west", PRICES, signed(Hand.DELETED));
+    assertThat(Deletions.judged(story.history())).isEqualTo(1);
+  }
+
+  @Test
   void anAbandonedPlacementDeletesNothing() {
     String abandons = "spec: {strategy: {deleteStrategy: {propagationPolicy: Abandon}}}";
     assertThat(

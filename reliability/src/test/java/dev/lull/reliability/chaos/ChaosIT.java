@@ -4,13 +4,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.base.Splitter;
 import com.google.common.base.Stopwatch;
-import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
-import com.google.common.collect.Multiset;
-import com.google.common.collect.TreeMultiset;
 import dev.lull.reliability.stage.Agent;
+import dev.lull.reliability.stage.Stage;
 import dev.lull.testkit.Request;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.stream.LongStream;
@@ -23,7 +24,7 @@ class ChaosIT {
   private static final int STORMS = Integer.getInteger("chaos.storms", 1);
   private static final int TURNS = 18;
   private static final Duration SILENCE = Duration.ofSeconds(Long.getLong("chaos.silence", 1));
-  private static final Multiset<String> TAKEN = TreeMultiset.create();
+  private static final Totals TOTALS = new Totals();
 
   /** Serves seed after seed, until one fails or needs the other backend. */
   private static Fleet fleet;
@@ -64,16 +65,21 @@ class ChaosIT {
     Trial trial = new Trial(fleet, seed);
     trial.begin();
     List<Outages.Outage> outages = new Outages(fleet, trial.dice).all();
+    List<Duration> settling = new ArrayList<>();
     for (List<Outages.Outage> some : Lists.partition(outages, outages.size() / STORMS)) {
       trial.play(Storm.draw(fleet, trial.scene, trial.dice, TURNS, some));
-      trial.settle(some.contains(Iterables.getLast(outages)) ? SILENCE : Duration.ofSeconds(1));
+      settling.add(trial.settle(SILENCE));
     }
-    trial.end();
+    trial.end(SILENCE);
 
     List<Request> writes =
         trial.requests().stream().filter(it -> it.isWrite() && !it.isLease()).toList();
     assertThat(trial.taken()).as("the steps that were not refused").hasSizeGreaterThan(TURNS / 2);
-    TAKEN.addAll(trial.taken());
+    List<String> begun = outages.stream().map(outage -> outage.begin().kind()).toList();
+    assertThat(trial.taken()).as("the steps that were not refused").containsAll(begun);
+    TOTALS.addSeed(fleet.backend(), trial.taken(), begun, writes);
+    trial.judged().forEach(TOTALS::addJudged);
+    settling.forEach(TOTALS::addSettling);
     System.out.printf(
         "Seed %d on %s passed in %s: %d steps, %d writes by the agent, of which %d deletes%n",
         seed,
@@ -85,9 +91,10 @@ class ChaosIT {
   }
 
   @AfterAll
-  static void report() {
+  static void report() throws IOException {
     closeFleet();
-    System.out.println("Steps taken: " + TAKEN);
+    System.out.print(TOTALS);
+    Files.writeString(Stage.report("chaos-totals.txt"), TOTALS.toString());
   }
 
   private static void closeFleet() {

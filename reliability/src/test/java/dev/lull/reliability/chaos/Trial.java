@@ -2,6 +2,7 @@ package dev.lull.reliability.chaos;
 
 import static dev.lull.reliability.oracle.World.MEMBERS;
 
+import com.google.common.collect.Comparators;
 import com.google.common.collect.HashMultiset;
 import com.google.common.collect.Maps;
 import com.google.common.collect.Multiset;
@@ -41,6 +42,7 @@ final class Trial {
   private final Map<String, AuditLog> audits;
   private final Chronicle chronicle;
   private final Multiset<String> taken = HashMultiset.create();
+  private final List<History> judged = new ArrayList<>();
   private Supplier<History> whole;
   private Supplier<History> sinceSettled;
 
@@ -105,10 +107,14 @@ final class Trial {
   /**
    * Asks the oracle, once the members hold what they should and the agent has been silent for a
    * while. An unsafe act fails at once.
+   *
+   * @return how long it was until the members were right and the silence began
    */
-  void settle(Duration silence) {
+  Duration settle(Duration silence) {
     chronicle.note("The driver waits for the fleet to settle");
-    Instant deadline = Instant.now().plus(Stage.PATIENCE);
+    Instant start = Instant.now();
+    Instant deadline = start.plus(Stage.PATIENCE);
+    Instant lastWrong = start;
     while (true) {
       fleet.supervise();
       History past = sinceSettled.get();
@@ -116,15 +122,20 @@ final class Trial {
       unsafe.addAll(Budgets.check(past));
       List<String> pending = new ArrayList<>(Holdings.check(whole.get()));
       Instant now = Instant.now();
-      if (pending.isEmpty() && !silence.isZero()) {
-        pending.addAll(Silence.check(requests(), now.minus(silence)));
+      if (!pending.isEmpty()) {
+        lastWrong = now;
+      } else if (!silence.isZero()) {
+        for (AuditLog log : audits.values()) {
+          pending.addAll(Silence.check(log.requests(), now.minus(silence)));
+        }
         if (!fleet.isLedSince(now.minusSeconds(2))) {
           pending.add("A replica is starting, or none leads");
         }
       }
       if (unsafe.isEmpty() && pending.isEmpty()) {
         sinceSettled = stage.journal().record(scene::covers);
-        return;
+        judged.add(past);
+        return Duration.between(start, Comparators.max(lastWrong, now.minus(silence)));
       }
       if (!unsafe.isEmpty() || now.isAfter(deadline)) {
         throw failure(Stream.concat(unsafe.stream(), pending.stream()).toList());
@@ -134,12 +145,12 @@ final class Trial {
   }
 
   /** Deletes the placements, which is judged like the rest. */
-  void end() {
+  void end(Duration silence) {
     chronicle.note("The driver deletes every placement");
     for (ObjectNode placement : scene.placements()) {
       hub.delete(hub.path(placement));
     }
-    settle(Duration.ZERO);
+    settle(silence);
     chronicle.write(fileName(), audits);
     String definition = hub.path(scene.definition());
     stage.clusters().forEach(cluster -> cluster.admin().delete(definition));
@@ -148,6 +159,11 @@ final class Trial {
   /** The steps that were not refused, by kind. */
   Multiset<String> taken() {
     return taken;
+  }
+
+  /** What the oracle has passed, from each settled state to the next. */
+  List<History> judged() {
+    return judged;
   }
 
   /** What the agent has asked of any cluster. */

@@ -15,6 +15,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.StringJoiner;
 import java.util.stream.Stream;
 
 /** Runs all three controllers under {@link Churn}, and takes a sample after each round. */
@@ -48,12 +49,16 @@ final class Soak {
       Stopwatch watch = Stopwatch.createStarted();
       churn.round(); // The first loads classes, and is not sampled.
       Files.writeString(Stage.report("heap-" + backend + "-first.txt"), agent.heapHistogram());
+      Stopwatch sampling = Stopwatch.createStarted();
+      int refreshesBefore = extension.refreshes();
       while (samples.size() < FEWEST_SAMPLES || watch.elapsed().compareTo(LENGTH) < 0) {
         Stopwatch round = Stopwatch.createStarted();
         churn.round();
         samples.add(gauges.read());
         Uninterruptibles.sleepUninterruptibly(PACE.minus(round.elapsed()));
       }
+      long seconds = sampling.elapsed().toSeconds();
+      int refreshes = extension.refreshes() - refreshesBefore;
       Files.writeString(Stage.report("heap-" + backend + "-last.txt"), agent.heapHistogram());
 
       List<Trend> trends =
@@ -63,10 +68,14 @@ final class Soak {
                       new Trend(
                           measure, samples.stream().map(sample -> sample.get(measure)).toList()))
               .toList();
-      System.out.printf(
-          "Soak on %s: %s, %d rounds, %d discovery refreshes%n",
-          backend, watch, churn.rounds(), extension.refreshes());
-      trends.forEach(trend -> System.out.println("  " + trend));
+      // Printed at once, since the other backend's soak ends at the same time.
+      StringJoiner totals = new StringJoiner("\n  ", "", "\n");
+      totals.add(
+          "Soak on %s: %d sampled rounds and %d discovery refreshes in %d s"
+              .formatted(backend, samples.size(), refreshes, seconds));
+      trends.forEach(trend -> totals.add(trend.toString()));
+      System.out.print(totals);
+      Files.writeString(Stage.report("soak-" + backend + "-totals.txt"), totals.toString());
       Files.write(
           Stage.report("soak-" + backend + ".txt"),
           trends.stream().map(trend -> trend.measure().label + ": " + trend.samples()).toList());
@@ -77,6 +86,10 @@ final class Soak {
       assertThat(extension.refreshes())
           .as("discovery refreshes")
           .isGreaterThanOrEqualTo(churn.rounds());
+      // The interval counts from each answer, so a busy machine stretches it.
+      assertThat((long) refreshes)
+          .as("discovery refreshes in %d s", seconds)
+          .isGreaterThanOrEqualTo(seconds / 2);
     }
   }
 }

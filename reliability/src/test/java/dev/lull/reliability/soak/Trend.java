@@ -6,8 +6,8 @@ import java.util.Collections;
 import java.util.List;
 
 /**
- * One measure over a soak. A leak raises every late sample, and noise only some. So it is flat if
- * the lowest of the last third is no higher than the median of the first.
+ * One measure over a soak. It is flat if the median of the last third is no higher than that of the
+ * first. Of two middle samples the kinder is taken, or one spike would fail the short form.
  */
 record Trend(Measure measure, List<Long> samples) {
   Trend {
@@ -15,24 +15,28 @@ record Trend(Measure measure, List<Long> samples) {
   }
 
   boolean isFlat() {
-    return Collections.min(late()) <= median(early()) + measure.slack;
+    return lateMedian() <= earlyMedian() + measure.slack;
   }
 
-  private List<Long> early() {
-    return samples.subList(0, samples.size() / 3);
+  private long earlyMedian() {
+    return sortedThird(0).get(third() / 2);
   }
 
-  private List<Long> late() {
-    return samples.subList(samples.size() - samples.size() / 3, samples.size());
+  private long lateMedian() {
+    return sortedThird(samples.size() - third()).get((third() - 1) / 2);
   }
 
-  private static long median(List<Long> values) {
-    return values.stream().sorted().toList().get(values.size() / 2);
+  private List<Long> sortedThird(int from) {
+    return samples.subList(from, from + third()).stream().sorted().toList();
+  }
+
+  private int third() {
+    return samples.size() / 3;
   }
 
   @Override
   public String toString() {
     return "%-18s median of first third %6d, of last third %6d, most %6d"
-        .formatted(measure.label, median(early()), median(late()), Collections.max(samples));
+        .formatted(measure.label, earlyMedian(), lateMedian(), Collections.max(samples));
   }
 }

@@ -9,8 +9,15 @@ import org.junit.jupiter.api.Test;
 class TrendTest {
   @Test
   void noiseIsFlat() {
-    assertThat(new Trend(Measure.WATCHES, List.of(7L, 5L, 7L, 9L, 7L, 7L, 12L, 7L, 8L)).isFlat())
+    assertThat(new Trend(Measure.WATCHES, List.of(7L, 5L, 7L, 9L, 7L, 7L, 12L, 7L, 7L)).isFlat())
         .isTrue();
+    assertThat(new Trend(Measure.WATCHES, List.of(7L, 7L, 7L, 7L, 7L, 12L)).isFlat()).isTrue();
+  }
+
+  @Test
+  void oneLowSampleDoesNotHideARise() {
+    assertThat(new Trend(Measure.WATCHES, List.of(7L, 5L, 7L, 9L, 7L, 7L, 12L, 7L, 8L)).isFlat())
+        .isFalse();
   }
 
   @Test
@@ -22,11 +29,12 @@ class TrendTest {
   @Test
   void aHeapMayGrowOnlyWithinItsSlack() {
     assertThat(heapGrowingBy(10).isFlat()).isTrue();
-    assertThat(heapGrowingBy(40).isFlat()).isFalse();
+    assertThat(heapGrowingBy(11).isFlat()).isFalse();
   }
 
   private static Trend heapGrowingBy(long kibPerSample) {
     return new Trend(
-        Measure.HEAP, LongStream.range(0, 60).map(i -> 20_000 + i * kibPerSample).boxed().toList());
+        Measure.HEAP,
+        LongStream.range(0, 150).map(i -> 20_000 + i * kibPerSample).boxed().toList());
   }
 }

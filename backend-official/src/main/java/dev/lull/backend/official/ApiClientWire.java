@@ -14,6 +14,7 @@ import dev.lull.spi.Transport;
 import io.kubernetes.client.openapi.ApiClient;
 import io.kubernetes.client.openapi.ApiException;
 import java.io.IOException;
+import java.io.InterruptedIOException;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
@@ -113,12 +114,24 @@ final class ApiClientWire implements Wire {
   public Transport.Response send(Message message, Cancellation cancellation) throws IOException {
     okhttp3.Call call = http.newCall(request(message));
     cancellation.onCancel(call::cancel);
-    Response response = call.execute();
+    Response response;
+    try {
+      response = execute(call);
+    } catch (InterruptedException e) {
+      call.cancel();
+      Thread.currentThread().interrupt();
+      throw new InterruptedIOException("Interrupted");
+    }
     pinged = response.protocol() == Protocol.HTTP_2;
     return new WireResponse(
         response.code(),
         name -> response.headers(name).stream().findFirst(),
         response.body().byteStream());
+  }
+
+  /** Declares what OkHttp, being Kotlin, throws undeclared while it waits for a connection. */
+  private static Response execute(okhttp3.Call call) throws IOException, InterruptedException {
+    return call.execute();
   }
 
   private Request request(Message message) throws IOException {

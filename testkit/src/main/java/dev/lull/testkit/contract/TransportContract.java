@@ -3,6 +3,7 @@ package dev.lull.testkit.contract;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
 import static org.awaitility.Awaitility.await;
 
 import com.google.common.io.Closer;
@@ -185,6 +186,18 @@ public abstract class TransportContract extends AccessContract {
       call.cancel();
       assertThatThrownBy(call::execute).isInstanceOf(IOException.class);
       assertThat(server.targets()).isEmpty();
+    }
+  }
+
+  @Test
+  void anInterruptWhileConnectingFailsTheCallAndIsKept() throws IOException {
+    try (Transport transport = open(asAdmin())) {
+      Transport.Call call = transport.newCall(Calls.get("/api"));
+      Thread.currentThread().interrupt();
+      Throwable thrown = catchThrowable(call::execute);
+
+      assertThat(Thread.interrupted()).isTrue();
+      assertThat(thrown).isInstanceOf(IOException.class);
     }
   }
 

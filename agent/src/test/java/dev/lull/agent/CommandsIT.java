@@ -202,7 +202,7 @@ class CommandsIT {
             - clusterSelector: {clusterSelectorTerms: []}
               jsonPatchOverrides: [{op: replace, path: /data/text, value: closed}]
         """;
-    String elsewhere =
+    String nowhere =
         Scene.placement(placed)
             + """
               policy:
@@ -211,6 +211,8 @@ class CommandsIT {
                     requiredDuringSchedulingIgnoredDuringExecution:
                       clusterSelectorTerms: [{labelSelector: {matchLabels: {env: test}}}]
             """;
+    String narrowed =
+        Scene.placement(placed).replace("v1, kind", "v1, selectionScope: NamespaceOnly, kind");
     AuditLog hub = byCommands(HUB).get(0);
 
     assertThat(lull.reading(Scene.placement(fresh)).run("plan", "-f", "-").output())
@@ -219,14 +221,19 @@ class CommandsIT {
     assertThat(lull.reading(override).run("plan", "-f", "-", "-n", placed).output())
         .contains("update   ConfigMap " + placed + "/page")
         .containsPattern("/data/text: .?open.? -> .?closed");
-    JsonNode plan =
-        json(lull.reading(elsewhere).run("plan", "-f", "-", "-o", "json").output()).at("/plans/0");
-
-    assertThat(plan.at("/decisions/0/reason").asString()).isEqualTo("AffinityNotMet");
-    assertThat(plan.at("/members/0/changes").findValuesAsString("action")).contains("Delete");
+    JsonNode typo = plan(nowhere);
+    assertThat(typo.at("/decisions/0/reason").asString()).isEqualTo("Kept");
+    assertThat(typo.findValuesAsString("action")).isEmpty();
+    assertThat(plan(narrowed).at("/members/0/changes").findValuesAsString("action"))
+        .containsExactly("Delete");
     hub.assertNoWrites();
     assertThat(EAST.admin().find(page(fresh))).isEmpty();
     assertThat(EAST.admin().get(page(placed)).at("/data/text").asString()).isEqualTo("open");
+  }
+
+  private static JsonNode plan(String manifest) {
+    return json(lull.reading(manifest).run("plan", "-f", "-", "-o", "json").output())
+        .at("/plans/0");
   }
 
   @Test

@@ -20,10 +20,10 @@ metadata:
   name: "lull-2dea15dd0ee7efda2802489e9938ac84-record"
   namespace: "lull-system"
   annotations:
-    applied.lull.dev/lull: "98f1049464fd0fd4922fc746c858a783"
+    applied.lull.dev/lull: "fd54cad6502c383906ec686b39039e24"
     fleet.lull.dev/state-of: "format-1"
 data:
   format: "MQ=="
-  gzip: "H4sIAAAAAAAA/42QQW+EIBCF/8uc3QZRUbi21/bUUzceEEZLVsEAmjTG/1607aa39kSAee97bzaYjboFEBvMbjTq48kMGCIIIE3RqbqsKekYUZyj5LVssNIdImWkhwyCch5PLcpDQ/Y9A4+rCcbZ9H7dwC5Thx5EnoG+OyOvGsqqknFkXOecMYJlo5qSE8lqmpzV+2KPVNe/h9u9zWDCA/MrynbPcbKDsQoTmhLKLjm90OqVElFSURYPeVG/JeSIcjV2ANHLMWAGUk8mRtQgol/waNY7F2dv7Gl/M1Z/VRy8W+bknTzWlOFEwpqnq5XTAX1JR5hlCrBn/xh/dLY3w7Oc4Whmf8TnNnrnJxkvOaQfjb2xJn6vut33TwdKUxLMAQAA"
+  gzip: "H4sIAAAAAAAA/42QzW6EIBSF3+WunQYRQdy223bVVSez4OcyJaNgFE0a47sXbTvprl0R4N5zvnNWGLy5TdCuMMTOm48nf8UpQQukqbQRTFCiOTFSopJCNVhbjUg5cVDAZOKIxy6qfYdsWwEjLn7yMeT38wph7jWO0JYF2LsyyrqhvGZcIpe2lJwTZI1pmCSKC5qVzfscdqrz38OX7VJAj7vNL5T1znF4Tz4YzNaUUH4q6YnWr5S0jLaseigr8ZYtO1SLD1doneomLEDZ3qeEFto0zrgnczGmYfThkL/5YL8iXsc4D1k7ayyZ4bCEpczXoPrd9CUf06AywFb8Y/wxBuevz2qAPVn4WT7acHHsVTqVkH8sOh98+q76kgEn7NCkuPcA1jihhamEpii1qyvGKuZ0LTXD3KWB7RNo6h3++wEAAA=="
   parts: "MQ=="
 type: "fleet.lull.dev/state"

@@ -133,6 +133,8 @@ final class Churn {
           resourceSelectors:
           - {group: %2$s, version: v1, kind: Gadget}
           - {group: "", version: v1, kind: ConfigMap, name: %1$s}
+          # A Gadget has no status, so a second revision would wait a minute between members.
+          strategy: {rollingUpdate: {unavailablePeriodSeconds: 0}}
         """
         .formatted(name, group);
   }

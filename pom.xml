@@ -40,6 +40,9 @@
     <fabric8.version>8.0.0</fabric8.version>
     <!-- Tests with this tag are too slow for every build; -Plong runs them too. -->
     <excludedGroups>long</excludedGroups>
+    <lull.bothBackends>false</lull.bothBackends>
+    <!-- Test JVMs are short-lived and share few cores with API servers. -->
+    <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Dlull.bothBackends=${lull.bothBackends}</argLine>
     <errorprone>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/generated-.*</errorprone>
   </properties>
 
@@ -251,10 +254,18 @@
         <plugin>
           <artifactId>maven-surefire-plugin</artifactId>
           <version>3.5.6</version>
-          <configuration>
-            <!-- Test JVMs are short-lived and share few cores with API servers. -->
-            <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
-          </configuration>
+        </plugin>
+        <plugin>
+          <artifactId>maven-failsafe-plugin</artifactId>
+          <version>3.5.6</version>
+          <executions>
+            <execution>
+              <goals>
+                <goal>integration-test</goal>
+                <goal>verify</goal>
+              </goals>
+            </execution>
+          </executions>
         </plugin>
         <plugin>
           <groupId>com.diffplug.spotless</groupId>
@@ -340,6 +351,7 @@
       <id>long</id>
       <properties>
         <excludedGroups />
+        <lull.bothBackends>true</lull.bothBackends>
       </properties>
     </profile>
     <profile>

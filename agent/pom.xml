@@ -200,18 +200,10 @@
       <plugin>
         <!-- Tests named *IT need clusters or the jar, so they run after it is built. -->
         <artifactId>maven-failsafe-plugin</artifactId>
-        <version>3.5.6</version>
         <configuration>
-          <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
+          <!-- Much of their time goes to waiting for another process. -->
+          <forkCount>2</forkCount>
         </configuration>
-        <executions>
-          <execution>
-            <goals>
-              <goal>integration-test</goal>
-              <goal>verify</goal>
-            </goals>
-          </execution>
-        </executions>
       </plugin>
     </plugins>
   </build>

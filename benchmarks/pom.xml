@@ -153,21 +153,11 @@
       </plugin>
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
-        <version>3.5.6</version>
         <configuration>
-          <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
           <!-- Not the jar: the harness finds its module from where its classes are. -->
           <classesDirectory>${project.build.outputDirectory}</classesDirectory>
           <classpathDependencyExcludes>ch.qos.logback:logback-classic</classpathDependencyExcludes>
         </configuration>
-        <executions>
-          <execution>
-            <goals>
-              <goal>integration-test</goal>
-              <goal>verify</goal>
-            </goals>
-          </execution>
-        </executions>
       </plugin>
     </plugins>
   </build>

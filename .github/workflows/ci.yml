@@ -39,6 +39,23 @@ jobs:
           # The runner has Chrome and its driver, so nothing needs installing as root.
           CHROME_BIN: /usr/bin/google-chrome
 
+  long:
+    runs-on: ubuntu-latest
+    timeout-minutes: 60
+    steps:
+      - uses: actions/checkout@v5
+        with:
+          persist-credentials: false
+      - uses: actions/setup-java@v5
+        with:
+          distribution: temurin
+          java-version: 17
+          cache: maven
+      - uses: mamba-org/setup-micromamba@v2
+        with:
+          init-shell: none
+      - run: mvn --batch-mode --no-transfer-progress -Dquick -Plong verify
+
   reproduce:
     runs-on: ubuntu-latest
     timeout-minutes: 20

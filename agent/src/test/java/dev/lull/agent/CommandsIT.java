@@ -17,6 +17,7 @@ import dev.lull.agent.testing.Cli;
 import dev.lull.agent.testing.Result;
 import dev.lull.testkit.AuditLog;
 import dev.lull.testkit.TestCluster;
+import dev.lull.testkit.contract.SharedOutBackends;
 import java.io.StringWriter;
 import java.nio.file.Path;
 import java.util.Base64;
@@ -29,12 +30,12 @@ import org.junit.jupiter.params.AfterParameterizedClassInvocation;
 import org.junit.jupiter.params.BeforeParameterizedClassInvocation;
 import org.junit.jupiter.params.Parameter;
 import org.junit.jupiter.params.ParameterizedClass;
-import org.junit.jupiter.params.provider.ValueSource;
+import org.junit.jupiter.params.provider.ArgumentsSource;
 import tools.jackson.databind.JsonNode;
 
 /** The commands, beside an agent that has east as its member and only the derived roles. */
 @ParameterizedClass
-@ValueSource(strings = {"official", "fabric8"})
+@ArgumentsSource(SharedOutBackends.class)
 @Timeout(300)
 class CommandsIT {
   private static final Path EAST_FILE = EAST.kubeconfig().file();

@@ -19,6 +19,7 @@ import dev.lull.testkit.Match;
 import dev.lull.testkit.Relay;
 import dev.lull.testkit.Request;
 import dev.lull.testkit.Rule;
+import dev.lull.testkit.contract.SharedOutBackends;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
@@ -31,11 +32,11 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedClass;
-import org.junit.jupiter.params.provider.ValueSource;
+import org.junit.jupiter.params.provider.ArgumentsSource;
 
 /** The life of {@code run}, mostly as the packaged jar in a process of its own. */
 @ParameterizedClass
-@ValueSource(strings = {"official", "fabric8"})
+@ArgumentsSource(SharedOutBackends.class)
 @Timeout(300)
 class RunIT {
   private final Scene scene;

@@ -2,17 +2,18 @@ package dev.lull.agent.demo;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.lull.testkit.contract.SharedOutBackends;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
+import org.junit.jupiter.params.provider.ArgumentsSource;
 
 class DemoIT {
   @ParameterizedTest
-  @ValueSource(strings = {"official", "fabric8"})
+  @ArgumentsSource(SharedOutBackends.class)
   void theCheckPasses(String backend, @TempDir Path folder)
       throws IOException, InterruptedException {
     Path output = folder.resolve("output");

@@ -27,7 +27,7 @@ class ExtensionChecksTest {
   private final TestCluster cluster = Hub.cluster();
   private final Admin admin = cluster.admin();
 
-  @OnBothBackends
+  @WithBackend
   void siblingsOnALegacyServerEachShowTheirOwnResources(String backend) throws Exception {
     try (ExtensionServer server = withThreeGroups(ExtensionServer.legacy(admin));
         Hub hub = new Hub(backend, cluster, ON_CHANGE)) {
@@ -42,7 +42,7 @@ class ExtensionChecksTest {
     }
   }
 
-  @OnBothBackends
+  @WithBackend
   void siblingsOnAnAggregatedServerShareOneFetch(String backend) throws Exception {
     try (ExtensionServer server = withThreeGroups(ExtensionServer.aggregated(admin));
         Hub hub = new Hub(backend, cluster, ON_CHANGE)) {
@@ -60,7 +60,7 @@ class ExtensionChecksTest {
     }
   }
 
-  @OnBothBackends
+  @WithBackend
   void checksGoOnByETagAndADeadServerKeepsItsResources(String backend) throws Exception {
     try (ExtensionServer server = ExtensionServer.aggregated(admin);
         Hub hub = new Hub(backend, cluster, OFTEN)) {
@@ -84,7 +84,7 @@ class ExtensionChecksTest {
     }
   }
 
-  @OnBothBackends
+  @WithBackend
   void aChangeOfServiceTlsOrAvailabilityIsCheckedSooner(String backend) throws Exception {
     try (ExtensionServer server = ExtensionServer.aggregated(admin);
         Hub hub = new Hub(backend, cluster, ON_CHANGE)) {
@@ -108,7 +108,7 @@ class ExtensionChecksTest {
     }
   }
 
-  @OnBothBackends
+  @WithBackend
   void anAnswerIsNotSharedWithASiblingThatWouldNotTrustIt(String backend) throws Exception {
     try (ExtensionServer server = withThreeGroups(ExtensionServer.aggregated(admin))) {
       trust("b.test/v1", new CertificateAuthority().certificatePem());
@@ -121,7 +121,7 @@ class ExtensionChecksTest {
     }
   }
 
-  @OnBothBackends
+  @WithBackend
   void theClientCertificateIsPresentedAndNoToken(String backend, @TempDir Path folder)
       throws Exception {
     try (ExtensionServer server = ExtensionServer.legacy(admin)) {
@@ -140,7 +140,7 @@ class ExtensionChecksTest {
     }
   }
 
-  @OnBothBackends
+  @WithBackend
   void badRepliesAffectTheirOwnSourceOnly(String backend) throws Exception {
     try (ExtensionServer legacy = withThreeGroups(ExtensionServer.legacy(admin));
         ExtensionServer garbled = ExtensionServer.aggregated(admin)) {
@@ -172,7 +172,7 @@ class ExtensionChecksTest {
     }
   }
 
-  @OnBothBackends
+  @WithBackend
   void aTricklingReplyEndsAtTheTimeLimit(String backend) throws Exception {
     DiscoverySettings impatient =
         OFTEN.withTimes(OFTEN.interval(), OFTEN.changeDelay(), Duration.ofMillis(400));
@@ -186,7 +186,7 @@ class ExtensionChecksTest {
     }
   }
 
-  @OnBothBackends
+  @WithBackend
   void aHungServerHoldsOneWorkerAndDoesNotOutliveTheManager(String backend) throws Exception {
     Leaks leaks = Leaks.snapshot();
     try (ExtensionServer hung = withThreeGroups(ExtensionServer.aggregated(admin));

@@ -42,7 +42,7 @@ class FollowingApisTest {
   private final TestCluster cluster = Hub.cluster();
   private final Admin admin = cluster.admin();
 
-  @OnBothBackends
+  @WithBackend
   void anUnchangedClusterCostsTwo304s(String backend) {
     try (Manager manager = Hub.builder(backend, cluster.kubeconfig()).start()) {
       SOON.untilAsserted(() -> assertRefreshCostsTwo304s(manager.cluster(), cluster));
@@ -53,7 +53,7 @@ class FollowingApisTest {
     }
   }
 
-  @OnBothBackends
+  @WithBackend
   void onlyARealChangeToACrdRefreshes(String backend) {
     String group = backend + ".follow.test";
     try (Relay relay = Relay.http(cluster);
@@ -72,7 +72,7 @@ class FollowingApisTest {
     }
   }
 
-  @OnBothBackends
+  @WithBackend
   void discoveryThatLagsBehindACrdIsFetchedAgain(String backend) {
     String group = backend + ".lag.test";
     Map<String, String> aggregated = Map.of("Content-Type", Format.V2.contentType());
@@ -95,7 +95,7 @@ class FollowingApisTest {
   }
 
   @Tag("long")
-  @OnBothBackends
+  @WithBackend
   void aServerThatIsStillStartingNeverSeemsToHaveLostACrd(String backend) {
     Kind gadget = Kind.of("restart.test/v1", "Gadget");
     List<ApiCatalog> wrong = new CopyOnWriteArrayList<>();

@@ -30,7 +30,7 @@ class ServedDocumentsTest {
   private final TestCluster cluster = Hub.cluster();
   private final Admin admin = cluster.admin();
 
-  @OnBothBackends
+  @WithBackend
   void theDocumentsEqualTheHubsAndKubectlAgrees(String backend) throws Exception {
     try (ExtensionServer legacy = ExtensionServer.legacy(admin);
         ExtensionServer aggregated = ExtensionServer.aggregated(admin);
@@ -66,7 +66,7 @@ class ServedDocumentsTest {
     }
   }
 
-  @OnBothBackends
+  @WithBackend
   void aHubThatIsUnknownOrCutOffIsNeverServedAsEmpty(String backend) {
     try (Relay relay = Relay.tcp(cluster)) {
       relay.refuse();
@@ -87,7 +87,7 @@ class ServedDocumentsTest {
     }
   }
 
-  @OnBothBackends
+  @WithBackend
   void aStandbyServesWithOnlyTheDeclaredRights(String backend) throws Exception {
     String namespace = admin.newNamespace();
     admin.apply(

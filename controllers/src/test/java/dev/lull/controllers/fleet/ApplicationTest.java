@@ -4,13 +4,16 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.lull.testkit.AuditLog;
 import dev.lull.testkit.Request;
+import dev.lull.testkit.contract.SharedOutBackends;
 import java.util.Base64;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** A whole application, with every sort of object that a cluster fills in for itself. */
+@Tag(SharedOutBackends.ALWAYS_BOTH)
 class ApplicationTest extends FleetScenario {
   private static final String OTHER_OBJECTS =
       """

@@ -6,6 +6,7 @@ import dev.lull.testkit.AuditLog;
 import dev.lull.testkit.Kubeconfig;
 import dev.lull.testkit.Relay;
 import dev.lull.testkit.TestCluster;
+import dev.lull.testkit.contract.SharedOutBackends;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -18,14 +19,14 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.params.Parameter;
 import org.junit.jupiter.params.ParameterizedClass;
-import org.junit.jupiter.params.provider.ValueSource;
+import org.junit.jupiter.params.provider.ArgumentsSource;
 
 /**
- * Runs each test on both backends, with a hub, three joined members and a running agent. Tests
- * share all of these, and have a namespace each.
+ * Runs each test with a hub, three joined members and a running agent. Tests share all of these,
+ * and have a namespace each.
  */
 @ParameterizedClass
-@ValueSource(strings = {"official", "fabric8"})
+@ArgumentsSource(SharedOutBackends.class)
 abstract class FleetScenario {
   static final String ON_EAST = "policy: {placementType: PickFixed, clusterNames: [east]}";
   static final String ON_EAST_AND_WEST =

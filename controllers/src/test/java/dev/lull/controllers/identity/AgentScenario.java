@@ -6,6 +6,7 @@ import dev.lull.model.Key;
 import dev.lull.model.Timing;
 import dev.lull.testkit.Kubeconfig;
 import dev.lull.testkit.TestCluster;
+import dev.lull.testkit.contract.SharedOutBackends;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.time.Duration;
@@ -21,12 +22,12 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.Parameter;
 import org.junit.jupiter.params.ParameterizedClass;
-import org.junit.jupiter.params.provider.ValueSource;
+import org.junit.jupiter.params.provider.ArgumentsSource;
 
-/** Runs each test on each backend, in a new namespace, and every agent under its derived RBAC. */
+/** Runs each test in a new namespace, and every agent under its derived RBAC. */
 @ParameterizedClass
 @Timeout(value = 5, unit = TimeUnit.MINUTES, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
-@ValueSource(strings = {"official", "fabric8"})
+@ArgumentsSource(SharedOutBackends.class)
 abstract class AgentScenario {
   static final String WEB = "127.0.0.11";
   static final String OTHER = "127.0.0.12";
@@ -44,7 +45,7 @@ abstract class AgentScenario {
   @BeforeAll
   static void install() {
     if (cluster == null) {
-      cluster = TestCluster.shared("identity");
+      cluster = TestCluster.shared("default");
       PodIdentity.crds().forEach(cluster.admin()::apply);
     }
   }

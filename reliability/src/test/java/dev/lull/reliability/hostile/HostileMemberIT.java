@@ -11,6 +11,7 @@ import dev.lull.testkit.Call;
 import dev.lull.testkit.Fault;
 import dev.lull.testkit.Match;
 import dev.lull.testkit.Relay;
+import dev.lull.testkit.contract.SharedOutBackends;
 import java.io.BufferedOutputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -23,7 +24,7 @@ import java.util.function.Predicate;
 import java.util.zip.GZIPOutputStream;
 import org.awaitility.core.ThrowingRunnable;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
+import org.junit.jupiter.params.provider.ArgumentsSource;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.MissingNode;
 
@@ -93,7 +94,7 @@ class HostileMemberIT {
   private final Stage stage = Stage.shared();
 
   @ParameterizedTest
-  @ValueSource(strings = {"official", "fabric8"})
+  @ArgumentsSource(SharedOutBackends.class)
   void isCutOffWhileTheOthersGoOn(String backend) {
     stage.clear();
     Agent.Launch launch =

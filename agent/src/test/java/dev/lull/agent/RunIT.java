@@ -101,6 +101,7 @@ class RunIT {
       Result stopped = agent.stop();
       assertThat(stopped.output()).isEmpty();
       assertThat(stopped.err().lines().map(line -> json(line).path("level").asString()))
+          .as(stopped.err())
           .containsOnly("INFO");
     }
     assertThat(audit.requests()).isNotEmpty().noneMatch(request -> request.code() == 403);

@@ -4,11 +4,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Files;
 import java.nio.file.Path;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /**
  * Keeps the fleet's benchmarks working. They run the agent's jar, so this waits until it is built.
  */
+@Tag("long")
 class FleetBenchmarksIT {
   private static final Path OUT = Path.of("target/smoke");
 

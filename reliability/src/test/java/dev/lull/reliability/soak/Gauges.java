@@ -31,7 +31,7 @@ record Gauges(Agent agent, List<AuditLog> audits) {
         Measure.WATCHES,
         audits.stream().mapToLong(log -> log.openWatches().size()).sum(),
         Measure.SERIES,
-        (long) series.size(),
+        series.stream().map(Gauges::withoutFixedLabels).distinct().count(),
         Measure.HEAP,
         lastNumber(total) / 1024);
   }
@@ -50,6 +50,12 @@ record Gauges(Agent agent, List<AuditLog> audits) {
     } catch (IOException closedMeanwhile) {
       return false;
     }
+  }
+
+  /** These have few values, and a rare one, such as a 409, may first appear at any time. */
+  private static String withoutFixedLabels(String line) {
+    return line.substring(0, line.lastIndexOf(' '))
+        .replaceAll("\\b(code|method|verb|cause|action|gc)=\"[^\"]*\"", "");
   }
 
   private static long lastNumber(String line) {

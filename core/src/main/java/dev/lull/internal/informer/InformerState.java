@@ -68,14 +68,15 @@ final class InformerState {
     return true;
   }
 
-  void fail(Freshness failed) {
+  /** A routine failure makes the informer as stale as any, but is not logged. */
+  void fail(Freshness failed, boolean routine) {
     synchronized (this) {
-      if (failed.equals(freshness)) {
-        return;
-      }
-      if (failed.state() != freshness.state()) {
+      if (!routine && (!failureLogged || failed.state() != freshness.state())) {
         failureLogged = true;
         log.warn("{} is out of step: {}", name, failed.reason());
+      }
+      if (failed.equals(freshness)) {
+        return;
       }
       leaveCurrent(failed);
     }

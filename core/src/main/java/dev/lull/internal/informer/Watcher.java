@@ -217,10 +217,13 @@ final class Watcher {
     if (code == 404) {
       discovery.refreshSoon();
     }
+    // A healthy server answers so now and then, as when it starts the watch cache of a new CRD.
+    boolean routine = failures == 0 && (code == 410 || code == 429);
     state.fail(
         notServed
             ? new Freshness(Freshness.State.NOT_SERVED, "not served by the cluster")
-            : new Freshness(Freshness.State.STALE, "" + refusal.getMessage()));
+            : new Freshness(Freshness.State.STALE, "" + refusal.getMessage()),
+        routine);
     TimeUnit.MILLISECONDS.sleep(refusal.retryAfter().orElse(Duration.ZERO).toMillis());
     backOff();
   }

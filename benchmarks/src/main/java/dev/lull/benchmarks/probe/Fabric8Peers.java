@@ -29,8 +29,10 @@ public final class Fabric8Peers {
 
   /** A builder for the kubeconfig's cluster. */
   public static KubernetesClientBuilder client(String kubeconfig) throws IOException {
-    return new KubernetesClientBuilder()
-        .withConfig(Config.fromKubeconfig(Files.readString(Path.of(kubeconfig))));
+    Config config = Config.fromKubeconfig(Files.readString(Path.of(kubeconfig)));
+    // On a busy machine a page outlasts the default of 10 s, and the informer then stops for good.
+    config.setRequestTimeout(300_000);
+    return new KubernetesClientBuilder().withConfig(config);
   }
 
   /** The model class for a plural name. */

@@ -53,7 +53,7 @@ record Reading(PodCluster pods) implements Workload {
             .mode(Mode.AverageTime)
             .timeUnit(TimeUnit.MICROSECONDS)
             .forks(passes)
-            .warmupIterations(passes * (method.equals("typed") ? 15 : 5))
+            .warmupIterations(passes * (method.equals("metadata") ? 5 : 30))
             .warmupTime(iteration)
             .measurementIterations(3)
             .measurementTime(iteration)

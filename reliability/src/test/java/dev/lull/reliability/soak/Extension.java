@@ -11,6 +11,8 @@ import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.util.Base64;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicInteger;
 
 /** An extension server that is registered with the hub, for the discovery controller to ask. */
@@ -24,6 +26,7 @@ final class Extension implements AutoCloseable {
           .formatted(GROUP);
 
   private final AtomicInteger refreshes = new AtomicInteger();
+  private final ExecutorService threads = Executors.newCachedThreadPool();
   private final HttpsServer server;
   private final Admin hub;
 
@@ -34,6 +37,8 @@ final class Extension implements AutoCloseable {
     server.setHttpsConfigurator(
         new HttpsConfigurator(authority.server("extension.default.svc").sslContext()));
     server.createContext("/apis/" + GROUP + "/v1", this::answer);
+    // With the default of one thread, a connection that sends no request holds up all others.
+    server.setExecutor(threads);
     server.start();
     hub.apply(
         """
@@ -80,5 +85,6 @@ final class Extension implements AutoCloseable {
   public void close() {
     hub.delete("/apis/apiregistration.k8s.io/v1/apiservices/v1." + GROUP);
     server.stop(0);
+    threads.shutdownNow();
   }
 }

@@ -24,6 +24,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -34,6 +35,7 @@ import tools.jackson.databind.node.ObjectNode;
 /**
  * Installs the chart on a real API server. Each test takes over the CRDs that the last one left.
  */
+@Tag("long")
 class ChartIT {
   static final Duration PATIENCE = Duration.ofSeconds(90);
 

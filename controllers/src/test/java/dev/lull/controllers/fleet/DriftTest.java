@@ -40,6 +40,18 @@ class DriftTest extends FleetScenario {
   }
 
   @Test
+  void anEditToTheOnlyFieldOfAMapWithoutASchemaIsRepaired() {
+    defineWidgets(hub, "v1");
+    defineWidgets(east, "v1");
+    hub.apply("Widget", "w", "spec: {value: hub}");
+    place(ON_EAST, "Widget").awaitReady();
+
+    east.patch("Widget", "w", "spec: {value: member}");
+
+    east.awaitText("Widget", "w", "/spec/value", "hub");
+  }
+
+  @Test
   void aFullComparisonReportsWhatOnlyTheMemberHas() {
     hub.putConfig("config", "1");
     Placed placed =

@@ -33,7 +33,7 @@ public final class ObjectParser {
     String type =
         Json.object().put("apiVersion", kind.apiVersion()).put("kind", kind.name()).toString();
     this.opening = (type.substring(0, type.length() - 1) + ",\"metadata\":{").getBytes(UTF_8);
-    this.origin = new StoredObject.Origin(cluster, kind);
+    this.origin = new StoredObject.Origin(cluster, kind, selection.kept().isEmpty());
     this.projection = Projection.of(selection);
     this.keepsManagedFields = selection.managedFields();
   }
@@ -90,19 +90,21 @@ public final class ObjectParser {
       return Map.of();
     }
     Map<String, Slice> annotations = fieldsOf(metadata.get("annotations"));
+    List<Map<String, Slice>> entries =
+        itemsOf(metadata.get("managedFields")).stream()
+            .map(Slice::fields)
+            .filter(entry -> entry.containsKey("fieldsV1") && text(entry, "subresource").isEmpty())
+            .toList();
+    List<String> fieldSets =
+        entries.stream().map(entry -> STRINGS.intern(json(entry, "fieldsV1"))).toList();
     Map<String, AppliedFields> applied = new HashMap<>();
-    for (Slice item : itemsOf(metadata.get("managedFields"))) {
-      Map<String, Slice> entry = item.fields();
-      String manager = text(entry, "manager");
+    for (int i = 0; i < entries.size(); i++) {
+      String manager = text(entries.get(i), "manager");
       String digest = text(annotations, AppliedFields.ANNOTATION_PREFIX + manager);
-      Slice fieldSet = entry.get("fieldsV1");
-      if (!digest.isEmpty()
-          && fieldSet != null
-          && text(entry, "operation").equals("Apply")
-          && text(entry, "subresource").isEmpty()) {
+      if (!digest.isEmpty() && text(entries.get(i), "operation").equals("Apply")) {
         applied.put(
             STRINGS.intern(manager),
-            new AppliedFields(STRINGS.intern(digest), STRINGS.intern(fieldSet.json())));
+            new AppliedFields(STRINGS.intern(digest), fieldSets.get(i), fieldSets));
       }
     }
     return Map.copyOf(applied);

@@ -25,7 +25,7 @@ public final class StoredObject implements RawObject {
   public static final int OVERHEAD = 240;
 
   /** What all objects of one informer have in common. */
-  record Origin(String cluster, Kind kind) {}
+  record Origin(String cluster, Kind kind, boolean whole) {}
 
   /** For a server whose UIDs or resource versions would not be spelled the same from numbers. */
   private record Spelling(String uid, String resourceVersion) {}
@@ -74,7 +74,13 @@ public final class StoredObject implements RawObject {
     boolean brought = this.traits == traits;
     bytes += brought ? traits.weight() : 0;
     for (AppliedFields fields : applied.values()) {
-      bytes += OVERHEAD + fields.digest().length() + fields.fieldSet().length();
+      bytes += OVERHEAD + fields.digest().length();
+    }
+    // The appliers share one list.
+    if (!applied.isEmpty()) {
+      for (String fieldSet : applied.values().iterator().next().allFieldSets()) {
+        bytes += fieldSet.length();
+      }
     }
     this.weight = bytes;
   }
@@ -100,6 +106,11 @@ public final class StoredObject implements RawObject {
   /** About how many bytes of heap it takes in a cache. */
   public int weight() {
     return weight;
+  }
+
+  /** Whether no field was left out, {@code managedFields} aside. */
+  public boolean isWhole() {
+    return origin.whole();
   }
 
   /** What a field manager last applied through Lull, if it still owns anything. */

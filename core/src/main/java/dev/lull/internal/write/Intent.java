@@ -2,15 +2,11 @@ package dev.lull.internal.write;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.lull.internal.json.Trees;
 import dev.lull.internal.object.AppliedFields;
 import dev.lull.internal.object.StoredObject;
 import dev.lull.model.Json;
 import java.util.Base64;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
-import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
@@ -58,69 +54,17 @@ final class Intent {
   boolean isAppliedTo(StoredObject live) {
     return live.appliedBy(manager)
         .filter(applied -> applied.digest().equals(digest))
-        .filter(applied -> isCoveredBy(Json.object(applied.fieldSet())))
+        .map(applied -> Ownership.of(applied, live))
+        .filter(ownership -> !ownership.ours().isEmpty() && ownership.covers(ownableFields()))
         .isPresent();
   }
 
-  private boolean isCoveredBy(JsonNode fieldSet) {
-    ObjectNode owned = Json.object().setAll(body);
-    owned.remove(List.of("apiVersion", "kind"));
-    owned.set(
+  private ObjectNode ownableFields() {
+    ObjectNode fields = Json.object().setAll(body);
+    fields.remove(List.of("apiVersion", "kind"));
+    return fields.set(
         "metadata",
         body.withObjectProperty("metadata").deepCopy().without(List.of("name", "namespace")));
-    return !fieldSet.isEmpty() && covers(fieldSet, owned);
-  }
-
-  /**
-   * Whether a node of {@code fieldsV1} holds every field of a value. An empty node holds it whole.
-   */
-  private static boolean covers(JsonNode set, JsonNode value) {
-    if (set.isEmpty() || value.isValueNode()) {
-      return !set.isMissingNode();
-    }
-    if (value.isArray()) {
-      Map<JsonNode, JsonNode> entries = listEntries(set);
-      return value.valueStream().allMatch(item -> coversItem(entries, item));
-    }
-    return value
-        .propertyStream()
-        .allMatch(
-            field ->
-                ownsNothing(field.getValue())
-                    || covers(set.path("f:" + field.getKey()), field.getValue()));
-  }
-
-  private static boolean ownsNothing(JsonNode value) {
-    return value.isNull() || (value.isArray() && value.isEmpty());
-  }
-
-  /** A list's entries by their key ({@code k:}) or, in a set, by their value ({@code v:}). */
-  private static Map<JsonNode, JsonNode> listEntries(JsonNode set) {
-    Map<JsonNode, JsonNode> entries = new HashMap<>();
-    set.forEachEntry(
-        (name, fields) -> {
-          if (name.startsWith("k:") || name.startsWith("v:")) {
-            entries.put(Json.MAPPER.readTree(name.substring(2)), fields);
-          }
-        });
-    return entries;
-  }
-
-  private static boolean coversItem(Map<JsonNode, JsonNode> entries, JsonNode item) {
-    return entries.entrySet().stream()
-        .filter(entry -> identifies(entry.getKey(), item))
-        .anyMatch(entry -> covers(entry.getValue(), item));
-  }
-
-  /** A part of the key that the item leaves out, such as a port's protocol, was defaulted. */
-  private static boolean identifies(JsonNode key, JsonNode item) {
-    return key.isObject()
-        ? key.propertyStream()
-            .allMatch(
-                part ->
-                    !item.hasNonNull(part.getKey())
-                        || Trees.same(part.getValue(), item.path(part.getKey())))
-        : Trees.same(key, item);
   }
 
   /** The server stores {@code stringData} as {@code data}, where nobody would own it. */

@@ -76,7 +76,8 @@ abstract class WriteContract extends Scenario {
         DEPLOYMENT,
         "{apiVersion: v1, kind: Secret, metadata: {name: s}, stringData: {key: plain}}",
         "{apiVersion: v1, kind: Service, metadata: {name: s}, spec: {ports: [{port: 80}], type: NodePort}}",
-        "{apiVersion: contract.lull.dev/v1, kind: Widget, metadata: {name: w}, spec: {a: 1.0, b: [], c: {}, d: [{e: 1}]}}"
+        "{apiVersion: contract.lull.dev/v1, kind: Widget, metadata: {name: w}, spec: {a: 1.0, b: [], c: {}, d: [{e: 1}]}}",
+        "{apiVersion: networking.k8s.io/v1, kind: NetworkPolicy, metadata: {name: n1}, spec: {podSelector: {matchLabels: {}}}}"
       })
   void whatTheServerRewritesCostsOneWriteEvenAcrossRestarts(String yaml) throws Exception {
     ObjectNode intent = manifest(yaml);
@@ -116,6 +117,20 @@ abstract class WriteContract extends Scenario {
     ObjectNode repaired = cluster.apply(intent);
     assertThat(audit.writes()).hasSize(2);
     assertThat(repaired.path("spec")).isEqualTo(applied.path("spec"));
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {"{a: 2, b: {c: 2}}", "{b: {c: 2}}", "{b: {c: null}}", "{a: null, b: null}"})
+  void aMapWithoutASchemaIsRepairedOnceWhenOthersTakeAllItsFields(String edit) throws Exception {
+    ObjectNode intent =
+        manifest(
+            "{apiVersion: contract.lull.dev/v1, kind: Widget, metadata: {name: w}, spec: {a: 1, b: {c: 1}}}");
+    Cluster cluster = ready(builder()).cluster();
+    admin.patch(admin.path(cluster.apply(intent)), "spec: " + edit);
+    cluster.apply(intent);
+    assertThat(cluster.apply(intent).path("spec")).isEqualTo(intent.path("spec"));
+    assertThat(audit.writes()).hasSize(2);
   }
 
   @Test

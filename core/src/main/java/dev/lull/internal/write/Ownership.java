@@ -1,0 +1,117 @@
+package dev.lull.internal.write;
+
+import dev.lull.internal.json.Trees;
+import dev.lull.internal.object.AppliedFields;
+import dev.lull.internal.object.StoredObject;
+import dev.lull.model.Json;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.MissingNode;
+
+/**
+ * Who owns one place in an object, as {@code fieldsV1} tells it.
+ *
+ * @param ours the node of the manager that applied
+ * @param others the nodes of all other managers
+ * @param live the value there; missing if the cache does not keep all of it
+ */
+record Ownership(JsonNode ours, List<JsonNode> others, JsonNode live) {
+  static Ownership of(AppliedFields applied, StoredObject object) {
+    return new Ownership(
+        Json.object(applied.fieldSet()),
+        applied.allFieldSets().stream()
+            .filter(set -> !set.equals(applied.fieldSet()))
+            .<JsonNode>map(Json::object)
+            .toList(),
+        object.isWhole() ? object.tree() : MissingNode.getInstance());
+  }
+
+  /** Whether the manager still owns every field of what it applied here. */
+  boolean covers(JsonNode applied) {
+    if (ours.isMissingNode()) {
+      return false;
+    }
+    if (applied.isValueNode() || (ours.isEmpty() && !isVacated(applied))) {
+      return true;
+    }
+    if (applied.isArray()) {
+      Map<String, JsonNode> keys = listKeys();
+      return applied.valueStream().allMatch(item -> coversItem(keys, item));
+    }
+    return applied
+        .propertyStream()
+        .allMatch(
+            field ->
+                ownsNothing(field.getValue())
+                    || child("f:" + field.getKey(), live.path(field.getKey()))
+                        .covers(field.getValue()));
+  }
+
+  /**
+   * An empty node is that of an atomic value, which has one owner as a whole, or that of a map or
+   * list whose parts have all been changed or removed by others.
+   */
+  private boolean isVacated(JsonNode applied) {
+    if (others.stream().anyMatch(other -> !other.isEmpty())) {
+      return true;
+    }
+    boolean nothingRemains =
+        applied.isArray()
+            ? live.isArray() && live.isEmpty()
+            : live.isObject() && applied.propertyNames().stream().noneMatch(live::has);
+    return nothingRemains && !isBlank(applied);
+  }
+
+  /** What the server itself may drop, as it turns {@code {matchLabels: {}}} into {@code {}}. */
+  private static boolean isBlank(JsonNode value) {
+    return value.isContainer()
+        ? value.valueStream().allMatch(Ownership::isBlank)
+        : value.isNull() || value.asString().isEmpty();
+  }
+
+  private static boolean ownsNothing(JsonNode value) {
+    return value.isNull() || (value.isArray() && value.isEmpty());
+  }
+
+  private Ownership child(String name, JsonNode liveChild) {
+    return new Ownership(
+        ours.path(name), others.stream().map(other -> other.path(name)).toList(), liveChild);
+  }
+
+  /** What names each entry of a list: its key ({@code k:}) or, in a set, its value ({@code v:}). */
+  private Map<String, JsonNode> listKeys() {
+    Map<String, JsonNode> keys = new HashMap<>();
+    for (String name : ours.propertyNames()) {
+      if (name.startsWith("k:") || name.startsWith("v:")) {
+        keys.put(name, Json.MAPPER.readTree(name.substring(2)));
+      }
+    }
+    return keys;
+  }
+
+  private boolean coversItem(Map<String, JsonNode> keys, JsonNode item) {
+    return keys.entrySet().stream()
+        .filter(key -> identifies(key.getValue(), item))
+        .anyMatch(key -> child(key.getKey(), liveItem(key.getValue())).covers(item));
+  }
+
+  private JsonNode liveItem(JsonNode key) {
+    return live.valueStream()
+        .filter(item -> identifies(key, item))
+        .findFirst()
+        .orElse(MissingNode.getInstance());
+  }
+
+  /** A part of the key that the item leaves out, such as a port's protocol, was defaulted. */
+  private static boolean identifies(JsonNode key, JsonNode item) {
+    return key.isObject()
+        ? key.propertyStream()
+            .allMatch(
+                part ->
+                    !item.hasNonNull(part.getKey())
+                        || Trees.same(part.getValue(), item.path(part.getKey())))
+        : Trees.same(key, item);
+  }
+}

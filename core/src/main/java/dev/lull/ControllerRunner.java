@@ -173,6 +173,7 @@ final class ControllerRunner<T> {
       return Outcome.requeueAfter(timings.of(Timing.RECONNECT_MIN).multipliedBy(4));
     }
     reconciled.remove(key);
-    return declared.controller().gone(key, view);
+    Outcome outcome = declared.controller().gone(key, view);
+    return Outcome.done().equals(outcome) ? Outcome.gone() : outcome;
   }
 }

@@ -8,12 +8,14 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.Deque;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -21,6 +23,7 @@ import org.slf4j.LoggerFactory;
 final class History {
   private static final Logger log = LoggerFactory.getLogger(History.class);
   private static final int KEYS = 5_000;
+  private static final int GONE_KEYS = 100;
   private static final int RECONCILES_PER_KEY = 6;
 
   /**
@@ -69,35 +72,33 @@ final class History {
   }
 
   private final Map<Subject, Entry> entries = new LinkedHashMap<>(16, 0.75f, true);
+  private final Set<Subject> gone = new LinkedHashSet<>();
   private long recorded;
 
   synchronized long recorded() {
     return recorded;
   }
 
-  /** Returns whether the key has just become a hot loop. */
+  /** Returns whether the key has just become a hot loop. A failure has no outcome. */
   synchronized boolean record(
-      String loop, String kind, Attempt attempt, String outcome, boolean failed) {
+      String loop, String kind, Attempt attempt, @Nullable Outcome outcome, String shown) {
     recorded++;
     Key key = attempt.work().key();
-    Entry entry = entries.computeIfAbsent(new Subject(loop, kind, key), subject -> new Entry());
-    if (entries.size() > KEYS) {
-      entries.remove(entries.keySet().iterator().next());
-    }
+    Entry entry = entryOf(new Subject(loop, kind, key), Outcome.gone().equals(outcome));
     Pass pass =
         new Pass(
             attempt.started(),
             attempt.elapsed(),
             attempt.triggers(),
             List.copyOf(attempt.writes()),
-            outcome);
+            shown);
     followStreak(entry, pass);
     if (entry.passes.size() == RECONCILES_PER_KEY) {
       entry.passes.removeFirst();
     }
     entry.passes.addLast(pass);
-    if (failed) {
-      entry.lastError = outcome;
+    if (outcome == null) {
+      entry.lastError = shown;
     }
     if (entry.streak == HOT_STREAK) {
       log.warn(
@@ -131,6 +132,22 @@ final class History {
 
   synchronized void forget(String loop) {
     entries.keySet().removeIf(subject -> subject.loop().equals(loop));
+    gone.removeIf(subject -> subject.loop().equals(loop));
+  }
+
+  /** Few gone keys are kept, or else churn would fill the heap and push out those that live. */
+  private Entry entryOf(Subject subject, boolean isGone) {
+    Entry entry = entries.computeIfAbsent(subject, first -> new Entry());
+    gone.remove(subject);
+    if (isGone) {
+      gone.add(subject);
+    }
+    if (gone.size() > GONE_KEYS || entries.size() > KEYS) {
+      Subject oldest = (gone.size() > GONE_KEYS ? gone : entries.keySet()).iterator().next();
+      gone.remove(oldest);
+      entries.remove(oldest);
+    }
+    return entry;
   }
 
   private static void followStreak(Entry entry, Pass pass) {

@@ -1,20 +1,28 @@
 package dev.lull;
 
+import com.google.common.base.Ascii;
 import java.time.Duration;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** What a reconcile asks for next. To fail, throw. */
 public final class Outcome {
-  private static final Outcome DONE = new Outcome(null, false);
-  private static final Outcome RETRY = new Outcome(null, true);
+  private enum Verdict {
+    DONE,
+    GONE,
+    RETRY
+  }
 
+  private static final Outcome DONE = new Outcome(Verdict.DONE, null);
+  private static final Outcome GONE = new Outcome(Verdict.GONE, null);
+  private static final Outcome RETRY = new Outcome(Verdict.RETRY, null);
+
+  private final Verdict verdict;
   private final @Nullable Duration delay;
-  private final boolean retry;
 
-  private Outcome(@Nullable Duration delay, boolean retry) {
+  private Outcome(Verdict verdict, @Nullable Duration delay) {
+    this.verdict = verdict;
     this.delay = delay;
-    this.retry = retry;
   }
 
   /** Nothing more until something changes. */
@@ -22,9 +30,17 @@ public final class Outcome {
     return DONE;
   }
 
+  /**
+   * As {@link #done}, for a {@link Loop}'s key that names nothing any more, so that {@link
+   * Manager#explain} may soon forget it. A controller's keys are marked so without this.
+   */
+  public static Outcome gone() {
+    return GONE;
+  }
+
   /** Again after this delay, or sooner if something changes. */
   public static Outcome requeueAfter(Duration delay) {
-    return new Outcome(delay.isNegative() ? Duration.ZERO : delay, false);
+    return new Outcome(Verdict.DONE, delay.isNegative() ? Duration.ZERO : delay);
   }
 
   /** Again with back-off, as after an exception, but without an error in the log. */
@@ -35,19 +51,19 @@ public final class Outcome {
   @Override
   public boolean equals(@Nullable Object other) {
     return other instanceof Outcome that
-        && retry == that.retry
+        && verdict == that.verdict
         && Objects.equals(delay, that.delay);
   }
 
   @Override
   public int hashCode() {
-    return Objects.hash(delay, retry);
+    return Objects.hash(verdict, delay);
   }
 
   @Override
   public String toString() {
     if (delay == null) {
-      return retry ? "retry" : "done";
+      return Ascii.toLowerCase(verdict.name());
     }
     long seconds = Math.round(delay.toSeconds() + delay.toMillisPart() / 1e3);
     return "requeue after " + (seconds < 10 ? delay.toMillis() + " ms" : seconds + " s");
@@ -58,6 +74,6 @@ public final class Outcome {
   }
 
   boolean isRetry() {
-    return retry;
+    return verdict == Verdict.RETRY;
   }
 }

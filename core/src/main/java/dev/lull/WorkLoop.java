@@ -207,7 +207,7 @@ final class WorkLoop implements Loop {
 
   private void record(Attempt attempt, @Nullable Outcome outcome, String shown) {
     meters.finished(attempt, outcome);
-    if (!isClosed() && history.record(name, plan.kind(), attempt, shown, outcome == null)) {
+    if (!isClosed() && history.record(name, plan.kind(), attempt, outcome, shown)) {
       meters.hotLoops.increment();
     }
   }

@@ -24,13 +24,12 @@ public final class EventRecorder {
   private static final int REMEMBERED = 4096;
   private static final int MAX_MESSAGE = 1024;
   private static final int BURST_PER_OBJECT = 25;
-  private static final double PER_SECOND_PER_OBJECT = 1.0 / 30;
+  private static final Duration REFILL = Duration.ofSeconds(30);
 
   private final ObjectWriter writer;
   private final Ticker ticker;
   private final Map<List<Object>, Boolean> recent;
-  private final Map<List<Object>, TokenBucket> budgets =
-      CacheBuilder.newBuilder().maximumSize(REMEMBERED).<List<Object>, TokenBucket>build().asMap();
+  private final Map<List<Object>, TokenBucket> budgets;
 
   /** A recorder that drops an Event if it has raised the same one within {@code repeatAfter}. */
   public EventRecorder(ObjectWriter writer, Duration repeatAfter, Ticker ticker) {
@@ -42,6 +41,14 @@ public final class EventRecorder {
             .expireAfterWrite(repeatAfter)
             .ticker(ticker)
             .<List<Object>, Boolean>build()
+            .asMap();
+    // A budget that has filled up again is as good as a new one.
+    this.budgets =
+        CacheBuilder.newBuilder()
+            .maximumSize(REMEMBERED)
+            .expireAfterAccess(REFILL.multipliedBy(BURST_PER_OBJECT))
+            .ticker(ticker)
+            .<List<Object>, TokenBucket>build()
             .asMap();
   }
 
@@ -55,7 +62,7 @@ public final class EventRecorder {
     }
     TokenBucket budget =
         budgets.computeIfAbsent(
-            object, first -> new TokenBucket(PER_SECOND_PER_OBJECT, BURST_PER_OBJECT, ticker));
+            object, first -> new TokenBucket(1.0 / REFILL.toSeconds(), BURST_PER_OBJECT, ticker));
     if (!budget.tryTake()) {
       recent.remove(same);
       return;

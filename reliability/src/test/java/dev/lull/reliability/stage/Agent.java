@@ -47,6 +47,8 @@ public final class Agent implements AutoCloseable {
                 "-Xmx" + launch.heapMib() + "m",
                 "-XX:+ExitOnOutOfMemoryError",
                 "-XX:+UseSerialGC",
+                // Or else a full collection leaves some garbage in place, which reads as a leak.
+                "-XX:MarkSweepAlwaysCompactCount=1",
                 "-XX:TieredStopAtLevel=1",
                 "-XX:SoftRefLRUPolicyMSPerMB=0",
                 "--class-path=" + launch.classPath(),

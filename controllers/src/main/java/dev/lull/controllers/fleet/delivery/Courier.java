@@ -119,13 +119,13 @@ public final class Courier {
   private Outcome deliver(Key placement) {
     Delivery delivery = deliveries.get(placement);
     if (delivery == null) {
-      return Outcome.done();
+      return Outcome.gone();
     }
     Order order = delivery.order;
     Work work = order.members().get(member);
     if (work == null) {
       forget(delivery);
-      return Outcome.done();
+      return Outcome.gone();
     }
     if (!connected.getAsBoolean()) {
       return Outcome.done();

@@ -1,6 +1,7 @@
 package dev.lull.controllers.fleet.delivery;
 
 import com.google.common.base.Strings;
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.lull.Cluster;
 import dev.lull.Loop;
 import dev.lull.Outcome;
@@ -61,6 +62,14 @@ public final class Courier {
 
   /** Hands over the newest order for a placement, and queues a pass if it changes anything here. */
   synchronized void offer(Key placement, Order order) {
+    if (accept(placement, order)) {
+      loop.trigger(placement, "the placement has new work for " + member);
+    }
+  }
+
+  /** Takes an order, and says whether it calls for a pass. */
+  @CanIgnoreReturnValue
+  synchronized boolean accept(Key placement, Order order) {
     boolean involved = order.members().containsKey(member);
     Delivery delivery = deliveries.get(placement);
     if (delivery == null && involved) {
@@ -71,9 +80,7 @@ public final class Courier {
         namespaced.put(placement, delivery);
       }
     }
-    if (delivery != null && delivery.accept(order, member)) {
-      loop.trigger(placement, "the placement has new work for " + member);
-    }
+    return delivery != null && delivery.accept(order, member);
   }
 
   /** The last report on exactly this work, unless it may no longer hold. */
@@ -226,8 +233,15 @@ public final class Courier {
     @Override
     public void namespaceChanged(String namespace) {
       namespaced.keySet().stream()
-          .filter(placement -> namespace.isEmpty() || placement.namespace().equals(namespace))
+          .filter(placement -> placement.namespace().equals(namespace))
           .forEach(placement -> loop.trigger(placement, "its namespace changed on " + member));
+      onStrays.run();
+    }
+
+    @Override
+    public void recheckNamespaces() {
+      String cause = "the namespaces of " + member + " synced or failed";
+      namespaced.keySet().forEach(placement -> loop.triggerInBackground(placement, cause));
       onStrays.run();
     }
   }

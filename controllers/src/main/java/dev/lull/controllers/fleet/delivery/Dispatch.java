@@ -36,10 +36,10 @@ public final class Dispatch implements Waker {
     }
   }
 
-  /** Adds a member, and gives it the standing orders. */
+  /** Adds a member, and gives it the standing orders, which its next recheck takes up. */
   public synchronized void attach(String member, Courier courier) {
     couriers.put(member, courier);
-    orders.forEach(courier::offer);
+    orders.forEach(courier::accept);
   }
 
   /** Removes a member. Its reports go with it. */

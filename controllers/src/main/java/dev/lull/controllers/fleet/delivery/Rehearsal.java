@@ -47,6 +47,11 @@ public final class Rehearsal {
               public void namespaceChanged(String namespace) {
                 signal.raise();
               }
+
+              @Override
+              public void recheckNamespaces() {
+                signal.raise();
+              }
             });
   }
 

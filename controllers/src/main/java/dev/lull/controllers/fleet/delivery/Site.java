@@ -43,8 +43,11 @@ final class Site {
     /** A placement's watches have synced, or have stopped being current. */
     void recheck(Key placement);
 
-    /** A namespace was placed or released; the empty one stands for any. */
+    /** A namespace was placed or released. */
     void namespaceChanged(String namespace);
+
+    /** The watch of the namespaces has synced, or has stopped being current. */
+    void recheckNamespaces();
   }
 
   Site(Cluster cluster, String hubId, Observer observer) {
@@ -88,7 +91,7 @@ final class Site {
 
           @Override
           public void recheck() {
-            observer.namespaceChanged("");
+            observer.recheckNamespaces();
           }
         };
     namespaces =

@@ -73,6 +73,10 @@ public final class Outcome {
     return delay;
   }
 
+  boolean isFinal() {
+    return !isRetry() && delay == null;
+  }
+
   boolean isRetry() {
     return verdict == Verdict.RETRY;
   }

@@ -140,7 +140,7 @@ final class Reconciliation<T> implements Context<T> {
     // The clean-up may have written the object's status, so take its newest version.
     Optional<RawObject> newest =
         declared.primary().raw().get(object.key()).filter(now -> now.uid().equals(object.uid()));
-    if (outcome.equals(Outcome.done()) && newest.isPresent()) {
+    if (outcome.isFinal() && newest.isPresent()) {
       List<String> finalizers = finalizersOf(newest.get());
       finalizers.remove(finalizer.name());
       setFinalizers(newest.get(), finalizers);

@@ -7,7 +7,7 @@ import java.util.List;
  *
  * @param digest of its intent, from the annotation
  * @param fieldSet the JSON of its {@code fieldsV1}: the fields that it still owns
- * @param allFieldSets those of all managers, itself included, but for subresources
+ * @param allFieldSets those of all managers, itself included, but for those of the status
  */
 public record AppliedFields(String digest, String fieldSet, List<String> allFieldSets) {
   /** Has no slash, which JSON may spell in two ways. */

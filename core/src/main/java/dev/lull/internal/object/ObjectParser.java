@@ -93,7 +93,8 @@ public final class ObjectParser {
     List<Map<String, Slice>> entries =
         itemsOf(metadata.get("managedFields")).stream()
             .map(Slice::fields)
-            .filter(entry -> entry.containsKey("fieldsV1") && text(entry, "subresource").isEmpty())
+            .filter(entry -> entry.containsKey("fieldsV1"))
+            .filter(entry -> !text(entry, "subresource").equals("status"))
             .toList();
     List<String> fieldSets =
         entries.stream().map(entry -> STRINGS.intern(json(entry, "fieldsV1"))).toList();
@@ -101,7 +102,9 @@ public final class ObjectParser {
     for (int i = 0; i < entries.size(); i++) {
       String manager = text(entries.get(i), "manager");
       String digest = text(annotations, AppliedFields.ANNOTATION_PREFIX + manager);
-      if (!digest.isEmpty() && text(entries.get(i), "operation").equals("Apply")) {
+      if (!digest.isEmpty()
+          && text(entries.get(i), "operation").equals("Apply")
+          && text(entries.get(i), "subresource").isEmpty()) {
         applied.put(
             STRINGS.intern(manager),
             new AppliedFields(STRINGS.intern(digest), fieldSets.get(i), fieldSets));

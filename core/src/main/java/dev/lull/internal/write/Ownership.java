@@ -31,22 +31,18 @@ record Ownership(JsonNode ours, List<JsonNode> others, JsonNode live) {
   /** Whether the manager still owns every field of what it applied here. */
   boolean covers(JsonNode applied) {
     if (ours.isMissingNode()) {
-      return false;
+      return needsNoOwner(applied);
     }
     if (applied.isValueNode() || (ours.isEmpty() && !isVacated(applied))) {
       return true;
     }
     if (applied.isArray()) {
       Map<String, JsonNode> keys = listKeys();
-      return applied.valueStream().allMatch(item -> coversItem(keys, item));
+      // Counted too, since an item that leaves out part of its key may fit another item's.
+      return keys.size() >= applied.size()
+          && applied.valueStream().allMatch(item -> coversItem(keys, item));
     }
-    return applied
-        .propertyStream()
-        .allMatch(
-            field ->
-                ownsNothing(field.getValue())
-                    || child("f:" + field.getKey(), live.path(field.getKey()))
-                        .covers(field.getValue()));
+    return coversFields(applied);
   }
 
   /**
@@ -61,7 +57,7 @@ record Ownership(JsonNode ours, List<JsonNode> others, JsonNode live) {
         applied.isArray()
             ? live.isArray() && live.isEmpty()
             : live.isObject() && applied.propertyNames().stream().noneMatch(live::has);
-    return nothingRemains && !isBlank(applied);
+    return (nothingRemains || live.isNull()) && !isBlank(applied);
   }
 
   /** What the server itself may drop, as it turns {@code {matchLabels: {}}} into {@code {}}. */
@@ -71,8 +67,25 @@ record Ownership(JsonNode ours, List<JsonNode> others, JsonNode live) {
         : value.isNull() || value.asString().isEmpty();
   }
 
-  private static boolean ownsNothing(JsonNode value) {
-    return value.isNull() || (value.isArray() && value.isEmpty());
+  /**
+   * The server names no owner for an empty keyed list, nor for a map that holds only those. It does
+   * for an empty atomic one, and so another manager can take that.
+   */
+  private boolean needsNoOwner(JsonNode applied) {
+    if (applied.isValueNode()) {
+      return applied.isNull();
+    }
+    boolean takenAsAWhole =
+        !live.isEmpty()
+            && others.stream().anyMatch(JsonNode::isObject)
+            && others.stream().allMatch(JsonNode::isEmpty);
+    return !takenAsAWhole
+        && (applied.isArray() ? applied.isEmpty() : !applied.isEmpty() && coversFields(applied));
+  }
+
+  private boolean coversFields(JsonNode applied) {
+    return applied.propertyNames().stream()
+        .allMatch(name -> child("f:" + name, live.path(name)).covers(applied.path(name)));
   }
 
   private Ownership child(String name, JsonNode liveChild) {

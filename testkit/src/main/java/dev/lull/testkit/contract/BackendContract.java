@@ -55,6 +55,9 @@ public abstract class BackendContract {
   class Writes extends WriteContract {}
 
   @Nested
+  class Drift extends DriftContract {}
+
+  @Nested
   class Statuses extends StatusContract {}
 
   @Nested

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.lull.Cache;
 import dev.lull.Cluster;
 import dev.lull.Context;
 import dev.lull.Controller;
@@ -35,7 +34,6 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
 
 /** Declaring, reconciling and restarting. */
@@ -349,55 +347,18 @@ abstract class ControllerContract extends Scenario {
   }
 
   @Test
-  void aReadOnlyControllerRunsOnAStandbyAndIsStopped() throws Exception {
+  void aCleanUpThatSaysGoneIsDone() throws Exception {
     putWidget("a");
-    Manager leader = ready(builder().leaderElection(namespace, "lease"));
-    AtomicInteger stops = new AtomicInteger();
-    Manager.Builder builder =
+    ready(
         builder()
-            .leaderElection(namespace, "lease")
             .add(
-                new Controller<Widget>() {
-                  private @Nullable Cache<Widget> cache;
-
-                  @Override
-                  public void declare(Declaration<Widget> declaration) {
-                    cache = declaration.reconciles(widgets);
-                    declaration.readOnly();
-                  }
-
-                  @Override
-                  public Outcome reconcile(Widget widget, Context<Widget> context) {
-                    context.status(Widget.Status.noting(requireNonNull(cache).all().toString()));
-                    return Outcome.done();
-                  }
-
-                  @Override
-                  public void stop() {
-                    stops.incrementAndGet();
-                  }
-                });
-    try (Manager standby = builder.start()) {
-      assertThat(builder.rbacRules()).noneMatch(rule -> rule.verbs().contains("patch"));
-      eventually().until(() -> lastError(standby, "a").contains("remove readOnly()"));
-      assertThat(leader.health().leading()).isTrue();
-    }
-    assertThat(stops).hasValue(1);
-    audit.assertNoWrites();
-  }
-
-  @Test
-  void isNotReadyWhileItsLeaseCannotBeHad() throws Exception {
-    String later = namespace + "-later";
-    Manager manager =
-        closing(
-            builder()
-                .leaderElection(later, "lease")
-                .timing(Timing.LEASE_RETRY, Duration.ofMillis(100))
-                .start());
-    eventually().until(() -> manager.health().problems().toString().contains("Lease " + later));
-    assertThat(manager.health().ready()).isFalse();
-    admin.apply("{apiVersion: v1, kind: Namespace, metadata: {name: %s}}".formatted(later));
-    manager.awaitReady(PATIENCE);
+                controller(
+                    declaration ->
+                        declaration.cleanUp(
+                            "contract.lull.dev/clean", (widget, context) -> Outcome.gone()),
+                    (widget, context) -> {})));
+    eventually().until(() -> admin.get(widgetPath("a")).at("/metadata/finalizers").size() == 1);
+    admin.delete(widgetPath("a"));
+    eventually().until(() -> admin.find(widgetPath("a")).isEmpty());
   }
 }

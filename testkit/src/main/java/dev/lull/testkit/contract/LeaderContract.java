@@ -1,10 +1,16 @@
 package dev.lull.testkit.contract;
 
+import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.lull.Cache;
+import dev.lull.Context;
+import dev.lull.Controller;
+import dev.lull.Declaration;
 import dev.lull.Health;
 import dev.lull.Manager;
+import dev.lull.Outcome;
 import dev.lull.model.ApiException;
 import dev.lull.model.Json;
 import dev.lull.model.Timing;
@@ -20,6 +26,8 @@ import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -160,5 +168,58 @@ abstract class LeaderContract extends Scenario {
     eventually().until(() -> audit.where(request -> request.isLease()).requests().size() >= 6);
     assertThat(manager.health().leading()).isTrue();
     assertThat(audit.where(request -> !request.isLease()).requests()).hasSizeLessThanOrEqualTo(1);
+  }
+
+  @Test
+  void aReadOnlyControllerRunsOnAStandbyAndIsStopped() throws Exception {
+    putWidget("a");
+    Manager leader = ready(builder().leaderElection(namespace, "lease"));
+    AtomicInteger stops = new AtomicInteger();
+    Manager.Builder builder =
+        builder()
+            .leaderElection(namespace, "lease")
+            .add(
+                new Controller<Widget>() {
+                  private @Nullable Cache<Widget> cache;
+
+                  @Override
+                  public void declare(Declaration<Widget> declaration) {
+                    cache = declaration.reconciles(widgets);
+                    declaration.readOnly();
+                  }
+
+                  @Override
+                  public Outcome reconcile(Widget widget, Context<Widget> context) {
+                    context.status(Widget.Status.noting(requireNonNull(cache).all().toString()));
+                    return Outcome.done();
+                  }
+
+                  @Override
+                  public void stop() {
+                    stops.incrementAndGet();
+                  }
+                });
+    try (Manager standby = builder.start()) {
+      assertThat(builder.rbacRules()).noneMatch(rule -> rule.verbs().contains("patch"));
+      eventually().until(() -> lastError(standby, "a").contains("remove readOnly()"));
+      assertThat(leader.health().leading()).isTrue();
+    }
+    assertThat(stops).hasValue(1);
+    audit.assertNoWrites();
+  }
+
+  @Test
+  void isNotReadyWhileItsLeaseCannotBeHad() throws Exception {
+    String later = namespace + "-later";
+    Manager manager =
+        closing(
+            builder()
+                .leaderElection(later, "lease")
+                .timing(Timing.LEASE_RETRY, Duration.ofMillis(100))
+                .start());
+    eventually().until(() -> manager.health().problems().toString().contains("Lease " + later));
+    assertThat(manager.health().ready()).isFalse();
+    admin.apply("{apiVersion: v1, kind: Namespace, metadata: {name: %s}}".formatted(later));
+    manager.awaitReady(PATIENCE);
   }
 }

@@ -35,6 +35,7 @@ import org.awaitility.core.ConditionFactory;
 import org.junit.jupiter.api.AfterEach;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
+import tools.jackson.dataformat.yaml.YAMLMapper;
 
 /** What each test of the contract starts from: a namespace of its own, and quick timings. */
 abstract class Scenario {
@@ -180,5 +181,12 @@ abstract class Scenario {
 
   static List<String> names(Cache<?> cache) {
     return cache.raw().all().stream().map(RawObject::name).sorted().toList();
+  }
+
+  /** An object in the test's namespace. */
+  final ObjectNode manifest(String yaml) {
+    ObjectNode manifest = new YAMLMapper().readValue(yaml, ObjectNode.class);
+    manifest.withObjectProperty("metadata").put("namespace", namespace);
+    return manifest;
   }
 }

@@ -8,13 +8,10 @@ import dev.lull.Cache;
 import dev.lull.Cluster;
 import dev.lull.Listener;
 import dev.lull.Manager;
-import dev.lull.Source;
 import dev.lull.model.ApiException;
 import dev.lull.model.Json;
-import dev.lull.model.Kind;
 import dev.lull.model.LabelSelector;
 import dev.lull.model.Metadata;
-import dev.lull.model.RawObject;
 import dev.lull.testkit.AuditLog;
 import dev.lull.testkit.Fault;
 import dev.lull.testkit.Match;
@@ -26,113 +23,10 @@ import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
 import tools.jackson.databind.node.ObjectNode;
-import tools.jackson.dataformat.yaml.YAMLMapper;
 
 /** Apply, patch and delete. */
 abstract class WriteContract extends Scenario {
-  private static final String DEPLOYMENT =
-      """
-      apiVersion: apps/v1
-      kind: Deployment
-      metadata: {name: web, labels: {}, finalizers: [contract.lull.dev/keep]}
-      spec:
-        replicas: 2
-        paused: false
-        selector: {matchLabels: {app: web}}
-        template:
-          metadata: {labels: {app: web}, creationTimestamp: null}
-          spec:
-            tolerations: []
-            imagePullSecrets: []
-            volumes: [{name: scratch, emptyDir: {}}]
-            containers:
-            - name: web
-              image: web:1
-              args: [a, b]
-              env: [{name: EMPTY, value: ""}]
-              ports: [{containerPort: 80}]
-              resources: {requests: {cpu: 1000m}, limits: {}}
-      status: {replicas: 9}
-      """;
-
-  private ObjectNode manifest(String yaml) {
-    ObjectNode manifest = new YAMLMapper().readValue(yaml, ObjectNode.class);
-    manifest.withObjectProperty("metadata").put("namespace", namespace);
-    return manifest;
-  }
-
-  private Source<RawObject> sourceOf(ObjectNode manifest) {
-    return Source.of(
-            Kind.of(manifest.path("apiVersion").asString(), manifest.path("kind").asString()))
-        .inNamespace(namespace);
-  }
-
-  @ParameterizedTest
-  @ValueSource(
-      strings = {
-        DEPLOYMENT,
-        "{apiVersion: v1, kind: Secret, metadata: {name: s}, stringData: {key: plain}}",
-        "{apiVersion: v1, kind: Service, metadata: {name: s}, spec: {ports: [{port: 80}], type: NodePort}}",
-        "{apiVersion: contract.lull.dev/v1, kind: Widget, metadata: {name: w}, spec: {a: 1.0, b: [], c: {}, d: [{e: 1}]}}",
-        "{apiVersion: networking.k8s.io/v1, kind: NetworkPolicy, metadata: {name: n1}, spec: {podSelector: {matchLabels: {}}}}"
-      })
-  void whatTheServerRewritesCostsOneWriteEvenAcrossRestarts(String yaml) throws Exception {
-    ObjectNode intent = manifest(yaml);
-    for (int process = 0; process < 2; process++) {
-      try (Manager manager = builder().start()) {
-        synced(manager, sourceOf(intent), Listener.NONE);
-        manager.cluster().apply(intent);
-        manager.cluster().apply(intent);
-      }
-    }
-    assertThat(audit.requests())
-        .noneMatch(request -> request.verb().equals("get") && !request.name().isEmpty());
-    ready(builder()).cluster().apply(intent); // With no cache, it reads instead.
-    assertThat(audit.writes()).hasSize(1);
-  }
-
-  @ParameterizedTest
-  @ValueSource(
-      strings = {
-        "{\"op\":\"replace\",\"path\":\"/spec/replicas\",\"value\":5}",
-        "{\"op\":\"replace\",\"path\":\"/spec/template/spec/containers/0/image\",\"value\":\"x\"}",
-        "{\"op\":\"add\",\"path\":\"/spec/template/spec/containers/0/args/-\",\"value\":\"c\"}",
-        "{\"op\":\"remove\",\"path\":\"/spec/template/spec/containers/0/ports/0\"}",
-        "{\"op\":\"remove\",\"path\":\"/spec/template/spec/containers/0/resources/requests/cpu\"}",
-        "{\"op\":\"remove\",\"path\":\"/spec/template/spec/volumes\"}",
-        "{\"op\":\"remove\",\"path\":\"/metadata/finalizers/0\"}"
-      })
-  void driftIsRepaired(String edit) throws Exception {
-    ObjectNode intent = manifest(DEPLOYMENT);
-    Cluster cluster = ready(builder()).cluster();
-    ObjectNode applied = cluster.apply(intent);
-    admin.request(
-        "PATCH",
-        admin.path(applied),
-        Map.of("Content-Type", "application/json-patch+json"),
-        "[" + edit + "]");
-    ObjectNode repaired = cluster.apply(intent);
-    assertThat(audit.writes()).hasSize(2);
-    assertThat(repaired.path("spec")).isEqualTo(applied.path("spec"));
-  }
-
-  @ParameterizedTest
-  @ValueSource(
-      strings = {"{a: 2, b: {c: 2}}", "{b: {c: 2}}", "{b: {c: null}}", "{a: null, b: null}"})
-  void aMapWithoutASchemaIsRepairedOnceWhenOthersTakeAllItsFields(String edit) throws Exception {
-    ObjectNode intent =
-        manifest(
-            "{apiVersion: contract.lull.dev/v1, kind: Widget, metadata: {name: w}, spec: {a: 1, b: {c: 1}}}");
-    Cluster cluster = ready(builder()).cluster();
-    admin.patch(admin.path(cluster.apply(intent)), "spec: " + edit);
-    cluster.apply(intent);
-    assertThat(cluster.apply(intent).path("spec")).isEqualTo(intent.path("spec"));
-    assertThat(audit.writes()).hasSize(2);
-  }
-
   @Test
   void aFieldThatLeavesTheIntentLeavesTheObject() throws Exception {
     Cluster cluster = ready(builder()).cluster();
@@ -246,7 +140,7 @@ abstract class WriteContract extends Scenario {
   @Test
   void optionsCreateOnlyYieldAndHandOver() throws Exception {
     Cluster cluster = ready(builder()).cluster();
-    ObjectNode intent = manifest(DEPLOYMENT);
+    ObjectNode intent = manifest(DriftContract.DEPLOYMENT);
     ObjectNode created = cluster.apply(intent, ApplyOption.CREATE_ONLY);
     assertThat(admin.get(admin.path(created)).at("/metadata/managedFields")).hasSize(1);
     assertThatThrownBy(() -> cluster.apply(intent, ApplyOption.CREATE_ONLY))

@@ -8,6 +8,7 @@ import dev.lull.Outcome;
 import dev.lull.controllers.fleet.api.ObjectId;
 import dev.lull.controllers.fleet.config.FleetSettings;
 import dev.lull.controllers.fleet.watch.Waker;
+import dev.lull.controllers.fleet.watch.Watch;
 import dev.lull.model.ApiException;
 import dev.lull.model.Change;
 import dev.lull.model.Key;
@@ -16,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BooleanSupplier;
@@ -36,6 +38,7 @@ public final class Courier {
   private final Map<Key, Delivery> namespaced = new ConcurrentHashMap<>();
   private final Loop loop;
   private final Site site;
+  private volatile Set<Watch> searchedForOrphans = Set.of();
 
   /**
    * Starts serving a member. It ends when the cluster closes.
@@ -113,7 +116,10 @@ public final class Courier {
 
   /** The watched objects that bear this hub's marks and whose placement fails the test, sorted. */
   public List<ObjectId> orphans(Predicate<String> placementExists) {
-    return site.markedObjects()
+    Set<Watch> watches = site.markedWatches();
+    searchedForOrphans = watches;
+    return watches.stream()
+        .flatMap(watch -> watch.cache().all().stream())
         .filter(object -> !object.terminating() && !placementExists.test(Site.placementOf(object)))
         .map(RawObject::tree)
         .filter(object -> Marks.on(object).isPresent())
@@ -180,12 +186,12 @@ public final class Courier {
   }
 
   private void publish(Delivery delivery, Report report) {
-    Report last = delivery.report;
-    if (!report.equals(last)) {
+    if (!report.equals(delivery.report)) {
       delivery.report = report;
       placements.wake(delivery.owner.placement(), member + " has reported", false);
     }
-    boolean watchesChanged = last == null || !last.work().kinds().equals(report.work().kinds());
+    // A search reads every marked object, so one for each placement would be quadratic.
+    boolean watchesChanged = !site.markedWatches().equals(searchedForOrphans);
     if (watchesChanged || report.work().goal() == Work.Goal.OBSERVE) {
       onStrays.run();
     }

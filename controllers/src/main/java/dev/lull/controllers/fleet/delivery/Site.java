@@ -14,8 +14,10 @@ import dev.lull.model.Kind;
 import dev.lull.model.LabelSelector;
 import dev.lull.model.RawObject;
 import java.util.List;
+import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -148,11 +150,11 @@ final class Site {
             .isPresent();
   }
 
-  /** The marked objects of every kind that is watched and current. */
-  Stream<RawObject> markedObjects() {
+  /** The watches of marked objects that are current. */
+  Set<Watch> markedWatches() {
     return Stream.concat(Stream.of(namespaces), marked.running().stream())
         .filter(Watch::isCurrent)
-        .flatMap(watch -> watch.cache().all().stream());
+        .collect(Collectors.toUnmodifiableSet());
   }
 
   void release(Key placement) {

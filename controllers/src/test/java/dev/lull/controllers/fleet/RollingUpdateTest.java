@@ -68,6 +68,26 @@ class RollingUpdateTest extends FleetScenario {
   }
 
   @Test
+  void aMoveToAnUnreachableMemberKeepsTheFloor() {
+    Relay relay = intercept(north);
+    hub.apply("Deployment", "web", workload("good", 1));
+    Placed placed = place(ON_EAST, "Deployment");
+    east.makeAvailable("Deployment", "web");
+    placed.awaitReady();
+    relay.refuse();
+    testbed.awaitMember("north", "Unreachable", "");
+
+    placed.edit("policy: {clusterNames: [west, north]}");
+    awaitImages("good", "good", "");
+    placed.awaitMember(west, "Applied", "");
+    testbed.agent().awaitIdle();
+    assertThat(images()).containsExactly("good", "good", "");
+
+    west.makeAvailable("Deployment", "web");
+    awaitImages("", "good", "");
+  }
+
+  @Test
   void aKindThatShowsNoAvailabilityIsGivenItsPeriod() {
     hub.apply(
         "PersistentVolumeClaim",

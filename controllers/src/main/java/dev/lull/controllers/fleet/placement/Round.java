@@ -71,7 +71,7 @@ final class Round {
       next = content.objects().isEmpty() ? next : next.selectedBy(spec.selectorsDigest());
     }
     List<Standing> standings = orders.standings(before);
-    next = withWave(next, !next.equals(before) || stored.isEmpty(), standings);
+    next = withWave(next, schedule.target(), !next.equals(before) || stored.isEmpty(), standings);
     next = withoutWhatIsSwept(next, before, standings).prunedTo(spec.revisionHistoryLimit());
 
     if (!next.equals(before) || (stored.isEmpty() && next.newest().isPresent())) {
@@ -118,11 +118,12 @@ final class Round {
    * @param written whether the record will be written anyway
    */
   private PlacementRecord withWave(
-      PlacementRecord record, boolean written, List<Standing> standings) {
+      PlacementRecord record, int target, boolean written, List<Standing> standings) {
     String namespace = context.key().namespace();
     Predicate<String> admits =
         member -> namespace.isEmpty() || around.dispatch().hasPlaced(member, namespace);
-    PlacementRecord stepped = record.with(Waves.step(spec, record, standings, admits, now, alarm));
+    PlacementRecord stepped =
+        record.with(Waves.step(spec, record, target, standings, admits, now, alarm));
     if (!written && !stepped.equals(record) && session.waves.shouldGather(standings, now, alarm)) {
       return record;
     }

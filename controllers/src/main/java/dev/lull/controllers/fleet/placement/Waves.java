@@ -41,6 +41,7 @@ final class Waves {
   static Map<String, Assignment> step(
       PlacementSpec spec,
       PlacementRecord record,
+      int target,
       List<Standing> standings,
       Predicate<String> admits,
       Instant now,
@@ -67,7 +68,7 @@ final class Waves {
     Rollout rollout =
         spec.strategy().applyStrategy().type() == ApplyStrategy.Type.ReportDiff
             ? allAtOnce(picks, members, newest)
-            : Rollout.next(spec.strategy().rollingUpdate(), picks, newest, holders, now);
+            : Rollout.next(spec.strategy().rollingUpdate(), picks, target, newest, holders, now);
     rollout.lookAgain().ifPresent(alarm::at);
     for (String member : Sets.union(rollout.add(), rollout.update())) {
       Assignment held = members.get(member);

@@ -37,13 +37,15 @@ public record Rollout(
   }
 
   /**
-   * Decides the step. The target is the number of picks.
+   * Decides the step.
    *
+   * @param target see {@link Schedule}
    * @param holders without members whose MemberCluster is gone
    */
   public static Rollout next(
       Strategy.RollingUpdate budget,
       Set<String> picks,
+      int target,
       long newestRevision,
       Collection<Holder> holders,
       Instant now) {
@@ -90,7 +92,6 @@ public record Rollout(
             .thenComparing(holder -> picks.contains(holder.member()))
             .thenComparing(Comparator.comparingLong(Holder::revision).reversed())
             .thenComparing(Holder::member));
-    int target = picks.size();
     long floor = (long) target - Math.max(1, budget.maxUnavailable().of(target));
     long spare = readyAndCurrent + readyButDue.size() - floor;
     // These may be serving, or soon be, so they are changed only if the others keep the floor

@@ -83,10 +83,27 @@ public final class Scheduler {
       keepPreviousPicks();
       if (!picked.isEmpty()) {
         // Under the old digest, so that the edit takes effect as soon as it picks anyone.
-        return new Schedule(new Picks(previous.policyDigest(), picked), NOBODY, decisions());
+        return new Schedule(
+            new Picks(previous.policyDigest(), picked), picked.size(), NOBODY, decisions());
       }
     }
-    return new Schedule(new Picks(digest, picked), condition(), decisions());
+    return new Schedule(new Picks(digest, picked), target(), condition(), decisions());
+  }
+
+  /**
+   * A place that the policy asks for counts while only an outage keeps it empty. Otherwise that
+   * outage would lower the floor, and a move could remove the last working copy.
+   */
+  private int target() {
+    if (policy.placementType() == Policy.Type.PickAll) {
+      return picked.size();
+    }
+    long awaited =
+        fleet.values().stream()
+            .filter(member -> !member.ready() && !picked.containsKey(member.name()))
+            .filter(member -> mismatch(member).isEmpty())
+            .count();
+    return (int) Math.min(limit(), picked.size() + awaited);
   }
 
   private List<Decision> decisions() {

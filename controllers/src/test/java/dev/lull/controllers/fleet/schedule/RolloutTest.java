@@ -42,12 +42,13 @@ class RolloutTest {
   }
 
   private static Rollout toRevision(long newest, Holder... holders) {
-    return Rollout.next(DEFAULTS, ABC, newest, List.of(holders), START);
+    return Rollout.next(DEFAULTS, ABC, 3, newest, List.of(holders), START);
   }
 
   @Test
   void aFirstPlacementGoesToAllAtOnce() {
-    assertThat(Rollout.next(budget("maxSurge: 0"), ABC, 1, List.of(), START).add()).isEqualTo(ABC);
+    assertThat(Rollout.next(budget("maxSurge: 0"), ABC, 3, 1, List.of(), START).add())
+        .isEqualTo(ABC);
   }
 
   @ParameterizedTest
@@ -57,7 +58,7 @@ class RolloutTest {
     List<Holder> holders = picks.stream().map(name -> holder(name, 1, READY)).toList();
 
     Rollout step =
-        Rollout.next(budget("maxUnavailable: " + maxUnavailable), picks, 2, holders, START);
+        Rollout.next(budget("maxUnavailable: " + maxUnavailable), picks, 10, 2, holders, START);
 
     assertThat(step.update()).hasSize(wave);
     assertThat(step.heldBack()).hasSize(10 - wave);
@@ -76,7 +77,7 @@ class RolloutTest {
     Holder blip = holder("b", 1, NOT_READY);
     List<Holder> allUnready = List.of(holder("a", 2, NOT_READY), blip, holder("c", 2, NOT_READY));
 
-    assertThat(Rollout.next(budget("maxUnavailable: 100%"), ABC, 2, allUnready, START).update())
+    assertThat(Rollout.next(budget("maxUnavailable: 100%"), ABC, 3, 2, allUnready, START).update())
         .containsExactly("b");
     assertThat(toRevision(2, holder("a", 2, NOT_READY), blip, holder("c", 1, READY)).moves())
         .isFalse();
@@ -115,11 +116,11 @@ class RolloutTest {
     List<Holder> holders =
         List.of(holder("a", 2, PRESUMED_READY), holder("b", 1, READY), holder("c", 1, READY));
 
-    Rollout early = Rollout.next(DEFAULTS, ABC, 2, holders, START.plusSeconds(59));
+    Rollout early = Rollout.next(DEFAULTS, ABC, 3, 2, holders, START.plusSeconds(59));
 
     assertThat(early.moves()).isFalse();
     assertThat(early.lookAgain()).contains(START.plusSeconds(60));
-    assertThat(Rollout.next(DEFAULTS, ABC, 2, holders, START.plusSeconds(60)).update())
+    assertThat(Rollout.next(DEFAULTS, ABC, 3, 2, holders, START.plusSeconds(60)).update())
         .containsExactly("b");
   }
 
@@ -140,8 +141,8 @@ class RolloutTest {
     RollingUpdate noSurge = budget("maxSurge: 0");
     List<Holder> leaving = List.of(holder("a", 1, LEAVING));
 
-    assertThat(Rollout.next(noSurge, Set.of("b"), 1, leaving, START).moves()).isFalse();
-    assertThat(Rollout.next(noSurge, Set.of("a"), 1, leaving, START).add()).containsExactly("a");
+    assertThat(Rollout.next(noSurge, Set.of("b"), 1, 1, leaving, START).moves()).isFalse();
+    assertThat(Rollout.next(noSurge, Set.of("a"), 1, 1, leaving, START).add()).containsExactly("a");
   }
 
   @Test
@@ -232,7 +233,7 @@ class RolloutTest {
     }
 
     private Rollout next(Collection<Holder> from) {
-      return Rollout.next(budget, picks, newest, from, now);
+      return Rollout.next(budget, picks, picks.size(), newest, from, now);
     }
 
     private long ready() {

@@ -213,6 +213,17 @@ class SchedulerTest {
   }
 
   @Test
+  void theTargetCountsThePlacesThatOnlyAnOutageKeepsEmpty() {
+    String[] fleet = {"a", "-b", "-c", "-d !gpu=big"};
+
+    assertThat(schedule("placementType: PickFixed, clusterNames: [a, b, z]", fleet).target())
+        .isEqualTo(2);
+    assertThat(schedule(pickN(2), fleet).target()).isEqualTo(2);
+    assertThat(schedule(pickN(9), fleet).target()).isEqualTo(3);
+    assertThat(schedule("placementType: PickAll", fleet).target()).isEqualTo(1);
+  }
+
+  @Test
   void aDomainWithNoReadyMemberStillCounts() {
     String[] fleet = {"a zone=x", "b zone=x", "-c zone=y", "d"};
 

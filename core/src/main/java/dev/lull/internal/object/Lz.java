@@ -34,24 +34,33 @@ final class Lz {
     this.tokens = tokens;
   }
 
-  /** Tokens for the window from this offset on. What stands before it is the dictionary. */
-  static byte[] pack(byte[] window, int from) {
+  /** A table of where each run of bytes stands in a dictionary, which begins the window. */
+  static int[] index(byte[] window, int length) {
     ByteBuffer words = ByteBuffer.wrap(window);
-    int lastWord = window.length - Long.BYTES;
     int[] seenAt = new int[1 << HASH_BITS];
-    for (int position = 0; position < Math.min(from, lastWord); position += DICTIONARY_STRIDE) {
+    for (int position = 0; position <= length - Long.BYTES; position += DICTIONARY_STRIDE) {
       seenAt[hash(words, position)] = position;
     }
+    return seenAt;
+  }
 
-    Lz out = new Lz(new byte[64 + (window.length - from) / 4]);
+  /**
+   * Tokens for a part of the window. What stands before it is the dictionary.
+   *
+   * @param seenAt the dictionary's {@link #index}, which is used up
+   */
+  static byte[] pack(byte[] window, int from, int to, int[] seenAt) {
+    ByteBuffer words = ByteBuffer.wrap(window);
+    int lastWord = to - Long.BYTES;
+    Lz out = new Lz(new byte[64 + (to - from) / 4]);
     int written = from;
     int distance = 1;
     for (int position = Math.max(from, 1); position <= lastWord; ) {
       int slot = hash(words, position);
       int candidate = seenAt[slot];
       seenAt[slot] = position;
-      int repeated = commonLength(window, position - distance, position);
-      int found = commonLength(window, candidate, position);
+      int repeated = commonLength(window, position - distance, position, to);
+      int found = commonLength(window, candidate, position, to);
       // The short form saves about two bytes.
       boolean repeats = repeated >= SHORTEST_REPEAT && repeated + 2 >= found;
       if (!repeats && found < HASHED_BYTES) {
@@ -72,7 +81,7 @@ final class Lz {
       position = end;
       written = end;
     }
-    out.writeBytes(window, written, window.length);
+    out.writeBytes(window, written, to);
     return out.written();
   }
 
@@ -107,12 +116,12 @@ final class Lz {
     return (int) ((bytes * 0x9E3779B97F4A7C15L) >>> (Long.SIZE - HASH_BITS));
   }
 
-  private static int commonLength(byte[] window, int earlier, int later) {
+  private static int commonLength(byte[] window, int earlier, int later, int to) {
     if (window[earlier] != window[later]) {
       return 0;
     }
-    int most = window.length - later;
-    int length = Arrays.mismatch(window, earlier, earlier + most, window, later, window.length);
+    int most = to - later;
+    int length = Arrays.mismatch(window, earlier, earlier + most, window, later, to);
     return length < 0 ? most : length;
   }
 

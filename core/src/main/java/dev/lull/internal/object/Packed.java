@@ -34,17 +34,11 @@ final class Packed {
     return new Packed(null, bytes.length, tokens.length, tokens);
   }
 
-  /** Compressed against a base, and the bases beneath that one. */
-  static Packed against(@Nullable Packed base, byte[] bytes) {
-    byte[] window = bytes;
-    if (base != null) {
-      window = base.window(bytes.length);
-      System.arraycopy(bytes, 0, window, base.end(), bytes.length);
-    }
-    byte[] tokens = Lz.pack(window, window.length - bytes.length);
+  /** Bytes of this length, given as tokens that copy from a base and the bases beneath it. */
+  static Packed of(@Nullable Packed base, int length, byte[] tokens) {
     // Text and base64 repeat little, but use few of the 256 bytes, which Deflater's codes exploit.
-    boolean deflates = tokens.length >= WORTH_DEFLATING && tokens.length > bytes.length / 3;
-    return new Packed(base, bytes.length, tokens.length, deflates ? deflated(tokens) : tokens);
+    boolean deflates = tokens.length >= WORTH_DEFLATING && tokens.length > length / 3;
+    return new Packed(base, length, tokens.length, deflates ? deflated(tokens) : tokens);
   }
 
   /** The bytes, in a new array. */
@@ -64,13 +58,14 @@ final class Packed {
   }
 
   /** A new array with every base, then these bytes, then some room. */
-  private byte[] window(int room) {
+  byte[] window(int room) {
     byte[] window = base == null ? new byte[length + room] : base.window(length + room);
     Lz.unpack(stored.length < tokensLength ? inflated() : stored, window, end() - length);
     return window;
   }
 
-  private int end() {
+  /** Where these bytes end in their window. */
+  int end() {
     return length + (base == null ? 0 : base.end());
   }
 

@@ -6,8 +6,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Chooses what each object of one informer is packed against. Safe for several threads: a race
- * changes only which base is chosen.
+ * Chooses what each object of one informer is packed against. Safe for several threads.
  *
  * <p>One object is kept verbatim, as the <em>sample</em> of its kind, and others are packed against
  * it. The first of a family, such as the Pods of one ReplicaSet, is its <em>elder</em>, and its
@@ -20,17 +19,18 @@ final class Packer {
 
   private final Map<String, Packed> elders =
       new MapMaker().concurrencyLevel(1).weakValues().makeMap();
-  private volatile WeakReference<@Nullable Packed> sample = new WeakReference<>(null);
+  private WeakReference<@Nullable Packed> sample = new WeakReference<>(null);
+  private WeakReference<@Nullable Dictionary> lastUsed = new WeakReference<>(null);
 
   /**
    * Packs an object's JSON.
    *
    * @param family empty for an object without siblings
    */
-  Packed pack(byte[] json, String family) {
+  synchronized Packed pack(byte[] json, String family) {
     Packed elder = elders.get(family);
     if (elder != null) {
-      Packed sibling = Packed.against(elder, json);
+      Packed sibling = against(elder, json);
       // If the elder is of little help, the family has changed, and gets a new one.
       if (sibling.size() < elder.size() * 3 / 4) {
         return sibling;
@@ -48,10 +48,19 @@ final class Packer {
     Packed present = sample.get();
     if (json.length > LONGEST_SAMPLE
         || (present != null && json.length <= present.length() * 3 / 2)) {
-      return Packed.against(present, json);
+      return against(present, json);
     }
     Packed better = Packed.verbatim(json);
     sample = new WeakReference<>(better);
     return better;
+  }
+
+  private Packed against(@Nullable Packed base, byte[] json) {
+    Dictionary dictionary = lastUsed.get();
+    if (dictionary == null || !dictionary.isOf(base)) {
+      dictionary = new Dictionary(base, json.length);
+      lastUsed = new WeakReference<>(dictionary);
+    }
+    return dictionary.pack(json);
   }
 }

@@ -32,7 +32,9 @@ class PackedTest {
       byte[] window = Bytes.concat(dictionary, bytes);
 
       byte[] restored = Arrays.copyOf(dictionary, window.length);
-      Lz.unpack(Lz.pack(window, dictionary.length), restored, dictionary.length);
+      int[] index = Lz.index(window, dictionary.length);
+      Lz.unpack(
+          Lz.pack(window, dictionary.length, window.length, index), restored, dictionary.length);
       assertThat(Arrays.mismatch(restored, window)).isEqualTo(-1);
     }
   }
@@ -76,7 +78,7 @@ class PackedTest {
   @Test
   void base64ShrinksToAboutWhatItEncodes() {
     byte[] text = Base64.getEncoder().encode(noise(new Random(1), 30_000));
-    assertThat(Packed.against(null, text).size()).isLessThan(31_000);
+    assertThat(new Dictionary(null, 0).pack(text).size()).isLessThan(31_000);
   }
 
   @Test

@@ -85,7 +85,9 @@ final class Pages implements AutoCloseable {
                 if (looksAhead && !version.isEmpty() && !token.isEmpty() && ahead == null) {
                   fetchAhead(token);
                 }
-                slicer.items(item -> items.accept(counted(item)));
+                for (boolean more = slicer.firstItem(); more; more = slicer.nextItem()) {
+                  items.accept(counted(slicer.value()));
+                }
                 sawItems = true;
               }
               case "metadata" -> {

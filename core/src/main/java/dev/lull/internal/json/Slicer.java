@@ -62,33 +62,41 @@ public final class Slicer {
 
   /** Reads an object. The action gets each field's name, and must read its value. */
   public void fields(Consumer<String> action) {
-    entries(
-        '{',
-        '}',
-        () -> {
-          String name = value().text();
-          expect(':');
-          action.accept(name);
-        });
+    for (boolean more = enter('{', '}'); more; more = goesOn('}')) {
+      String name = value().text();
+      expect(':');
+      action.accept(name);
+    }
   }
 
-  /** Reads an array, or null. */
-  public void items(Consumer<Slice> action) {
+  /**
+   * Begins an array, or reads null, and says whether an item follows. The loop is the caller's
+   * since the JIT would compile all the work on an item once more for each callback around it.
+   */
+  public boolean firstItem() {
     if (hasMore() && buffer[start] == 'n') {
       value();
-    } else {
-      entries('[', ']', () -> action.accept(value()));
+      return false;
     }
+    return enter('[', ']');
   }
 
-  private void entries(char opening, char closing, Runnable entry) {
+  /** After an item's {@link #value}, says whether another follows. */
+  public boolean nextItem() {
+    return goesOn(']');
+  }
+
+  private boolean enter(char opening, char closing) {
     expect(opening);
-    if (!consume(closing)) {
-      do {
-        entry.run();
-      } while (consume(','));
-      expect(closing);
+    return !consume(closing);
+  }
+
+  private boolean goesOn(char closing) {
+    if (consume(',')) {
+      return true;
     }
+    expect(closing);
+    return false;
   }
 
   private boolean consume(char expected) {

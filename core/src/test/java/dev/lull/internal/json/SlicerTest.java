@@ -56,7 +56,9 @@ class SlicerTest {
           name -> {
             if (name.equals("items")) {
               ArrayNode items = read.putArray(name);
-              slicer.items(item -> items.add(rebuilt(item)));
+              for (boolean more = slicer.firstItem(); more; more = slicer.nextItem()) {
+                items.add(rebuilt(slicer.value()));
+              }
             } else {
               read.set(name, slicer.value().tree());
             }

@@ -85,6 +85,13 @@ class RollingUpdateTest extends FleetScenario {
 
     west.makeAvailable("Deployment", "web");
     awaitImages("", "good", "");
+
+    hub.apply("Deployment", "web", workload("next", 1));
+    placed.await(status -> assertThat(status.revision()).isEqualTo(2));
+    placed.awaitCondition("Applied", "RollingOut", "counts member north as unavailable");
+    assertThat(images()).containsExactly("", "good", "");
+    testbed.leave("north");
+    awaitImages("", "next", "");
   }
 
   @Test

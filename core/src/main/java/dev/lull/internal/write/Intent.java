@@ -42,6 +42,7 @@ final class Intent {
     ObjectNode annotations = metadata.withObjectProperty("annotations");
     annotations.remove(AppliedFields.ANNOTATION_PREFIX + manager);
     moveStringData();
+    leaveAggregatedRules();
     this.digest = Json.digest(body);
     annotations.put(AppliedFields.ANNOTATION_PREFIX + manager, digest);
   }
@@ -65,6 +66,14 @@ final class Intent {
     return fields.set(
         "metadata",
         body.withObjectProperty("metadata").deepCopy().without(List.of("name", "namespace")));
+  }
+
+  /** Such a role is usually written with {@code rules: []}, which the cluster then fills. */
+  private void leaveAggregatedRules() {
+    if (body.path("apiVersion").asString("").equals("rbac.authorization.k8s.io/v1")
+        && body.hasNonNull("aggregationRule")) {
+      body.remove("rules");
+    }
   }
 
   /** The server stores {@code stringData} as {@code data}, where nobody would own it. */

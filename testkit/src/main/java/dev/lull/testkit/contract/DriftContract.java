@@ -112,6 +112,27 @@ abstract class DriftContract extends Scenario {
   }
 
   @Test
+  void theRulesOfAnAggregatedRoleAreLeftToTheCluster() throws Exception {
+    ObjectNode intent =
+        new YAMLMapper()
+            .readValue(
+                """
+                apiVersion: rbac.authorization.k8s.io/v1
+                kind: ClusterRole
+                metadata: {name: %s}
+                aggregationRule: {clusterRoleSelectors: [{matchLabels: {part: of}}]}
+                rules: []
+                """
+                    .formatted(namespace),
+                ObjectNode.class);
+    Cluster cluster = ready(builder()).cluster();
+    admin.patch(
+        admin.path(cluster.apply(intent)),
+        "rules: [{apiGroups: [''], resources: [pods], verbs: [get]}]");
+    assertThat(cluster.apply(intent).path("rules").size()).isEqualTo(1);
+  }
+
+  @Test
   void anEditThroughTheScaleSubresourceIsDrift() throws Exception {
     admin.apply(
         """

@@ -96,7 +96,11 @@ final class StatusComposer {
             .orElse(Condition.of("Available", true, "Available", ""));
     Condition applied =
         failure
-            .or(() -> rolling ? Optional.of(rollingOut(newest, available)) : Optional.empty())
+            .or(
+                () ->
+                    rolling
+                        ? Optional.of(rollingOut(newest, available, schedule.awaited()))
+                        : Optional.empty())
             .or(() -> worst("Applied", condition -> !condition.holds()))
             .orElse(Condition.of("Applied", true, "Applied", ""));
     List<Item> objects = hub.content().objects();
@@ -133,11 +137,16 @@ final class StatusComposer {
                         && !storedEntries.containsKey(each.member()));
   }
 
-  private Condition rollingOut(long revision, Condition available) {
+  private Condition rollingOut(long revision, Condition available, List<String> awaited) {
     if (spec.suspend()) {
       return Condition.of("Applied", false, Messages.SUSPENDED, "The rollout is suspended");
     }
     String waiting = available.holds() ? "" : "; it waits for " + available.message();
+    if (!awaited.isEmpty()) {
+      waiting +=
+          "; the budget counts %s as unavailable until Ready, deleted or out of the policy"
+              .formatted(names(awaited));
+    }
     return Condition.of(
         "Applied", false, ROLLING_OUT, "Revision " + revision + " is rolling out" + waiting);
   }

@@ -8,8 +8,17 @@ import java.util.List;
  * What the scheduler decided. Scheduling again from these picks gives an equal result, so it causes
  * no second status write.
  *
- * @param target the number of members on which a rollout's budget is reckoned
+ * @param awaited the members that are not picked only because they are not Ready, by name
  * @param condition {@code Scheduled}
  * @param decisions one for each member, and for each fixed name that is none, by name
  */
-public record Schedule(Picks picks, int target, Condition condition, List<Decision> decisions) {}
+public record Schedule(
+    Picks picks, List<String> awaited, Condition condition, List<Decision> decisions) {
+  /**
+   * The number of members on which a rollout's budget is reckoned. Without those that are awaited,
+   * an outage would lower the floor, and a move could remove the last working copy.
+   */
+  public int target() {
+    return picks.members().size() + awaited.size();
+  }
+}

@@ -84,26 +84,23 @@ public final class Scheduler {
       if (!picked.isEmpty()) {
         // Under the old digest, so that the edit takes effect as soon as it picks anyone.
         return new Schedule(
-            new Picks(previous.policyDigest(), picked), picked.size(), NOBODY, decisions());
+            new Picks(previous.policyDigest(), picked), List.of(), NOBODY, decisions());
       }
     }
-    return new Schedule(new Picks(digest, picked), target(), condition(), decisions());
+    return new Schedule(new Picks(digest, picked), awaited(), condition(), decisions());
   }
 
-  /**
-   * A place that the policy asks for counts while only an outage keeps it empty. Otherwise that
-   * outage would lower the floor, and a move could remove the last working copy.
-   */
-  private int target() {
+  /** PickAll asks for no number, so one dead member does not pause every new placement. */
+  private List<String> awaited() {
     if (policy.placementType() == Policy.Type.PickAll) {
-      return picked.size();
+      return List.of();
     }
-    long awaited =
-        fleet.values().stream()
-            .filter(member -> !member.ready() && !picked.containsKey(member.name()))
-            .filter(member -> mismatch(member).isEmpty())
-            .count();
-    return (int) Math.min(limit(), picked.size() + awaited);
+    return fleet.values().stream()
+        .filter(member -> !member.ready() && !picked.containsKey(member.name()))
+        .filter(member -> mismatch(member).isEmpty() && topology.forbidding(member).isEmpty())
+        .limit(limit() - picked.size())
+        .map(Candidate::name)
+        .toList();
   }
 
   private List<Decision> decisions() {

@@ -221,6 +221,8 @@ class SchedulerTest {
     assertThat(schedule(pickN(2), fleet).target()).isEqualTo(2);
     assertThat(schedule(pickN(9), fleet).target()).isEqualTo(3);
     assertThat(schedule("placementType: PickAll", fleet).target()).isEqualTo(1);
+    assertThat(schedule(pickN(3) + spread(""), "a zone=x", "-b zone=x", "-c zone=y").awaited())
+        .containsExactly("c");
   }
 
   @Test

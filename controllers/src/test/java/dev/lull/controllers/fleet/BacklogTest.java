@@ -26,6 +26,9 @@ class BacklogTest extends FleetScenario {
             + (", " + selector("ConfigMap", "name: base"));
     placement("ClusterResourcePlacement", namespace, base, ON_EAST).awaitReady();
     List<String> old = IntStream.range(0, 3 * WORKERS).mapToObj(each -> "old-" + each).toList();
+    // Made early, since a placement that the agent saw before its object would take two revisions.
+    hub.putConfig("new", "1");
+    old.forEach(name -> hub.putConfig(name, "1"));
     old.stream().map(this::placeConfig).toList().forEach(Placed::awaitReady);
     stop();
     old.forEach(name -> east.patch("ConfigMap", name, "data: {value: edited}"));
@@ -42,7 +45,8 @@ class BacklogTest extends FleetScenario {
     namespaces.close();
     patiently().until(() -> firstRepairs.hits() == WORKERS);
 
-    placeConfig("new").await(status -> assertThat(status.revision()).isEqualTo(1));
+    placeConfig("new")
+        .await(status -> assertThat(status.totals().selectedResources()).isEqualTo(1));
     firstRepairs.close();
     east.awaitConfig("new", "1");
 
@@ -51,7 +55,6 @@ class BacklogTest extends FleetScenario {
   }
 
   private Placed placeConfig(String name) {
-    hub.putConfig(name, "1");
     return placement("ResourcePlacement", name, selector("ConfigMap", "name: " + name), ON_EAST);
   }
 }

@@ -9,13 +9,17 @@ import java.util.concurrent.atomic.AtomicLong;
 /** The server that holds the {@link UniformPod uniform Pods}, which are loaded only once. */
 final class PodCluster {
   static final int PODS = 20_000;
+  private static final AtomicLong MADE = new AtomicLong();
+
+  /** Of its own, so that a second run in one JVM does not find the first one's Pods. */
+  private final String name = "pods-" + MADE.incrementAndGet();
 
   private final AtomicLong clock = new AtomicLong(1_800_000_000);
   private int loaded;
   private int updated;
 
   TestCluster cluster() {
-    return TestCluster.shared("pods");
+    return TestCluster.shared(name);
   }
 
   /** Adds Pods until there are as many as this run needs, and returns how many that is. */

@@ -2,6 +2,7 @@ package dev.lull;
 
 import static com.google.common.base.Preconditions.checkState;
 
+import com.google.common.base.Ticker;
 import com.google.common.util.concurrent.Uninterruptibles;
 import dev.lull.internal.http.ApiCalls;
 import dev.lull.internal.leader.LeaseElection;
@@ -30,6 +31,7 @@ final class RunningManager implements Manager, LeaseElection.Observer {
   private final Scope root;
   private final Scope electing;
   private final History history = new History();
+  private final RightOfWay rightOfWay = new RightOfWay(Ticker.systemTicker());
   private final Map<String, ClusterRuntime> clusters = new ConcurrentHashMap<>();
   private final ClusterRuntime home;
   private final Cluster unrestricted;
@@ -101,6 +103,10 @@ final class RunningManager implements Manager, LeaseElection.Observer {
 
   History history() {
     return history;
+  }
+
+  RightOfWay rightOfWay() {
+    return rightOfWay;
   }
 
   /** The number of the present term of leadership; 0 while standing by. */

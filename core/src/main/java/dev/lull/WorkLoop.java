@@ -49,6 +49,8 @@ final class WorkLoop implements Loop {
   private final Scope scope;
   private final Duration timeLimit;
   private final History history;
+  private final RightOfWay rightOfWay;
+  private final Runnable resume;
   private final LoopMeters meters;
   private final Consumer<WorkLoop> onClose;
   private final WorkQueue<Key> queue;
@@ -65,6 +67,8 @@ final class WorkLoop implements Loop {
     this.scope = runtime.scope().child();
     this.timeLimit = settings.timings().of(Timing.RECONCILE_TIMEOUT);
     this.history = runtime.manager().history();
+    this.rightOfWay = runtime.manager().rightOfWay();
+    this.resume = () -> scope.after(Duration.ZERO, this::dispatch);
     this.onClose = onClose;
     this.queue = runtime.connection().queues().create();
     this.meters = new LoopMeters(new SharedMeters(settings.meters(), scope), name, plan.workers());
@@ -112,7 +116,7 @@ final class WorkLoop implements Loop {
   synchronized void dispatch() {
     long term = plan.term().getAsLong();
     while (term != 0 && running.size() < plan.workers() && !isClosed()) {
-      Optional<WorkQueue.Work<Key>> next = queue.poll();
+      Optional<WorkQueue.Work<Key>> next = givesWay() ? Optional.empty() : queue.poll();
       if (next.isEmpty()) {
         queue.nextDue().ifPresent(this::wakeAfter);
         return;
@@ -120,8 +124,19 @@ final class WorkLoop implements Loop {
       List<Trigger> causes = requireNonNullElse(triggers.remove(next.get().key()), List.of());
       Attempt attempt = new Attempt(next.get(), term, causes);
       running.add(attempt);
-      scope.run(name, () -> run(attempt));
+      Cancellable claim =
+          next.get().priority() == Priority.HIGH ? rightOfWay.claim(scope) : Cancellable.NOTHING;
+      scope.run(name, () -> run(attempt, claim));
     }
+  }
+
+  private boolean givesWay() {
+    Duration pause = queue.onlyLowIsDue() ? rightOfWay.pause(resume) : Duration.ZERO;
+    if (pause.isZero()) {
+      return false;
+    }
+    wakeAfter(pause);
+    return true;
   }
 
   private synchronized void add(Key given, Priority priority, Trigger trigger) {
@@ -162,7 +177,7 @@ final class WorkLoop implements Loop {
     dispatch();
   }
 
-  private void run(Attempt attempt) {
+  private void run(Attempt attempt, Cancellable claim) {
     Cancellable limit =
         scope.after(timeLimit, dev.lull.internal.thread.Task.current().orElseThrow()::cancel);
     Outcome outcome = Outcome.retry();
@@ -176,6 +191,7 @@ final class WorkLoop implements Loop {
     } finally {
       limit.cancel();
       finish(attempt, outcome, atLeast);
+      claim.cancel(); // Last, so that new work which follows from this leaves no gap.
     }
   }
 

@@ -28,6 +28,9 @@ public interface WorkQueue<K> {
   /** How many keys are due and not being worked on. */
   int depth();
 
+  /** Whether keys are due, and all of them have low priority. */
+  boolean onlyLowIsDue();
+
   /** How long until the next delayed key is due, if there is one. */
   Optional<Duration> nextDue();
 

@@ -114,6 +114,12 @@ final class TwoLaneQueue<K> implements WorkQueue<K> {
   }
 
   @Override
+  public boolean onlyLowIsDue() {
+    promoteDue();
+    return high.isEmpty() && !low.isEmpty();
+  }
+
+  @Override
   public Optional<Duration> nextDue() {
     // Without promoting: a key that fell due since the last poll must still wake the caller.
     return delayed.isEmpty()

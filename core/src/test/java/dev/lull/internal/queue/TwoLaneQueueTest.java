@@ -76,6 +76,10 @@ class TwoLaneQueueTest {
                 Maps.filterEntries(
                     wanted, e -> e.getValue().due() <= time && !working.contains(e.getKey())));
         assertThat(queue.depth()).isEqualTo(due.size());
+        assertThat(queue.onlyLowIsDue())
+            .isEqualTo(
+                !due.isEmpty()
+                    && due.values().stream().allMatch(w -> w.priority() == Priority.LOW));
         Optional<Work<Integer>> polled = queue.poll();
         assertThat(polled.isPresent()).isEqualTo(!due.isEmpty());
         if (polled.isPresent()) {

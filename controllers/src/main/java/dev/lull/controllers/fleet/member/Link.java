@@ -111,7 +111,7 @@ final class Link {
 
   private void reconnected() {
     if (!acceptedId.isEmpty()) {
-      greeter.trigger(Key.of(cluster.name()), "the member answers again, or has stopped");
+      greetSoon("the member answers again, or has stopped");
     }
     onChange.run();
   }
@@ -144,7 +144,7 @@ final class Link {
     courier = running;
     acceptedId = clusterId;
     dispatch.attach(cluster.name(), running);
-    greeter.trigger(Key.of(cluster.name()), "the member has been accepted");
+    greetSoon("the member has been accepted");
     return running;
   }
 
@@ -154,6 +154,11 @@ final class Link {
 
   private boolean answersAsAccepted() {
     return clusterId().filter(acceptedId::equals).isPresent();
+  }
+
+  /** In the background, since no backlog should pause for a member that is slow to answer. */
+  private void greetSoon(String cause) {
+    greeter.triggerInBackground(Key.of(cluster.name()), cause);
   }
 
   /** A member that has been away may have been upgraded. */

@@ -1,0 +1,79 @@
+package dev.lull;
+
+import com.google.common.base.Ticker;
+import dev.lull.internal.thread.Cancellable;
+import dev.lull.internal.thread.Scope;
+import java.time.Duration;
+import java.util.HashSet;
+import java.util.Set;
+
+/**
+ * Pauses the backlog of all of a manager's loops while new work runs in any of them. A place at the
+ * head of a queue is not enough: new work would still share the processors with every other worker.
+ *
+ * <p>Pauses are paid from a credit that builds up between them. So new work that hangs or never
+ * lets up takes a quarter of the backlog's time at most.
+ */
+final class RightOfWay {
+  private static final long FULL_CREDIT = Duration.ofSeconds(1).toNanos();
+  private static final int RUNNING_PER_PAUSED = 3;
+
+  private final Ticker ticker;
+  private final Set<Object> claims = new HashSet<>();
+  private final Set<Runnable> paused = new HashSet<>();
+  private long credit = FULL_CREDIT;
+  private long settledAt;
+
+  RightOfWay(Ticker ticker) {
+    this.ticker = ticker;
+    this.settledAt = ticker.read();
+  }
+
+  /** Says that new work runs, until the result or the owner is cancelled. */
+  Cancellable claim(Scope owner) {
+    Object claim = new Object();
+    synchronized (this) {
+      claims.add(claim);
+    }
+    Cancellable tie = owner.onCancel(() -> release(claim));
+    return () -> {
+      tie.cancel();
+      release(claim);
+    };
+  }
+
+  /**
+   * How long a loop must wait before it asks again to start on its backlog; zero if it may start.
+   *
+   * @param resume is run if the new work ends sooner, and must take no loop's lock
+   */
+  synchronized Duration pause(Runnable resume) {
+    settle();
+    // With less than half, a steady stream of new work would stop and start the backlog constantly.
+    boolean affordable = paused.isEmpty() ? credit >= FULL_CREDIT / 2 : credit > 0;
+    if (claims.isEmpty() || !affordable) {
+      paused.clear();
+      return Duration.ZERO;
+    }
+    paused.add(resume);
+    return Duration.ofNanos(credit);
+  }
+
+  private synchronized void release(Object claim) {
+    if (claims.remove(claim) && claims.isEmpty()) {
+      settle();
+      paused.forEach(Runnable::run);
+      paused.clear();
+    }
+  }
+
+  private void settle() {
+    long now = ticker.read();
+    long passed = now - settledAt;
+    settledAt = now;
+    credit =
+        paused.isEmpty()
+            ? Math.min(FULL_CREDIT, credit + passed / RUNNING_PER_PAUSED)
+            : Math.max(0, credit - passed);
+  }
+}

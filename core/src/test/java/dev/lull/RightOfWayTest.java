@@ -1,0 +1,92 @@
+package dev.lull;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.google.common.base.Ticker;
+import dev.lull.internal.thread.Cancellable;
+import dev.lull.internal.thread.Scope;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Random;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class RightOfWayTest {
+  private long now = Long.MAX_VALUE - 500; // The clock wraps during the tests.
+  private final RightOfWay way =
+      new RightOfWay(
+          new Ticker() {
+            @Override
+            public long read() {
+              return now;
+            }
+          });
+  @AutoClose private final Scope loop = Scope.root(Duration.ofSeconds(10));
+  private final List<String> resumed = new ArrayList<>();
+  private final Runnable east = () -> resumed.add("east");
+  private final Runnable west = () -> resumed.add("west");
+
+  @Test
+  void everyBacklogWaitsUntilTheLastNewWorkHasEnded() {
+    assertThat(way.pause(east)).isZero();
+
+    Cancellable first = way.claim(loop);
+    Cancellable second = way.claim(loop);
+    assertThat(way.pause(east)).hasSeconds(1);
+    pass(300);
+    assertThat(way.pause(west)).hasMillis(700);
+    assertThat(way.pause(west)).hasMillis(700);
+    first.cancel();
+    first.cancel();
+    assertThat(resumed).isEmpty();
+
+    second.cancel();
+    assertThat(resumed).containsExactlyInAnyOrder("east", "west");
+    assertThat(way.pause(east)).isZero();
+  }
+
+  @Test
+  void newWorkThatHangsLetsTheBacklogRunThreeTimesAsLongAsItPauses() {
+    Cancellable unusedForEver = way.claim(loop);
+    pass(way.pause(east).toMillis());
+    assertThat(way.pause(east)).isZero();
+    pass(1200);
+    assertThat(way.pause(east)).isZero();
+    pass(300);
+    assertThat(way.pause(east)).hasMillis(500);
+  }
+
+  @Test
+  void aClaimEndsWithItsLoopEvenIfItsTaskNeverStarted() {
+    Cancellable unusedForEver = way.claim(loop);
+    assertThat(way.pause(east)).isPositive();
+    loop.cancel();
+    assertThat(resumed).containsExactly("east");
+    assertThat(way.pause(east)).isZero();
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {1, 2, 3, 4, 5})
+  void theBacklogLosesAQuarterOfItsTimeAtMost(int seed) {
+    Random random = new Random(seed);
+    List<Cancellable> running = new ArrayList<>();
+    int millis = 60_000;
+    int lost = 0;
+    for (int tick = 0; tick < millis; tick++, pass(1)) {
+      if (random.nextInt(100) == 0) {
+        running.add(way.claim(loop));
+      } else if (random.nextInt(80) == 0 && !running.isEmpty()) {
+        running.remove(0).cancel();
+      }
+      lost += way.pause(east).isZero() ? 0 : 1;
+    }
+    assertThat(lost).isBetween(millis / 5, millis / 4 + 1000);
+  }
+
+  private void pass(long millis) {
+    now += Duration.ofMillis(millis).toNanos();
+  }
+}

@@ -18,7 +18,9 @@ public interface Loop extends AutoCloseable {
   /** Queues a key because of a change: as background work if the change is initial. */
   void trigger(Key key, Change change);
 
-  /** Queues a key behind new work. It still gets its turn. */
+  /**
+   * Queues a key behind new work, that of the manager's other loops too. It still gets its turn.
+   */
   void triggerInBackground(Key key, String cause);
 
   /** Drops the queue and the metrics, interrupts the workers and waits for them. */

@@ -43,16 +43,14 @@ final class RightOfWay {
   }
 
   /**
-   * How long a loop must wait before it asks again to start on its backlog; zero if it may start.
+   * Pauses a loop's backlog if it should wait, and says when to ask again; zero if it may start.
    *
    * @param resume is run if the new work ends sooner, and must take no loop's lock
    */
   synchronized Duration pause(Runnable resume) {
     settle();
     // With less than half, a steady stream of new work would stop and start the backlog constantly.
-    boolean affordable = paused.isEmpty() ? credit >= FULL_CREDIT / 2 : credit > 0;
-    if (claims.isEmpty() || !affordable) {
-      paused.clear();
+    if (claims.isEmpty() || (paused.isEmpty() && credit < FULL_CREDIT / 2)) {
       return Duration.ZERO;
     }
     paused.add(resume);
@@ -70,10 +68,11 @@ final class RightOfWay {
   private void settle() {
     long now = ticker.read();
     long passed = now - settledAt;
+    long spent = paused.isEmpty() ? 0 : Math.min(passed, credit);
+    if (spent == credit) {
+      paused.clear(); // Each loop was told this time, and wakes by itself.
+    }
+    credit = Math.min(FULL_CREDIT, credit - spent + (passed - spent) / RUNNING_PER_PAUSED);
     settledAt = now;
-    credit =
-        paused.isEmpty()
-            ? Math.min(FULL_CREDIT, credit + passed / RUNNING_PER_PAUSED)
-            : Math.max(0, credit - passed);
   }
 }

@@ -116,7 +116,7 @@ final class WorkLoop implements Loop {
   synchronized void dispatch() {
     long term = plan.term().getAsLong();
     while (term != 0 && running.size() < plan.workers() && !isClosed()) {
-      Optional<WorkQueue.Work<Key>> next = givesWay() ? Optional.empty() : queue.poll();
+      Optional<WorkQueue.Work<Key>> next = giveWay() ? Optional.empty() : queue.poll();
       if (next.isEmpty()) {
         queue.nextDue().ifPresent(this::wakeAfter);
         return;
@@ -124,13 +124,19 @@ final class WorkLoop implements Loop {
       List<Trigger> causes = requireNonNullElse(triggers.remove(next.get().key()), List.of());
       Attempt attempt = new Attempt(next.get(), term, causes);
       running.add(attempt);
-      Cancellable claim =
-          next.get().priority() == Priority.HIGH ? rightOfWay.claim(scope) : Cancellable.NOTHING;
+      Cancellable claim = isNews(attempt) ? rightOfWay.claim(scope) : Cancellable.NOTHING;
       scope.run(name, () -> run(attempt, claim));
     }
   }
 
-  private boolean givesWay() {
+  /** A poll or a retry keeps its lane, but may go on for ever, so nothing pauses for it. */
+  private static boolean isNews(Attempt attempt) {
+    return attempt.work().priority() == Priority.HIGH
+        && !List.of(RETRY, REQUEUE).containsAll(attempt.triggers());
+  }
+
+  /** Pauses if only a backlog is due while new work runs, and says whether it did. */
+  private boolean giveWay() {
     Duration pause = queue.onlyLowIsDue() ? rightOfWay.pause(resume) : Duration.ZERO;
     if (pause.isZero()) {
       return false;
@@ -190,8 +196,7 @@ final class WorkLoop implements Loop {
       failed(attempt, e);
     } finally {
       limit.cancel();
-      finish(attempt, outcome, atLeast);
-      claim.cancel(); // Last, so that new work which follows from this leaves no gap.
+      finish(attempt, claim, outcome, atLeast);
     }
   }
 
@@ -228,7 +233,8 @@ final class WorkLoop implements Loop {
     }
   }
 
-  private synchronized void finish(Attempt attempt, Outcome outcome, Duration atLeast) {
+  private synchronized void finish(
+      Attempt attempt, Cancellable claim, Outcome outcome, Duration atLeast) {
     Key key = attempt.work().key();
     Duration delay = outcome.delay();
     if (outcome.isRetry()) {
@@ -245,6 +251,7 @@ final class WorkLoop implements Loop {
     queue.done(key);
     running.remove(attempt);
     dispatch();
+    claim.cancel(); // Last, so that new work which follows from this leaves no gap.
   }
 
   private synchronized int depth() {

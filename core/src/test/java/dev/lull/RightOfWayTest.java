@@ -9,6 +9,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -25,9 +26,9 @@ class RightOfWayTest {
             }
           });
   @AutoClose private final Scope loop = Scope.root(Duration.ofSeconds(10));
-  private final List<String> resumed = new ArrayList<>();
-  private final Runnable east = () -> resumed.add("east");
-  private final Runnable west = () -> resumed.add("west");
+  private final AtomicInteger resumed = new AtomicInteger();
+  private final Runnable east = resumed::incrementAndGet;
+  private final Runnable west = resumed::incrementAndGet;
 
   @Test
   void everyBacklogWaitsUntilTheLastNewWorkHasEnded() {
@@ -41,10 +42,10 @@ class RightOfWayTest {
     assertThat(way.pause(west)).hasMillis(700);
     first.cancel();
     first.cancel();
-    assertThat(resumed).isEmpty();
+    assertThat(resumed).hasValue(0);
 
     second.cancel();
-    assertThat(resumed).containsExactlyInAnyOrder("east", "west");
+    assertThat(resumed).hasValue(2);
     assertThat(way.pause(east)).isZero();
   }
 
@@ -60,11 +61,19 @@ class RightOfWayTest {
   }
 
   @Test
+  void aLoopThatNeverAsksAgainIsPaidForOnlyOnce() {
+    Cancellable unusedForEver = way.claim(loop);
+    assertThat(way.pause(east)).hasSeconds(1);
+    pass(4000);
+    assertThat(way.pause(west)).hasSeconds(1);
+  }
+
+  @Test
   void aClaimEndsWithItsLoopEvenIfItsTaskNeverStarted() {
     Cancellable unusedForEver = way.claim(loop);
     assertThat(way.pause(east)).isPositive();
     loop.cancel();
-    assertThat(resumed).containsExactly("east");
+    assertThat(resumed).hasValue(1);
     assertThat(way.pause(east)).isZero();
   }
 

@@ -43,6 +43,9 @@ public abstract class BackendContract {
   class Controllers extends ControllerContract {}
 
   @Nested
+  class Backlogs extends RightOfWayContract {}
+
+  @Nested
   class Children extends OwnershipContract {}
 
   @Nested

@@ -1,11 +1,9 @@
 package dev.lull.testkit.contract;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import com.google.common.base.Stopwatch;
 import dev.lull.Cluster;
 import dev.lull.Context;
 import dev.lull.Controller;
@@ -119,34 +117,6 @@ abstract class ControllerContract extends Scenario {
     assertThat(order.get(1)).isEqualTo("new");
     assertThat(restart.writes()).hasSize(2).allMatch(write -> write.name().equals("new"));
     assertThat(restart.lists()).hasSize(2);
-  }
-
-  @Test
-  void aBacklogPausesForNewWorkInAnotherLoopButNotForEver() throws Exception {
-    Cluster cluster = ready(builder()).cluster();
-    Loop hanging =
-        cluster.loop(
-            "hanging",
-            1,
-            key -> {
-              new CountDownLatch(1).await();
-              return Outcome.done();
-            });
-    Stopwatch paused = Stopwatch.createStarted();
-    CompletableFuture<Duration> served = new CompletableFuture<>();
-    Loop backlog =
-        cluster.loop(
-            "backlog",
-            1,
-            key -> {
-              served.complete(paused.elapsed());
-              return Outcome.done();
-            });
-
-    hanging.trigger(key("new"), "a change");
-    backlog.triggerInBackground(key("old"), "a first list");
-
-    assertThat(served.get(PATIENCE.toSeconds(), SECONDS)).isGreaterThan(Duration.ofMillis(900));
   }
 
   @Test

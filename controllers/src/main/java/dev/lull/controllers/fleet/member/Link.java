@@ -111,7 +111,7 @@ final class Link {
 
   private void reconnected() {
     if (!acceptedId.isEmpty()) {
-      greetSoon("the member answers again, or has stopped");
+      greeter.trigger(Key.of(cluster.name()), "the member answers again, or has stopped");
     }
     onChange.run();
   }
@@ -144,7 +144,8 @@ final class Link {
     courier = running;
     acceptedId = clusterId;
     dispatch.attach(cluster.name(), running);
-    greetSoon("the member has been accepted");
+    // Every start greets every member, and no backlog should pause for that.
+    greeter.triggerInBackground(Key.of(cluster.name()), "the member has been accepted");
     return running;
   }
 
@@ -154,11 +155,6 @@ final class Link {
 
   private boolean answersAsAccepted() {
     return clusterId().filter(acceptedId::equals).isPresent();
-  }
-
-  /** In the background, since no backlog should pause for a member that is slow to answer. */
-  private void greetSoon(String cause) {
-    greeter.triggerInBackground(Key.of(cluster.name()), cause);
   }
 
   /** A member that has been away may have been upgraded. */

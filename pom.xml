@@ -38,6 +38,8 @@
     <maven.compiler.failOnWarning>true</maven.compiler.failOnWarning>
     <client-java.version>27.0.1</client-java.version>
     <fabric8.version>8.0.0</fabric8.version>
+    <!-- The last release that runs on Java 17. -->
+    <google-java-format.version>1.28.0</google-java-format.version>
     <!-- Tests with this tag are too slow for every build; -Plong runs them too. -->
     <excludedGroups>long</excludedGroups>
     <lull.bothBackends>false</lull.bothBackends>
@@ -274,8 +276,7 @@
           <configuration>
             <java>
               <googleJavaFormat>
-                <!-- The last release that runs on Java 17. -->
-                <version>1.28.0</version>
+                <version>${google-java-format.version}</version>
               </googleJavaFormat>
             </java>
           </configuration>
@@ -346,6 +347,16 @@
           </plugin>
         </plugins>
       </build>
+    </profile>
+    <profile>
+      <!-- From Java 25 on, Spotless refuses the formatter that Java 17 needs. -->
+      <id>java-25</id>
+      <activation>
+        <jdk>[25,)</jdk>
+      </activation>
+      <properties>
+        <google-java-format.version>1.30.0</google-java-format.version>
+      </properties>
     </profile>
     <profile>
       <id>long</id>

@@ -7,6 +7,7 @@ import dev.lull.discovery.DiscoverySource;
 import dev.lull.model.Key;
 import dev.lull.model.Kind;
 import dev.lull.model.RawObject;
+import java.time.InstantSource;
 import java.util.Optional;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
@@ -23,6 +24,9 @@ import tools.jackson.databind.node.ObjectNode;
 public interface Cluster extends AutoCloseable {
   /** The name under which it was connected; empty for the manager's own. */
   String name();
+
+  /** The manager's clock. Read the time of day here, so that a test can set it. */
+  InstantSource clock();
 
   /**
    * Server-side apply, sent only if the intent has changed since it was last applied or another

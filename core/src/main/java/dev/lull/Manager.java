@@ -1,22 +1,14 @@
 package dev.lull;
 
-import static com.google.common.base.Preconditions.checkArgument;
-import static java.util.Objects.requireNonNullElse;
-
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.lull.access.ClusterAccess;
 import dev.lull.model.Key;
 import dev.lull.model.Timing;
-import dev.lull.spi.Timings;
 import io.micrometer.core.instrument.MeterRegistry;
-import io.micrometer.core.instrument.composite.CompositeMeterRegistry;
 import java.time.Duration;
-import java.util.ArrayList;
-import java.util.EnumMap;
-import java.util.IdentityHashMap;
+import java.time.InstantSource;
 import java.util.List;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
+import java.util.ServiceLoader;
 
 /**
  * Runs controllers, and owns every thread, watch and connection that they use.
@@ -28,7 +20,11 @@ import org.jspecify.annotations.Nullable;
 public interface Manager extends AutoCloseable {
   /** A builder with every setting at its default. */
   static Builder builder() {
-    return new Builder();
+    // Looked up, so that this package does not depend on the runtime, which depends on it.
+    return ServiceLoader.load(Builder.class, Builder.class.getClassLoader())
+        .findFirst()
+        .orElseThrow(
+            () -> new IllegalStateException("The META-INF/services of lull-core are missing"));
   }
 
   /** The manager's own cluster, with no declaration to limit it. */
@@ -62,44 +58,22 @@ public interface Manager extends AutoCloseable {
   @Override
   void close();
 
-  /** Collects a manager's settings. */
-  final class Builder {
-    private final List<Controller<?>> controllers = new ArrayList<>();
-    // Kept, since declaring again would point a running controller's fields at idle caches.
-    private final IdentityHashMap<Controller<?>, Declarations<?>> declared =
-        new IdentityHashMap<>();
-    private final Map<Timing, Duration> timings = new EnumMap<>(Timing.class);
-    private String backend = "";
-    private ClusterAccess access = ClusterAccess.standard();
-    private @Nullable Key lease;
-    private String identity = requireNonNullElse(System.getenv("HOSTNAME"), "lull");
-    private String fieldManager = "";
-    private MeterRegistry meters = new CompositeMeterRegistry();
-    private int workers = 4;
-    private double requestsPerSecond = 200;
-
-    private Builder() {}
+  /** Collects a manager's settings. Only Lull extends it. */
+  abstract class Builder {
+    /** Use {@link Manager#builder}. */
+    protected Builder() {}
 
     /** Adds a controller. */
     @CanIgnoreReturnValue
-    public Builder add(Controller<?> controller) {
-      controllers.add(controller);
-      return this;
-    }
+    public abstract Builder add(Controller<?> controller);
 
     /** Picks {@code official} or {@code fabric8}. Needed only if both are on the classpath. */
     @CanIgnoreReturnValue
-    public Builder backend(String name) {
-      backend = name;
-      return this;
-    }
+    public abstract Builder backend(String name);
 
     /** Sets the manager's own cluster. The default is {@link ClusterAccess#standard()}. */
     @CanIgnoreReturnValue
-    public Builder access(ClusterAccess cluster) {
-      access = cluster;
-      return this;
-    }
+    public abstract Builder access(ClusterAccess cluster);
 
     /** Uses the application's {@code ApiClient} or {@code KubernetesClient}, and leaves it open. */
     @CanIgnoreReturnValue
@@ -109,102 +83,52 @@ public interface Manager extends AutoCloseable {
 
     /** Reconciles and writes only while holding this Lease. Needed to run several replicas. */
     @CanIgnoreReturnValue
-    public Builder leaderElection(String namespace, String name) {
-      lease = Key.of(namespace, name);
-      return this;
-    }
+    public abstract Builder leaderElection(String namespace, String name);
 
     /**
      * Names this replica in the Lease. A random suffix is added. The default is {@code $HOSTNAME}.
      */
     @CanIgnoreReturnValue
-    public Builder identity(String name) {
-      identity = name;
-      return this;
-    }
+    public abstract Builder identity(String name);
 
     /** Uses one field manager for all controllers, in place of their names. */
     @CanIgnoreReturnValue
-    public Builder fieldManager(String name) {
-      fieldManager = Names.checked("field manager", name);
-      return this;
-    }
+    public abstract Builder fieldManager(String name);
 
     /** Publishes metrics here. By default they are not kept. */
     @CanIgnoreReturnValue
-    public Builder meters(MeterRegistry registry) {
-      meters = registry;
-      return this;
-    }
+    public abstract Builder meters(MeterRegistry registry);
+
+    /**
+     * Sets the time of day for {@link Cluster#clock}, conditions, Events and explanations. Delays
+     * and time limits run on the JVM's monotonic clock regardless. The default is the system's.
+     */
+    @CanIgnoreReturnValue
+    public abstract Builder clock(InstantSource source);
 
     /** Sets how many objects each controller reconciles at once. The default is 4. */
     @CanIgnoreReturnValue
-    public Builder workers(int count) {
-      checkArgument(count > 0, "The number of workers must be at least 1, not %s", count);
-      workers = count;
-      return this;
-    }
+    public abstract Builder workers(int count);
 
     /**
      * Limits requests to each cluster, with bursts of twice the rate. The Lease is exempt. The
      * default is 200.
      */
     @CanIgnoreReturnValue
-    public Builder requestsPerSecond(double rate) {
-      checkArgument(rate > 0, "The request rate must be above 0, not %s", rate);
-      requestsPerSecond = rate;
-      return this;
-    }
+    public abstract Builder requestsPerSecond(double rate);
 
     /** Changes a wait or time limit. */
     @CanIgnoreReturnValue
-    public Builder timing(Timing timing, Duration value) {
-      checkArgument(
-          !value.isNegative() && (!value.isZero() || timing == Timing.RESYNC),
-          "%s must be above zero, not %s",
-          timing,
-          value);
-      timings.put(timing, value);
-      return this;
-    }
+    public abstract Builder timing(Timing timing, Duration value);
 
     /** The least rights that these controllers and the Lease need. Contacts no cluster. */
-    public List<RbacRule> rbacRules() {
-      List<RbacRule> rules = new ArrayList<>();
-      declarations().forEach(each -> rules.addAll(each.rights().rules()));
-      if (lease != null) {
-        rules.add(
-            RbacRule.of("coordination.k8s.io", "leases", "get", "create", "update")
-                .inNamespace(lease.namespace()));
-      }
-      return RbacManifests.merged(rules);
-    }
+    public abstract List<RbacRule> rbacRules();
 
     /**
      * Starts the manager, without waiting for the cluster.
      *
      * @throws IllegalArgumentException if the backend, kubeconfig or a declaration is unusable
      */
-    public Manager start() {
-      ManagerSettings settings =
-          new ManagerSettings(
-              backend,
-              access,
-              lease,
-              identity,
-              fieldManager,
-              meters,
-              workers,
-              requestsPerSecond,
-              new Timings(timings));
-      declared.clear();
-      return RunningManager.start(settings, declarations());
-    }
-
-    private List<Declarations<?>> declarations() {
-      return controllers.stream()
-          .<Declarations<?>>map(each -> declared.computeIfAbsent(each, Declarations::of))
-          .toList();
-    }
+    public abstract Manager start();
   }
 }

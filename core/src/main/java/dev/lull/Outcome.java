@@ -3,6 +3,7 @@ package dev.lull;
 import com.google.common.base.Ascii;
 import java.time.Duration;
 import java.util.Objects;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** What a reconcile asks for next. To fail, throw. */
@@ -69,15 +70,13 @@ public final class Outcome {
     return "requeue after " + (seconds < 10 ? delay.toMillis() + " ms" : seconds + " s");
   }
 
-  @Nullable Duration delay() {
-    return delay;
+  /** The delay of {@link #requeueAfter}; empty for every other outcome. */
+  public Optional<Duration> delay() {
+    return Optional.ofNullable(delay);
   }
 
-  boolean isFinal() {
-    return !isRetry() && delay == null;
-  }
-
-  boolean isRetry() {
+  /** Whether this is {@link #retry}. */
+  public boolean isRetry() {
     return verdict == Verdict.RETRY;
   }
 }

@@ -110,16 +110,18 @@ public final class Source<U> {
     return selection.toString();
   }
 
-  Class<U> type() {
+  /** The type that objects are decoded into. */
+  public Class<U> type() {
     return type;
   }
 
-  Selection selection() {
+  /** What an informer is asked for. */
+  public Selection selection() {
     return selection;
   }
 
   /** The index functions, each decoding the object that it is given. */
-  Map<String, Function<RawObject, Collection<String>>> indexes() {
+  public Map<String, Function<RawObject, Collection<String>>> indexes() {
     Map<String, Function<RawObject, Collection<String>>> decoding = new HashMap<>();
     indexes.forEach((name, values) -> decoding.put(name, object -> values.apply(object.as(type))));
     return decoding;

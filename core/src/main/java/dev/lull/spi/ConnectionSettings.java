@@ -2,6 +2,7 @@ package dev.lull.spi;
 
 import dev.lull.internal.thread.Scope;
 import io.micrometer.core.instrument.MeterRegistry;
+import java.time.InstantSource;
 
 /**
  * What the manager gives to one cluster's services.
@@ -14,6 +15,7 @@ public record ConnectionSettings(
     String cluster,
     Scope scope,
     Timings timings,
+    InstantSource clock,
     MeterRegistry meters,
     double requestsPerSecond,
     Runnable writeGate) {}

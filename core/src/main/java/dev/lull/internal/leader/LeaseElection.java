@@ -9,7 +9,6 @@ import dev.lull.model.Json;
 import dev.lull.model.Key;
 import dev.lull.model.Timing;
 import java.time.Duration;
-import java.time.Instant;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.util.Locale;
@@ -186,7 +185,7 @@ public final class LeaseElection {
     ObjectNode next = lease != null ? lease.deepCopy() : Json.object();
     next.put("apiVersion", "coordination.k8s.io/v1").put("kind", "Lease");
     next.withObjectProperty("metadata").put("name", name.name());
-    String now = MICRO_TIME.format(Instant.now());
+    String now = MICRO_TIME.format(calls.settings().clock().instant());
     ObjectNode spec = next.withObjectProperty("spec");
     if (!holder(next).equals(identity)) {
       spec.put("acquireTime", now)

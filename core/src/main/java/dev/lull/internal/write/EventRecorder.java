@@ -9,7 +9,7 @@ import dev.lull.model.Json;
 import dev.lull.spi.ObjectWriter;
 import dev.lull.spi.Target;
 import java.time.Duration;
-import java.time.Instant;
+import java.time.InstantSource;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Locale;
@@ -27,12 +27,15 @@ public final class EventRecorder {
   private static final Duration REFILL = Duration.ofSeconds(30);
 
   private final ObjectWriter writer;
+  private final InstantSource clock;
   private final Ticker ticker;
   private final Map<List<Object>, Boolean> recent;
   private final Map<List<Object>, TokenBucket> budgets;
 
   /** A recorder that drops an Event if it has raised the same one within {@code repeatAfter}. */
-  public EventRecorder(ObjectWriter writer, Duration repeatAfter, Ticker ticker) {
+  public EventRecorder(
+      ObjectWriter writer, Duration repeatAfter, InstantSource clock, Ticker ticker) {
+    this.clock = clock;
     this.writer = writer;
     this.ticker = ticker;
     this.recent =
@@ -79,8 +82,8 @@ public final class EventRecorder {
     }
   }
 
-  private static ObjectNode event(String reporter, Target about) {
-    String now = Instant.now().truncatedTo(ChronoUnit.SECONDS).toString();
+  private ObjectNode event(String reporter, Target about) {
+    String now = clock.instant().truncatedTo(ChronoUnit.SECONDS).toString();
     ObjectNode event = Json.object().put("apiVersion", "v1").put("kind", "Event");
     event
         .putObject("metadata")

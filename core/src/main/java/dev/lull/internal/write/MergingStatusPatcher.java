@@ -41,16 +41,17 @@ public class MergingStatusPatcher implements StatusPatcher {
       if (live == null) {
         return Written.skipped(null);
       }
+      Instant now = objects.calls().settings().clock().instant();
       String memo = live.uid() + "/" + manager;
       JsonNode liveStatus = live.tree().path("status");
-      ObjectNode patch = StatusMerge.patch(liveStatus, status, replaced, Instant.now());
+      ObjectNode patch = StatusMerge.patch(liveStatus, status, replaced, now);
       if (patch.isEmpty() || digests(status, liveStatus).equals(rewritten.get(memo))) {
         return Written.skipped(live);
       }
       try {
         StoredObject after = send(address, live, patch, manager);
         JsonNode stored = after.tree().path("status");
-        if (StatusMerge.patch(stored, status, replaced, Instant.now()).isEmpty()) {
+        if (StatusMerge.patch(stored, status, replaced, now).isEmpty()) {
           rewritten.remove(memo);
         } else {
           rewritten.put(memo, digests(status, stored));

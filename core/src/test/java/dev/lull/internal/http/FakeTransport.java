@@ -7,6 +7,7 @@ import dev.lull.spi.Transport;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.io.IOException;
 import java.net.URI;
+import java.time.InstantSource;
 import java.util.concurrent.CountDownLatch;
 
 /** A transport that answers in memory, on the caller's thread. */
@@ -26,7 +27,8 @@ public final class FakeTransport implements Transport {
   public static ApiCalls calls(Scope scope, Timings timings, Answer answer) {
     return new ApiCalls(
         new FakeTransport(answer),
-        new ConnectionSettings("", scope, timings, new SimpleMeterRegistry(), 1e9, () -> {}));
+        new ConnectionSettings(
+            "", scope, timings, InstantSource.system(), new SimpleMeterRegistry(), 1e9, () -> {}));
   }
 
   @Override

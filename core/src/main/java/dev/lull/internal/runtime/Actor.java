@@ -1,4 +1,4 @@
-package dev.lull;
+package dev.lull.internal.runtime;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.lull.internal.metrics.SharedMeters;

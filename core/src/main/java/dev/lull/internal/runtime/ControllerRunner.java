@@ -1,5 +1,6 @@
-package dev.lull;
+package dev.lull.internal.runtime;
 
+import dev.lull.Outcome;
 import dev.lull.internal.thread.Signal;
 import dev.lull.model.Freshness;
 import dev.lull.model.Key;

@@ -1,5 +1,7 @@
-package dev.lull;
+package dev.lull.internal.runtime;
 
+import dev.lull.Explanation;
+import dev.lull.Outcome;
 import dev.lull.model.Key;
 import java.time.Duration;
 import java.time.Instant;

@@ -1,4 +1,4 @@
-package dev.lull;
+package dev.lull.internal.runtime;
 
 import static com.google.common.base.Preconditions.checkArgument;
 
@@ -66,6 +66,7 @@ final class ClusterRuntime {
         new EventRecorder(
             connection.writer(),
             manager.settings().timings().of(Timing.EVENT_REPEAT),
+            manager.settings().clock(),
             Ticker.systemTicker());
     connection.informers().onFreshnessChange(this::freshnessChanged);
   }

@@ -1,8 +1,10 @@
-package dev.lull;
+package dev.lull.internal.runtime;
 
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.collect.ImmutableList;
+import dev.lull.Loop;
+import dev.lull.Outcome;
 import dev.lull.internal.http.Failures;
 import dev.lull.internal.metrics.SharedMeters;
 import dev.lull.internal.thread.Cancellable;
@@ -14,6 +16,7 @@ import dev.lull.model.Timing;
 import dev.lull.spi.WorkQueue;
 import dev.lull.spi.WorkQueue.Priority;
 import java.time.Duration;
+import java.time.InstantSource;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -47,6 +50,7 @@ final class WorkLoop implements Loop {
   private final String cluster;
   private final Plan plan;
   private final Scope scope;
+  private final InstantSource clock;
   private final Duration timeLimit;
   private final History history;
   private final RightOfWay rightOfWay;
@@ -65,6 +69,7 @@ final class WorkLoop implements Loop {
     this.cluster = runtime.name();
     this.plan = plan;
     this.scope = runtime.scope().child();
+    this.clock = settings.clock();
     this.timeLimit = settings.timings().of(Timing.RECONCILE_TIMEOUT);
     this.history = runtime.manager().history();
     this.rightOfWay = runtime.manager().rightOfWay();
@@ -122,7 +127,7 @@ final class WorkLoop implements Loop {
         return;
       }
       List<Trigger> causes = requireNonNullElse(triggers.remove(next.get().key()), List.of());
-      Attempt attempt = new Attempt(next.get(), term, causes);
+      Attempt attempt = new Attempt(next.get(), term, causes, clock.instant());
       running.add(attempt);
       Cancellable claim = isNews(attempt) ? rightOfWay.claim(scope) : Cancellable.NOTHING;
       scope.run(name, () -> run(attempt, claim));
@@ -236,7 +241,7 @@ final class WorkLoop implements Loop {
   private synchronized void finish(
       Attempt attempt, Cancellable claim, Outcome outcome, Duration atLeast) {
     Key key = attempt.work().key();
-    Duration delay = outcome.delay();
+    Duration delay = outcome.delay().orElse(null);
     if (outcome.isRetry()) {
       queue.retry(key, attempt.work().priority(), atLeast);
       note(key, RETRY);

@@ -1,5 +1,6 @@
-package dev.lull;
+package dev.lull.internal.runtime;
 
+import dev.lull.Cache;
 import dev.lull.model.Freshness;
 import dev.lull.model.Key;
 import dev.lull.model.RawObject;

@@ -1,7 +1,8 @@
-package dev.lull;
+package dev.lull.internal.runtime;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.lull.Outcome;
 import dev.lull.internal.metrics.SharedMeters;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.Timer;
@@ -67,7 +68,9 @@ final class LoopMeters {
     if (outcome == null) {
       return "error";
     }
-    return outcome.isRetry() ? "requeue" : outcome.delay() != null ? "requeue_after" : "success";
+    return outcome.isRetry()
+        ? "requeue"
+        : outcome.delay().isPresent() ? "requeue_after" : "success";
   }
 
   private String[] queueTags() {

@@ -1,5 +1,10 @@
-package dev.lull;
+package dev.lull.internal.runtime;
 
+import dev.lull.Cache;
+import dev.lull.Declared;
+import dev.lull.Loop;
+import dev.lull.RbacRule;
+import dev.lull.Source;
 import dev.lull.internal.codec.Models;
 import dev.lull.model.Change;
 import dev.lull.model.Freshness;

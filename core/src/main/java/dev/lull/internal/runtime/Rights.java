@@ -1,7 +1,8 @@
-package dev.lull;
+package dev.lull.internal.runtime;
 
-import static dev.lull.Declarations.isSameType;
+import static dev.lull.internal.runtime.Declarations.isSameType;
 
+import dev.lull.RbacRule;
 import dev.lull.discovery.ApiCatalog;
 import dev.lull.discovery.ApiResource;
 import dev.lull.internal.codec.Models;

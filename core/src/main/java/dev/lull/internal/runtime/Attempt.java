@@ -1,8 +1,11 @@
-package dev.lull;
+package dev.lull.internal.runtime;
 
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Iterables;
+import dev.lull.Explanation;
+import dev.lull.Loop;
+import dev.lull.Outcome;
 import dev.lull.internal.json.Trees;
 import dev.lull.model.ApiException;
 import dev.lull.model.Key;
@@ -35,11 +38,12 @@ final class Attempt {
   private final WorkQueue.Work<Key> work;
   private final long term;
   private final List<Trigger> triggers;
-  private final Instant started = Instant.now();
+  private final Instant started;
   private final long startedNanos = System.nanoTime();
   private final List<Write> writes = new ArrayList<>();
 
-  Attempt(WorkQueue.Work<Key> work, long term, List<Trigger> triggers) {
+  Attempt(WorkQueue.Work<Key> work, long term, List<Trigger> triggers, Instant started) {
+    this.started = started;
     this.work = work;
     this.term = term;
     this.triggers = triggers;

@@ -1,4 +1,4 @@
-package dev.lull;
+package dev.lull.internal.runtime;
 
 import static com.google.common.base.Preconditions.checkArgument;
 

@@ -1,10 +1,17 @@
-package dev.lull;
+package dev.lull.internal.runtime;
 
 import static com.google.common.base.Preconditions.checkArgument;
 import static com.google.common.base.Preconditions.checkState;
 import static java.util.Objects.requireNonNull;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import dev.lull.ApplyOption;
+import dev.lull.Cache;
+import dev.lull.Cluster;
+import dev.lull.Controller;
+import dev.lull.Listener;
+import dev.lull.Loop;
+import dev.lull.Source;
 import dev.lull.access.ClusterAccess;
 import dev.lull.discovery.ApiCatalog;
 import dev.lull.discovery.DiscoverySource;
@@ -22,6 +29,7 @@ import dev.lull.spi.ObjectWriter;
 import dev.lull.spi.StatusPatcher;
 import dev.lull.spi.Target;
 import dev.lull.spi.Written;
+import java.time.InstantSource;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -47,6 +55,11 @@ final class ClusterView implements Cluster {
   @Override
   public String name() {
     return cluster.name();
+  }
+
+  @Override
+  public InstantSource clock() {
+    return cluster.manager().settings().clock();
   }
 
   @Override

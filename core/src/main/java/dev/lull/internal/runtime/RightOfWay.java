@@ -1,4 +1,4 @@
-package dev.lull;
+package dev.lull.internal.runtime;
 
 import com.google.common.base.Ticker;
 import dev.lull.internal.thread.Cancellable;

@@ -1,4 +1,4 @@
-package dev.lull;
+package dev.lull.internal.runtime;
 
 import static com.google.common.base.Preconditions.checkArgument;
 
@@ -10,6 +10,7 @@ import dev.lull.spi.ConnectionSettings;
 import dev.lull.spi.Timings;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.time.Duration;
+import java.time.InstantSource;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,6 +27,7 @@ record ManagerSettings(
     String identity,
     String fieldManager,
     MeterRegistry meters,
+    InstantSource clock,
     int workers,
     double requestsPerSecond,
     Timings timings) {
@@ -42,6 +44,7 @@ record ManagerSettings(
   }
 
   ConnectionSettings forCluster(String name, Scope scope, Runnable writeGate) {
-    return new ConnectionSettings(name, scope, timings, meters, requestsPerSecond, writeGate);
+    return new ConnectionSettings(
+        name, scope, timings, clock, meters, requestsPerSecond, writeGate);
   }
 }

@@ -1,4 +1,4 @@
-package dev.lull;
+package dev.lull.internal.runtime;
 
 import static org.assertj.core.api.Assertions.assertThat;
 

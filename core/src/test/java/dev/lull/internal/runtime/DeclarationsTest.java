@@ -1,8 +1,15 @@
-package dev.lull;
+package dev.lull.internal.runtime;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.lull.Context;
+import dev.lull.Controller;
+import dev.lull.Declaration;
+import dev.lull.Manager;
+import dev.lull.Outcome;
+import dev.lull.RbacRule;
+import dev.lull.Source;
 import dev.lull.model.ApiKind;
 import dev.lull.model.Kind;
 import dev.lull.model.Metadata;

@@ -1,9 +1,13 @@
-package dev.lull;
+package dev.lull.internal.runtime;
 
 import static com.google.common.base.Preconditions.checkState;
 
 import com.google.common.base.Ticker;
 import com.google.common.util.concurrent.Uninterruptibles;
+import dev.lull.Cluster;
+import dev.lull.Explanation;
+import dev.lull.Health;
+import dev.lull.Manager;
 import dev.lull.internal.http.ApiCalls;
 import dev.lull.internal.leader.LeaseElection;
 import dev.lull.internal.metrics.SharedMeters;

@@ -1,10 +1,12 @@
-package dev.lull;
+package dev.lull.internal.runtime;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.lull.Outcome;
 import dev.lull.model.Key;
 import dev.lull.spi.WorkQueue;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -44,7 +46,7 @@ class HistoryTest {
   private void record(String name, Outcome outcome) {
     WorkQueue.Work<Key> work =
         new WorkQueue.Work<>(Key.of("default", name), WorkQueue.Priority.HIGH, Duration.ZERO);
-    Attempt attempt = new Attempt(work, 0, List.of(Trigger.of("a test")));
+    Attempt attempt = new Attempt(work, 0, List.of(Trigger.of("a test")), Instant.EPOCH);
     history.record("loop", "Site", attempt, outcome, outcome.toString());
   }
 

@@ -1,6 +1,10 @@
-package dev.lull;
+package dev.lull.internal.runtime;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import dev.lull.Cache;
+import dev.lull.Cluster;
+import dev.lull.Context;
+import dev.lull.Outcome;
 import dev.lull.internal.codec.Models;
 import dev.lull.model.Json;
 import dev.lull.model.RawObject;
@@ -140,7 +144,7 @@ final class Reconciliation<T> implements Context<T> {
     // The clean-up may have written the object's status, so take its newest version.
     Optional<RawObject> newest =
         declared.primary().raw().get(object.key()).filter(now -> now.uid().equals(object.uid()));
-    if (outcome.isFinal() && newest.isPresent()) {
+    if (!outcome.isRetry() && outcome.delay().isEmpty() && newest.isPresent()) {
       List<String> finalizers = finalizersOf(newest.get());
       finalizers.remove(finalizer.name());
       setFinalizers(newest.get(), finalizers);

@@ -1,4 +1,4 @@
-package dev.lull;
+package dev.lull.internal.runtime;
 
 import static com.google.common.base.Preconditions.checkArgument;
 import static com.google.common.base.Preconditions.checkState;
@@ -6,6 +6,11 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Ascii;
 import com.google.common.reflect.TypeToken;
+import dev.lull.Controller;
+import dev.lull.Declaration;
+import dev.lull.Declared;
+import dev.lull.RbacRule;
+import dev.lull.Source;
 import dev.lull.discovery.ApiCatalog;
 import dev.lull.model.Key;
 import dev.lull.model.Kind;

@@ -1,4 +1,4 @@
-package dev.lull;
+package dev.lull.internal.runtime;
 
 import dev.lull.model.Change;
 import dev.lull.model.Key;

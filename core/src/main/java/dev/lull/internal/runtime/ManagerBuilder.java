@@ -1,0 +1,148 @@
+package dev.lull.internal.runtime;
+
+import static com.google.common.base.Preconditions.checkArgument;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.lull.Controller;
+import dev.lull.Manager;
+import dev.lull.RbacRule;
+import dev.lull.access.ClusterAccess;
+import dev.lull.model.Key;
+import dev.lull.model.Timing;
+import dev.lull.spi.Timings;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.composite.CompositeMeterRegistry;
+import java.time.Duration;
+import java.time.InstantSource;
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** What {@link Manager#builder} finds through {@code ServiceLoader}. */
+public final class ManagerBuilder extends Manager.Builder {
+  private final List<Controller<?>> controllers = new ArrayList<>();
+  // Kept, since declaring again would point a running controller's fields at idle caches.
+  private final IdentityHashMap<Controller<?>, Declarations<?>> declared = new IdentityHashMap<>();
+  private final Map<Timing, Duration> timings = new EnumMap<>(Timing.class);
+  private String backend = "";
+  private ClusterAccess access = ClusterAccess.standard();
+  private @Nullable Key lease;
+  private String identity = requireNonNullElse(System.getenv("HOSTNAME"), "lull");
+  private String fieldManager = "";
+  private MeterRegistry meters = new CompositeMeterRegistry();
+  private InstantSource clock = InstantSource.system();
+  private int workers = 4;
+  private double requestsPerSecond = 200;
+
+  @Override
+  public ManagerBuilder add(Controller<?> controller) {
+    controllers.add(controller);
+    return this;
+  }
+
+  @Override
+  public ManagerBuilder backend(String name) {
+    backend = name;
+    return this;
+  }
+
+  @Override
+  public ManagerBuilder access(ClusterAccess cluster) {
+    access = cluster;
+    return this;
+  }
+
+  @Override
+  public ManagerBuilder leaderElection(String namespace, String name) {
+    lease = Key.of(namespace, name);
+    return this;
+  }
+
+  @Override
+  public ManagerBuilder identity(String name) {
+    identity = name;
+    return this;
+  }
+
+  @Override
+  public ManagerBuilder fieldManager(String name) {
+    fieldManager = Names.checked("field manager", name);
+    return this;
+  }
+
+  @Override
+  public ManagerBuilder meters(MeterRegistry registry) {
+    meters = registry;
+    return this;
+  }
+
+  @Override
+  public ManagerBuilder clock(InstantSource source) {
+    clock = source;
+    return this;
+  }
+
+  @Override
+  public ManagerBuilder workers(int count) {
+    checkArgument(count > 0, "The number of workers must be at least 1, not %s", count);
+    workers = count;
+    return this;
+  }
+
+  @Override
+  public ManagerBuilder requestsPerSecond(double rate) {
+    checkArgument(rate > 0, "The request rate must be above 0, not %s", rate);
+    requestsPerSecond = rate;
+    return this;
+  }
+
+  @Override
+  public ManagerBuilder timing(Timing timing, Duration value) {
+    checkArgument(
+        !value.isNegative() && (!value.isZero() || timing == Timing.RESYNC),
+        "%s must be above zero, not %s",
+        timing,
+        value);
+    timings.put(timing, value);
+    return this;
+  }
+
+  @Override
+  public List<RbacRule> rbacRules() {
+    List<RbacRule> rules = new ArrayList<>();
+    declarations().forEach(each -> rules.addAll(each.rights().rules()));
+    if (lease != null) {
+      rules.add(
+          RbacRule.of("coordination.k8s.io", "leases", "get", "create", "update")
+              .inNamespace(lease.namespace()));
+    }
+    return RbacRule.merged(rules);
+  }
+
+  @Override
+  public Manager start() {
+    ManagerSettings settings =
+        new ManagerSettings(
+            backend,
+            access,
+            lease,
+            identity,
+            fieldManager,
+            meters,
+            clock,
+            workers,
+            requestsPerSecond,
+            new Timings(timings));
+    declared.clear();
+    return RunningManager.start(settings, declarations());
+  }
+
+  private List<Declarations<?>> declarations() {
+    return controllers.stream()
+        .<Declarations<?>>map(each -> declared.computeIfAbsent(each, Declarations::of))
+        .toList();
+  }
+}

@@ -4,11 +4,14 @@ import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.lull.access.ClusterAccess;
 import dev.lull.model.Key;
 import dev.lull.model.Timing;
+import dev.lull.spi.Backend;
+import dev.lull.spi.Connection;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.time.Duration;
 import java.time.InstantSource;
 import java.util.List;
 import java.util.ServiceLoader;
+import java.util.function.BiFunction;
 
 /**
  * Runs controllers, and owns every thread, watch and connection that they use.
@@ -70,6 +73,20 @@ public interface Manager extends AutoCloseable {
     /** Picks {@code official} or {@code fabric8}. Needed only if both are on the classpath. */
     @CanIgnoreReturnValue
     public abstract Builder backend(String name);
+
+    /** Uses this backend, which need not be registered with {@code ServiceLoader}. */
+    @CanIgnoreReturnValue
+    public abstract Builder backend(Backend backend);
+
+    /**
+     * Replaces one of the backend's four services, in every cluster.
+     *
+     * @param service {@code Discovery}, {@code Informers}, {@code WorkQueues} or {@code
+     *     StatusPatcher}
+     * @param replacement is given the cluster and the service so far, which it may wrap or ignore
+     */
+    @CanIgnoreReturnValue
+    public abstract <S> Builder replace(Class<S> service, BiFunction<Connection, S, S> replacement);
 
     /** Sets the manager's own cluster. The default is {@link ClusterAccess#standard()}. */
     @CanIgnoreReturnValue

@@ -11,7 +11,7 @@ import com.tngtech.archunit.core.importer.ImportOption;
 import com.tngtech.archunit.lang.ArchRule;
 import dev.lull.controllers.offenders.ControllerOffenders;
 import dev.lull.offenders.CoreOffenders;
-import dev.lull.spi.RawList;
+import dev.lull.spi.Transport;
 import dev.lull.testkit.ArchitectureRules;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -23,7 +23,7 @@ class ArchitectureTest {
           .withImportOption(ImportOption.Predefined.DO_NOT_INCLUDE_TESTS)
           .importPackages("dev.lull");
 
-  record ListingAgent(RawList list) {}
+  record ListingAgent(Transport transport) {}
 
   record ShippedTestkit(ArchitectureRules rules) {}
 
@@ -44,7 +44,7 @@ class ArchitectureTest {
   void controllersNeverList() {
     holdsButFor(
         ArchitectureRules.noRawList("dev.lull.controllers"),
-        "RawList",
+        "Transport",
         ControllerOffenders.Listing.class);
   }
 
@@ -57,7 +57,7 @@ class ArchitectureTest {
 
   @Test
   void theAgentUsesOnlyWhatAnEmbedderCan() {
-    holdsButFor(ArchitectureRules.noRawList("dev.lull.agent"), "RawList", ListingAgent.class);
+    holdsButFor(ArchitectureRules.noRawList("dev.lull.agent"), "Transport", ListingAgent.class);
   }
 
   @Test

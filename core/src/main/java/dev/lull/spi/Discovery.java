@@ -3,7 +3,10 @@ package dev.lull.spi;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.lull.discovery.ApiCatalog;
 
-/** What one cluster serves. Nothing is fetched until it is first asked for. */
+/**
+ * What one cluster serves. Informers and writers find each kind's URL here. Nothing is fetched
+ * until it is first asked for. Called from any thread.
+ */
 public interface Discovery {
   /** What is known now, without a request. Before the first fetch everything is in doubt. */
   ApiCatalog catalog();
@@ -21,7 +24,7 @@ public interface Discovery {
   /** As {@link #refresh}, without waiting. */
   void refreshSoon();
 
-  /** Runs a brief action after each change to the catalog. One owner has one action. */
+  /** Runs a brief action after each change to the catalog. An owner's first action is kept. */
   void onChange(Object owner, Runnable action);
 
   /** From now on, refreshes whenever a CRD or APIService really changes. Idempotent. */

@@ -9,13 +9,19 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 
-/** One cluster's informers, each shared by all that select the same objects. */
+/**
+ * One cluster's informers, each shared by all that select the same objects. Every cache read and
+ * every change that reaches a controller comes from here. Called from any thread.
+ *
+ * <p>The objects must be Lull's own: make them with {@code BuildingBlocks.parse}.
+ */
 public interface Informers {
   /**
    * Uses the informer for a selection, starting it if need be. If this owner already uses it, that
    * registration is returned and nothing changes.
    *
    * @param owner compared by {@code equals}
+   * @param indexes by name, the functions that give the values under which an object is found
    */
   Registration register(
       Object owner,
@@ -25,7 +31,10 @@ public interface Informers {
   /** Undoes {@link #register}, without blocking. The last release stops the informer. */
   void release(Object owner, Selection selection);
 
-  /** Has every informer list again. None is current until it has. */
+  /**
+   * Has every informer list again, without waiting. Each current one reports {@code CATCHING_UP}
+   * until it has. A new leader calls this, and writes nothing while any informer is in that state.
+   */
   void catchUp();
 
   /** The state of each running informer. */
@@ -36,6 +45,9 @@ public interface Informers {
 
   /** Runs a brief action after any informer's state has changed. */
   void onFreshnessChange(Runnable action);
+
+  /** The caches, for the writers. */
+  ObjectCache objects();
 
   /** One owner's use of an informer. Reads fail until it has listed, and after its release. */
   interface Registration {
@@ -54,7 +66,11 @@ public interface Informers {
     /** The informer's state. */
     Freshness freshness();
 
-    /** Tells a handler of every present object and later change, unless there is one already. */
+    /**
+     * Tells a handler of each present object as an initial change, then calls its {@link
+     * Handler#freshnessChanged}, then tells it of later changes. Does nothing if this registration
+     * has a handler already.
+     */
     void listen(Handler handler);
 
     /** Drops the handler. */

@@ -6,11 +6,12 @@ import java.io.InputStream;
 import java.net.URI;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 
 /**
  * One client's HTTP to one server: connections, TLS and credentials. It never retries a request,
- * follows a redirect or sets a time limit, because {@code core} owns back-off and deadlines. Open
- * watches must not hold up other requests.
+ * follows a redirect or sets a time limit, because Lull owns back-off and deadlines. Open watches
+ * must not hold up other requests.
  */
 public interface Transport extends AutoCloseable {
   /** The server's URL, without credentials. */
@@ -26,14 +27,14 @@ public interface Transport extends AutoCloseable {
 
   /**
    * Whether a connection that goes silent fails its calls within {@code Timing.SILENCE_LIMIT}, as
-   * HTTP/2 pings make it. If not, {@code core} renews watches often enough to notice by itself.
+   * HTTP/2 pings make it. If not, Lull renews watches often enough to notice by itself.
    */
   boolean detectsSilence();
 
   /** Says that a call got no answer in time, so that later calls avoid its connection. */
   void abandonConnections();
 
-  /** Closes the sockets and joins the threads that this transport made, and no others. */
+  /** Cancels every call, and ends the sockets and threads that this transport made. */
   @Override
   void close();
 
@@ -59,15 +60,24 @@ public interface Transport extends AutoCloseable {
   @SuppressWarnings("ArrayRecordComponent") // Handed over once, never compared.
   record Request(String method, String target, Map<String, String> headers, byte[] body) {}
 
-  /** A reply whose body streams, with back-pressure. */
-  interface Response extends Closeable {
-    /** The HTTP status. */
-    int code();
-
+  /**
+   * A reply.
+   *
+   * @param code the HTTP status
+   * @param headers finds the first value of a header, whatever the case of its name
+   * @param body streams with back-pressure. A transport leaves it as it was sent: Lull asks for
+   *     compression, and undoes it. Closing it releases the connection
+   */
+  record Response(int code, Function<String, Optional<String>> headers, InputStream body)
+      implements Closeable {
     /** The first value of a header, whatever the case of its name. */
-    Optional<String> header(String name);
+    public Optional<String> header(String name) {
+      return headers.apply(name);
+    }
 
-    /** The body as it was sent: {@code core} asks for compression, and undoes it. */
-    InputStream body();
+    @Override
+    public void close() throws IOException {
+      body.close();
+    }
   }
 }

@@ -1,6 +1,6 @@
 package dev.lull.spi;
 
-/** Makes the queues of one cluster's loops. */
+/** Makes one queue for each controller and loop of a cluster. */
 public interface WorkQueues {
   /** A new, empty queue. */
   <K> WorkQueue<K> create();

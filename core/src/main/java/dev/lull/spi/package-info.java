@@ -1,10 +1,11 @@
 /**
- * What a backend supplies. Controllers never use this package.
+ * The interfaces between Lull's runtime and a backend. Controllers never use this package.
  *
- * <p>A {@link dev.lull.spi.Backend} opens a {@link dev.lull.spi.Connection}, which supplies
- * informers, work queues, status patching, discovery and object writes. It builds them by joining
- * its client's {@link dev.lull.spi.Transport} to the shared machinery in {@code dev.lull.internal}.
- * This package follows that machinery, so a backend is built for one version of {@code core}.
+ * <p>A {@link dev.lull.spi.Backend} opens a {@link dev.lull.spi.Transport} over its client, and
+ * makes four services for each cluster: {@link dev.lull.spi.Discovery}, {@link
+ * dev.lull.spi.Informers}, {@link dev.lull.spi.WorkQueues} and {@link dev.lull.spi.StatusPatcher}.
+ * The package {@code dev.lull.spi.support} has an implementation of each. An application can put
+ * its own in place of any of the four with {@code Manager.Builder.replace}.
  */
 @NullMarked
 package dev.lull.spi;

@@ -18,12 +18,16 @@ final class LiveThreads {
   private static final Set<String> JVM_GROUPS =
       Set.of("system", "InnocuousThreadGroup", "CarrierThreads");
 
-  /** Ours, Awaitility's, and those that the JDK starts on first use and shares. */
+  /**
+   * Ours, Awaitility's, and the daemons that the JDK and OkHttp share across the process. OkHttp's
+   * are ignored only while idle or waiting for a timer, not while they serve a connection.
+   */
   private static final Pattern IGNORED =
       Pattern.compile(
           Own.THREAD_PREFIX
               + "|awaitility|process reaper|ForkJoinPool\\.commonPool|CompletableFutureDelay"
-              + "|ForkJoinPool-\\d+-delayScheduler|VirtualThread-un|(Read-|Write-|Master|Sub)Poller");
+              + "|ForkJoinPool-\\d+-delayScheduler|VirtualThread-un|(Read-|Write-|Master|Sub)Poller"
+              + "|OkHttp TaskRunner|OkHttp (?s:.*)coordinatorWait|Okio Watchdog");
 
   private LiveThreads() {}
 

@@ -22,7 +22,7 @@ class ArchitectureRulesTest {
   @Test
   void rawListIsForbidden() {
     ArchRule rule = ArchitectureRules.noRawList(FIXTURE);
-    assertBroken(rule, "RawList", Offenders.Listing.class);
+    assertBroken(rule, "Transport", Offenders.Listing.class);
     check(rule, Offenders.ModelsOnly.class);
   }
 

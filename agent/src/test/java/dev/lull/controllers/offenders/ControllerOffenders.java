@@ -1,7 +1,7 @@
 package dev.lull.controllers.offenders;
 
 import dev.lull.offenders.CoreOffenders;
-import dev.lull.spi.RawList;
+import dev.lull.spi.Transport;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.kubernetes.client.openapi.ApiClient;
 
@@ -9,7 +9,7 @@ import io.kubernetes.client.openapi.ApiClient;
 public final class ControllerOffenders {
   private ControllerOffenders() {}
 
-  public record Listing(RawList list) {}
+  public record Listing(Transport transport) {}
 
   public record WithFabric8(KubernetesClient client) {}
 

@@ -2,7 +2,7 @@ package dev.lull.backend.fabric8;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.lull.internal.wire.Cancellation;
+import dev.lull.spi.support.Cancellation;
 import io.fabric8.kubernetes.client.http.AsyncBody;
 import java.io.IOException;
 import java.io.InputStream;

@@ -3,16 +3,18 @@ package dev.lull.backend.fabric8;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.base.Throwables;
-import dev.lull.internal.wire.Cancellation;
-import dev.lull.internal.wire.Wire;
-import dev.lull.internal.wire.WireResponse;
 import dev.lull.spi.Transport;
+import dev.lull.spi.support.Cancellation;
+import dev.lull.spi.support.Dialer;
+import dev.lull.spi.support.HttpAdapter;
+import io.fabric8.kubernetes.client.RequestConfigBuilder;
 import io.fabric8.kubernetes.client.http.AsyncBody;
 import io.fabric8.kubernetes.client.http.HttpClient;
 import io.fabric8.kubernetes.client.http.HttpRequest;
 import io.fabric8.kubernetes.client.http.HttpResponse;
 import java.io.IOException;
 import java.io.InterruptedIOException;
+import java.net.InetSocketAddress;
 import java.util.Optional;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
@@ -22,9 +24,29 @@ import java.util.concurrent.ExecutionException;
 final class Exchanges {
   private Exchanges() {}
 
+  /** A client that goes through the dialer's proxy, and neither logs nor retries. */
+  static HttpClient newClient(HttpClient.Factory factory, Dialer dialer) {
+    HttpClient.Builder builder =
+        factory
+            .newBuilder()
+            .proxyAddress((InetSocketAddress) dialer.proxy().address())
+            .proxyType(
+                switch (dialer.proxy().type()) {
+                  case DIRECT -> HttpClient.ProxyType.DIRECT;
+                  case HTTP -> HttpClient.ProxyType.HTTP;
+                  case SOCKS -> HttpClient.ProxyType.SOCKS5;
+                });
+    dialer.proxyAuthorization().ifPresent(builder::proxyAuthorization);
+    return builder
+        // At level TRACE it would log tokens and Secrets.
+        .addOrReplaceInterceptor("HttpLogging", null)
+        .tag(new RequestConfigBuilder().withRequestRetryBackoffLimit(0).build())
+        .build();
+  }
+
   /** Waits for the reply's headers. Its body is a {@link BodyStream}. */
   static Transport.Response send(
-      HttpClient http, String server, Wire.Message message, Cancellation cancellation)
+      HttpClient http, String server, HttpAdapter.Message message, Cancellation cancellation)
       throws IOException {
     HttpRequest.Builder request = http.newHttpRequestBuilder().uri(server + message.target());
     boolean hasBody = message.body().length > 0;
@@ -44,7 +66,7 @@ final class Exchanges {
     try {
       HttpResponse<AsyncBody> response = pending.get();
       body.start(response.body(), cancellation);
-      return new WireResponse(response.code(), name -> header(response, name), body);
+      return new Transport.Response(response.code(), name -> header(response, name), body);
     } catch (InterruptedException e) {
       cancellation.cancel();
       Thread.currentThread().interrupt();

@@ -1,16 +1,17 @@
 package dev.lull.backend.fabric8;
 
 import dev.lull.access.ClusterAccess;
-import dev.lull.internal.http.ApiCalls;
-import dev.lull.internal.kubeconfig.Endpoints;
-import dev.lull.internal.wire.WireTransport;
-import dev.lull.internal.write.ComparingWriter;
-import dev.lull.internal.write.LiveObjects;
 import dev.lull.spi.Backend;
 import dev.lull.spi.Connection;
-import dev.lull.spi.ConnectionSettings;
+import dev.lull.spi.Discovery;
+import dev.lull.spi.Informers;
+import dev.lull.spi.StatusPatcher;
 import dev.lull.spi.Timings;
 import dev.lull.spi.Transport;
+import dev.lull.spi.WorkQueues;
+import dev.lull.spi.support.BuildingBlocks;
+import dev.lull.spi.support.Dialer;
+import dev.lull.spi.support.PooledTransport;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import java.util.Optional;
 
@@ -33,26 +34,32 @@ public final class Fabric8Backend implements Backend {
   public Transport open(ClusterAccess access, Timings timings) {
     if (access instanceof ClusterAccess.ExistingClient existing
         && existing.client() instanceof KubernetesClient client) {
-      return WireTransport.over(
+      return PooledTransport.over(
           client.getMasterUrl().toString(),
           Optional.ofNullable(client.getNamespace()),
-          () -> new BorrowedWire(client));
+          () -> new ExistingClientAdapter(client));
     }
-    return WireTransport.to(
-        Endpoints.resolve(access, timings), dialer -> new OwnedWire(dialer, timings));
+    return PooledTransport.to(
+        Dialer.of(access, timings), dialer -> new OkHttpAdapter(dialer, timings));
   }
 
   @Override
-  public Connection connect(Transport transport, ConnectionSettings settings) {
-    ApiCalls calls = new ApiCalls(transport, settings);
-    Fabric8Discovery discovery = new Fabric8Discovery(calls);
-    Fabric8Informers informers = new Fabric8Informers(calls, discovery);
-    LiveObjects objects = new LiveObjects(calls, discovery, informers);
-    return new Connection(
-        informers,
-        new Fabric8WorkQueues(settings),
-        new Fabric8StatusPatcher(objects),
-        discovery,
-        new ComparingWriter(objects));
+  public Discovery discovery(Connection connection) {
+    return BuildingBlocks.cachedDiscovery(connection);
+  }
+
+  @Override
+  public Informers informers(Connection connection) {
+    return BuildingBlocks.sharedInformers(connection);
+  }
+
+  @Override
+  public WorkQueues workQueues(Connection connection) {
+    return BuildingBlocks.priorityQueues(connection);
+  }
+
+  @Override
+  public StatusPatcher statusPatcher(Connection connection) {
+    return BuildingBlocks.mergingStatusPatcher(connection);
   }
 }

@@ -2,10 +2,10 @@ package dev.lull.backend.fabric8;
 
 import static com.google.common.base.Preconditions.checkArgument;
 
-import dev.lull.internal.codec.JacksonFields;
 import dev.lull.model.Json;
 import dev.lull.model.Kind;
 import dev.lull.spi.Codec;
+import dev.lull.spi.support.BuildingBlocks;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.KubernetesResource;
 import java.util.Map;
@@ -52,6 +52,6 @@ public final class Fabric8Codec implements Codec {
 
   @Override
   public Map<String, Class<?>> fieldsOf(Class<?> type) {
-    return JacksonFields.of(ModelJackson.MAPPER, type);
+    return BuildingBlocks.jacksonFields(ModelJackson.MAPPER, type);
   }
 }

@@ -1,16 +1,17 @@
 package dev.lull.backend.official;
 
 import dev.lull.access.ClusterAccess;
-import dev.lull.internal.http.ApiCalls;
-import dev.lull.internal.kubeconfig.Endpoints;
-import dev.lull.internal.wire.WireTransport;
-import dev.lull.internal.write.ComparingWriter;
-import dev.lull.internal.write.LiveObjects;
 import dev.lull.spi.Backend;
 import dev.lull.spi.Connection;
-import dev.lull.spi.ConnectionSettings;
+import dev.lull.spi.Discovery;
+import dev.lull.spi.Informers;
+import dev.lull.spi.StatusPatcher;
 import dev.lull.spi.Timings;
 import dev.lull.spi.Transport;
+import dev.lull.spi.WorkQueues;
+import dev.lull.spi.support.BuildingBlocks;
+import dev.lull.spi.support.Dialer;
+import dev.lull.spi.support.PooledTransport;
 import io.kubernetes.client.openapi.ApiClient;
 import java.util.Optional;
 
@@ -33,24 +34,32 @@ public final class OfficialBackend implements Backend {
   public Transport open(ClusterAccess access, Timings timings) {
     if (access instanceof ClusterAccess.ExistingClient existing
         && existing.client() instanceof ApiClient client) {
-      return WireTransport.over(
-          client.getBasePath(), Optional.empty(), () -> ApiClientWire.borrowing(client, timings));
+      return PooledTransport.over(
+          client.getBasePath(),
+          Optional.empty(),
+          () -> ApiClientAdapter.ofExistingClient(client, timings));
     }
-    return WireTransport.to(
-        Endpoints.resolve(access, timings), dialer -> ApiClientWire.dialing(dialer, timings));
+    return PooledTransport.to(
+        Dialer.of(access, timings), dialer -> ApiClientAdapter.ofNewClient(dialer, timings));
   }
 
   @Override
-  public Connection connect(Transport transport, ConnectionSettings settings) {
-    ApiCalls calls = new ApiCalls(transport, settings);
-    OfficialDiscovery discovery = new OfficialDiscovery(calls);
-    OfficialInformers informers = new OfficialInformers(calls, discovery);
-    LiveObjects objects = new LiveObjects(calls, discovery, informers);
-    return new Connection(
-        informers,
-        new OfficialWorkQueues(settings),
-        new OfficialStatusPatcher(objects),
-        discovery,
-        new ComparingWriter(objects));
+  public Discovery discovery(Connection connection) {
+    return BuildingBlocks.cachedDiscovery(connection);
+  }
+
+  @Override
+  public Informers informers(Connection connection) {
+    return BuildingBlocks.sharedInformers(connection);
+  }
+
+  @Override
+  public WorkQueues workQueues(Connection connection) {
+    return BuildingBlocks.priorityQueues(connection);
+  }
+
+  @Override
+  public StatusPatcher statusPatcher(Connection connection) {
+    return BuildingBlocks.mergingStatusPatcher(connection);
   }
 }

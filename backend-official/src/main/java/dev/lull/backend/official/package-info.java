@@ -1,7 +1,7 @@
 /**
  * The backend named {@code official}: Lull over {@code io.kubernetes:client-java}.
  *
- * <p>{@code ApiClientWire} sends requests through an {@code ApiClient}, Lull's own or the
+ * <p>{@code ApiClientAdapter} sends requests through an {@code ApiClient}, Lull's own or the
  * application's. {@code OfficialCodec} converts the client's model classes, whichever backend is
  * active. Everything here is found by {@code ServiceLoader}; applications name none of it.
  */

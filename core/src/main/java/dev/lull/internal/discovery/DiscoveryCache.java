@@ -23,13 +23,13 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * One cluster's catalog, and when to fetch it. Each backend subclasses this.
+ * One cluster's catalog, and when to fetch it.
  *
  * <p>Fetches are numbered and never overlap. Asking for a refresh makes sure that one more will
  * begin, no sooner than the minimum interval after the last one began, so any number of callers
  * share it. Between fetches there is one timer and no thread.
  */
-public class DiscoveryCache implements Discovery {
+public final class DiscoveryCache implements Discovery {
   private static final Logger log = LoggerFactory.getLogger(DiscoveryCache.class);
 
   private final ApiCalls calls;
@@ -61,12 +61,12 @@ public class DiscoveryCache implements Discovery {
   }
 
   @Override
-  public final ApiCatalog catalog() {
+  public ApiCatalog catalog() {
     return catalog;
   }
 
   @Override
-  public final ApiCatalog refresh() {
+  public ApiCatalog refresh() {
     synchronized (lock) {
       long awaited = ended == 0 ? 1 : begun + 1;
       want(awaited);
@@ -85,19 +85,19 @@ public class DiscoveryCache implements Discovery {
   }
 
   @Override
-  public final void refreshSoon() {
+  public void refreshSoon() {
     synchronized (lock) {
       want(begun + 1);
     }
   }
 
   @Override
-  public final void onChange(Object owner, Runnable action) {
+  public void onChange(Object owner, Runnable action) {
     listeners.putIfAbsent(owner, action);
   }
 
   @Override
-  public final void follow(Informers informers) {
+  public void follow(Informers informers) {
     ApiWatcher first = new ApiWatcher(this);
     if (watcher.compareAndSet(null, first)) {
       synchronized (lock) {
@@ -108,7 +108,7 @@ public class DiscoveryCache implements Discovery {
   }
 
   @Override
-  public final String serverVersion() {
+  public String serverVersion() {
     ApiRequest request = ApiRequest.get("/version", calls.time(Timing.REQUEST_TIMEOUT));
     String version = calls.fetchTree(request).path("gitVersion").asString("");
     if (version.isEmpty()) {

@@ -8,7 +8,6 @@ import dev.lull.internal.metrics.SharedMeters;
 import dev.lull.model.ApiException;
 import dev.lull.model.Json;
 import dev.lull.model.Timing;
-import dev.lull.spi.ConnectionSettings;
 import dev.lull.spi.Transport;
 import java.time.Duration;
 import java.util.HashMap;

@@ -1,13 +1,13 @@
 package dev.lull.internal.informer;
 
 import dev.lull.internal.http.ApiCalls;
+import dev.lull.internal.http.ConnectionSettings;
 import dev.lull.internal.json.Slice;
 import dev.lull.internal.metrics.SharedMeters;
 import dev.lull.internal.object.ObjectParser;
 import dev.lull.internal.thread.Scope;
 import dev.lull.model.Freshness;
 import dev.lull.model.RawObject;
-import dev.lull.spi.ConnectionSettings;
 import dev.lull.spi.Discovery;
 import dev.lull.spi.Informers;
 import dev.lull.spi.Selection;

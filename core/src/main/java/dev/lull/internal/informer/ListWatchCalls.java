@@ -7,13 +7,12 @@ import dev.lull.internal.http.ApiPaths;
 import dev.lull.internal.http.ApiRequest;
 import dev.lull.internal.http.Reply;
 import dev.lull.model.Timing;
-import dev.lull.spi.RawList;
 import dev.lull.spi.Selection;
 import java.time.Duration;
 import java.util.concurrent.ThreadLocalRandom;
 
 /** The two requests that an informer makes. */
-final class ListWatchCalls implements RawList {
+final class ListWatchCalls {
   private static final String METADATA =
       "application/json;g=meta.k8s.io;v=v1;as=PartialObjectMetadata";
 
@@ -23,8 +22,8 @@ final class ListWatchCalls implements RawList {
     this.calls = calls;
   }
 
-  @Override
-  public Reply page(ApiResource resource, Selection selection, int limit, String continueToken) {
+  /** One page of a list. A limit of 0 asks for the whole list. */
+  Reply page(ApiResource resource, Selection selection, int limit, String continueToken) {
     String target =
         target(resource, selection, "limit", Integer.toString(limit), "continue", continueToken);
     ApiRequest request =

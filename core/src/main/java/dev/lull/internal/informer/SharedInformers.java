@@ -10,6 +10,7 @@ import dev.lull.model.Kind;
 import dev.lull.model.RawObject;
 import dev.lull.spi.Discovery;
 import dev.lull.spi.Informers;
+import dev.lull.spi.ObjectCache;
 import dev.lull.spi.Selection;
 import java.util.Collection;
 import java.util.HashMap;
@@ -24,8 +25,8 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 
-/** One cluster's informers, and the writers' way into their stores. */
-public class SharedInformers implements Informers {
+/** One cluster's informers. Owners of equal selections share one, and the last release stops it. */
+public final class SharedInformers implements Informers, ObjectCache {
   private record Place(Kind kind, String namespace) {}
 
   private final ApiCalls calls;
@@ -43,7 +44,7 @@ public class SharedInformers implements Informers {
   }
 
   @Override
-  public final Registration register(
+  public Registration register(
       Object owner,
       Selection selection,
       Map<String, Function<RawObject, Collection<String>>> indexes) {
@@ -61,7 +62,7 @@ public class SharedInformers implements Informers {
   }
 
   @Override
-  public final void release(Object owner, Selection selection) {
+  public void release(Object owner, Selection selection) {
     Informer.Use use;
     synchronized (this) {
       Map<Selection, Informer> here = running.get(placeOf(selection));
@@ -82,27 +83,32 @@ public class SharedInformers implements Informers {
   }
 
   @Override
-  public final void catchUp() {
+  public void catchUp() {
     all().forEach(informer -> informer.watcher().catchUp());
   }
 
   @Override
-  public final Map<Selection, Freshness> freshness() {
+  public Map<Selection, Freshness> freshness() {
     return all().stream().collect(Collectors.toMap(Informer::selection, Informer::freshness));
   }
 
   @Override
-  public final boolean isIdle() {
+  public boolean isIdle() {
     return all().stream().allMatch(Informer::isIdle);
   }
 
   @Override
-  public final void onFreshnessChange(Runnable action) {
+  public void onFreshnessChange(Runnable action) {
     freshnessActions.add(action);
   }
 
-  /** The newest cached copy of an object, a whole one if there is a choice. */
-  public final Optional<StoredObject> cached(Kind kind, Key key, Predicate<Selection> keepsEnough) {
+  @Override
+  public ObjectCache objects() {
+    return this;
+  }
+
+  @Override
+  public Optional<RawObject> cached(Kind kind, Key key, Predicate<Selection> keepsEnough) {
     StoredObject newest = null;
     for (Informer informer : covering(kind, key)) {
       boolean whole = informer.selection().kept().isEmpty();
@@ -118,21 +124,21 @@ public class SharedInformers implements Informers {
     return Optional.ofNullable(newest);
   }
 
-  /** Whether a cache would hold this object if it existed as described. */
-  public final boolean wouldCache(Kind kind, Key key, JsonNode manifest) {
+  @Override
+  public boolean wouldCache(Kind kind, Key key, JsonNode manifest) {
     return covering(kind, key).stream()
         .anyMatch(
             informer ->
                 informer.store().hasListed() && Selections.matches(informer.selection(), manifest));
   }
 
-  /** Puts the server's answer to a write or live read into every cache that covers it. */
-  public final void wrote(Kind kind, Key key, Slice answer) {
-    covering(kind, key).forEach(informer -> informer.wrote(answer));
+  @Override
+  public void wrote(Kind kind, Key key, byte[] json) {
+    covering(kind, key).forEach(informer -> informer.wrote(Slice.of(json)));
   }
 
-  /** Hides a deleted object in every cache until its watch agrees. */
-  public final void deleted(Kind kind, Key key, String uid) {
+  @Override
+  public void deleted(Kind kind, Key key, String uid) {
     covering(kind, key).forEach(informer -> informer.store().deleted(key, uid));
   }
 

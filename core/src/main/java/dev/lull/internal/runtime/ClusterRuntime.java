@@ -6,16 +6,16 @@ import com.google.common.base.Ticker;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.lull.access.ClusterAccess;
 import dev.lull.discovery.DiscoverySource;
+import dev.lull.internal.connection.ClusterConnection;
 import dev.lull.internal.discovery.DocumentSource;
 import dev.lull.internal.http.ApiCalls;
+import dev.lull.internal.http.ConnectionSettings;
 import dev.lull.internal.thread.Scope;
 import dev.lull.internal.write.EventRecorder;
 import dev.lull.model.ApiException;
 import dev.lull.model.Freshness;
 import dev.lull.model.Timing;
 import dev.lull.spi.Backend;
-import dev.lull.spi.Connection;
-import dev.lull.spi.ConnectionSettings;
 import dev.lull.spi.Transport;
 import java.util.ArrayList;
 import java.util.List;
@@ -37,7 +37,7 @@ final class ClusterRuntime {
   private final Scope scope;
   private final Backend backend;
   private final Transport transport;
-  private final Connection connection;
+  private final ClusterConnection connection;
   private final EventRecorder events;
   private final List<ControllerRunner<?>> controllers = new CopyOnWriteArrayList<>();
   private final Map<String, WorkLoop> loops = new ConcurrentHashMap<>();
@@ -60,8 +60,15 @@ final class ClusterRuntime {
     this.scope = scope;
     this.backend = backend;
     this.transport = transport;
-    this.connection =
-        backend.connect(transport, manager.settings().forCluster(name, scope, this::requireTerm));
+    ConnectionSettings settings = manager.settings().forCluster(name, scope, this::requireTerm);
+    try {
+      this.connection =
+          new ClusterConnection(
+              new ApiCalls(transport, settings), backend, manager.settings().replacements());
+    } catch (RuntimeException e) {
+      scope.cancel(); // Ends what the earlier services have started.
+      throw e;
+    }
     this.events =
         new EventRecorder(
             connection.writer(),
@@ -83,7 +90,7 @@ final class ClusterRuntime {
     return scope;
   }
 
-  Connection connection() {
+  ClusterConnection connection() {
     return connection;
   }
 
@@ -269,7 +276,10 @@ final class ClusterRuntime {
   }
 
   private Backend backendFor(ClusterAccess access) {
-    return access instanceof ClusterAccess.ExistingClient ? Backends.pick("", access) : backend;
+    return access instanceof ClusterAccess.ExistingClient existing
+            && !backend.accepts(existing.client())
+        ? Backends.pick("", access)
+        : backend;
   }
 
   private void closeDiscoveryTransport(Transport opened) {

@@ -7,8 +7,11 @@ import dev.lull.Controller;
 import dev.lull.Manager;
 import dev.lull.RbacRule;
 import dev.lull.access.ClusterAccess;
+import dev.lull.internal.connection.Replacements;
 import dev.lull.model.Key;
 import dev.lull.model.Timing;
+import dev.lull.spi.Backend;
+import dev.lull.spi.Connection;
 import dev.lull.spi.Timings;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.composite.CompositeMeterRegistry;
@@ -19,6 +22,8 @@ import java.util.EnumMap;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BiFunction;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** What {@link Manager#builder} finds through {@code ServiceLoader}. */
@@ -27,7 +32,8 @@ public final class ManagerBuilder extends Manager.Builder {
   // Kept, since declaring again would point a running controller's fields at idle caches.
   private final IdentityHashMap<Controller<?>, Declarations<?>> declared = new IdentityHashMap<>();
   private final Map<Timing, Duration> timings = new EnumMap<>(Timing.class);
-  private String backend = "";
+  private Function<ClusterAccess, Backend> backend = cluster -> Backends.pick("", cluster);
+  private Replacements replacements = Replacements.NONE;
   private ClusterAccess access = ClusterAccess.standard();
   private @Nullable Key lease;
   private String identity = requireNonNullElse(System.getenv("HOSTNAME"), "lull");
@@ -45,7 +51,19 @@ public final class ManagerBuilder extends Manager.Builder {
 
   @Override
   public ManagerBuilder backend(String name) {
-    backend = name;
+    backend = cluster -> Backends.pick(name, cluster);
+    return this;
+  }
+
+  @Override
+  public ManagerBuilder backend(Backend chosen) {
+    backend = cluster -> chosen;
+    return this;
+  }
+
+  @Override
+  public <S> ManagerBuilder replace(Class<S> service, BiFunction<Connection, S, S> replacement) {
+    replacements = replacements.and(service, replacement);
     return this;
   }
 
@@ -126,7 +144,8 @@ public final class ManagerBuilder extends Manager.Builder {
   public Manager start() {
     ManagerSettings settings =
         new ManagerSettings(
-            backend,
+            backend.apply(access),
+            replacements,
             access,
             lease,
             identity,

@@ -3,10 +3,12 @@ package dev.lull.internal.runtime;
 import static com.google.common.base.Preconditions.checkArgument;
 
 import dev.lull.access.ClusterAccess;
+import dev.lull.internal.connection.Replacements;
+import dev.lull.internal.http.ConnectionSettings;
 import dev.lull.internal.thread.Scope;
 import dev.lull.model.Key;
 import dev.lull.model.Timing;
-import dev.lull.spi.ConnectionSettings;
+import dev.lull.spi.Backend;
 import dev.lull.spi.Timings;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.time.Duration;
@@ -16,12 +18,12 @@ import org.jspecify.annotations.Nullable;
 /**
  * What a {@link Manager.Builder} collected, but for the controllers.
  *
- * @param backend empty to use the only one
  * @param lease null for no leader election
  * @param fieldManager empty for each controller's name
  */
 record ManagerSettings(
-    String backend,
+    Backend backend,
+    Replacements replacements,
     ClusterAccess access,
     @Nullable Key lease,
     String identity,

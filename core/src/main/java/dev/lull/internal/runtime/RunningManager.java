@@ -15,7 +15,6 @@ import dev.lull.internal.thread.Scope;
 import dev.lull.internal.thread.Task;
 import dev.lull.model.Key;
 import dev.lull.model.Timing;
-import dev.lull.spi.Backend;
 import dev.lull.spi.Transport;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -44,11 +43,11 @@ final class RunningManager implements Manager, LeaseElection.Observer {
   private final CountDownLatch closed = new CountDownLatch(1);
   private final Object progress = new Object();
 
-  private RunningManager(ManagerSettings settings, Backend backend, Transport transport) {
+  private RunningManager(ManagerSettings settings, Scope root, Transport transport) {
     this.settings = settings;
-    this.root = Scope.root(settings.timings().of(Timing.SHUTDOWN_TIMEOUT));
+    this.root = root;
     this.electing = root.child();
-    this.home = new ClusterRuntime(this, null, "", root.child(), backend, transport);
+    this.home = new ClusterRuntime(this, null, "", root.child(), settings.backend(), transport);
     this.unrestricted = new ClusterView(home, Actor.unrestricted(settings, root));
     Key lease = settings.lease();
     // With calls of its own, which outlive the home cluster's so that the Lease can be released.
@@ -63,9 +62,16 @@ final class RunningManager implements Manager, LeaseElection.Observer {
   }
 
   static Manager start(ManagerSettings settings, List<Declarations<?>> controllers) {
-    Backend backend = Backends.pick(settings.backend(), settings.access());
-    Transport transport = backend.open(settings.access(), settings.timings());
-    RunningManager manager = new RunningManager(settings, backend, transport);
+    Transport transport = settings.backend().open(settings.access(), settings.timings());
+    Scope root = Scope.root(settings.timings().of(Timing.SHUTDOWN_TIMEOUT));
+    RunningManager manager;
+    try {
+      manager = new RunningManager(settings, root, transport);
+    } catch (RuntimeException e) {
+      root.close();
+      transport.close();
+      throw e;
+    }
     try {
       manager.begin(controllers);
     } catch (RuntimeException e) {

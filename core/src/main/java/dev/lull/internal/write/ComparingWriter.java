@@ -9,7 +9,6 @@ import dev.lull.model.Json;
 import dev.lull.model.Key;
 import dev.lull.model.Kind;
 import dev.lull.model.RawObject;
-import dev.lull.spi.ObjectWriter;
 import dev.lull.spi.Target;
 import dev.lull.spi.Written;
 import java.util.List;

@@ -6,7 +6,6 @@ import com.google.common.cache.CacheBuilder;
 import dev.lull.internal.http.TokenBucket;
 import dev.lull.model.ApiException;
 import dev.lull.model.Json;
-import dev.lull.spi.ObjectWriter;
 import dev.lull.spi.Target;
 import java.time.Duration;
 import java.time.InstantSource;

@@ -8,15 +8,16 @@ import dev.lull.internal.http.ApiCalls;
 import dev.lull.internal.http.ApiPaths;
 import dev.lull.internal.http.ApiRequest;
 import dev.lull.internal.informer.Resources;
-import dev.lull.internal.informer.SharedInformers;
 import dev.lull.internal.json.Slice;
 import dev.lull.internal.object.ObjectParser;
 import dev.lull.internal.object.StoredObject;
 import dev.lull.model.ApiException;
 import dev.lull.model.Key;
 import dev.lull.model.Kind;
+import dev.lull.model.RawObject;
 import dev.lull.model.Timing;
 import dev.lull.spi.Discovery;
+import dev.lull.spi.ObjectCache;
 import dev.lull.spi.Selection;
 import dev.lull.spi.Target;
 import java.util.Collections;
@@ -52,7 +53,7 @@ public final class LiveObjects {
 
   private final ApiCalls calls;
   private final Discovery discovery;
-  private final SharedInformers informers;
+  private final ObjectCache informers;
 
   /** Objects whose last write may or may not have landed, so that no cache can be believed. */
   private final Set<Address> uncertain =
@@ -60,7 +61,7 @@ public final class LiveObjects {
           CacheBuilder.newBuilder().maximumSize(10_000).<Address, Boolean>build().asMap());
 
   /** Joins one cluster's requests, discovery and caches. */
-  public LiveObjects(ApiCalls calls, Discovery discovery, SharedInformers informers) {
+  public LiveObjects(ApiCalls calls, Discovery discovery, ObjectCache informers) {
     this.calls = calls;
     this.discovery = discovery;
     this.informers = informers;
@@ -112,12 +113,12 @@ public final class LiveObjects {
   Optional<StoredObject> read(Address address) {
     // Noted first: an object that a cache learns of during the request is not the one found
     // missing.
-    Optional<StoredObject> known = informers.cached(address.kind(), address.key(), Part.ANY);
+    Optional<RawObject> known = informers.cached(address.kind(), address.key(), Part.ANY);
     Optional<StoredObject> live;
     try {
       Slice answer =
           fetch(address, ApiRequest.get(address.path(), calls.time(Timing.REQUEST_TIMEOUT)));
-      informers.wrote(address.kind(), address.key(), answer);
+      informers.wrote(address.kind(), address.key(), answer.toByteArray());
       live = Optional.of(parse(Selection.all(address.kind()).withManagedFields(), answer));
     } catch (ApiException e) {
       if (!isMissing(e)) {
@@ -178,7 +179,7 @@ public final class LiveObjects {
   private Optional<StoredObject> cached(Address address, Part needed) {
     return uncertain.contains(address)
         ? Optional.empty()
-        : informers.cached(address.kind(), address.key(), needed);
+        : informers.cached(address.kind(), address.key(), needed).map(StoredObject.class::cast);
   }
 
   /** Returns whether the object still exists. */
@@ -188,7 +189,7 @@ public final class LiveObjects {
       hide(address, object.uid());
       return false;
     }
-    informers.wrote(address.kind(), address.key(), answer);
+    informers.wrote(address.kind(), address.key(), answer.toByteArray());
     return true;
   }
 

@@ -16,7 +16,7 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Status writes that keep what other controllers wrote, and stop when the server has settled. */
-public class MergingStatusPatcher implements StatusPatcher {
+public final class MergingStatusPatcher implements StatusPatcher {
   private final LiveObjects objects;
 
   /**
@@ -32,8 +32,7 @@ public class MergingStatusPatcher implements StatusPatcher {
   }
 
   @Override
-  public final Written patch(
-      Target target, ObjectNode status, Set<String> replaced, String manager) {
+  public Written patch(Target target, ObjectNode status, Set<String> replaced, String manager) {
     LiveObjects.Address address = objects.address(target.kind(), target.key());
     Optional<StoredObject> known = objects.newest(address, Part.STATUS);
     for (int attempt = 1; ; attempt++) {

@@ -43,14 +43,8 @@ final class FakeServer implements AutoCloseable {
     serve("/readyz", 200, "ok");
   }
 
-  record Canned(int code, Map<String, String> headers, InputStream body) implements Response {
-    @Override
-    public Optional<String> header(String name) {
-      return Optional.ofNullable(headers.get(name));
-    }
-
-    @Override
-    public void close() {}
+  private static Response response(int code, Map<String, String> headers, InputStream body) {
+    return new Response(code, name -> Optional.ofNullable(headers.get(name)), body);
   }
 
   static String resource(String plural, String kind) {
@@ -80,7 +74,7 @@ final class FakeServer implements AutoCloseable {
   }
 
   void serve(String path, int code, String body) {
-    answers.put(path, (request, cancelled) -> new Canned(code, Map.of(), json(body)));
+    answers.put(path, (request, cancelled) -> response(code, Map.of(), json(body)));
   }
 
   void serveAggregated(String path, String body) {
@@ -96,7 +90,7 @@ final class FakeServer implements AutoCloseable {
         (request, cancelled) -> {
           assertThat(request.headers().get("Accept")).contains(type);
           int code = etag.equals(request.headers().get("If-None-Match")) ? 304 : 200;
-          return new Canned(
+          return response(
               code, Map.of("Content-Type", type, "ETag", etag), json(code == 200 ? body : ""));
         });
   }
@@ -127,7 +121,7 @@ final class FakeServer implements AutoCloseable {
             return length;
           }
         };
-    answers.put(path, (request, cancelled) -> new Canned(200, Map.of(), spaces));
+    answers.put(path, (request, cancelled) -> response(200, Map.of(), spaces));
   }
 
   /** Holds requests for a path until they are cancelled or the gate opens. */

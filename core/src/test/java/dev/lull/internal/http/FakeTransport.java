@@ -1,7 +1,6 @@
 package dev.lull.internal.http;
 
 import dev.lull.internal.thread.Scope;
-import dev.lull.spi.ConnectionSettings;
 import dev.lull.spi.Timings;
 import dev.lull.spi.Transport;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;

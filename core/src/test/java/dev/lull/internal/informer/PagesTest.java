@@ -11,7 +11,6 @@ import dev.lull.internal.http.ApiRequest;
 import dev.lull.internal.http.FakeTransport;
 import dev.lull.internal.json.Slice;
 import dev.lull.internal.thread.Scope;
-import dev.lull.internal.wire.WireResponse;
 import dev.lull.model.ApiException;
 import dev.lull.spi.Timings;
 import dev.lull.spi.Transport;
@@ -128,7 +127,7 @@ class PagesTest {
   private Transport.Response answer(UnaryOperator<String> server, String token) {
     asked.incrementAndGet();
     String body = server.apply(token);
-    return new WireResponse(
+    return new Transport.Response(
         body.isEmpty() ? 410 : 200,
         header -> Optional.empty(),
         new ByteArrayInputStream(body.getBytes(UTF_8)) {

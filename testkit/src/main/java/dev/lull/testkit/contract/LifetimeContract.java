@@ -68,11 +68,7 @@ abstract class LifetimeContract extends Scenario {
     eventually().until(() -> hung.hits() == 1);
 
     manager.close();
-    assertThat(leaks.newThreads()).noneMatch(thread -> thread.contains("lull-"));
-    // Closing an HTTP/1.1 body starts this one daemon of the process, which ends after a minute.
-    eventually()
-        .until(() -> leaks.newThreads().stream().allMatch(t -> t.startsWith("Okio Watchdog")));
-    leaks.assertNoNewSockets();
+    assertJoined(leaks);
   }
 
   private Manager withBlockedHandler(Relay relay, Step step) throws InterruptedException {

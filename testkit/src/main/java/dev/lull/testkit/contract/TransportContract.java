@@ -288,9 +288,8 @@ public abstract class TransportContract extends AccessContract {
     }
   }
 
-  /** Closing joins, so threads get no time to go. */
   private static void assertNothingLeft(Leaks leaks) {
-    assertThat(leaks.newThreads()).filteredOn(thread -> !thread.contains("awaitility")).isEmpty();
+    leaks.assertNoNewThreads();
     leaks.assertNoNewSockets();
   }
 }

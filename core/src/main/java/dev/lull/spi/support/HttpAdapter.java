@@ -1,11 +1,14 @@
-package dev.lull.internal.wire;
+package dev.lull.spi.support;
 
 import com.google.common.collect.ListMultimap;
 import dev.lull.spi.Transport;
 import java.io.IOException;
 
-/** One client's pool of connections to one server, under one client certificate. */
-public interface Wire extends AutoCloseable {
+/**
+ * Sends requests through one HTTP client, which has a pool of connections of its own. It carries up
+ * to 100 calls at once, from any thread. It never retries, follows a redirect or sets a time limit.
+ */
+public interface HttpAdapter extends AutoCloseable {
   /** How many unused connections to keep. Only HTTP/1.1 needs more than one. */
   int MAX_IDLE_CONNECTIONS = 16;
 
@@ -14,14 +17,14 @@ public interface Wire extends AutoCloseable {
 
   /**
    * Sends a request and waits for the reply's headers. The cancellation must end that wait, and any
-   * read of the body.
+   * read of the body. An interrupt fails the wait with an {@code IOException}, and stays set.
    */
   Transport.Response send(Message message, Cancellation cancellation) throws IOException;
 
   /** As {@link Transport#detectsSilence()}. */
   boolean detectsSilence();
 
-  /** Closes the sockets, and joins the threads that no other wire shares. Called once. */
+  /** Closes the sockets, and ends the threads that no other adapter shares. Called once. */
   @Override
   void close();
 

@@ -1,8 +1,10 @@
-package dev.lull.spi;
+package dev.lull.internal.write;
 
 import dev.lull.model.Key;
 import dev.lull.model.Kind;
 import dev.lull.model.RawObject;
+import dev.lull.spi.Target;
+import dev.lull.spi.Written;
 import java.util.Optional;
 import java.util.function.Consumer;
 import tools.jackson.databind.node.ObjectNode;

@@ -22,7 +22,7 @@ import java.util.TreeSet;
  * because it is being worked on. Each lane is first in, first out. After {@link #HIGH_TURNS} turns
  * in a row for the high lane while the low one waits, the low one gets a turn.
  */
-final class TwoLaneQueue<K> implements WorkQueue<K> {
+public final class PriorityWorkQueue<K> implements WorkQueue<K> {
   static final int HIGH_TURNS = 9;
   private static final Duration LONGEST_DELAY = Duration.ofDays(3650);
 
@@ -43,7 +43,8 @@ final class TwoLaneQueue<K> implements WorkQueue<K> {
   private long added;
   private int highTurns;
 
-  TwoLaneQueue(Ticker ticker, Duration retryMin, Duration retryMax) {
+  /** An empty queue whose retry delay doubles from {@code retryMin} to {@code retryMax}. */
+  public PriorityWorkQueue(Ticker ticker, Duration retryMin, Duration retryMax) {
     this.ticker = ticker;
     this.origin = ticker.read();
     this.retryMin = retryMin;

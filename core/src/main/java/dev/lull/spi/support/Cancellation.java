@@ -1,4 +1,4 @@
-package dev.lull.internal.wire;
+package dev.lull.spi.support;
 
 import java.io.IOException;
 import java.util.concurrent.CompletableFuture;
@@ -7,13 +7,14 @@ import java.util.concurrent.CompletableFuture;
 public final class Cancellation {
   private final CompletableFuture<Boolean> signal = new CompletableFuture<>();
 
+  Cancellation() {}
+
   /** Runs the actions, once. */
   public void cancel() {
     signal.complete(true);
   }
 
-  /** Whether {@link #cancel} has been called. */
-  public boolean isCancelled() {
+  boolean isCancelled() {
     return signal.isDone();
   }
 

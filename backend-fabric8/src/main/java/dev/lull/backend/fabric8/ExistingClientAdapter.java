@@ -2,9 +2,9 @@ package dev.lull.backend.fabric8;
 
 import com.google.common.base.CharMatcher;
 import com.google.common.net.HttpHeaders;
-import dev.lull.internal.wire.Cancellation;
-import dev.lull.internal.wire.Wire;
 import dev.lull.spi.Transport;
+import dev.lull.spi.support.Cancellation;
+import dev.lull.spi.support.HttpAdapter;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.RequestConfigBuilder;
 import io.fabric8.kubernetes.client.http.BasicBuilder;
@@ -19,11 +19,11 @@ import java.util.concurrent.ConcurrentHashMap;
  * The application's client, on whichever HTTP implementation it has. Lull uses views of it that
  * share its connections and credentials, and closes nothing.
  */
-final class BorrowedWire implements Wire {
+final class ExistingClientAdapter implements HttpAdapter {
   private final KubernetesClient client;
   private final Map<String, HttpClient> viewsByUserAgent = new ConcurrentHashMap<>();
 
-  BorrowedWire(KubernetesClient client) {
+  ExistingClientAdapter(KubernetesClient client) {
     this.client = client;
   }
 

@@ -1,6 +1,7 @@
-package dev.lull.spi;
+package dev.lull.internal.http;
 
 import dev.lull.internal.thread.Scope;
+import dev.lull.spi.Timings;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.time.InstantSource;
 

@@ -21,10 +21,10 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
-class TwoLaneQueueTest {
+class PriorityWorkQueueTest {
   private long now = Long.MAX_VALUE - 500; // The clock wraps during the tests.
-  private final TwoLaneQueue<Integer> queue =
-      new TwoLaneQueue<>(
+  private final PriorityWorkQueue<Integer> queue =
+      new PriorityWorkQueue<>(
           new Ticker() {
             @Override
             public long read() {
@@ -90,10 +90,10 @@ class TwoLaneQueueTest {
           boolean lowWaits = due.values().stream().anyMatch(w -> w.priority() == Priority.LOW);
           if (work.priority() == Priority.LOW
               && due.values().stream().anyMatch(w -> w.priority() == Priority.HIGH)) {
-            assertThat(highInARow).isEqualTo(TwoLaneQueue.HIGH_TURNS);
+            assertThat(highInARow).isEqualTo(PriorityWorkQueue.HIGH_TURNS);
           }
           highInARow = work.priority() == Priority.HIGH && lowWaits ? highInARow + 1 : 0;
-          assertThat(highInARow).isLessThanOrEqualTo(TwoLaneQueue.HIGH_TURNS);
+          assertThat(highInARow).isLessThanOrEqualTo(PriorityWorkQueue.HIGH_TURNS);
           wanted.remove(work.key());
           working.add(work.key());
         }

@@ -1,4 +1,4 @@
-package dev.lull.internal.wire;
+package dev.lull.spi.support;
 
 import java.io.IOException;
 import java.net.InetAddress;

@@ -1,16 +1,13 @@
 package dev.lull.backend.official;
 
 import com.google.common.base.CharMatcher;
-import dev.lull.internal.kubeconfig.Endpoint;
-import dev.lull.internal.wire.Cancellation;
-import dev.lull.internal.wire.Dialer;
-import dev.lull.internal.wire.SharedThreads;
-import dev.lull.internal.wire.Sockets;
-import dev.lull.internal.wire.Wire;
-import dev.lull.internal.wire.WireResponse;
-import dev.lull.internal.wire.WireTransport;
 import dev.lull.spi.Timings;
 import dev.lull.spi.Transport;
+import dev.lull.spi.support.Cancellation;
+import dev.lull.spi.support.Dialer;
+import dev.lull.spi.support.HttpAdapter;
+import dev.lull.spi.support.PooledTransport;
+import dev.lull.spi.support.Sockets;
 import io.kubernetes.client.openapi.ApiClient;
 import io.kubernetes.client.openapi.ApiException;
 import java.io.IOException;
@@ -26,48 +23,32 @@ import okhttp3.OkHttpClient;
 import okhttp3.Protocol;
 import okhttp3.Request;
 import okhttp3.Response;
-import okhttp3.internal.concurrent.TaskRunner;
-import okhttp3.internal.connection.ConnectionListener;
 import okhttp3.logging.HttpLoggingInterceptor;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Requests that an {@link ApiClient} builds, sent over a pool of connections that is Lull's own.
  */
-final class ApiClientWire implements Wire {
+final class ApiClientAdapter implements HttpAdapter {
   private static final String[] AUTHENTICATIONS = {"BearerToken"};
-
-  // OkHttp's own scheduler is process-wide and its threads linger; only internal API replaces it.
-  private static final SharedThreads<TaskRunner> THREADS =
-      new SharedThreads<>(
-          threads ->
-              new TaskRunner(new TaskRunner.RealBackend(threads), TaskRunner.Companion.getLogger()),
-          runner -> ((TaskRunner.RealBackend) runner.getBackend()).getExecutor());
 
   private final ApiClient api;
   private final Sockets sockets;
   private final OkHttpClient http;
   private volatile boolean pinged;
 
-  private ApiClientWire(ApiClient api, Sockets sockets, Timings timings) {
+  private ApiClientAdapter(ApiClient api, Sockets sockets, Timings timings) {
     this.api = api;
     this.sockets = sockets;
-    TaskRunner runner = THREADS.acquire();
     OkHttpClient.Builder copy = api.getHttpClient().newBuilder();
     // The client's debug logging reads each body to its end, which a watch does not have.
     copy.interceptors().removeIf(HttpLoggingInterceptor.class::isInstance);
     copy.networkInterceptors().removeIf(HttpLoggingInterceptor.class::isInstance);
     this.http =
-        copy.taskRunner$okhttp(runner)
-            .connectionPool(
-                new ConnectionPool(
-                    MAX_IDLE_CONNECTIONS,
-                    MAX_IDLE_SECONDS,
-                    TimeUnit.SECONDS,
-                    runner,
-                    ConnectionListener.Companion.getNONE()))
+        copy.connectionPool(
+                new ConnectionPool(MAX_IDLE_CONNECTIONS, MAX_IDLE_SECONDS, TimeUnit.SECONDS))
             .socketFactory(sockets)
-            .pingInterval(WireTransport.pingInterval(timings))
+            .pingInterval(PooledTransport.pingInterval(timings))
             .cache(null)
             .retryOnConnectionFailure(false)
             .followRedirects(false)
@@ -79,30 +60,30 @@ final class ApiClientWire implements Wire {
   }
 
   /** Over the application's client, whose TLS settings, credentials and interceptors apply. */
-  static Wire borrowing(ApiClient api, Timings timings) {
-    return new ApiClientWire(api, new Sockets(api.getHttpClient().socketFactory()), timings);
+  static HttpAdapter ofExistingClient(ApiClient api, Timings timings) {
+    return new ApiClientAdapter(api, new Sockets(api.getHttpClient().socketFactory()), timings);
   }
 
   /** Over a new client. */
-  static Wire dialing(Dialer dialer, Timings timings) {
-    return new ApiClientWire(newClient(dialer), dialer.sockets(), timings);
+  static HttpAdapter ofNewClient(Dialer dialer, Timings timings) {
+    return new ApiClientAdapter(newClient(dialer), dialer.sockets(), timings);
   }
 
   private static ApiClient newClient(Dialer dialer) {
-    Endpoint endpoint = dialer.endpoint();
-    Optional<String> proxyLogin = endpoint.proxy().authorization();
+    Optional<String> proxyLogin = dialer.proxyAuthorization();
     OkHttpClient http =
         new OkHttpClient.Builder()
-            .sslSocketFactory(dialer, endpoint.trust())
+            .sslSocketFactory(dialer, dialer.trustManager())
             .hostnameVerifier(dialer.verifier())
-            .proxy(endpoint.proxy().proxy())
-            .proxyAuthenticator((route, challenge) -> answer(challenge.request(), proxyLogin))
+            .proxy(dialer.proxy())
+            .proxyAuthenticator(
+                (route, challenge) -> withProxyLogin(challenge.request(), proxyLogin))
             .build();
-    return new ApiClient(http).setBasePath(endpoint.server().toString());
+    return new ApiClient(http).setBasePath(dialer.server().toString());
   }
 
   /** Offers the login to the proxy once, and never inside the tunnel. */
-  private static @Nullable Request answer(Request asked, Optional<String> login) {
+  private static @Nullable Request withProxyLogin(Request asked, Optional<String> login) {
     return login
         .filter(
             any -> asked.method().equals("CONNECT") && asked.header("Proxy-Authorization") == null)
@@ -123,7 +104,7 @@ final class ApiClientWire implements Wire {
       throw new InterruptedIOException("Interrupted");
     }
     pinged = response.protocol() == Protocol.HTTP_2;
-    return new WireResponse(
+    return new Transport.Response(
         response.code(),
         name -> response.headers(name).stream().findFirst(),
         response.body().byteStream());
@@ -168,6 +149,5 @@ final class ApiClientWire implements Wire {
   public void close() {
     sockets.close();
     http.connectionPool().evictAll();
-    THREADS.release();
   }
 }

@@ -1,4 +1,4 @@
-package dev.lull.internal.wire;
+package dev.lull.spi.support;
 
 import static com.google.common.base.Preconditions.checkArgument;
 
@@ -25,12 +25,14 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A transport over a backend's wires.
+ * A transport over a backend's adapters. It adds credentials and impersonation to each request, and
+ * cancels the open calls on closing.
  *
- * <p>New calls use the current wire. It is retired when it is full or in doubt, or the client
- * certificate changes; calls already on it go on, and the last of them closes it.
+ * <p>New calls use the current adapter. A new one takes its place when it has 100 calls, when its
+ * connections may be broken, or when the client certificate changes. The calls on the old adapter
+ * go on, and the last of them closes it.
  */
-public final class WireTransport implements Transport {
+public final class PooledTransport implements Transport {
   private static final int UNAUTHORIZED = 401;
 
   /**
@@ -38,51 +40,58 @@ public final class WireTransport implements Transport {
    * limit until the server has stated one, so a larger burst on a new connection would have calls
    * reset.
    */
-  private static final int MAX_CALLS_PER_WIRE = 100;
+  private static final int MAX_CALLS_PER_ADAPTER = 100;
 
   private final URI server;
   private final Optional<String> namespace;
   private final Credentials credentials;
   private final Consumer<ListMultimap<String, String>> adjustHeaders;
-  private final Function<Optional<ClientCertificate>, Wire> newWire;
+  private final Function<Optional<ClientCertificate>, HttpAdapter> newAdapter;
   private final Set<Pool> pools = new HashSet<>();
   private final Set<Exchange> exchanges = new HashSet<>();
   private @Nullable Pool current;
   private boolean closed;
   private volatile boolean detectsSilence;
 
-  private WireTransport(
+  private PooledTransport(
       URI server,
       Optional<String> namespace,
       Credentials credentials,
       Consumer<ListMultimap<String, String>> adjustHeaders,
-      Function<Optional<ClientCertificate>, Wire> newWire) {
+      Function<Optional<ClientCertificate>, HttpAdapter> newAdapter) {
     this.server = server;
     this.namespace = namespace;
     this.credentials = credentials;
     this.adjustHeaders = adjustHeaders;
-    this.newWire = newWire;
+    this.newAdapter = newAdapter;
   }
 
-  /** A transport to an endpoint, whose wires connect through the dialer that they are given. */
-  public static Transport to(Endpoint endpoint, Function<Dialer, Wire> newWire) {
-    return new WireTransport(
+  /**
+   * A transport to the dialer's server. Each adapter gets a dialer of its own, which has the client
+   * certificate of that moment.
+   */
+  public static Transport to(Dialer dialer, Function<Dialer, HttpAdapter> newAdapter) {
+    Endpoint endpoint = dialer.endpoint();
+    return new PooledTransport(
         endpoint.server(),
         endpoint.namespace(),
         endpoint.credentials(),
         headers -> addEndpointHeaders(endpoint, headers),
-        certificate -> newWire.apply(new Dialer(endpoint, certificate)));
+        certificate -> newAdapter.apply(new Dialer(endpoint, certificate)));
   }
 
   /** A transport over an application's client, which brings its own TLS and credentials. */
   public static Transport over(
-      String serverUrl, Optional<String> namespace, Supplier<Wire> newWire) {
+      String serverUrl, Optional<String> namespace, Supplier<HttpAdapter> newAdapter) {
     URI server = URI.create(serverUrl.replaceFirst("//[^/]*@", "//").replaceFirst("/+$", ""));
-    return new WireTransport(
-        server, namespace, Credentials.NONE, headers -> {}, certificate -> newWire.get());
+    return new PooledTransport(
+        server, namespace, Credentials.NONE, headers -> {}, certificate -> newAdapter.get());
   }
 
-  /** A missed pong is seen at the next ping, so silence is noticed within two of these. */
+  /**
+   * How often to send an HTTP/2 ping. A missed answer is seen at the next ping, so two intervals
+   * fit into {@code Timing.SILENCE_LIMIT}.
+   */
   public static Duration pingInterval(Timings timings) {
     return timings.of(Timing.SILENCE_LIMIT).multipliedBy(9).dividedBy(20);
   }
@@ -129,15 +138,15 @@ public final class WireTransport implements Transport {
       retired = current;
       current = null;
     }
-    closeIfSpent(retired);
+    closeIfRetiredAndIdle(retired);
   }
 
   /**
    * An idle HTTP/1.1 connection shows that it is broken only when it is used. So when one breaks,
-   * its siblings go too, or each would cost a request.
+   * the whole pool is replaced; otherwise each of its connections would fail one request.
    */
-  private synchronized void suspect(Pool pool) {
-    if (pool == current && pool.answered && !pool.wire.detectsSilence()) {
+  private synchronized void retireIfUnpinged(Pool pool) {
+    if (pool == current && pool.answered && !pool.adapter.detectsSilence()) {
       current = null;
     }
   }
@@ -155,7 +164,7 @@ public final class WireTransport implements Transport {
     }
     open.forEach(Exchange::cancel);
     credentials.close();
-    closing.forEach(pool -> pool.wire.close());
+    closing.forEach(pool -> pool.adapter.close());
   }
 
   private Pool enter(Exchange exchange, Optional<ClientCertificate> certificate)
@@ -168,16 +177,16 @@ public final class WireTransport implements Transport {
       }
       previous = current;
       if (current == null
-          || current.calls == MAX_CALLS_PER_WIRE
+          || current.calls == MAX_CALLS_PER_ADAPTER
           || !current.certificate.equals(certificate)) {
-        current = new Pool(newWire.apply(certificate), certificate);
+        current = new Pool(newAdapter.apply(certificate), certificate);
         pools.add(current);
       }
       pool = current;
       pool.calls++;
       exchanges.add(exchange);
     }
-    closeIfSpent(previous);
+    closeIfRetiredAndIdle(previous);
     return pool;
   }
 
@@ -187,27 +196,27 @@ public final class WireTransport implements Transport {
         pool.calls--;
       }
     }
-    closeIfSpent(pool);
+    closeIfRetiredAndIdle(pool);
   }
 
-  private void closeIfSpent(@Nullable Pool pool) {
+  private void closeIfRetiredAndIdle(@Nullable Pool pool) {
     synchronized (this) {
       if (pool == null || pool == current || pool.calls > 0 || !pools.remove(pool)) {
         return;
       }
     }
-    pool.wire.close();
+    pool.adapter.close();
   }
 
-  /** A wire and the number of calls on it. */
+  /** An adapter and the number of calls on it. */
   private static final class Pool {
-    final Wire wire;
+    final HttpAdapter adapter;
     final Optional<ClientCertificate> certificate;
     int calls;
     volatile boolean answered;
 
-    Pool(Wire wire, Optional<ClientCertificate> certificate) {
-      this.wire = wire;
+    Pool(HttpAdapter adapter, Optional<ClientCertificate> certificate) {
+      this.adapter = adapter;
       this.certificate = certificate;
     }
   }
@@ -227,13 +236,13 @@ public final class WireTransport implements Transport {
       Credentials.Proof proof = credentials.current(cancellation::isCancelled);
       Pool pool = enter(this, proof.certificate());
       try {
-        Response response = pool.wire.send(message(proof), cancellation);
+        Response response = pool.adapter.send(message(proof), cancellation);
         pool.answered = true;
-        detectsSilence = pool.wire.detectsSilence();
+        detectsSilence = pool.adapter.detectsSilence();
         if (response.code() == UNAUTHORIZED) {
           credentials.rejected(proof);
         }
-        return new WireResponse(response.code(), response::header, new Body(response, pool));
+        return new Response(response.code(), response.headers(), new Body(response, pool));
       } catch (IOException | RuntimeException e) {
         failed(pool);
         leave(this, pool);
@@ -243,7 +252,7 @@ public final class WireTransport implements Transport {
 
     private void failed(Pool pool) {
       if (!cancellation.isCancelled()) {
-        suspect(pool);
+        retireIfUnpinged(pool);
       }
     }
 
@@ -252,7 +261,7 @@ public final class WireTransport implements Transport {
       cancellation.cancel();
     }
 
-    private Wire.Message message(Credentials.Proof proof) {
+    private HttpAdapter.Message message(Credentials.Proof proof) {
       ListMultimap<String, String> headers = LinkedListMultimap.create();
       request.headers().forEach(headers::put);
       if (!headers.containsKey(HttpHeaders.ACCEPT_ENCODING)) {
@@ -265,7 +274,7 @@ public final class WireTransport implements Transport {
           headers.removeAll(HttpHeaders.CONTENT_TYPE).stream()
               .findFirst()
               .orElse("application/json");
-      return new Wire.Message(
+      return new HttpAdapter.Message(
           request.method(), request.target(), headers, contentType, request.body());
     }
 

@@ -1,0 +1,174 @@
+package dev.lull.spi.support;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.base.CharMatcher;
+import com.google.common.base.Suppliers;
+import com.google.common.net.InetAddresses;
+import dev.lull.access.ClusterAccess;
+import dev.lull.internal.kubeconfig.ClientCertificate;
+import dev.lull.internal.kubeconfig.Endpoint;
+import dev.lull.internal.kubeconfig.Endpoints;
+import dev.lull.spi.Timings;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.Proxy;
+import java.net.Socket;
+import java.net.URI;
+import java.security.GeneralSecurityException;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Supplier;
+import javax.net.SocketFactory;
+import javax.net.ssl.HostnameVerifier;
+import javax.net.ssl.KeyManager;
+import javax.net.ssl.SNIHostName;
+import javax.net.ssl.SSLContext;
+import javax.net.ssl.SSLParameters;
+import javax.net.ssl.SSLSocket;
+import javax.net.ssl.SSLSocketFactory;
+import javax.net.ssl.TrustManager;
+import javax.net.ssl.X509TrustManager;
+
+/**
+ * How to connect to one server: its URL, TLS and proxy, under one client certificate.
+ *
+ * <p>A client on blocking sockets takes {@link #sockets}, this as its TLS socket factory, and
+ * {@link #verifier}. A client on {@code SSLEngine} takes {@link #sslContext}, makes its engines for
+ * {@link #tlsServerName}, and passes their parameters through {@link #checkingServerName}.
+ */
+public final class Dialer extends SSLSocketFactory {
+  private final Endpoint endpoint;
+  private final Sockets sockets = new Sockets(SocketFactory.getDefault());
+  private final Supplier<SSLContext> tls;
+
+  Dialer(Endpoint endpoint, Optional<ClientCertificate> certificate) {
+    this.endpoint = endpoint;
+    this.tls = Suppliers.memoize(() -> newContext(endpoint, certificate));
+  }
+
+  /**
+   * Reads and checks a kubeconfig or the Pod's ServiceAccount. It runs no program and opens no
+   * connection.
+   *
+   * @throws IllegalArgumentException with one line that names the fault and quotes no secret
+   */
+  public static Dialer of(ClusterAccess access, Timings timings) {
+    return new Dialer(Endpoints.resolve(access, timings), Optional.empty());
+  }
+
+  private static SSLContext newContext(Endpoint endpoint, Optional<ClientCertificate> certificate) {
+    try {
+      SSLContext context = SSLContext.getInstance("TLS");
+      context.init(
+          certificate.stream().toArray(KeyManager[]::new),
+          new TrustManager[] {endpoint.trust()},
+          null);
+      return context;
+    } catch (GeneralSecurityException e) {
+      throw new IllegalStateException("This JVM has no TLS", e);
+    }
+  }
+
+  Endpoint endpoint() {
+    return endpoint;
+  }
+
+  /** The server's URL, without a trailing slash. Any path in it prefixes every request. */
+  public URI server() {
+    return endpoint.server();
+  }
+
+  /** The proxy, or {@link Proxy#NO_PROXY}. Its address is unresolved. */
+  public Proxy proxy() {
+    return endpoint.proxy().proxy();
+  }
+
+  /** The {@code Proxy-Authorization} header for the proxy's CONNECT request. */
+  public Optional<String> proxyAuthorization() {
+    return endpoint.proxy().authorization();
+  }
+
+  /** The name to expect in the server's certificate: {@code tls-server-name}, or the URL's host. */
+  public String tlsServerName() {
+    return endpoint.tlsServerName();
+  }
+
+  /** Decides which servers to trust. */
+  public X509TrustManager trustManager() {
+    return endpoint.trust();
+  }
+
+  /** TLS with that trust manager and the client certificate. */
+  public SSLContext sslContext() {
+    return tls.get();
+  }
+
+  /** The factory of plain sockets. An adapter that uses it must close it. */
+  public Sockets sockets() {
+    return sockets;
+  }
+
+  /**
+   * Replaces the client's check of the URL's host. The handshake has already checked the
+   * certificate against {@link #tlsServerName}, which may differ.
+   */
+  public HostnameVerifier verifier() {
+    return (host, session) -> tlsServerName().equals(session.getPeerHost());
+  }
+
+  /** Changes and returns the parameters, so that the handshake sends and checks the name. */
+  public SSLParameters checkingServerName(SSLParameters parameters) {
+    String name = tlsServerName();
+    parameters.setEndpointIdentificationAlgorithm("HTTPS");
+    if (!InetAddresses.isInetAddress(name)) {
+      // The JDK would leave out a name that has no dot, such as "kubernetes".
+      parameters.setServerNames(
+          List.of(new SNIHostName(CharMatcher.is('.').trimTrailingFrom(name).getBytes(UTF_8))));
+    }
+    return parameters;
+  }
+
+  @Override
+  public Socket createSocket(Socket plain, String host, int port, boolean autoClose)
+      throws IOException {
+    plain.setTcpNoDelay(true);
+    SSLSocketFactory factory = sslContext().getSocketFactory();
+    SSLSocket socket =
+        (SSLSocket) factory.createSocket(sockets.adopt(plain), tlsServerName(), port, autoClose);
+    socket.setSSLParameters(checkingServerName(socket.getSSLParameters()));
+    return socket;
+  }
+
+  @Override
+  public Socket createSocket(String host, int port) throws IOException {
+    return createSocket(sockets.createSocket(host, port), host, port, true);
+  }
+
+  @Override
+  public Socket createSocket(InetAddress host, int port) throws IOException {
+    return createSocket(host.getHostAddress(), port);
+  }
+
+  @Override
+  public Socket createSocket(String host, int port, InetAddress from, int fromPort)
+      throws IOException {
+    return createSocket(sockets.createSocket(host, port, from, fromPort), host, port, true);
+  }
+
+  @Override
+  public Socket createSocket(InetAddress host, int port, InetAddress from, int fromPort)
+      throws IOException {
+    return createSocket(host.getHostAddress(), port, from, fromPort);
+  }
+
+  @Override
+  public String[] getDefaultCipherSuites() {
+    return sslContext().getSocketFactory().getDefaultCipherSuites();
+  }
+
+  @Override
+  public String[] getSupportedCipherSuites() {
+    return sslContext().getSocketFactory().getSupportedCipherSuites();
+  }
+}

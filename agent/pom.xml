@@ -21,8 +21,12 @@
     <dependency>
       <groupId>dev.lull</groupId>
       <artifactId>lull-backend-official</artifactId>
-      <!-- For client-java's own kubeconfig loader, file copy and protobuf, which Lull never calls. -->
+      <!-- For client-java's own YAML and kubeconfig loaders, file copy and protobuf, which Lull never calls. -->
       <exclusions>
+        <exclusion>
+          <groupId>org.yaml</groupId>
+          <artifactId>snakeyaml</artifactId>
+        </exclusion>
         <exclusion>
           <groupId>org.bouncycastle</groupId>
           <artifactId>*</artifactId>
@@ -68,12 +72,6 @@
     <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
-    </dependency>
-    <dependency>
-      <!-- YAML 1.1, as kubectl reads it, with anchors and line numbers. -->
-      <groupId>org.yaml</groupId>
-      <artifactId>snakeyaml</artifactId>
-      <version>2.6</version>
     </dependency>
     <dependency>
       <groupId>io.micrometer</groupId>

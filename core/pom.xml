@@ -23,7 +23,7 @@
       <artifactId>jackson-dataformat-yaml</artifactId>
     </dependency>
     <dependency>
-      <!-- Named here so that embedders get the managed version too. -->
+      <!-- Reads kubeconfigs. It is the engine beneath Jackson's YAML too. -->
       <groupId>org.snakeyaml</groupId>
       <artifactId>snakeyaml-engine</artifactId>
     </dependency>

@@ -1,10 +1,9 @@
 package dev.lull.agent.command;
 
+import dev.lull.agent.manifest.YamlWriter;
 import dev.lull.agent.text.Printable;
 import dev.lull.model.Json;
 import java.util.List;
-import org.yaml.snakeyaml.DumperOptions;
-import org.yaml.snakeyaml.Yaml;
 import picocli.CommandLine.Option;
 import tools.jackson.core.util.DefaultIndenter;
 import tools.jackson.core.util.DefaultPrettyPrinter;
@@ -31,7 +30,7 @@ final class Output {
     switch (format) {
       case text -> asText.run();
       case json -> console.out().println(json(value));
-      case yaml -> console.out().print(yaml(value));
+      case yaml -> console.out().print(YamlWriter.write(value));
     }
     console.out().flush();
   }
@@ -43,7 +42,7 @@ final class Output {
       list.putArray("items").addAll(manifests);
       console.out().println(json(list));
     } else {
-      manifests.forEach(manifest -> console.out().print(yaml(manifest)));
+      manifests.forEach(manifest -> console.out().print(YamlWriter.write(manifest)));
     }
     console.out().flush();
   }
@@ -60,17 +59,5 @@ final class Output {
                     .withObjectIndenter(lines)
                     .withArrayIndenter(lines))
             .writeValueAsString(value));
-  }
-
-  /** YAML 1.1, so that {@code "on"} gets the quotes that kubectl needs. */
-  private static String yaml(Object value) {
-    DumperOptions options = new DumperOptions();
-    options.setExplicitStart(true);
-    options.setDefaultFlowStyle(DumperOptions.FlowStyle.BLOCK);
-    options.setWidth(100);
-    options.setAllowUnicode(false); // Escapes what could steer a terminal, along with the rest.
-    options.setNonPrintableStyle(DumperOptions.NonPrintableStyle.ESCAPE);
-    return new Yaml(options)
-        .dump(Json.MAPPER.readValue(Json.MAPPER.writeValueAsString(value), Object.class));
   }
 }

@@ -58,7 +58,7 @@ final class PlanCommand extends Subcommand {
 
   @Override
   void run(Configuration configuration, Console console) throws IOException, InterruptedException {
-    List<ObjectNode> manifests = ManifestFiles.read(files, namespace, console);
+    List<ObjectNode> manifests = PlanInput.read(files, namespace, console);
     List<Plan> plans;
     try (Hub hub = Hub.ofFleet(configuration)) {
       plans = Fleet.plan(hub.cluster(), configuration.fleet(), manifests);

@@ -8,7 +8,7 @@ import com.google.common.collect.Maps;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.lull.Manager;
 import dev.lull.access.ClusterAccess;
-import dev.lull.agent.text.YamlFile;
+import dev.lull.agent.yaml.YamlReader;
 import dev.lull.controllers.fleet.config.FleetSettings;
 import dev.lull.model.Json;
 import dev.lull.model.Timing;
@@ -107,7 +107,8 @@ public final class Configuration {
   }
 
   private void addFile(Path file) {
-    List<JsonNode> documents = YamlFile.read(file, YamlFile.Scalars.TEXT);
+    List<JsonNode> documents =
+        YamlReader.TEXT.read(file).stream().map(YamlReader.Document::root).toList();
     checkArgument(
         documents.size() <= 1,
         "%s holds %s YAML documents; put all settings in one",

@@ -8,7 +8,7 @@ import com.google.common.base.Ascii;
 import com.google.common.base.Splitter;
 import com.google.common.collect.ImmutableSet;
 import com.google.common.primitives.Ints;
-import dev.lull.agent.text.YamlFile;
+import dev.lull.agent.yaml.YamlReader;
 import dev.lull.controllers.fleet.config.FleetSettings.AllowedExec;
 import dev.lull.model.Json;
 import java.net.InetSocketAddress;
@@ -148,7 +148,9 @@ public record Form<T>(String label, Arity arity, BiFunction<JsonNode, Path, T> r
         (value, folder) -> {
           List<JsonNode> documents =
               value.isString()
-                  ? YamlFile.read("as text", value.asString(), YamlFile.Scalars.TEXT)
+                  ? YamlReader.TEXT.read("as text", value.asString()).stream()
+                      .map(YamlReader.Document::root)
+                      .toList()
                   : List.of(value);
           return documents.stream()
               .flatMap(each -> each.isArray() ? each.valueStream() : Stream.of(each))

@@ -2,8 +2,7 @@ package dev.lull.agent.membership;
 
 import static com.google.common.base.Preconditions.checkArgument;
 
-import dev.lull.agent.text.YamlFile;
-import dev.lull.agent.text.YamlFile.Scalars;
+import dev.lull.agent.yaml.YamlReader;
 import dev.lull.model.Json;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -30,7 +29,7 @@ public record MemberServer(ObjectNode cluster, String ownAddress) {
    */
   public static MemberServer read(Path kubeconfig, String context, String server)
       throws IOException {
-    JsonNode root = YamlFile.read(kubeconfig, Scalars.TEXT).get(0);
+    JsonNode root = YamlReader.LAST_KEY_WINS.read(kubeconfig).get(0).root();
     String chosen = context.isEmpty() ? root.path("current-context").asString("") : context;
     JsonNode given =
         named(root, "cluster", named(root, "context", chosen).path("cluster").asString(""));
@@ -39,7 +38,7 @@ public record MemberServer(ObjectNode cluster, String ownAddress) {
     checkArgument(
         address.startsWith("https://"), "A member's server must be https, not '%s'", address);
     checkArgument(
-        !given.path("insecure-skip-tls-verify").asString("").equalsIgnoreCase("true"),
+        !given.path("insecure-skip-tls-verify").asString("").matches("(?i)true|y|yes|on"),
         "%s has insecure-skip-tls-verify, which the agent refuses; give a certificate-authority",
         kubeconfig);
     ObjectNode cluster = Json.object().put("server", address);

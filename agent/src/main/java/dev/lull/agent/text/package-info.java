@@ -1,4 +1,4 @@
-/** Text in and out: the YAML that people write, and lines that are safe to show on a terminal. */
+/** Text that is safe to show on a terminal or in a log. */
 @NullMarked
 package dev.lull.agent.text;
 

@@ -2,7 +2,7 @@ package dev.lull.agent.chart;
 
 import static com.google.common.collect.MoreCollectors.onlyElement;
 
-import dev.lull.agent.text.YamlFile;
+import dev.lull.agent.testing.TypedYaml;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
@@ -12,7 +12,7 @@ import tools.jackson.databind.JsonNode;
 /** What helm or one of the agent's commands printed. */
 record Manifests(List<JsonNode> all) {
   static Manifests parse(String yaml) {
-    return new Manifests(YamlFile.read("the output", yaml, YamlFile.Scalars.TYPED));
+    return new Manifests(TypedYaml.documents(yaml));
   }
 
   static List<String> strings(JsonNode array) {

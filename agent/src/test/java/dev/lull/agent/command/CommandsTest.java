@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.lull.agent.failure.Failure.Exit;
 import dev.lull.agent.run.Agent;
 import dev.lull.agent.testing.Cli;
-import dev.lull.agent.text.YamlFile;
+import dev.lull.agent.testing.TypedYaml;
 import dev.lull.model.Json;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -118,6 +118,6 @@ class CommandsTest {
   }
 
   private List<JsonNode> documents(Object... arguments) {
-    return YamlFile.read("output", lull.run(arguments).output(), YamlFile.Scalars.TYPED);
+    return TypedYaml.documents(lull.run(arguments).output());
   }
 }

@@ -117,7 +117,7 @@ class ConfigurationTest {
           colour: red | no setting 'colour'; 'run --help' lists them
           config: other.yaml | cannot name another file
           workers=4 | must hold lines such as
-          workers: 1\\nworkers: 2 | line 2: the key 'workers' is given twice
+          workers: 1\\nworkers: 2 | line 2, document 1, field workers: the key is given twice
           workers: 1\\n---\\nresync: 1m | holds 2 YAML documents
           workers: [1 | not valid YAML
           workers: [1] | workers must be a plain value

@@ -2,7 +2,7 @@ package dev.lull.agent.view;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.lull.agent.text.YamlFile;
+import dev.lull.agent.testing.TypedYaml;
 import dev.lull.agent.view.FleetView.Cell;
 import dev.lull.agent.view.FleetView.Row;
 import dev.lull.agent.view.FleetView.State;
@@ -16,8 +16,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 class FleetViewTest {
   private static <T> T decode(Class<T> type, String yaml) {
-    return Json.MAPPER.treeToValue(
-        YamlFile.read("test", yaml, YamlFile.Scalars.TYPED).get(0), type);
+    return Json.MAPPER.treeToValue(TypedYaml.documents(yaml).get(0), type);
   }
 
   /** A condition that holds, or else has the reason as its message too. */

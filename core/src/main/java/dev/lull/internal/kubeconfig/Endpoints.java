@@ -111,10 +111,10 @@ public final class Endpoints {
     Section pod =
         new Section(
             "The Pod's ServiceAccount",
-            serviceAccount,
+            Optional.empty(),
             Json.object()
                 .put("server", "https://" + HostAndPort.fromHost(host) + ":" + port)
-                .put("certificate-authority", "ca.crt")
+                .put("certificate-authority", serviceAccount.resolve("ca.crt").toString())
                 .put("tokenFile", serviceAccount.resolve("token").toString())
                 .put("namespace", serviceAccount.resolve("namespace").toString()));
     Optional<String> namespace =

@@ -108,8 +108,7 @@ final class ExecPlugin {
   Grant parse(byte[] output) throws IOException {
     try {
       Section reply =
-          new Section(
-              this + " printed a bad reply", exec.directory(), Json.MAPPER.readTree(output));
+          new Section(this + " printed a bad reply", exec.source(), Json.MAPPER.readTree(output));
       reply.check(reply.required("kind").equals("ExecCredential"), "kind", "is not ExecCredential");
       reply.check(
           reply.text("apiVersion").equals(exec.text("apiVersion")),

@@ -3,8 +3,11 @@ package dev.lull.internal.kubeconfig;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.base.CharMatcher;
+import com.google.common.io.CharStreams;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.charset.CharacterCodingException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileSystemException;
 import java.nio.file.Files;
@@ -17,6 +20,7 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
+import org.snakeyaml.engine.v2.api.YamlUnicodeReader;
 import tools.jackson.databind.JsonNode;
 
 /**
@@ -24,9 +28,9 @@ import tools.jackson.databind.JsonNode;
  * absent, as it does for kubectl. Errors name fields and never quote values, which may be secret.
  *
  * @param where what errors call this mapping
- * @param directory what relative paths start from
+ * @param source the file that holds it, from whose folder relative paths start
  */
-record Section(String where, Path directory, JsonNode node) {
+record Section(String where, Optional<Path> source, JsonNode node) {
   private static final int MAX_FILE_BYTES = 16 << 20;
   private static final Pattern FIELD_NAME = Pattern.compile("[A-Za-z_-]{1,32}");
 
@@ -52,8 +56,8 @@ record Section(String where, Path directory, JsonNode node) {
   boolean flag(String field) {
     // kubectl reads YAML 1.1, which has these spellings.
     return switch (text(field).orElse("false").toLowerCase(Locale.ROOT)) {
-      case "true", "yes", "on" -> true;
-      case "false", "no", "off" -> false;
+      case "true", "y", "yes", "on" -> true;
+      case "false", "n", "no", "off" -> false;
       default -> throw invalid(field, "must be true or false");
     };
   }
@@ -66,13 +70,13 @@ record Section(String where, Path directory, JsonNode node) {
 
   Section section(String field) {
     check(!has(field) || node.path(field).isObject(), field, "must be a mapping");
-    return new Section(where + ", " + field, directory, node.path(field));
+    return new Section(where + ", " + field, source, node.path(field));
   }
 
   List<Section> sections(String field) {
     List<JsonNode> items = items(field);
     check(items.stream().allMatch(JsonNode::isObject), field, "must be a list of mappings");
-    return items.stream().map(item -> new Section(where + ", " + field, directory, item)).toList();
+    return items.stream().map(item -> new Section(where + ", " + field, source, item)).toList();
   }
 
   private List<JsonNode> items(String field) {
@@ -82,7 +86,7 @@ record Section(String where, Path directory, JsonNode node) {
 
   Path path(String field) {
     try {
-      return directory.resolve(required(field));
+      return source.orElse(Path.of("kubeconfig")).toAbsolutePath().resolveSibling(required(field));
     } catch (InvalidPathException e) {
       throw invalid(field, "is not a path");
     }
@@ -164,17 +168,15 @@ record Section(String where, Path directory, JsonNode node) {
       if (content.length > MAX_FILE_BYTES) {
         throw new IOException("it is larger than 16 MiB");
       }
-      return withoutByteOrderMark(new String(content, UTF_8));
+      return CharStreams.toString(new YamlUnicodeReader(new ByteArrayInputStream(content)));
     }
-  }
-
-  static String withoutByteOrderMark(String text) {
-    return CharMatcher.is('\uFEFF').trimLeadingFrom(text);
   }
 
   static String whyUnreadable(IOException e) {
     if (e instanceof NoSuchFileException) {
       return "does not exist";
+    } else if (e instanceof CharacterCodingException) {
+      return "is not UTF-8 text";
     } else if (e instanceof AccessDeniedException) {
       return "cannot be read: permission denied";
     }

@@ -11,6 +11,7 @@ import dev.lull.access.ClusterAccess;
 import java.io.File;
 import java.io.IOException;
 import java.net.Proxy;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -146,6 +147,25 @@ class EndpointsTest {
   }
 
   @Test
+  void followsAliasesAndMergeKeys() throws IOException {
+    Endpoint endpoint =
+        resolve(
+            """
+            contexts: [{name: &name main, context: {cluster: *name, user: *name}}]
+            current-context: *name
+            clusters:
+            - {name: other, cluster: &shared {server: 'https://other.test', tls-server-name: api}}
+            - {name: *name, cluster: {<<: [*shared, {tls-server-name: b}], server: 'https://main.test'}}
+            users:
+            - {name: other, user: &user {token: 0123}}
+            - {name: *name, user: *user}
+            """);
+    assertThat(endpoint.server()).hasHost("main.test");
+    assertThat(endpoint.tlsServerName()).isEqualTo("api");
+    assertThat(proof(endpoint).authorization()).contains("Bearer 0123");
+  }
+
+  @Test
   void readsFilesAsWindowsSavesThem() throws IOException {
     write("both.pem", "\uFEFF" + pem("rsa").replace("\n", "\r\n"));
     write("token", "\uFEFFabc\r\n");
@@ -154,6 +174,10 @@ class EndpointsTest {
     Credentials.Proof proof = proof(resolve(ClusterAccess.kubeconfig(file)));
     assertThat(proof.authorization()).contains("Bearer abc");
     assertThat(proof.certificate()).isPresent();
+
+    Files.writeString(file, kubeconfig(SERVER, user), StandardCharsets.UTF_16);
+    assertThat(proof(resolve(ClusterAccess.kubeconfig(file)))).isEqualTo(proof);
+    assertThat(resolve("\uFEFF" + kubeconfig(SERVER, "")).server()).hasHost("api.test");
   }
 
   @ParameterizedTest
@@ -241,8 +265,8 @@ class EndpointsTest {
           exec: {command: a} | exec: apiVersion is missing
           exec: {apiVersion: client.authentication.k8s.io/v1alpha1} | apiVersion must be
           exec: {apiVersion: client.authentication.k8s.io/v1, interactiveMode: Always} | interactiveMode
-          token: "s3cr3t | is not valid UTF-8 YAML, near line
-          token: *s3cr3t | the YAML alias on line 7 is not supported
+          token: "s3cr3t | is not valid YAML, near line
+          token: *s3cr3t | is not valid YAML, near line 7
           """)
   void namesTheFaultInAUser(String user, String message) {
     assertRefused(() -> resolve(kubeconfig(SERVER, user)), message);
@@ -255,7 +279,8 @@ class EndpointsTest {
     assertRefused(() -> resolve(SECRET), "is not a YAML mapping");
     assertRefused(() -> resolve(valid + "---\n" + valid), "more than one YAML document");
     assertRefused(() -> resolve(valid + "- {name: u}"), "users has two entries named 'u'");
-    assertRefused(() -> resolve("a: " + "[".repeat(100_000)), "is not valid");
+    assertRefused(() -> resolve("a: " + "[".repeat(100_000)), "nested too deeply");
+    assertRefused(() -> resolve("a: &a [*a]"), "contains itself");
     assertRefused(
         () -> resolve(ClusterAccess.kubeconfig(folder.resolve("no"))), "no does not exist");
     assertRefused(() -> resolve(ClusterAccess.kubeconfig(folder)), "cannot be read");

@@ -19,7 +19,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 import tools.jackson.databind.node.ObjectNode;
 
-class ManifestFilesTest {
+class PlanInputTest {
   private static final Path EXAMPLE = Path.of("../examples/fleet");
 
   private final StringWriter warnings = new StringWriter();
@@ -28,7 +28,7 @@ class ManifestFilesTest {
 
   private List<ObjectNode> read(Path path, String namespace) throws IOException {
     PrintWriter out = new PrintWriter(warnings, true);
-    return ManifestFiles.read(
+    return PlanInput.read(
         List.of(path.toString()),
         namespace,
         new Console(InputStream.nullInputStream(), out, out, Map.of(), false));
@@ -75,9 +75,9 @@ class ManifestFilesTest {
           PickAll | pickAll | spec.policy.placementType must be one of
           region: eu | region: no | matchLabels.region must be of type string
           fleet.lull.dev/v1 | placement.kubernetes-fleet.io/v1 | apiVersion must be fleet.lull.dev/v1
-          kind: ResourceOverride | '' | without apiVersion or kind
-          name: more-in-europe | '' | needs a metadata.name
-          more-in-europe | Más | a name must be lower-case
+          kind: ResourceOverride | '' | document 1: kind is missing
+          name: more-in-europe | '' | metadata.name is missing
+          more-in-europe | Más | metadata.name must be lower-case
           namespace: shop | '' | needs a metadata.namespace, or -n
           --- | '' | is given twice
           """)

@@ -71,17 +71,24 @@ final class TreeBuilder {
       return documents;
     } catch (MarkedYamlEngineException e) {
       e.getProblemMark().ifPresent(mark -> line = mark.getLine() + 1);
-      throw invalid("not valid YAML: " + withoutQuotations(e.getProblem()));
+      throw invalid("not valid YAML: " + explain(e.getProblem()));
     } catch (YamlEngineException | NumberFormatException e) {
       throw new IllegalArgumentException(
           source + " is not valid YAML: it holds a control character or a bad escape");
     }
   }
 
-  private static String withoutQuotations(String problem) {
-    return problem.startsWith("found character")
-        ? "a tab indents the line, or a value starts with a character that needs quotes"
-        : problem.replaceFirst("(?s)(,? but |(?<=character|handle)\\b|: ).*", "");
+  /** The parser's complaint in plain words, without the part that quotes the input. */
+  private static String explain(String problem) {
+    if (problem.startsWith("found character")) {
+      return problem.contains("TAB")
+          ? "a tab indents the line; use spaces"
+          : "text that starts with @, % or ` needs quotes";
+    } else if (problem.startsWith("mapping values are not allowed")) {
+      return "a colon is out of place; check the indentation, look for a no-break space just"
+          + " above, and quote text that holds ': '";
+    }
+    return problem.replaceFirst("(?s)(,? but |(?<=character|handle)\\b|: ).*", "");
   }
 
   private Event next() {

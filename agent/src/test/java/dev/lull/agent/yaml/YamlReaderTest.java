@@ -77,11 +77,13 @@ class YamlReaderTest {
       textBlock =
           """
           a: 1⏎→token: hunter2 ¦ line 2
+          a:⏎→token: hunter2 ¦ a tab indents the line
+          a: hunter2: b ¦ a colon is out of place
           a: café ¦ not UTF-8
           a: 1⏎---⏎b:⏎- c: *hunter2 ¦ line 4, document 2, field b[0].c: the alias has no anchor
           a: &hunter2 1⏎---⏎b: *hunter2 ¦ document 2, field b: the alias has no anchor
           &loop [*loop] ¦ the alias has no anchor
-          a: @hunter2 ¦ field a: not valid YAML: a tab indents the line, or a value starts
+          a: @hunter2 ¦ field a: not valid YAML: text that starts with @
           a: "\\Uhunter2hunter2" ¦ field a: not valid YAML
           a: "hunter2 ¦ field a: not valid YAML
           a: !hunter2!b c ¦ field a: not valid YAML

@@ -31,11 +31,9 @@ public final class ClientCertificate extends X509ExtendedKeyManager {
   /** Parses PEM text that came from the named fields of {@code source}. */
   static ClientCertificate parse(
       Section source, String chainField, String chainPem, String keyField, String keyPem) {
-    List<X509Certificate> chain =
-        Pem.certificates(chainPem, problem -> source.invalid(chainField, problem));
+    List<X509Certificate> chain = Pem.certificates(source, chainField, chainPem);
     PublicKey publicKey = chain.get(0).getPublicKey();
-    PrivateKey key =
-        Pem.privateKey(keyPem, publicKey, problem -> source.invalid(keyField, problem));
+    PrivateKey key = Pem.privateKey(source, keyField, keyPem, publicKey);
     source.check(arePair(publicKey, key), keyField, "is not the key of " + chainField);
     return new ClientCertificate(chain, key);
   }

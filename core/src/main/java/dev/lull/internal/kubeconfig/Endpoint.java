@@ -12,7 +12,7 @@ import javax.net.ssl.X509TrustManager;
  * @param namespace the context's or the Pod's
  * @param tlsServerName the name to ask for, and to expect in the server's certificate
  * @param compression whether replies may be compressed
- * @param impersonation the headers that ask to act as someone else
+ * @param impersonation the {@code Impersonate-*} headers
  */
 public record Endpoint(
     URI server,
@@ -22,4 +22,4 @@ public record Endpoint(
     ProxyRoute proxy,
     boolean compression,
     ImmutableListMultimap<String, String> impersonation,
-    Credentials credentials) {}
+    CredentialProvider credentials) {}

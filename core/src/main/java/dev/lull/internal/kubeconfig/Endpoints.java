@@ -17,6 +17,7 @@ import java.net.URISyntaxException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.InstantSource;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -41,12 +42,18 @@ public final class Endpoints {
 
   private final Map<String, String> environment;
   private final Path serviceAccount;
-  private final Duration pluginTimeout;
+  private final Duration refreshTimeout;
+  private final InstantSource clock;
 
-  Endpoints(Map<String, String> environment, Path serviceAccount, Duration pluginTimeout) {
+  Endpoints(
+      Map<String, String> environment,
+      Path serviceAccount,
+      Duration refreshTimeout,
+      InstantSource clock) {
+    this.clock = clock;
     this.environment = Maps.filterValues(environment, value -> !value.isEmpty());
     this.serviceAccount = serviceAccount;
-    this.pluginTimeout = pluginTimeout;
+    this.refreshTimeout = refreshTimeout;
   }
 
   /**
@@ -58,7 +65,9 @@ public final class Endpoints {
     return new Endpoints(
             System.getenv(),
             Path.of("/var/run/secrets/kubernetes.io/serviceaccount"),
-            timings.of(Timing.REQUEST_TIMEOUT))
+            timings.of(Timing.REQUEST_TIMEOUT),
+            // Credentials expire by the server's time, whatever clock a manager was given.
+            InstantSource.system())
         .resolve(access);
   }
 
@@ -121,7 +130,7 @@ public final class Endpoints {
         Files.exists(pod.path("namespace"))
             ? Optional.of(pod.file("namespace").strip())
             : Optional.empty();
-    return endpoint(pod, pod, namespace);
+    return endpoint(pod, pod, "", namespace);
   }
 
   private Endpoint fromContext(Kubeconfig kubeconfig, String name) {
@@ -134,16 +143,15 @@ public final class Endpoints {
             ? kubeconfig.named("user", context.required("user"))
             : context.section("user");
     user.allowOnly(Users.FIELDS);
-    return endpoint(cluster, user, context.text("namespace"));
+    return endpoint(cluster, user, context.text("user").orElse(""), context.text("namespace"));
   }
 
-  private Endpoint endpoint(Section cluster, Section user, Optional<String> namespace) {
+  private Endpoint endpoint(
+      Section cluster, Section user, String userName, Optional<String> namespace) {
     URI server = server(cluster);
     String host = HostAndPort.fromString(server.getHost()).getHost();
     cluster.check(
-        server.getScheme().equals("https")
-            || ProxyRoute.isLoopback(host)
-            || !Users.hasCredentials(user),
+        ProxyRoute.keepsSecrets(server) || !Users.hasCredentials(user),
         "server",
         "must be https, or the user's credentials would cross the network in the clear");
     String tlsServerName = cluster.text("tls-server-name").orElse(host);
@@ -156,7 +164,27 @@ public final class Endpoints {
         ProxyRoute.choose(cluster, server, environment),
         !cluster.flag("disable-compression"),
         Users.impersonation(user),
-        Users.credentials(user, cluster, pluginTimeout));
+        credentials(cluster, user, userName));
+  }
+
+  /** As for kubectl, a token beats a provider, and any stored credentials beat a plugin. */
+  private CredentialProvider credentials(Section cluster, Section user, String userName) {
+    user.check(
+        !user.has("exec") || !user.has("auth-provider"),
+        "exec",
+        "cannot be set together with auth-provider");
+    if (user.has("exec") && !Users.hasStaticCredentials(user)) {
+      ExecPlugin plugin = ExecPlugin.read(user.section("exec"), cluster);
+      return new RefreshingCredentials(() -> plugin.run(refreshTimeout), clock);
+    }
+    StoredCredentials stored = new StoredCredentials(user);
+    if (!user.has("auth-provider") || stored.current(() -> false).authorization().isPresent()) {
+      return stored;
+    }
+    OidcProvider oidc =
+        new OidcProvider(new OidcTokens(user, userName), environment, refreshTimeout, clock);
+    return new RefreshingCredentials(
+        () -> oidc.issue(stored.current(() -> false).certificate()), clock);
   }
 
   private static URI server(Section cluster) {
@@ -193,11 +221,8 @@ public final class Endpoints {
     if (cluster.flag("insecure-skip-tls-verify")) {
       cluster.check(
           !cluster.has(field), field, "cannot be set together with insecure-skip-tls-verify");
-      return Trust.anyone();
+      return new Tls.TrustAll();
     }
-    return cluster
-        .pem("certificate-authority")
-        .map(pem -> Trust.only(Pem.certificates(pem, problem -> cluster.invalid(field, problem))))
-        .orElseGet(Trust::system);
+    return Tls.trusting(cluster, "certificate-authority");
   }
 }

@@ -3,9 +3,13 @@ package dev.lull.internal.kubeconfig;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.base.CharMatcher;
+import dev.lull.internal.kubeconfig.RefreshingCredentials.Expiring;
 import dev.lull.model.Json;
+import java.io.ByteArrayOutputStream;
 import java.io.File;
 import java.io.IOException;
+import java.io.InputStream;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.OffsetDateTime;
 import java.time.format.DateTimeParseException;
@@ -13,6 +17,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 import tools.jackson.core.JacksonException;
 import tools.jackson.databind.node.ObjectNode;
@@ -31,6 +36,8 @@ final class ExecPlugin {
           "provideClusterInfo",
           "interactiveMode");
 
+  private static final int MAX_OUTPUT_BYTES = 1 << 20;
+
   private final Section exec;
   private final ProcessBuilder launcher;
 
@@ -38,9 +45,6 @@ final class ExecPlugin {
     this.exec = exec;
     this.launcher = launcher;
   }
-
-  /** What a plugin printed. */
-  record Grant(Credentials.Proof proof, Instant expiry) {}
 
   static ExecPlugin read(Section exec, Section cluster) {
     exec.allowOnly(FIELDS);
@@ -95,17 +99,43 @@ final class ExecPlugin {
     return request;
   }
 
-  Process start() throws IOException {
+  /** Runs the plugin. An interrupt or a failure kills it and its children. */
+  Expiring run(Duration timeout) throws IOException {
+    Process process;
     try {
-      Process process = launcher.start();
+      process = launcher.start();
       process.getOutputStream().close();
-      return process;
     } catch (IOException e) {
       throw failure("cannot be started" + exec.text("installHint").map(". "::concat).orElse(""));
     }
+    long deadline = System.nanoTime() + timeout.toNanos();
+    ByteArrayOutputStream output = new ByteArrayOutputStream();
+    InputStream printed = process.getInputStream();
+    try {
+      // A blocking read would ignore interrupts, and wait for children that inherit the pipe.
+      while (System.nanoTime() - deadline < 0) {
+        boolean exited = process.waitFor(10, TimeUnit.MILLISECONDS);
+        output.write(printed.readNBytes(printed.available()));
+        if (output.size() > MAX_OUTPUT_BYTES) {
+          throw failure("printed more than 1 MiB");
+        } else if (exited && process.exitValue() != 0) {
+          throw failure("exited with code " + process.exitValue());
+        } else if (exited) {
+          return parse(output.toByteArray());
+        }
+      }
+      throw failure("did not finish within " + timeout.toMillis() + " ms");
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw failure("was stopped");
+    } finally {
+      List<ProcessHandle> descendants = process.descendants().toList();
+      process.destroyForcibly();
+      descendants.forEach(ProcessHandle::destroyForcibly);
+    }
   }
 
-  Grant parse(byte[] output) throws IOException {
+  private Expiring parse(byte[] output) throws IOException {
     try {
       Section reply =
           new Section(this + " printed a bad reply", exec.source(), Json.MAPPER.readTree(output));
@@ -132,8 +162,8 @@ final class ExecPlugin {
           bearer.isPresent() || certificate.isPresent(),
           "token or clientCertificateData",
           "is missing");
-      return new Grant(
-          new Credentials.Proof(bearer, certificate),
+      return new Expiring(
+          new Credentials(bearer, certificate),
           status
               .text("expirationTimestamp")
               .map(time -> OffsetDateTime.parse(time).toInstant())
@@ -142,12 +172,10 @@ final class ExecPlugin {
       throw failure("printed something that is not JSON");
     } catch (DateTimeParseException e) {
       throw failure("printed an expirationTimestamp that is not an RFC 3339 time");
-    } catch (IllegalArgumentException e) {
-      throw new IOException(e.getMessage(), e);
     }
   }
 
-  IOException failure(String problem) {
+  private IOException failure(String problem) {
     return new IOException(CharMatcher.whitespace().trimAndCollapseFrom(this + " " + problem, ' '));
   }
 

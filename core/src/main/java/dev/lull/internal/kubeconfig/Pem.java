@@ -14,7 +14,6 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Base64;
 import java.util.List;
-import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -28,9 +27,8 @@ final class Pem {
 
   private Pem() {}
 
-  /** At least one certificate; else throws what {@code invalid} makes of the problem. */
-  static List<X509Certificate> certificates(
-      String pem, Function<String, IllegalArgumentException> invalid) {
+  /** The certificates in text that came from a field. There must be at least one. */
+  static List<X509Certificate> certificates(Section source, String field, String pem) {
     List<X509Certificate> certificates = new ArrayList<>();
     try {
       CertificateFactory factory = CertificateFactory.getInstance("X.509");
@@ -41,19 +39,16 @@ final class Pem {
         }
       }
     } catch (CertificateException | IllegalArgumentException e) {
-      throw invalid.apply("holds a damaged certificate");
+      throw source.invalid(field, "holds a damaged certificate");
     }
-    if (certificates.isEmpty()) {
-      throw invalid.apply("holds no PEM certificate");
-    }
+    source.check(!certificates.isEmpty(), field, "holds no PEM certificate");
     return certificates;
   }
 
   /** The private half of {@code publicKey}, from PKCS#8, PKCS#1 (RSA) or SEC 1 (EC). */
-  static PrivateKey privateKey(
-      String pem, PublicKey publicKey, Function<String, IllegalArgumentException> invalid) {
+  static PrivateKey privateKey(Section source, String field, String pem, PublicKey publicKey) {
     if (pem.contains("BEGIN ENCRYPTED") || pem.contains("4,ENCRYPTED")) {
-      throw invalid.apply("is encrypted, which is not supported");
+      throw source.invalid(field, "is encrypted, which is not supported");
     }
     for (Matcher block = BLOCK.matcher(pem); block.find(); ) {
       if (block.group(1).endsWith("PRIVATE KEY")) {
@@ -63,11 +58,11 @@ final class Pem {
           return KeyFactory.getInstance(publicKey.getAlgorithm())
               .generatePrivate(new PKCS8EncodedKeySpec(pkcs8));
         } catch (GeneralSecurityException | IllegalArgumentException e) {
-          throw invalid.apply("is damaged, or is not the certificate's key");
+          throw source.invalid(field, "is damaged, or is not the certificate's key");
         }
       }
     }
-    throw invalid.apply("holds no PEM private key");
+    throw source.invalid(field, "holds no PEM private key");
   }
 
   private static byte[] der(Matcher block) {

@@ -17,16 +17,21 @@ import java.util.Optional;
 /**
  * The proxy on the way to a server, or {@link Proxy#NO_PROXY}.
  *
+ * @param tls whether the proxy itself is spoken to over TLS
  * @param authorization the value of the {@code Proxy-Authorization} header
  */
-public record ProxyRoute(Proxy proxy, Optional<String> authorization) {
-  private static final ProxyRoute DIRECT = new ProxyRoute(Proxy.NO_PROXY, Optional.empty());
+public record ProxyRoute(Proxy proxy, boolean tls, Optional<String> authorization) {
+  private static final ProxyRoute DIRECT = new ProxyRoute(Proxy.NO_PROXY, false, Optional.empty());
 
   /** The cluster's {@code proxy-url}, or else what the usual variables say, as for kubectl. */
   static ProxyRoute choose(Section cluster, URI server, Map<String, String> environment) {
-    if (cluster.has("proxy-url")) {
-      return parse(cluster, "proxy-url", cluster.required("proxy-url"));
-    }
+    return cluster.has("proxy-url")
+        ? parse(cluster, "proxy-url", cluster.required("proxy-url"))
+        : fromEnvironment(cluster, server, environment);
+  }
+
+  /** By {@code HTTPS_PROXY}, {@code HTTP_PROXY} and {@code NO_PROXY}. Errors name the section. */
+  static ProxyRoute fromEnvironment(Section section, URI server, Map<String, String> environment) {
     String name = server.getScheme().toUpperCase(Locale.ROOT) + "_PROXY";
     String url = variable(environment, name);
     String host = HostAndPort.fromString(server.getHost()).getHost().toLowerCase(Locale.ROOT);
@@ -40,10 +45,16 @@ public record ProxyRoute(Proxy proxy, Optional<String> authorization) {
             .anyMatch(rule -> exempts(rule, host, port))) {
       return DIRECT;
     }
-    return parse(cluster, name, url.contains("://") ? url : "http://" + url);
+    return parse(section, name, url.contains("://") ? url : "http://" + url);
   }
 
-  static boolean isLoopback(String host) {
+  /** Whether what is sent to a URL is encrypted, or stays on this machine. */
+  static boolean keepsSecrets(URI url) {
+    return "https".equals(url.getScheme())
+        || isLoopback(HostAndPort.fromString(url.getHost()).getHost());
+  }
+
+  private static boolean isLoopback(String host) {
     return host.equalsIgnoreCase("localhost")
         || (InetAddresses.isInetAddress(host) && InetAddresses.forString(host).isLoopbackAddress());
   }
@@ -88,20 +99,22 @@ public record ProxyRoute(Proxy proxy, Optional<String> authorization) {
       throw cluster.invalid(field, "is not a URL");
     }
     boolean socks = "socks5".equalsIgnoreCase(url.getScheme());
+    boolean tls = "https".equalsIgnoreCase(url.getScheme());
     cluster.check(
-        socks || "http".equalsIgnoreCase(url.getScheme()),
+        socks || tls || "http".equalsIgnoreCase(url.getScheme()),
         field,
-        "must start with http:// or socks5://");
+        "must start with http://, https:// or socks5://");
     cluster.check(
         url.getHost() != null && url.getPort() <= 0xFFFF, field, "has no valid host and port");
     cluster.check(
         !socks || url.getUserInfo() == null, field, "cannot have a user name with socks5://");
-    int port = url.getPort() > 0 ? url.getPort() : socks ? 1080 : 80;
+    int port = url.getPort() > 0 ? url.getPort() : socks ? 1080 : tls ? 443 : 80;
     String host = HostAndPort.fromString(url.getHost()).getHost();
     return new ProxyRoute(
         new Proxy(
             socks ? Proxy.Type.SOCKS : Proxy.Type.HTTP,
             InetSocketAddress.createUnresolved(host, port)),
+        tls,
         Optional.ofNullable(url.getUserInfo())
             .map(user -> Users.basic(user.contains(":") ? user : user + ":")));
   }

@@ -8,10 +8,11 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Credentials that stand in a kubeconfig or in files that it names. The files are read before every
- * request, which costs microseconds, so no request is spent on learning that they have rotated.
+ * Credentials that are written in a kubeconfig or in files that it names. The files are read before
+ * every request, which costs microseconds, so no request is spent on learning that they have
+ * rotated.
  */
-final class StoredCredentials implements Credentials {
+final class StoredCredentials implements CredentialProvider {
   private static final Logger log = LoggerFactory.getLogger(StoredCredentials.class);
   private static final String CERTIFICATE = "client-certificate";
   private static final String KEY = "client-key";
@@ -20,23 +21,23 @@ final class StoredCredentials implements Credentials {
   private final boolean inFiles;
   private List<Optional<String>> parsedPems = List.of();
   private Optional<ClientCertificate> certificate = Optional.empty();
-  private Proof lastGood;
+  private Credentials lastGood;
   private boolean warned;
 
   StoredCredentials(Section user) {
     this.user = user;
     this.inFiles = Stream.of("tokenFile", CERTIFICATE, KEY).anyMatch(user::has);
-    this.lastGood = new Proof(authorization(), certificate());
+    this.lastGood = new Credentials(authorization(), certificate());
   }
 
   @Override
-  public synchronized Proof current(BooleanSupplier cancelled) {
+  public synchronized Credentials current(BooleanSupplier cancelled) {
     if (inFiles) {
       try {
-        lastGood = new Proof(authorization(), certificate());
+        lastGood = new Credentials(authorization(), certificate());
         warned = false;
       } catch (IllegalArgumentException e) {
-        // A file that is being replaced can be missing, empty or ahead of its partner.
+        // A file that is being replaced can be missing or empty, or not yet match its key.
         if (!warned) {
           log.warn("{}; using the credentials that were read last", e.getMessage());
         }

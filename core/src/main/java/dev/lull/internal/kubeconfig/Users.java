@@ -5,12 +5,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.google.common.collect.ImmutableListMultimap;
 import com.google.common.collect.Sets;
 import com.google.common.net.PercentEscaper;
-import java.time.Duration;
 import java.util.Base64;
 import java.util.List;
 import java.util.Set;
 
-/** Reads a kubeconfig's user: the credentials, and whom to act as. */
+/** The fields of a kubeconfig's user, and the headers that are made of them. */
 final class Users {
   private static final Set<String> STATIC_CREDENTIALS =
       Set.of(
@@ -25,20 +24,17 @@ final class Users {
   static final Set<String> FIELDS =
       Sets.union(
           STATIC_CREDENTIALS,
-          Set.of("exec", "as", "as-uid", "as-groups", "as-user-extra", "extensions"));
+          Set.of(
+              "exec", "auth-provider", "as", "as-uid", "as-groups", "as-user-extra", "extensions"));
 
   private Users() {}
 
   static boolean hasCredentials(Section user) {
-    return user.has("exec") || STATIC_CREDENTIALS.stream().anyMatch(user::has);
+    return user.has("exec") || user.has("auth-provider") || hasStaticCredentials(user);
   }
 
-  static Credentials credentials(Section user, Section cluster, Duration pluginTimeout) {
-    // As for kubectl, a plugin runs only if the user has nothing else.
-    if (user.has("exec") && STATIC_CREDENTIALS.stream().noneMatch(user::has)) {
-      return new ExecCredentials(ExecPlugin.read(user.section("exec"), cluster), pluginTimeout);
-    }
-    return new StoredCredentials(user);
+  static boolean hasStaticCredentials(Section user) {
+    return STATIC_CREDENTIALS.stream().anyMatch(user::has);
   }
 
   static ImmutableListMultimap<String, String> impersonation(Section user) {

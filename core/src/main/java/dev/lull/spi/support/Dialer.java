@@ -9,25 +9,23 @@ import dev.lull.access.ClusterAccess;
 import dev.lull.internal.kubeconfig.ClientCertificate;
 import dev.lull.internal.kubeconfig.Endpoint;
 import dev.lull.internal.kubeconfig.Endpoints;
+import dev.lull.internal.kubeconfig.Tls;
 import dev.lull.spi.Timings;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.Proxy;
 import java.net.Socket;
 import java.net.URI;
-import java.security.GeneralSecurityException;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
 import javax.net.SocketFactory;
 import javax.net.ssl.HostnameVerifier;
-import javax.net.ssl.KeyManager;
 import javax.net.ssl.SNIHostName;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLParameters;
 import javax.net.ssl.SSLSocket;
 import javax.net.ssl.SSLSocketFactory;
-import javax.net.ssl.TrustManager;
 import javax.net.ssl.X509TrustManager;
 
 /**
@@ -39,12 +37,16 @@ import javax.net.ssl.X509TrustManager;
  */
 public final class Dialer extends SSLSocketFactory {
   private final Endpoint endpoint;
-  private final Sockets sockets = new Sockets(SocketFactory.getDefault());
+  private final Sockets sockets;
   private final Supplier<SSLContext> tls;
 
   Dialer(Endpoint endpoint, Optional<ClientCertificate> certificate) {
     this.endpoint = endpoint;
-    this.tls = Suppliers.memoize(() -> newContext(endpoint, certificate));
+    this.tls = Suppliers.memoize(() -> Tls.context(endpoint.trust(), certificate));
+    this.sockets =
+        endpoint.proxy().tls()
+            ? new Sockets(tls.get().getSocketFactory(), Dialer::prepareForProxy)
+            : new Sockets(SocketFactory.getDefault());
   }
 
   /**
@@ -57,17 +59,13 @@ public final class Dialer extends SSLSocketFactory {
     return new Dialer(Endpoints.resolve(access, timings), Optional.empty());
   }
 
-  private static SSLContext newContext(Endpoint endpoint, Optional<ClientCertificate> certificate) {
-    try {
-      SSLContext context = SSLContext.getInstance("TLS");
-      context.init(
-          certificate.stream().toArray(KeyManager[]::new),
-          new TrustManager[] {endpoint.trust()},
-          null);
-      return context;
-    } catch (GeneralSecurityException e) {
-      throw new IllegalStateException("This JVM has no TLS", e);
-    }
+  private static void prepareForProxy(Socket socket) throws IOException {
+    SSLSocket toProxy = (SSLSocket) socket;
+    SSLParameters parameters = toProxy.getSSLParameters();
+    parameters.setEndpointIdentificationAlgorithm("HTTPS");
+    toProxy.setSSLParameters(parameters);
+    // Otherwise closing a TLS socket waits for any write that is stuck.
+    toProxy.setSoLinger(true, 0);
   }
 
   Endpoint endpoint() {
@@ -82,6 +80,14 @@ public final class Dialer extends SSLSocketFactory {
   /** The proxy, or {@link Proxy#NO_PROXY}. Its address is unresolved. */
   public Proxy proxy() {
     return endpoint.proxy().proxy();
+  }
+
+  /**
+   * Whether the proxy is an {@code https://} one. {@link #sockets} then speak TLS to it. A client
+   * that cannot use them must refuse such a proxy, or its login would be sent in the clear.
+   */
+  public boolean proxyUsesTls() {
+    return endpoint.proxy().tls();
   }
 
   /** The {@code Proxy-Authorization} header for the proxy's CONNECT request. */
@@ -104,7 +110,7 @@ public final class Dialer extends SSLSocketFactory {
     return tls.get();
   }
 
-  /** The factory of plain sockets. An adapter that uses it must close it. */
+  /** The factory of sockets to the server or its proxy. An adapter that uses it must close it. */
   public Sockets sockets() {
     return sockets;
   }

@@ -6,6 +6,7 @@ import com.google.common.collect.LinkedListMultimap;
 import com.google.common.collect.ListMultimap;
 import com.google.common.net.HttpHeaders;
 import dev.lull.internal.kubeconfig.ClientCertificate;
+import dev.lull.internal.kubeconfig.CredentialProvider;
 import dev.lull.internal.kubeconfig.Credentials;
 import dev.lull.internal.kubeconfig.Endpoint;
 import dev.lull.model.Timing;
@@ -44,7 +45,7 @@ public final class PooledTransport implements Transport {
 
   private final URI server;
   private final Optional<String> namespace;
-  private final Credentials credentials;
+  private final CredentialProvider credentials;
   private final Consumer<ListMultimap<String, String>> adjustHeaders;
   private final Function<Optional<ClientCertificate>, HttpAdapter> newAdapter;
   private final Set<Pool> pools = new HashSet<>();
@@ -56,7 +57,7 @@ public final class PooledTransport implements Transport {
   private PooledTransport(
       URI server,
       Optional<String> namespace,
-      Credentials credentials,
+      CredentialProvider credentials,
       Consumer<ListMultimap<String, String>> adjustHeaders,
       Function<Optional<ClientCertificate>, HttpAdapter> newAdapter) {
     this.server = server;
@@ -85,7 +86,7 @@ public final class PooledTransport implements Transport {
       String serverUrl, Optional<String> namespace, Supplier<HttpAdapter> newAdapter) {
     URI server = URI.create(serverUrl.replaceFirst("//[^/]*@", "//").replaceFirst("/+$", ""));
     return new PooledTransport(
-        server, namespace, Credentials.NONE, headers -> {}, certificate -> newAdapter.get());
+        server, namespace, CredentialProvider.NONE, headers -> {}, certificate -> newAdapter.get());
   }
 
   /**
@@ -233,14 +234,14 @@ public final class PooledTransport implements Transport {
     @Override
     public Response execute() throws IOException {
       cancellation.check();
-      Credentials.Proof proof = credentials.current(cancellation::isCancelled);
-      Pool pool = enter(this, proof.certificate());
+      Credentials sent = credentials.current(cancellation::isCancelled);
+      Pool pool = enter(this, sent.certificate());
       try {
-        Response response = pool.adapter.send(message(proof), cancellation);
+        Response response = pool.adapter.send(message(sent), cancellation);
         pool.answered = true;
         detectsSilence = pool.adapter.detectsSilence();
         if (response.code() == UNAUTHORIZED) {
-          credentials.rejected(proof);
+          credentials.rejected(sent);
         }
         return new Response(response.code(), response.headers(), new Body(response, pool));
       } catch (IOException | RuntimeException e) {
@@ -261,7 +262,7 @@ public final class PooledTransport implements Transport {
       cancellation.cancel();
     }
 
-    private HttpAdapter.Message message(Credentials.Proof proof) {
+    private HttpAdapter.Message message(Credentials sent) {
       ListMultimap<String, String> headers = LinkedListMultimap.create();
       request.headers().forEach(headers::put);
       if (!headers.containsKey(HttpHeaders.ACCEPT_ENCODING)) {
@@ -269,7 +270,7 @@ public final class PooledTransport implements Transport {
         headers.put(HttpHeaders.ACCEPT_ENCODING, "identity");
       }
       adjustHeaders.accept(headers);
-      proof.authorization().ifPresent(value -> headers.put(HttpHeaders.AUTHORIZATION, value));
+      sent.authorization().ifPresent(value -> headers.put(HttpHeaders.AUTHORIZATION, value));
       String contentType =
           headers.removeAll(HttpHeaders.CONTENT_TYPE).stream()
               .findFirst()

@@ -18,12 +18,28 @@ public final class Sockets extends SocketFactory implements AutoCloseable {
   private static final Logger log = LoggerFactory.getLogger(Sockets.class);
 
   private final SocketFactory maker;
+  private final Setup setup;
   private final Set<Socket> open = new HashSet<>();
   private boolean closed;
 
   /** Has {@code maker} make the sockets. */
   public Sockets(SocketFactory maker) {
+    this(maker, socket -> {});
+  }
+
+  Sockets(SocketFactory maker, Setup setup) {
     this.maker = maker;
+    this.setup = setup;
+  }
+
+  /** Sets a new socket's options. */
+  interface Setup {
+    void apply(Socket socket) throws IOException;
+  }
+
+  private Socket setUp(Socket socket) throws IOException {
+    setup.apply(adopt(socket));
+    return socket;
   }
 
   synchronized Socket adopt(Socket socket) throws IOException {
@@ -38,29 +54,29 @@ public final class Sockets extends SocketFactory implements AutoCloseable {
 
   @Override
   public Socket createSocket() throws IOException {
-    return adopt(maker.createSocket());
+    return setUp(maker.createSocket());
   }
 
   @Override
   public Socket createSocket(String host, int port) throws IOException {
-    return adopt(maker.createSocket(host, port));
+    return setUp(maker.createSocket(host, port));
   }
 
   @Override
   public Socket createSocket(InetAddress host, int port) throws IOException {
-    return adopt(maker.createSocket(host, port));
+    return setUp(maker.createSocket(host, port));
   }
 
   @Override
   public Socket createSocket(String host, int port, InetAddress from, int fromPort)
       throws IOException {
-    return adopt(maker.createSocket(host, port, from, fromPort));
+    return setUp(maker.createSocket(host, port, from, fromPort));
   }
 
   @Override
   public Socket createSocket(InetAddress host, int port, InetAddress from, int fromPort)
       throws IOException {
-    return adopt(maker.createSocket(host, port, from, fromPort));
+    return setUp(maker.createSocket(host, port, from, fromPort));
   }
 
   @Override

@@ -15,6 +15,7 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.InstantSource;
 import java.util.Base64;
 import java.util.HashMap;
 import java.util.Map;
@@ -54,7 +55,8 @@ class EndpointsTest {
 
   private Endpoint resolve(ClusterAccess access) {
     environment.putIfAbsent("HOME", folder.toString());
-    return new Endpoints(environment, folder.resolve("pod"), Duration.ofSeconds(60))
+    return new Endpoints(
+            environment, folder.resolve("pod"), Duration.ofSeconds(60), InstantSource.system())
         .resolve(access);
   }
 
@@ -68,7 +70,7 @@ class EndpointsTest {
     return Files.writeString(folder.resolve(name), content);
   }
 
-  private static Credentials.Proof proof(Endpoint endpoint) throws IOException {
+  private static Credentials credentials(Endpoint endpoint) throws IOException {
     return endpoint.credentials().current(() -> false);
   }
 
@@ -116,7 +118,7 @@ class EndpointsTest {
     assertThat(endpoint.server()).hasHost("first.test");
     assertThat(endpoint.tlsServerName()).isEqualTo("first.test");
     assertThat(endpoint.namespace()).contains("shop");
-    assertThat(proof(endpoint).authorization()).contains("Bearer beside-b");
+    assertThat(credentials(endpoint).authorization()).contains("Bearer beside-b");
     assertThat(resolve(ClusterAccess.standard("main")).namespace()).isEmpty();
     assertRefused(
         () -> resolve(ClusterAccess.standard("other")), "no context 'other', only main, mine");
@@ -137,7 +139,7 @@ class EndpointsTest {
     assertThat(pod.server()).hasToString("https://[fd00::1]:443");
     assertThat(pod.namespace()).contains("shop");
     assertThat(pod.trust().getAcceptedIssuers()).hasSize(1);
-    assertThat(proof(pod).authorization()).contains("Bearer mounted");
+    assertThat(credentials(pod).authorization()).contains("Bearer mounted");
 
     write(".kube/config", kubeconfig(SERVER, ""));
     assertThat(resolve(ClusterAccess.standard()).server()).hasHost("api.test");
@@ -162,7 +164,7 @@ class EndpointsTest {
             """);
     assertThat(endpoint.server()).hasHost("main.test");
     assertThat(endpoint.tlsServerName()).isEqualTo("api");
-    assertThat(proof(endpoint).authorization()).contains("Bearer 0123");
+    assertThat(credentials(endpoint).authorization()).contains("Bearer 0123");
   }
 
   @Test
@@ -171,12 +173,12 @@ class EndpointsTest {
     write("token", "\uFEFFabc\r\n");
     String user = "tokenFile: token, client-certificate: both.pem, client-key: both.pem";
     Path file = write("config", "\uFEFF" + kubeconfig(SERVER, user).replace("\n", "\r\n"));
-    Credentials.Proof proof = proof(resolve(ClusterAccess.kubeconfig(file)));
-    assertThat(proof.authorization()).contains("Bearer abc");
-    assertThat(proof.certificate()).isPresent();
+    Credentials sent = credentials(resolve(ClusterAccess.kubeconfig(file)));
+    assertThat(sent.authorization()).contains("Bearer abc");
+    assertThat(sent.certificate()).isPresent();
 
     Files.writeString(file, kubeconfig(SERVER, user), StandardCharsets.UTF_16);
-    assertThat(proof(resolve(ClusterAccess.kubeconfig(file)))).isEqualTo(proof);
+    assertThat(credentials(resolve(ClusterAccess.kubeconfig(file)))).isEqualTo(sent);
     assertThat(resolve("\uFEFF" + kubeconfig(SERVER, "")).server()).hasHost("api.test");
   }
 
@@ -185,7 +187,8 @@ class EndpointsTest {
   void readsKeysInEachFormat(String name, String algorithm) throws IOException {
     String user =
         "client-certificate-data: %1$s, client-key-data: %1$s".formatted(base64(pem(name)));
-    ClientCertificate read = proof(resolve(kubeconfig(SERVER, user))).certificate().orElseThrow();
+    ClientCertificate read =
+        credentials(resolve(kubeconfig(SERVER, user))).certificate().orElseThrow();
     assertThat(read.getPrivateKey("client").getAlgorithm()).isEqualTo(algorithm);
   }
 
@@ -204,10 +207,10 @@ class EndpointsTest {
     Path token = write("token", "one");
     Endpoint endpoint = resolve(kubeconfig(SERVER, "token: overruled, tokenFile: " + token));
     write("token", "");
-    assertThat(proof(endpoint).authorization()).contains("Bearer one");
+    assertThat(credentials(endpoint).authorization()).contains("Bearer one");
     write("token", "two");
-    assertThat(proof(endpoint).authorization()).contains("Bearer two");
-    assertThat(endpoint + " " + proof(endpoint)).doesNotContain("two");
+    assertThat(credentials(endpoint).authorization()).contains("Bearer two");
+    assertThat(endpoint + " " + credentials(endpoint)).doesNotContain("two");
   }
 
   @Test
@@ -217,7 +220,7 @@ class EndpointsTest {
                 SERVER + ", extensions: [{name: x}], proxy-url: ''",
                 "username: a, password: b, as-user-extra: {}, auth-provider: null")
             + "- {name: unused, user: {auth-provider: {name: gcp}}}\n---\n";
-    assertThat(proof(resolve(yaml)).authorization()).contains("Basic " + base64("a:b"));
+    assertThat(credentials(resolve(yaml)).authorization()).contains("Basic " + base64("a:b"));
   }
 
   @ParameterizedTest
@@ -241,7 +244,7 @@ class EndpointsTest {
           $, certificate-authority: a, insecure-skip-tls-verify: true | cannot be set together
           $, insecure-skip-tls-verify: maybe | insecure-skip-tls-verify must be true or false
           $, tls-server-name: 'a b' | tls-server-name is not a host name
-          $, proxy-url: 'https://me:s3cr3t@proxy.test' | proxy-url must start with http:// or socks5://
+          $, proxy-url: 'ftp://me:s3cr3t@proxy.test' | proxy-url must start with http://, https:// or socks5://
           $, proxy-url: 'socks5://me:s3cr3t@proxy.test' | proxy-url cannot have a user name
           $, proxy_url: x | cluster 'c': proxy_url is not supported
           """)
@@ -255,7 +258,9 @@ class EndpointsTest {
       quoteCharacter = '`',
       textBlock =
           """
-          auth-provider: {name: oidc, config: {id-token: s3cr3t}} | user 'u': auth-provider is not supported
+          auth-provider: {name: gcp, config: {id-token: s3cr3t}} | user 'u', auth-provider: name must be oidc
+          auth-provider: {name: oidc, config: {id-token: s3cr3t}} | config: idp-issuer-url is missing
+          auth-provider: {name: oidc}, exec: {command: a} | exec cannot be set together with auth-provider
           token: "s3cr3t\\ns3cr3t" | token must be one line
           token: [s3cr3t] | token must be text
           token: s3cr3t, username: me | username cannot be set together with a token

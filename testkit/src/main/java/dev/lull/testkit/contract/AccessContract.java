@@ -200,6 +200,27 @@ abstract class AccessContract {
   }
 
   @Test
+  protected void goesThroughAnHttpsProxyThatItCanVerify() throws IOException {
+    try (TunnelProxy proxy = httpsProxy(cluster.authority().server("127.0.0.1"))) {
+      assertReachesServer(asAdmin().cluster("proxy-url", "https://ada:pw@" + proxy.address()));
+      assertThat(proxy.asked()).singleElement().asString().contains(base64("ada:pw"));
+    }
+    for (CertificateAuthority.Issued wrong :
+        List.of(
+            cluster.authority().server("other.test"),
+            new CertificateAuthority().server("127.0.0.1"))) {
+      try (TunnelProxy proxy = httpsProxy(wrong)) {
+        assertDistrustsServer(asAdmin().cluster("proxy-url", "https://ada:pw@" + proxy.address()));
+        assertThat(proxy.asked()).isEmpty();
+      }
+    }
+  }
+
+  private TunnelProxy httpsProxy(CertificateAuthority.Issued identity) throws IOException {
+    return new TunnelProxy(cluster.url().getPort(), identity.sslContext().getServerSocketFactory());
+  }
+
+  @Test
   void leavesItToASocksProxyToFindTheHost() throws IOException {
     try (TunnelProxy proxy = new TunnelProxy(cluster.url().getPort())) {
       assertReachesServer(

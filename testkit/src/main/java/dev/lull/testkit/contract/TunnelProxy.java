@@ -12,6 +12,7 @@ import java.util.concurrent.Callable;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import javax.net.ServerSocketFactory;
 
 /**
  * An HTTP and SOCKS5 proxy on loopback. It notes what it is asked for, and leads every tunnel to
@@ -20,12 +21,17 @@ import java.util.concurrent.Executors;
 final class TunnelProxy implements AutoCloseable {
   private static final int SOCKS5 = 5;
 
-  private final ServerSocket listener = new ServerSocket(0, 0, InetAddress.getLoopbackAddress());
+  private final ServerSocket listener;
   private final List<String> asked = new CopyOnWriteArrayList<>();
   private final ExecutorService threads = Executors.newCachedThreadPool();
   private final int targetPort;
 
   TunnelProxy(int targetPort) throws IOException {
+    this(targetPort, ServerSocketFactory.getDefault());
+  }
+
+  TunnelProxy(int targetPort, ServerSocketFactory listeners) throws IOException {
+    this.listener = listeners.createServerSocket(0, 0, InetAddress.getLoopbackAddress());
     this.targetPort = targetPort;
     inBackground(
         () -> {

@@ -2,6 +2,7 @@ package dev.lull.internal.kubeconfig;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
 
 import com.google.common.base.Throwables;
 import dev.lull.access.ClusterAccess;
@@ -12,6 +13,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Duration;
+import java.time.InstantSource;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -19,7 +21,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-class ExecCredentialsTest {
+class ExecPluginTest {
   private static final String REPLY =
       """
       echo '{"apiVersion": "client.authentication.k8s.io/v1", "kind": "ExecCredential",
@@ -29,7 +31,7 @@ class ExecCredentialsTest {
   @TempDir Path folder;
 
   /** A plugin beside its kubeconfig, which counts its runs in $RUNS. */
-  private Credentials plugin(String script, Duration timeout) throws IOException {
+  private CredentialProvider plugin(String script, Duration timeout) throws IOException {
     Path program =
         Files.writeString(
             folder.resolve("plugin"),
@@ -45,16 +47,16 @@ class ExecCredentialsTest {
     Path file =
         Files.writeString(
             folder.resolve("config"), EndpointsTest.kubeconfig("server: 'https://api.test'", user));
-    return new Endpoints(Map.of(), folder, timeout)
+    return new Endpoints(Map.of(), folder, timeout, InstantSource.system())
         .resolve(ClusterAccess.kubeconfig(file))
         .credentials();
   }
 
-  private Credentials plugin(String script) throws IOException {
+  private CredentialProvider plugin(String script) throws IOException {
     return plugin(script, Duration.ofSeconds(60));
   }
 
-  private static String bearer(Credentials credentials) throws IOException {
+  private static String bearer(CredentialProvider credentials) throws IOException {
     return credentials.current(() -> false).authorization().orElseThrow();
   }
 
@@ -70,9 +72,9 @@ class ExecCredentialsTest {
 
   @Test
   void runsAgainOnlyWhenItsCurrentTokenIsRejected() throws IOException {
-    Credentials credentials =
+    CredentialProvider credentials =
         plugin(REPLY.formatted("$RUNS", ", \"expirationTimestamp\": \"2999-01-01T00:00:00Z\""));
-    Credentials.Proof first = credentials.current(() -> false);
+    Credentials first = credentials.current(() -> false);
     assertThat(bearer(credentials)).isEqualTo("Bearer 1");
     credentials.rejected(first);
     assertThat(bearer(credentials)).isEqualTo("Bearer 2");
@@ -82,7 +84,7 @@ class ExecCredentialsTest {
 
   @Test
   void runsAgainWhenItsTokenExpires() throws IOException {
-    Credentials credentials =
+    CredentialProvider credentials =
         plugin(
             REPLY.formatted("$RUNS", ", \"expirationTimestamp\": \"2001-01-01T00:00:00+02:00\""));
     assertThat(List.of(bearer(credentials), bearer(credentials)))
@@ -91,7 +93,7 @@ class ExecCredentialsTest {
 
   @Test
   void oneRunOutlastsTheRequestsThatGiveUpOnIt() throws IOException {
-    try (Credentials credentials =
+    try (CredentialProvider credentials =
         plugin("until [ -e go ]; do sleep 0.05; done\n" + REPLY.formatted("$RUNS", ""))) {
       for (int i = 0; i < 3; i++) {
         assertThatThrownBy(() -> credentials.current(() -> true))
@@ -115,7 +117,7 @@ class ExecCredentialsTest {
           exec yes s3cr3t 2>&- | printed more than 1 MiB
           """)
   void saysHowItFailedWithoutQuotingIt(String script, String message) throws IOException {
-    Credentials credentials = plugin(script);
+    CredentialProvider credentials = plugin(script);
     assertThatThrownBy(() -> bearer(credentials))
         .isInstanceOf(IOException.class)
         .hasMessageContainingAll("./plugin", message)
@@ -124,14 +126,29 @@ class ExecCredentialsTest {
 
   @Test
   void hasATimeLimit() throws IOException {
-    Credentials credentials = plugin("exec sleep 600", Duration.ofMillis(200));
+    CredentialProvider credentials = plugin("exec sleep 600", Duration.ofMillis(200));
     assertThatThrownBy(() -> bearer(credentials))
         .hasMessageContaining("did not finish within 200 ms");
   }
 
   @Test
+  void closingKillsItAndItsChildren() throws Exception {
+    CredentialProvider credentials = plugin("sleep 600 & echo $! > new; mv new child; wait");
+    assertThatThrownBy(() -> credentials.current(() -> Files.exists(folder.resolve("child"))))
+        .isInstanceOf(InterruptedIOException.class);
+    long pid = Long.parseLong(Files.readString(folder.resolve("child")).strip());
+    ProcessHandle child = ProcessHandle.of(pid).orElseThrow();
+
+    credentials.close();
+
+    // Where nothing reaps orphans, a killed one stays listed, but without its command.
+    await().until(() -> child.info().command().isEmpty());
+    assertThatThrownBy(() -> bearer(credentials)).hasMessageContaining("closed");
+  }
+
+  @Test
   void givesTheHintWhenItIsNotInstalled() throws IOException {
-    Credentials credentials = plugin("");
+    CredentialProvider credentials = plugin("");
     Files.delete(folder.resolve("plugin"));
     assertThatThrownBy(() -> bearer(credentials))
         .hasMessage("The exec plugin ./plugin cannot be started. Get it");

@@ -24,6 +24,12 @@
       <artifactId>zjsonpatch</artifactId>
     </dependency>
     <dependency>
+      <!-- Serves the identity controller's token endpoint. -->
+      <groupId>org.eclipse.jetty</groupId>
+      <artifactId>jetty-server</artifactId>
+      <version>12.1.15</version>
+    </dependency>
+    <dependency>
       <groupId>dev.lull</groupId>
       <artifactId>lull-testkit</artifactId>
       <scope>test</scope>

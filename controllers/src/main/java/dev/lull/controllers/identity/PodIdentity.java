@@ -80,7 +80,7 @@ public final class PodIdentity implements AutoCloseable {
     if (server == null && settings.listen().isPresent()) {
       Tokens tokens = new Tokens(authoriser::requestToken, InstantSource.system());
       TokenEndpoint endpoint = new TokenEndpoint(authoriser, tokens, limits.newPodWait());
-      server = TokenServer.start(settings.listen().get(), limits, endpoint::answer);
+      server = new TokenServer(settings.listen().get(), limits, endpoint);
     }
     return Optional.ofNullable(server).map(TokenServer::address);
   }

@@ -1,13 +1,17 @@
 package dev.lull.controllers.identity;
 
-import dev.lull.controllers.identity.Answer.Status;
+import com.google.common.base.Strings;
+import dev.lull.controllers.identity.TokenResponse.Status;
 import dev.lull.model.ApiException;
 import java.net.InetAddress;
+import java.net.InetSocketAddress;
 import java.time.Duration;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
+import org.eclipse.jetty.http.HttpFields;
+import org.eclipse.jetty.server.Request;
+import org.eclipse.jetty.util.Fields;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -30,13 +34,34 @@ final class TokenEndpoint {
     this.newPodWait = newPodWait;
   }
 
-  Answer answer(InetAddress caller, Question question) throws InterruptedException {
-    Optional<Answer> fault = faultOf(question);
+  TokenResponse answer(Request request) throws InterruptedException {
+    Optional<TokenResponse> fault = faultOf(request);
     if (fault.isPresent()) {
       return fault.get();
     }
-    String audience = question.parameter("audience").orElseThrow();
-    Optional<String> identity = question.parameter("identity");
+    Fields query;
+    try {
+      query = Request.extractQueryParameters(request);
+    } catch (RuntimeException e) {
+      return Status.INVALID_REQUEST.because("The query has a bad escape");
+    }
+    if (query.stream().anyMatch(Fields.Field::hasMultipleValues)) {
+      return Status.INVALID_REQUEST.because("A parameter is given twice");
+    }
+    String audience = Strings.nullToEmpty(query.getValue("audience"));
+    if (audience.isEmpty() || !PARAMETERS.containsAll(query.getNames())) {
+      return Status.INVALID_REQUEST.because("Ask for ?audience=A[&identity=NAME]");
+    }
+    InetSocketAddress caller =
+        (InetSocketAddress) request.getConnectionMetaData().getRemoteSocketAddress();
+    return answer(
+        caller.getAddress(),
+        audience,
+        Optional.ofNullable(Strings.emptyToNull(query.getValue("identity"))));
+  }
+
+  private TokenResponse answer(InetAddress caller, String audience, Optional<String> identity)
+      throws InterruptedException {
     authoriser.awaitPodAt(caller, newPodWait);
     Verdict verdict = authoriser.decide(caller, audience, identity);
     if (!(verdict instanceof Verdict.Grant grant)) {
@@ -47,41 +72,36 @@ final class TokenEndpoint {
       // The API server may have taken long, and the grant may have been withdrawn meanwhile.
       Verdict now = authoriser.decide(caller, audience, identity);
       return now.equals(grant)
-          ? Answer.token(token.secret(), tokens.secondsLeft(token))
+          ? TokenResponse.token(token.secret(), tokens.secondsLeft(token))
           : refusal(caller, now);
     } catch (ApiException e) {
       return failure(grant, e);
     }
   }
 
-  /** What is wrong with a request, whoever sent it. */
-  private static Optional<Answer> faultOf(Question question) {
-    Map<String, String> headers = question.headers();
-    if (!question.path().equals("/v1/token")) {
+  /** What is wrong with a request's path, method or headers. */
+  private static Optional<TokenResponse> faultOf(Request request) {
+    HttpFields headers = request.getHeaders();
+    if (!"/v1/token".equals(request.getHttpURI().getPath())) {
       return Optional.of(Status.NOT_FOUND.because("The only route is /v1/token"));
     }
-    if (!question.method().equals("GET")) {
+    if (!request.getMethod().equals("GET")) {
       return Optional.of(Status.METHOD_NOT_ALLOWED.because("Use GET"));
     }
-    if (headers.containsKey("transfer-encoding")
-        || !headers.getOrDefault("content-length", "0").equals("0")) {
+    if (headers.contains("Transfer-Encoding") || request.getLength() > 0) {
       return Optional.of(Status.BODY_NOT_ALLOWED.because("Send no body"));
     }
-    if (headers.keySet().stream().anyMatch(name -> FORWARDING.matcher(name).find())) {
+    if (headers.stream().anyMatch(header -> FORWARDING.matcher(header.getLowerCaseName()).find())) {
       return Optional.of(Status.ACCESS_DENIED.because("Forwarded requests are refused"));
     }
     // A workload that is tricked into fetching a URL does not add this.
-    if (!"true".equalsIgnoreCase(headers.get("lull-identity"))) {
+    if (!"true".equalsIgnoreCase(String.join(",", headers.getValuesList("Lull-Identity")))) {
       return Optional.of(Status.INVALID_REQUEST.because("Send the header Lull-Identity: true"));
-    }
-    if (question.parameter("audience").isEmpty()
-        || !PARAMETERS.containsAll(question.parameters().keySet())) {
-      return Optional.of(Status.INVALID_REQUEST.because("Ask for ?audience=A[&identity=NAME]"));
     }
     return Optional.empty();
   }
 
-  private static Answer refusal(InetAddress caller, Verdict verdict) {
+  private static TokenResponse refusal(InetAddress caller, Verdict verdict) {
     if (verdict instanceof Verdict.Denied denied) {
       log.debug("Refused {}: {}", caller.getHostAddress(), denied.cause());
       return Status.ACCESS_DENIED.because("The caller has no such identity for this audience");
@@ -96,7 +116,7 @@ final class TokenEndpoint {
     return Status.TEMPORARILY_UNAVAILABLE.because("The agent is catching up with the cluster");
   }
 
-  private static Answer failure(Verdict.Grant grant, ApiException failure) {
+  private static TokenResponse failure(Verdict.Grant grant, ApiException failure) {
     if (failure.code() == 403) {
       return mayNotRequestIn(grant.account().namespace());
     }
@@ -104,7 +124,7 @@ final class TokenEndpoint {
         "The API server issued no token: " + failure.reason());
   }
 
-  private static Answer mayNotRequestIn(String namespace) {
+  private static TokenResponse mayNotRequestIn(String namespace) {
     return Status.SERVER_ERROR.because(
         "The agent may not request tokens in the namespace "
             + namespace

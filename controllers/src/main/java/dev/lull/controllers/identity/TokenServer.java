@@ -1,152 +1,123 @@
 package dev.lull.controllers.identity;
 
-import com.google.common.collect.HashMultiset;
-import com.google.common.collect.Multiset;
-import com.google.common.util.concurrent.Uninterruptibles;
-import java.io.Closeable;
+import com.google.common.base.Throwables;
+import dev.lull.controllers.identity.TokenResponse.Status;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.net.InetAddress;
 import java.net.InetSocketAddress;
-import java.net.ServerSocket;
-import java.net.Socket;
-import java.time.Duration;
-import java.util.HashSet;
-import java.util.Set;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
-import org.jspecify.annotations.Nullable;
+import java.nio.ByteBuffer;
+import org.eclipse.jetty.server.Handler;
+import org.eclipse.jetty.server.HttpConfiguration;
+import org.eclipse.jetty.server.HttpConnectionFactory;
+import org.eclipse.jetty.server.Request;
+import org.eclipse.jetty.server.Response;
+import org.eclipse.jetty.server.Server;
+import org.eclipse.jetty.server.ServerConnector;
+import org.eclipse.jetty.util.Callback;
+import org.eclipse.jetty.util.component.LifeCycle;
+import org.eclipse.jetty.util.thread.QueuedThreadPool;
+import org.eclipse.jetty.util.thread.ScheduledExecutorScheduler;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Accepts connections within the {@link Limits}, and gives each a thread for one request.
+ * Serves a {@link TokenEndpoint}, one request a connection.
  *
- * <p>Every Pod in a cluster can reach this, so no one of them may be able to fill it. That is why
- * it is not the JDK's HttpServer, which shows a caller's address only after its headers have
- * arrived, and takes its limits from properties of the whole process.
+ * <p>Every Pod can reach it, so each caller is limited from the moment it connects. That takes
+ * Jetty: the JDK's server shows a caller's address only after its headers have arrived.
  */
 final class TokenServer implements AutoCloseable {
   private static final Logger log = LoggerFactory.getLogger(TokenServer.class);
-  private static final Duration AFTER_FAILED_ACCEPT = Duration.ofMillis(250);
 
-  private final ServerSocket listener;
-  private final Limits limits;
-  private final Exchange.Handler handler;
-  private final Thread acceptor;
-  private final ExecutorService workers =
-      Executors.newCachedThreadPool(work -> daemon(work, "lull-identity-serve"));
-  private final Set<Socket> open = new HashSet<>();
-  private final Multiset<InetAddress> callers = HashMultiset.create();
+  private final Server server;
+  private final InetSocketAddress address;
 
-  private TokenServer(ServerSocket listener, Limits limits, Exchange.Handler handler) {
-    this.listener = listener;
-    this.limits = limits;
-    this.handler = handler;
-    this.acceptor = daemon(this::acceptAll, "lull-identity-accept");
-  }
+  /** Starts to listen, or throws an {@link UncheckedIOException}. */
+  TokenServer(InetSocketAddress wanted, Limits limits, TokenEndpoint endpoint) {
+    // Each admitted call may block, and Jetty keeps a few threads for itself.
+    QueuedThreadPool threads = new QueuedThreadPool(limits.connections() + 8, 2);
+    threads.setName("lull-identity");
+    threads.setDaemon(true);
+    threads.setStopTimeout(500);
+    server = new Server(threads, new ScheduledExecutorScheduler("lull-identity-timer", true), null);
 
-  static TokenServer start(InetSocketAddress address, Limits limits, Exchange.Handler handler) {
-    ServerSocket listener = null;
+    HttpConfiguration http = new HttpConfiguration();
+    http.setRequestHeaderSize(limits.requestBytes());
+    http.setPersistentConnectionsEnabled(false);
+    http.setSendServerVersion(false);
+    ServerConnector connector = new ServerConnector(server, 1, 1, new HttpConnectionFactory(http));
+    connector.setHost(wanted.getAddress().getHostAddress());
+    connector.setPort(wanted.getPort());
+    connector.setAcceptQueueSize(limits.connections());
+    // This ends the connection of a caller that has its answer and does not leave.
+    connector.setIdleTimeout(limits.requestTime().plusSeconds(1).toMillis());
+    ConnectionLimiter limiter = new ConnectionLimiter(limits, server.getScheduler());
+    connector.addEventListener(limiter);
+    server.addConnector(connector);
+
+    server.setHandler(
+        new Handler.Abstract() {
+          @Override
+          public boolean handle(Request request, Response response, Callback done) {
+            if (limiter.requestArrived(request.getConnectionMetaData().getConnection())) {
+              answer(endpoint, request, response, done);
+            } else {
+              done.failed(new Request.Handler.AbortException());
+            }
+            return true;
+          }
+        });
+    server.setErrorHandler(
+        (request, response, done) -> {
+          send(unreadable(response.getStatus(), limits), response, done);
+          return true;
+        });
     try {
-      listener = new ServerSocket();
-      listener.bind(address, limits.connections());
+      connector.open();
     } catch (IOException e) {
-      closeQuietly(listener);
       throw new UncheckedIOException(
           "The token endpoint cannot listen on %s:%d: %s"
-              .formatted(address.getHostString(), address.getPort(), e.getMessage()),
+              .formatted(
+                  wanted.getHostString(),
+                  wanted.getPort(),
+                  Throwables.getRootCause(e).getMessage()),
           e);
     }
-    TokenServer server = new TokenServer(listener, limits, handler);
-    server.acceptor.start();
-    return server;
+    address = new InetSocketAddress(wanted.getAddress(), connector.getLocalPort());
+    LifeCycle.start(server);
   }
 
   InetSocketAddress address() {
-    return (InetSocketAddress) listener.getLocalSocketAddress();
+    return address;
   }
 
   @Override
   public void close() {
-    closeQuietly(listener);
-    Uninterruptibles.joinUninterruptibly(acceptor);
-    // With the acceptor gone, no socket or thread is added.
-    synchronized (this) {
-      open.forEach(TokenServer::closeQuietly);
-    }
-    // No waiting for them: one that reads from the API server may not notice the interrupt.
-    workers.shutdownNow();
+    LifeCycle.stop(server);
   }
 
-  private void acceptAll() {
-    while (!listener.isClosed()) {
-      try {
-        Socket socket = listener.accept();
-        if (admit(socket)) {
-          workers.execute(() -> serve(socket));
-        } else {
-          turnAway(socket);
-        }
-      } catch (IOException e) {
-        if (!listener.isClosed()) {
-          log.warn("The token endpoint cannot accept a connection: {}", e.getMessage());
-          Uninterruptibles.sleepUninterruptibly(AFTER_FAILED_ACCEPT);
-        }
-      }
-    }
-  }
-
-  private synchronized boolean admit(Socket socket) {
-    InetAddress caller = socket.getInetAddress();
-    if (open.size() >= limits.connections()
-        || callers.count(caller) >= limits.connectionsPerAddress()) {
-      return false;
-    }
-    open.add(socket);
-    callers.add(caller);
-    return true;
-  }
-
-  private synchronized void release(Socket socket) {
-    open.remove(socket);
-    callers.remove(socket.getInetAddress());
-  }
-
-  private void serve(Socket socket) {
-    try (socket) {
-      new Exchange(socket, limits).run(handler);
-    } catch (IOException | InterruptedException e) {
-      // The caller has left or lingered, or the server is closing.
-    } finally {
-      release(socket);
-    }
-  }
-
-  /** Never blocks, since so short an answer fits in a new socket's buffer. */
-  private static void turnAway(Socket socket) {
-    try (socket) {
-      socket
-          .getOutputStream()
-          .write(Answer.Status.TOO_MANY_REQUESTS.because("Too many connections").bytes());
-    } catch (IOException e) {
-      // The caller has left.
-    }
-  }
-
-  private static Thread daemon(Runnable work, String name) {
-    Thread thread = new Thread(work, name);
-    thread.setDaemon(true);
-    return thread;
-  }
-
-  private static void closeQuietly(@Nullable Closeable socket) {
+  private static void answer(
+      TokenEndpoint endpoint, Request request, Response response, Callback done) {
+    request.addIdleTimeoutListener(waitingForTheApiServer -> false);
     try {
-      if (socket != null) {
-        socket.close();
-      }
-    } catch (IOException e) {
-      log.debug("A socket failed to close", e);
+      send(endpoint.answer(request), response, done);
+    } catch (InterruptedException closing) {
+      done.failed(new Request.Handler.AbortException());
+    } catch (RuntimeException e) {
+      log.error("The token endpoint failed", e);
+      send(Status.SERVER_ERROR.because("See the agent's log"), response, done);
     }
+  }
+
+  private static TokenResponse unreadable(int jettysCode, Limits limits) {
+    return jettysCode == 414 || jettysCode == 431
+        ? Status.REQUEST_TOO_LARGE.because("The limit is " + limits.requestBytes() + " bytes")
+        : Status.INVALID_REQUEST.because("This is no HTTP/1 request, or it is malformed");
+  }
+
+  private static void send(TokenResponse answer, Response response, Callback done) {
+    response.setStatus(answer.status().code());
+    answer.headers().forEach(response.getHeaders()::put);
+    response.write(true, ByteBuffer.wrap(answer.content()), done);
   }
 }

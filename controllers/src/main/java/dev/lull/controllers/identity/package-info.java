@@ -6,7 +6,7 @@
  * report on that: {@code Assignments} keeps an AssignedIdentity for each, and {@code Readiness}
  * writes the status of Identities and bindings. Neither grants anything.
  *
- * <p>A token request passes through {@code TokenServer} (sockets and limits), {@code TokenEndpoint}
+ * <p>A token request passes through {@code TokenServer} (HTTP and limits), {@code TokenEndpoint}
  * (the protocol), {@code Authoriser} (who calls, and what it may have) and {@code Tokens} (the only
  * class that may ask the API server).
  */

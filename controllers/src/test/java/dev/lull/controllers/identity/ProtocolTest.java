@@ -39,6 +39,7 @@ class ProtocolTest {
     for (String request :
         List.of(
             Caller.request(VAULT),
+            Caller.request(VAULT).replace("/v1", "http://lull/v1"),
             Caller.request(VAULT + "&identity=", "Content-Length: 0", "User-Agent: caf\u0145"),
             "GET /v1/token?identity=a&audience=api://x?y=z& HTTP/1.0\nlull-identity:True \n\n")) {
       assertThat(from(WEB).send(request).code()).as(request).isEqualTo(PASSED);
@@ -74,13 +75,14 @@ class ProtocolTest {
     "GET /v1/token?audience=a HTTP/1.1, Forwarded : x, 400, malformed",
     "hello, Lull-Identity: true, 400, HTTP/1",
     "GET /v1/token/x?audience=a HTTP/1.1, Lull-Identity: true, 404, /v1/token",
-    "GET http://127.0.0.1/v1/token?audience=a HTTP/1.1, Lull-Identity: true, 404, /v1/token",
+    "GET http://127.0.0.1/other?audience=a HTTP/1.1, Lull-Identity: true, 404, /v1/token",
+    "GET http://other.test/v1/token?audience=a HTTP/1.1, Lull-Identity: true, 400, malformed",
     "POST /v1/token?audience=a HTTP/1.1, Lull-Identity: true, 405, GET",
     "GET /v1/token?audience=a HTTP/1.1, Content-Length: 1000000000, 413, body",
     "GET /v1/token?audience=a HTTP/1.1, Transfer-Encoding: chunked, 413, body"
   })
   void saysWhatIsWrongWithARequest(String line, String header, int code, String advice) {
-    Response response = from(WEB).send(line + "\r\n" + header + "\r\n\r\n");
+    Response response = from(WEB).send(line + "\r\nHost: 127.0.0.1\r\n" + header + "\r\n\r\n");
     assertThat(response.code()).isEqualTo(code);
     assertThat(response.description()).contains(advice);
   }
@@ -123,6 +125,15 @@ class ProtocolTest {
       }
     }
     from(WEB).awaitCode(PASSED, VAULT);
+  }
+
+  @Test
+  void aCallerThatStaysAfterItsAnswerLosesItsPlace() throws IOException {
+    restart(Duration.ofMillis(500), 1, 1);
+    try (Socket staying = from(WEB).begin(Caller.request(VAULT))) {
+      Response.from(staying);
+      from(OTHER).awaitCode(PASSED, VAULT);
+    }
   }
 
   @Test

@@ -10,14 +10,18 @@ import java.util.Optional;
  * The objects of one {@link Source}, with this process's own writes already in them. No read sends
  * a request, and each decodes a fresh copy.
  *
- * <p>Unknown is not absent: a read throws {@link IllegalStateException} until the first list is
- * complete, and {@link IllegalArgumentException} if a wanted object does not fit the type. Use
- * {@link #raw} to deal with such objects one by one.
+ * <p>A read throws {@link IllegalStateException} until the first list is complete. An object that
+ * does not fit the type never passes for absent: {@link #get} throws, and the lists leave it out,
+ * report it in {@link Health#problems}, and have the calling reconcile's deletes refused.
  *
  * @param <U> the type that objects are decoded into
  */
 public interface Cache<U> {
-  /** One object. The key's cluster is ignored. */
+  /**
+   * One object. The key's cluster is ignored.
+   *
+   * @throws IllegalArgumentException if it does not fit the type
+   */
   Optional<U> get(Key key);
 
   /** Every object, in no particular order. */
@@ -28,6 +32,9 @@ public interface Cache<U> {
 
   /** The objects that an index of the source files under this value. */
   List<U> byIndex(String index, String value);
+
+  /** The objects that do not fit the type, which the lists leave out. It decodes every object. */
+  List<RawObject> unreadable();
 
   /** The same cache without decoding, which is far cheaper when metadata is enough. */
   Cache<RawObject> raw();

@@ -35,11 +35,16 @@ public interface Cluster extends AutoCloseable {
    * on any other object or version.
    *
    * @return the live object; from a cache that keeps part of it, that part
+   * @throws IllegalArgumentException if the intent was read from a source that keeps only part of
+   *     each object
    */
   @CanIgnoreReturnValue
   <U> U apply(U intent, ApplyOption... options);
 
-  /** Whether {@link #apply} would skip this intent, given this live object. Sends nothing. */
+  /**
+   * Whether {@link #apply} would skip this intent, given this live object. Sends nothing, so it may
+   * be false for a Secret whose values the live object lacks.
+   */
   boolean isApplied(Object intent, RawObject live);
 
   /**
@@ -52,7 +57,8 @@ public interface Cluster extends AutoCloseable {
   /**
    * Deletes an object that was read earlier, with its dependents in the background. Fails with 409
    * if it has been changed since, and does nothing if it is gone, replaced or already terminating.
-   * Refused while one of the controller's declared caches is not current.
+   * Refused while one of the controller's declared caches is not current, and in a reconcile whose
+   * lists left out an object that does not fit its class.
    */
   void delete(Object target);
 

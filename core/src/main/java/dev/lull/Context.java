@@ -20,7 +20,7 @@ public interface Context<T> {
     return object().key();
   }
 
-  /** The declared cache that decodes into this type. */
+  /** The declared cache that decodes into this type. Several sources of one type read as one. */
   <U> Cache<U> cache(Class<U> type);
 
   /** The cached objects of an {@link Declaration#owns owned} type that this object controls. */
@@ -30,8 +30,8 @@ public interface Context<T> {
    * As {@link Cluster#apply}, with this object as the child's controlling owner. A child without a
    * namespace gets this object's.
    *
-   * @throws dev.lull.model.ApiException with the reason {@code AlreadyOwned}, if an object of that
-   *     name exists that another object controls, or that this controller did not make
+   * @throws dev.lull.model.AlreadyOwnedException if an object of that name exists that another
+   *     object controls, or that this controller did not make
    */
   @CanIgnoreReturnValue
   <U> U apply(U child);

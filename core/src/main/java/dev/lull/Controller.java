@@ -40,4 +40,12 @@ public interface Controller<T> {
 
   /** Runs once if {@link #start} did, after the last reconcile has ended. */
   default void stop() {}
+
+  /**
+   * The class that gives the default name and the reconciled type. A proxy forwards this call, so
+   * it answers with its target's class. Override it only in a wrapper of your own.
+   */
+  default Class<?> controllerClass() {
+    return getClass();
+  }
 }

@@ -14,10 +14,16 @@ import java.util.function.Function;
 public interface Declaration<T> {
   /**
    * Names the controller in metrics and logs, and as field manager. The default is the class's
-   * name, as {@code site-builder} for {@code SiteBuilder}. Renaming changes who owns applied
-   * fields.
+   * name, as {@code site-builder} for {@code SiteBuilder}. After a rename, the controller takes
+   * over the fields that it applied to its children.
    */
   void name(String name);
+
+  /**
+   * Takes over the fields that were applied under these earlier names or field managers. Needed for
+   * objects that are not children, on which nothing shows that both names are one controller.
+   */
+  void formerNames(String... names);
 
   /** Narrows the reconciled objects, or names their kind. By default they are all of type T. */
   @CanIgnoreReturnValue

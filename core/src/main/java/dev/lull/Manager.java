@@ -57,7 +57,11 @@ public interface Manager extends AutoCloseable {
   /** Waits until the manager is closed. It is closed when the JVM shuts down, as on SIGTERM. */
   void awaitShutdown() throws InterruptedException;
 
-  /** Stops everything and waits for it. May be called again, and from any thread. */
+  /**
+   * Starts no more reconciles, gives the running ones {@link Timing#SHUTDOWN_GRACE} to finish with
+   * the Lease held, then stops everything and waits for it. May be called again, and from any
+   * thread.
+   */
   @Override
   void close();
 

@@ -9,8 +9,10 @@ import dev.lull.model.RawObject;
 import dev.lull.spi.Selection;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Function;
 
 /**
@@ -48,15 +50,40 @@ public final class Source<U> {
     return new Source<>(type, Selection.all(kind), Map.of());
   }
 
-  /** Only one namespace. */
+  /**
+   * Only one namespace.
+   *
+   * @throws IllegalArgumentException if this source is limited to another one already
+   */
   public Source<U> inNamespace(String namespace) {
     checkArgument(!namespace.isEmpty(), "The namespace of a source cannot be empty");
+    checkArgument(
+        List.of("", namespace).contains(selection.namespace()),
+        "inNamespace(\"%s\") was called on %s. A source has one namespace or all; declare one source for each",
+        namespace,
+        this);
     return with(selection.inNamespace(namespace));
   }
 
-  /** Only objects whose labels match. One that stops matching looks deleted. */
+  /**
+   * Only objects whose labels match this selector, and any earlier one. An object that stops
+   * matching looks deleted.
+   */
   public Source<U> labelled(LabelSelector selector) {
-    return with(selection.labelled(selector));
+    Map<String, String> labels = new HashMap<>(selection.labels().matchLabels());
+    Set<LabelSelector.Requirement> expressions =
+        new LinkedHashSet<>(selection.labels().matchExpressions());
+    expressions.addAll(selector.matchExpressions());
+    selector
+        .matchLabels()
+        .forEach(
+            (label, value) ->
+                checkArgument(
+                    labels.computeIfAbsent(label, first -> value).equals(value),
+                    "labelled(%s) contradicts %s, so no object could match",
+                    selector,
+                    this));
+    return with(selection.labelled(new LabelSelector(labels, List.copyOf(expressions))));
   }
 
   /** Only objects whose field, such as {@code spec.nodeName}, has this value. */
@@ -69,13 +96,14 @@ public final class Source<U> {
     return with(selection.where(new Selection.Field(field, false, value)));
   }
 
-  /** Only {@code metadata}; the server sends nothing else. */
+  /** Only {@code metadata}; the server sends nothing else. Such an object cannot be applied. */
   public Source<U> metadataOnly() {
     return keeping("/metadata");
   }
 
   /**
-   * Only these fields, beside finalizers and what {@link RawObject} shows.
+   * Only these fields, beside finalizers and what {@link RawObject} shows. The others read as
+   * absent, so such an object cannot be applied.
    *
    * @param pointers JSON pointers; one that leads through a list applies to each of its items
    */
@@ -120,11 +148,9 @@ public final class Source<U> {
     return selection;
   }
 
-  /** The index functions, each decoding the object that it is given. */
-  public Map<String, Function<RawObject, Collection<String>>> indexes() {
-    Map<String, Function<RawObject, Collection<String>>> decoding = new HashMap<>();
-    indexes.forEach((name, values) -> decoding.put(name, object -> values.apply(object.as(type))));
-    return decoding;
+  /** The index functions, by name. */
+  public Map<String, Function<U, ? extends Collection<String>>> indexes() {
+    return indexes;
   }
 
   private Source<U> with(Selection narrower) {

@@ -6,7 +6,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** A request that the API server refused, or that got no answer. Holds no credentials. */
-public final class ApiException extends RuntimeException {
+public sealed class ApiException extends RuntimeException permits AlreadyOwnedException {
   private final int code;
   private final String reason;
   private final List<String> fields;

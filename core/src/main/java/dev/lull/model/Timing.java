@@ -20,6 +20,8 @@ public enum Timing {
   RETRY_MIN("PT0.005S"),
   /** The longest wait after a failed reconcile. */
   RETRY_MAX("PT1000S"),
+  /** The longest wait before a child that was somebody else's is tried again. */
+  ALREADY_OWNED_RETRY("PT10S"),
   /** How long one reconcile may take. */
   RECONCILE_TIMEOUT("PT5M"),
   /** How often every object is reconciled without a cause. Zero means never. */
@@ -36,6 +38,8 @@ public enum Timing {
   LEASE_RETRY("PT2S"),
   /** How long an Event is not repeated. */
   EVENT_REPEAT("PT10M"),
+  /** How long closing a manager lets running reconciles finish. Zero interrupts them at once. */
+  SHUTDOWN_GRACE("PT20S"),
   /** How long closing waits for a thread that ignores its interrupt. */
   SHUTDOWN_TIMEOUT("PT30S");
 

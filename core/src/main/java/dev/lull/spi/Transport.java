@@ -4,6 +4,7 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.URI;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
@@ -64,15 +65,15 @@ public interface Transport extends AutoCloseable {
    * A reply.
    *
    * @param code the HTTP status
-   * @param headers finds the first value of a header, whatever the case of its name
+   * @param headers finds every value of a header, whatever the case of its name
    * @param body streams with back-pressure. A transport leaves it as it was sent: Lull asks for
    *     compression, and undoes it. Closing it releases the connection
    */
-  record Response(int code, Function<String, Optional<String>> headers, InputStream body)
+  record Response(int code, Function<String, List<String>> headers, InputStream body)
       implements Closeable {
     /** The first value of a header, whatever the case of its name. */
     public Optional<String> header(String name) {
-      return headers.apply(name);
+      return headers.apply(name).stream().findFirst();
     }
 
     @Override

@@ -2,9 +2,11 @@ package dev.lull.testkit;
 
 import static com.google.common.base.Preconditions.checkArgument;
 import static com.google.common.base.Preconditions.checkState;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.net.UrlEscapers;
+import dev.lull.internal.json.ApplyBody;
 import dev.lull.model.Json;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -172,7 +174,8 @@ public final class Admin {
 
   private ObjectNode applyOne(String namespace, JsonNode object) {
     String path = path(namespace, object) + "?force=true&fieldManager=" + USER_AGENT;
-    ObjectNode applied = succeed("PATCH", path, "application/apply-patch+yaml", object.toString());
+    String body = new String(ApplyBody.encode(object), UTF_8);
+    ObjectNode applied = succeed("PATCH", path, ApplyBody.CONTENT_TYPE, body);
     if (applied.path("kind").asString().equals("CustomResourceDefinition")) {
       awaitServed(applied);
     }

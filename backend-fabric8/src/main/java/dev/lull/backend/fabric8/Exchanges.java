@@ -15,7 +15,7 @@ import io.fabric8.kubernetes.client.http.HttpResponse;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.net.InetSocketAddress;
-import java.util.Optional;
+import java.util.List;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
@@ -66,7 +66,7 @@ final class Exchanges {
     try {
       HttpResponse<AsyncBody> response = pending.get();
       body.start(response.body(), cancellation);
-      return new Transport.Response(response.code(), name -> header(response, name), body);
+      return new Transport.Response(response.code(), name -> headers(response, name), body);
     } catch (InterruptedException e) {
       cancellation.cancel();
       Thread.currentThread().interrupt();
@@ -88,10 +88,10 @@ final class Exchanges {
         root instanceof CancellationException ? "Cancelled" : root.toString(), failure);
   }
 
-  private static Optional<String> header(HttpResponse<?> response, String name) {
+  private static List<String> headers(HttpResponse<?> response, String name) {
     return response.headers().entrySet().stream()
         .filter(header -> header.getKey().equalsIgnoreCase(name))
         .flatMap(header -> header.getValue().stream())
-        .findFirst();
+        .toList();
   }
 }

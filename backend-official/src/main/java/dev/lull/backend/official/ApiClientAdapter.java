@@ -104,10 +104,7 @@ final class ApiClientAdapter implements HttpAdapter {
       throw new InterruptedIOException("Interrupted");
     }
     pinged = response.protocol() == Protocol.HTTP_2;
-    return new Transport.Response(
-        response.code(),
-        name -> response.headers(name).stream().findFirst(),
-        response.body().byteStream());
+    return new Transport.Response(response.code(), response::headers, response.body().byteStream());
   }
 
   /** Declares what OkHttp, being Kotlin, throws undeclared while it waits for a connection. */

@@ -33,6 +33,7 @@ final class Agent implements AutoCloseable {
         .timing(Timing.REQUEST_TIMEOUT, Duration.ofMinutes(5))
         .timing(Timing.DISCOVERY_REFRESH, Duration.ofHours(1))
         .timing(Timing.WATCH_TIMEOUT, Duration.ofHours(1))
+        .timing(Timing.SHUTDOWN_GRACE, Duration.ZERO)
         .timing(Timing.RECONNECT_MIN, Duration.ofMillis(50))
         .timing(Timing.RECONNECT_MAX, Duration.ofMillis(400))
         .timing(Timing.RETRY_MAX, Duration.ofMillis(400))

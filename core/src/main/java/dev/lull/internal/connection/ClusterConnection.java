@@ -5,7 +5,6 @@ import static com.google.common.base.Preconditions.checkArgument;
 import dev.lull.internal.http.ApiCalls;
 import dev.lull.internal.http.ApiRequest;
 import dev.lull.internal.http.Reply;
-import dev.lull.internal.write.ComparingWriter;
 import dev.lull.internal.write.LiveObjects;
 import dev.lull.internal.write.ObjectWriter;
 import dev.lull.model.Json;
@@ -41,7 +40,7 @@ public final class ClusterConnection implements Connection {
     this.liveObjects = new LiveObjects(calls, discovery, informers.objects());
     this.queues = replaced(WorkQueues.class, backend.workQueues(this));
     this.status = replaced(StatusPatcher.class, backend.statusPatcher(this));
-    this.writer = new ComparingWriter(liveObjects);
+    this.writer = new ObjectWriter(liveObjects);
   }
 
   /** The implementation behind a connection that a backend hands back. */
@@ -111,7 +110,7 @@ public final class ClusterConnection implements Connection {
                 request.body().length == 0 ? null : Json.MAPPER.readTree(request.body()),
                 request.method().equals("GET") ? ApiRequest.Lane.READ : ApiRequest.Lane.WRITE,
                 timeout));
-    return new Transport.Response(reply.code(), reply::header, reply);
+    return new Transport.Response(reply.code(), reply::headers, reply);
   }
 
   @Override

@@ -27,6 +27,7 @@ public final class ApiCalls {
   private final ConnectionSettings settings;
   private final TokenBucket rateLimit;
   private final SharedMeters meters;
+  private final ServerWarnings warnings;
 
   /** Calls that end when the settings' scope closes. The caller still owns the transport. */
   public ApiCalls(Transport transport, ConnectionSettings settings) {
@@ -35,6 +36,7 @@ public final class ApiCalls {
     double rate = settings.requestsPerSecond();
     this.rateLimit = new TokenBucket(rate, 2 * rate, Ticker.systemTicker());
     this.meters = new SharedMeters(settings.meters(), settings.scope());
+    this.warnings = new ServerWarnings(settings.cluster(), meters);
   }
 
   /** The cluster's settings. */
@@ -78,8 +80,7 @@ public final class ApiCalls {
     Map<String, String> headers = new HashMap<>(request.headers());
     headers.putIfAbsent("Accept", "application/json");
     headers.put("User-Agent", USER_AGENT);
-    byte[] body =
-        request.body() == null ? new byte[0] : Json.MAPPER.writeValueAsBytes(request.body());
+    byte[] body = request.encodedBody();
     admit(request);
     Transport.Call call =
         transport.newCall(new Transport.Request(request.method(), request.target(), headers, body));
@@ -92,6 +93,7 @@ public final class ApiCalls {
       throw e;
     }
     count(request, Integer.toString(reply.code()));
+    reply.headers("Warning").forEach(header -> warnings.report(request, header));
     return reply;
   }
 

@@ -1,5 +1,7 @@
 package dev.lull.internal.http;
 
+import dev.lull.internal.json.ApplyBody;
+import dev.lull.model.Json;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
@@ -51,6 +53,15 @@ public record ApiRequest(
   /** A copy in another lane. */
   public ApiRequest in(Lane other) {
     return new ApiRequest(method, target, headers, body, other, timeout);
+  }
+
+  byte[] encodedBody() {
+    if (body == null) {
+      return new byte[0];
+    }
+    return ApplyBody.CONTENT_TYPE.equals(headers.get("Content-Type"))
+        ? ApplyBody.encode(body)
+        : Json.MAPPER.writeValueAsBytes(body);
   }
 
   /** The method and path. The body may hold a secret. */

@@ -69,6 +69,11 @@ public final class Reply extends InputStream implements Cancellable {
     return requireNonNull(response).header(name);
   }
 
+  /** Every value of a header. */
+  public List<String> headers(String name) {
+    return requireNonNull(response).headers().apply(name);
+  }
+
   /** This reply if its status is 2xx; else closes it and throws the server's reason. */
   public Reply successful() {
     if (code() / 100 == 2) {

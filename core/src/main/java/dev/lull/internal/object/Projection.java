@@ -40,6 +40,10 @@ final class Projection {
     return root;
   }
 
+  boolean isWhole() {
+    return whole;
+  }
+
   /** What is kept of a field; null if nothing is. */
   @Nullable Projection of(String field) {
     return whole ? this : children.get(field);

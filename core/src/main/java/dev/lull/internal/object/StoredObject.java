@@ -12,6 +12,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.node.ObjectNode;
@@ -118,6 +119,11 @@ public final class StoredObject implements RawObject {
     return Optional.ofNullable(applied.get(manager));
   }
 
+  /** The field managers that have applied it through Lull. */
+  public Set<String> appliers() {
+    return applied.keySet();
+  }
+
   /** Whether another object from the same parser says exactly the same. */
   public boolean sameAs(StoredObject other) {
     return version == other.version
@@ -182,7 +188,14 @@ public final class StoredObject implements RawObject {
 
   @Override
   public <T> T as(Class<T> type) {
-    return type == RawObject.class ? type.cast(this) : Models.decode(this, json.unpack(), type);
+    if (type == RawObject.class) {
+      return type.cast(this);
+    }
+    T decoded = Models.decode(this, json.unpack(), type);
+    if (!isWhole()) {
+      PartialObjects.remember(decoded);
+    }
+    return decoded;
   }
 
   /** Names the object and shows nothing of it, since it may be a Secret. */

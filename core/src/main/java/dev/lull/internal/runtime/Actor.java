@@ -1,11 +1,17 @@
 package dev.lull.internal.runtime;
 
+import com.google.common.cache.CacheBuilder;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.lull.internal.metrics.SharedMeters;
+import dev.lull.internal.object.AppliedFields;
+import dev.lull.internal.object.StoredObject;
 import dev.lull.internal.thread.Scope;
+import dev.lull.internal.write.FieldManager;
 import io.micrometer.core.instrument.Counter;
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Who uses a {@link Cluster}: a controller, within its declarations, or the application. */
@@ -16,21 +22,27 @@ final class Actor {
   private final String fieldManager;
   private final @Nullable Declarations<?> declarations;
   private final SharedMeters meters;
+  private final Set<String> formerNames;
+  private final Set<String> managersInUse;
 
-  Actor(
-      String name, @Nullable Declarations<?> declarations, ManagerSettings settings, Scope scope) {
+  /** The UIDs of the children whose fields this process has taken over. */
+  private final Set<String> takenOver =
+      Collections.newSetFromMap(
+          CacheBuilder.newBuilder().maximumSize(100_000).<String, Boolean>build().asMap());
+
+  Actor(String name, @Nullable Declarations<?> declarations, RunningManager manager, Scope scope) {
+    ManagerSettings settings = manager.settings();
     this.name = name;
     this.fieldManager = settings.fieldManager().isEmpty() ? name : settings.fieldManager();
     this.declarations = declarations;
     this.meters = new SharedMeters(settings.meters(), scope);
+    this.formerNames = declarations == null ? Set.of() : declarations.formerNames();
+    this.managersInUse = manager.fieldManagers();
+    managersInUse.add(fieldManager);
     for (String verb : VERBS) {
       counter(verb, true);
       counter(verb, false);
     }
-  }
-
-  static Actor unrestricted(ManagerSettings settings, Scope scope) {
-    return new Actor("lull", null, settings, scope);
   }
 
   String name() {
@@ -39,6 +51,27 @@ final class Actor {
 
   String fieldManager() {
     return fieldManager;
+  }
+
+  /** The field manager with its former names, which for a child need not be declared. */
+  FieldManager applying(boolean child) {
+    return new FieldManager(
+        fieldManager,
+        (live, other) -> formerNames.contains(other) || (child && wasController(live, other)),
+        live -> takenOver.add(live.uid()));
+  }
+
+  /**
+   * Whether another name made this object a child, before this controller ever applied it. That is
+   * this controller before a rename, unless the name is still in use here. An object is taken over
+   * only once, so that two live operators cannot take it from each other without end.
+   */
+  private boolean wasController(StoredObject child, String other) {
+    String owned = child.appliedBy(other).map(AppliedFields::fieldSet).orElse("");
+    return child.appliedBy(fieldManager).isEmpty()
+        && !managersInUse.contains(other)
+        && !takenOver.contains(child.uid())
+        && Parent.controllerOf(child).filter(parent -> owned.contains(parent.uid())).isPresent();
   }
 
   Optional<Declarations<?>> declarations() {

@@ -16,7 +16,10 @@ import dev.lull.spi.Written;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -41,6 +44,10 @@ final class Attempt {
   private final Instant started;
   private final long startedNanos = System.nanoTime();
   private final List<Write> writes = new ArrayList<>();
+  private final List<Written> changes = new ArrayList<>();
+  private final Set<Trigger> deferred = new LinkedHashSet<>();
+  private final Map<String, String> leftOut = new HashMap<>();
+  private @Nullable Duration repeatWithin;
 
   Attempt(WorkQueue.Work<Key> work, long term, List<Trigger> triggers, Instant started) {
     this.started = started;
@@ -64,6 +71,9 @@ final class Attempt {
   }
 
   void wrote(String verb, Target target, Written written) {
+    if (written.changed() && changes.size() < OwnWrites.LIMIT) {
+      changes.add(written);
+    }
     if (makeRoom(written.sent())) {
       RawObject after = written.changed() ? written.after() : null;
       List<String> fields =
@@ -88,7 +98,40 @@ final class Attempt {
     }
   }
 
-  /** What was sent says more than what was skipped. */
+  /** Notes that a list left out an object that does not fit its class. */
+  void leftOut(RawObject object) {
+    leftOut.put(object.uid(), object.toString());
+  }
+
+  /**
+   * Why a delete might rest on an object's seeming absence. Deleting that object itself does not.
+   */
+  Optional<String> incompleteRead(Target deleted) {
+    return leftOut.containsKey(deleted.uid())
+        ? Optional.empty()
+        : leftOut.values().stream().findAny().map(object -> object + " does not fit its class");
+  }
+
+  /** Has the key run again after this delay at the latest, whatever the outcome. */
+  void repeatWithin(Duration delay) {
+    repeatWithin = delay;
+  }
+
+  Optional<Duration> repeatWithin() {
+    return Optional.ofNullable(repeatWithin);
+  }
+
+  /** The writes that changed something. */
+  List<Written> changes() {
+    return changes;
+  }
+
+  /** The changes that arrived while it ran. The loop's lock guards them. */
+  Set<Trigger> deferred() {
+    return deferred;
+  }
+
+  /** Whether another write can be remembered. A sent one displaces a skipped one. */
   private boolean makeRoom(boolean sent) {
     if (writes.size() == REMEMBERED_WRITES && sent) {
       int skipped = Iterables.indexOf(writes, write -> !write.shown().sent());

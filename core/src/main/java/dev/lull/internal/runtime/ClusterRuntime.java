@@ -39,6 +39,7 @@ final class ClusterRuntime {
   private final Transport transport;
   private final ClusterConnection connection;
   private final EventRecorder events;
+  private final UnreadableObjects unreadable;
   private final List<ControllerRunner<?>> controllers = new CopyOnWriteArrayList<>();
   private final Map<String, WorkLoop> loops = new ConcurrentHashMap<>();
   private final Set<ClusterRuntime> connected = ConcurrentHashMap.newKeySet();
@@ -75,6 +76,7 @@ final class ClusterRuntime {
             manager.settings().timings().of(Timing.EVENT_REPEAT),
             manager.settings().clock(),
             Ticker.systemTicker());
+    this.unreadable = new UnreadableObjects(connection.informers().objects());
     connection.informers().onFreshnessChange(this::freshnessChanged);
   }
 
@@ -96,6 +98,10 @@ final class ClusterRuntime {
 
   EventRecorder events() {
     return events;
+  }
+
+  UnreadableObjects unreadable() {
+    return unreadable;
   }
 
   boolean isHome() {
@@ -204,8 +210,13 @@ final class ClusterRuntime {
     return busy.stream();
   }
 
+  /** Whether a reconcile or a loop's task is running, other than the caller. */
+  boolean hasRunningWork() {
+    return loops.values().stream().anyMatch(WorkLoop::hasRunningWork);
+  }
+
   List<String> problems() {
-    List<String> problems = new ArrayList<>();
+    List<String> problems = new ArrayList<>(unreadable.problems());
     connection
         .informers()
         .freshness()

@@ -16,6 +16,7 @@ import dev.lull.access.ClusterAccess;
 import dev.lull.discovery.ApiCatalog;
 import dev.lull.discovery.DiscoverySource;
 import dev.lull.internal.codec.Models;
+import dev.lull.internal.object.PartialObjects;
 import dev.lull.internal.object.StoredObject;
 import dev.lull.internal.write.ObjectWriter;
 import dev.lull.internal.write.StatusIntent;
@@ -31,6 +32,7 @@ import dev.lull.spi.Target;
 import dev.lull.spi.Written;
 import java.time.InstantSource;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.LongSupplier;
@@ -64,31 +66,39 @@ final class ClusterView implements Cluster {
 
   @Override
   public <U> U apply(U intent, ApplyOption... options) {
-    return like(intent, applyManifest(Models.manifest(intent), List.of(options), any -> {}));
+    ObjectNode manifest = intentOf(intent);
+    List<ApplyOption> chosen = List.of(options);
+    Supplier<Written> write;
+    if (chosen.contains(ApplyOption.HAND_OVER)) {
+      write = () -> writer.share(manifest, actor.fieldManager() + "-handover");
+    } else if (chosen.contains(ApplyOption.CREATE_ONLY)) {
+      write = () -> writer.create(manifest, actor.fieldManager());
+    } else {
+      boolean force = !chosen.contains(ApplyOption.NO_FORCE);
+      write = () -> writer.apply(manifest, actor.applying(/* child= */ false), force, any -> {});
+    }
+    return like(intent, applied(manifest, write));
   }
 
-  Written applyManifest(ObjectNode manifest, List<ApplyOption> options, Consumer<RawObject> vet) {
-    Target target = Target.of(name(), manifest);
-    require("patch", target, "");
-    String manager = actor.fieldManager();
-    if (options.contains(ApplyOption.HAND_OVER)) {
-      return recorded("apply", target, () -> writer.share(manifest, manager + "-handover"));
-    }
-    if (options.contains(ApplyOption.CREATE_ONLY)) {
-      return recorded("apply", target, () -> writer.create(manifest, manager));
-    }
-    boolean force = !options.contains(ApplyOption.NO_FORCE);
-    return recorded("apply", target, () -> writer.apply(manifest, manager, force, vet));
+  /**
+   * Applies a manifest that has a controlling owner, unless the check of the live object throws.
+   */
+  Written applyChild(ObjectNode manifest, Consumer<StoredObject> check) {
+    return applied(
+        manifest, () -> writer.apply(manifest, actor.applying(/* child= */ true), true, check));
   }
 
   @Override
   public boolean isApplied(Object intent, RawObject live) {
-    return writer.isApplied(Models.manifest(intent), actor.fieldManager(), live);
+    return writer.isApplied(Models.manifest(intent), actor.applying(/* child= */ false), live);
   }
 
-  /** Whether this actor has ever applied the object. */
-  boolean hasApplied(RawObject live) {
-    return ((StoredObject) live).appliedBy(actor.fieldManager()).isPresent();
+  /**
+   * Whether this caller has ever applied the object, under its present or a declared former name.
+   */
+  boolean hasApplied(StoredObject live) {
+    return live.appliedBy(actor.fieldManager()).isPresent()
+        || !actor.applying(/* child= */ false).formerNamesOn(live).isEmpty();
   }
 
   @Override
@@ -107,9 +117,13 @@ final class ClusterView implements Cluster {
   public void delete(Object object) {
     Target target = targetOf(object);
     require("delete", target, "");
-    Optional<String> doubt = actor.declarations().flatMap(Declarations::doubt);
-    if (doubt.isPresent()) {
-      throw new ApiException("Stale", target + " is not deleted while " + doubt.get(), null);
+    Optional<String> unknown =
+        actor
+            .declarations()
+            .flatMap(Declarations::staleCache)
+            .or(() -> Attempt.current().flatMap(attempt -> attempt.incompleteRead(target)));
+    if (unknown.isPresent()) {
+      throw new ApiException("Stale", target + " is not deleted while " + unknown.get(), null);
     }
     recorded("delete", target, () -> writer.delete(target));
   }
@@ -155,15 +169,12 @@ final class ClusterView implements Cluster {
     Target all = new Target(source.kind(), Key.of(source.selection().namespace(), ""), "", "");
     require("watch", all, "");
     require("list", all, "");
-    Informers.Registration registration =
-        cluster
-            .connection()
-            .informers()
-            .register(new Owner(actor, owner), source.selection(), source.indexes());
+    CacheView.Watch watch =
+        CacheView.Watch.open(cluster, new Owner(actor, owner), source, Map.of());
     if (!listener.equals(Listener.NONE)) {
-      registration.listen(handlerFor(listener));
+      watch.registration().listen(handlerFor(listener));
     }
-    return new CacheView<>(source.type(), () -> registration);
+    return new CacheView<>(source.type(), List.of(watch));
   }
 
   @Override
@@ -224,6 +235,15 @@ final class ClusterView implements Cluster {
     cluster.close();
   }
 
+  /** The manifest of an object that is to be applied. */
+  static ObjectNode intentOf(Object object) {
+    ObjectNode manifest = Models.manifest(object);
+    if (PartialObjects.isPartial(object)) {
+      throw PartialObjects.refusal(Target.of("", manifest));
+    }
+    return manifest;
+  }
+
   /** The object after a write, in the class that the caller used. */
   @SuppressWarnings("unchecked") // A class's instances are all of the caller's type.
   static <U> U like(U given, Written written) {
@@ -240,6 +260,12 @@ final class ClusterView implements Cluster {
       return Target.of(raw);
     }
     return Target.of(name(), Models.manifest(object));
+  }
+
+  private Written applied(ObjectNode manifest, Supplier<Written> write) {
+    Target target = Target.of(name(), manifest);
+    require("patch", target, "");
+    return recorded("apply", target, write);
   }
 
   private void require(String verb, Target target, String subresource) {

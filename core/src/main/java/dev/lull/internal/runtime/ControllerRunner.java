@@ -2,6 +2,7 @@ package dev.lull.internal.runtime;
 
 import dev.lull.Outcome;
 import dev.lull.internal.thread.Signal;
+import dev.lull.model.Change;
 import dev.lull.model.Freshness;
 import dev.lull.model.Key;
 import dev.lull.model.RawObject;
@@ -31,6 +32,7 @@ final class ControllerRunner<T> {
   private final ClusterView view;
   private final WorkLoop loop;
   private final Signal advancing;
+  private final BlockedParents blocked = new BlockedParents();
 
   /** Keys that the controller has seen and has yet to hear are gone. */
   private final Set<Key> reconciled = ConcurrentHashMap.newKeySet();
@@ -38,7 +40,7 @@ final class ControllerRunner<T> {
   private final AtomicBoolean opened = new AtomicBoolean();
   private final AtomicBoolean started = new AtomicBoolean();
   private volatile String startFailure = "";
-  private volatile long fedTerm;
+  private volatile long listeningTerm;
 
   ControllerRunner(ClusterRuntime cluster, Declarations<T> declared) {
     ManagerSettings settings = cluster.manager().settings();
@@ -46,13 +48,14 @@ final class ControllerRunner<T> {
     this.declared = declared;
     this.timings = settings.timings();
     this.view =
-        new ClusterView(cluster, new Actor(declared.name(), declared, settings, cluster.scope()));
+        new ClusterView(
+            cluster, new Actor(declared.name(), declared, cluster.manager(), cluster.scope()));
     this.advancing = new Signal(cluster.scope(), "start " + declared.name(), this::advance);
     WorkLoop.Plan plan =
         new WorkLoop.Plan(
             declared.primary().source().kind().name(),
             declared.workersOr(settings.workers()),
-            () -> term() == fedTerm ? fedTerm : 0,
+            () -> term() == listeningTerm ? listeningTerm : 0,
             this::reconcile);
     this.loop = cluster.loop(declared.name(), plan);
   }
@@ -60,7 +63,7 @@ final class ControllerRunner<T> {
   /** Starts the caches. */
   void open() {
     if (!opened.getAndSet(true)) {
-      declared.sources().forEach(source -> source.register(cluster.connection().informers()));
+      declared.open(cluster);
       wake();
     }
   }
@@ -79,7 +82,7 @@ final class ControllerRunner<T> {
 
   /** Says so if the controller has yet to be told of its objects. */
   Optional<String> waiting() {
-    return fedTerm != 0 && fedTerm == term()
+    return listeningTerm != 0 && listeningTerm == term()
         ? Optional.empty()
         : Optional.of(declared.name() + " waits to lead or for its caches");
   }
@@ -106,18 +109,22 @@ final class ControllerRunner<T> {
   private void advance() {
     // In this order: a term is published only after its catch-up has made the caches not current.
     long term = term();
-    boolean current = declared.doubt().isEmpty();
+    boolean current = declared.staleCache().isEmpty();
     if (current && !started.get()) {
       start();
     }
-    if (started.get() && term != fedTerm) {
-      declared.sources().forEach(DeclaredSource::stopFeeding);
-      fedTerm = 0;
+    if (started.get() && term != listeningTerm) {
+      declared.sources().forEach(DeclaredSource::stopListening);
+      listeningTerm = 0;
       if (current && term != 0) {
-        declared.sources().forEach(source -> source.feed(loop, () -> triggerAll("missed changes")));
+        declared
+            .sources()
+            .forEach(
+                source ->
+                    source.listen(loop, this::retryBlocked, () -> triggerAll("missed changes")));
         reconciled.forEach(key -> loop.triggerInBackground(key, "leading again"));
         // Only now may workers start: a change after a reconcile's read must find every handler.
-        fedTerm = term;
+        listeningTerm = term;
         loop.dispatch();
       }
     }
@@ -153,7 +160,7 @@ final class ControllerRunner<T> {
   }
 
   private void triggerAll(String cause) {
-    if (fedTerm != 0) {
+    if (listeningTerm != 0) {
       declared
           .primary()
           .raw()
@@ -163,12 +170,24 @@ final class ControllerRunner<T> {
     }
   }
 
+  private void retryBlocked(Change change) {
+    blocked.freedBy(change).forEach(parent -> loop.trigger(parent, change));
+  }
+
+  private void block(Key parent, RawObject obstacle) {
+    blocked.add(parent, obstacle);
+    // The obstacle may lack the labels that the owned source selects, so no watch reports its end.
+    Attempt.current()
+        .ifPresent(attempt -> attempt.repeatWithin(timings.of(Timing.ALREADY_OWNED_RETRY)));
+  }
+
   private Outcome reconcile(Key key) throws Exception {
+    blocked.remove(key);
     boolean certain = declared.primary().freshness().isCurrent();
     Optional<RawObject> found = declared.primary().raw().get(key);
     if (found.isPresent()) {
       reconciled.add(key);
-      return new Reconciliation<>(declared, view, found.get()).run();
+      return new Reconciliation<>(declared, view, found.get(), this::block).run();
     }
     if (!certain) {
       return Outcome.requeueAfter(timings.of(Timing.RECONNECT_MIN).multipliedBy(4));

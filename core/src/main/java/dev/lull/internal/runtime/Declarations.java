@@ -4,7 +4,6 @@ import static com.google.common.base.Preconditions.checkArgument;
 import static com.google.common.base.Preconditions.checkState;
 import static java.util.Objects.requireNonNull;
 
-import com.google.common.base.Ascii;
 import com.google.common.reflect.TypeToken;
 import dev.lull.Controller;
 import dev.lull.Declaration;
@@ -14,30 +13,32 @@ import dev.lull.Source;
 import dev.lull.discovery.ApiCatalog;
 import dev.lull.model.Key;
 import dev.lull.model.Kind;
-import dev.lull.model.OwnerReference;
 import dev.lull.model.RawObject;
 import dev.lull.spi.Selection;
 import dev.lull.spi.Target;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
-import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.node.ObjectNode;
 
 /** What one controller has declared. */
 final class Declarations<T> implements Declaration<T> {
-  private static final Pattern WORD_BREAK =
-      Pattern.compile("(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])");
 
   record Finalizer<T>(String name, CleanUp<T> cleanUp) {}
 
   private final Controller<T> controller;
+  private final Class<?> controllerClass;
+  private final Set<String> formerNames = new HashSet<>();
   private final List<DeclaredSource<?>> sources = new ArrayList<>();
   private final Rights rights = new Rights(this);
   private String name;
@@ -50,11 +51,8 @@ final class Declarations<T> implements Declaration<T> {
 
   private Declarations(Controller<T> controller) {
     this.controller = controller;
-    Class<?> type = controller.getClass();
-    this.name =
-        type.isHidden()
-            ? ""
-            : Ascii.toLowerCase(WORD_BREAK.matcher(type.getSimpleName()).replaceAll("-"));
+    this.controllerClass = Names.authorsClass(controller);
+    this.name = Names.of(controllerClass);
   }
 
   static <T> Declarations<T> of(Controller<T> controller) {
@@ -70,26 +68,35 @@ final class Declarations<T> implements Declaration<T> {
   }
 
   @Override
+  public void formerNames(String... names) {
+    Stream.of(names).forEach(former -> formerNames.add(Names.checked("former name", former)));
+  }
+
+  @Override
   public Declared<T> reconciles(Source<T> source) {
     checkArgument(primary == null, "A controller reconciles one source, but %s declares two", name);
-    primary = add(new DeclaredSource<>(source, object -> List.of(object.key()), false));
+    primary = add(source, false).triggering(object -> List.of(object.key()));
     return primary;
   }
 
   @Override
   public <U> Declared<U> owns(Source<U> source) {
-    return add(new DeclaredSource<>(source, this::controllingOwner, true));
+    return add(source, true).triggering(this::controllingOwner);
   }
 
   @Override
   public <U> Declared<U> watches(Source<U> source, Function<U, ? extends Collection<Key>> mapping) {
-    return add(
-        new DeclaredSource<>(source, object -> mapping.apply(object.as(source.type())), false));
+    DeclaredSource<U> watched = add(source, false);
+    return watched.triggering(
+        object ->
+            watched.decoded(List.of(object)).stream()
+                .flatMap(decoded -> mapping.apply(decoded).stream())
+                .toList());
   }
 
   @Override
   public <U> Declared<U> reads(Source<U> source) {
-    return add(new DeclaredSource<>(source, null, false));
+    return add(source, false);
   }
 
   @Override
@@ -137,6 +144,10 @@ final class Declarations<T> implements Declaration<T> {
     return name;
   }
 
+  Set<String> formerNames() {
+    return formerNames;
+  }
+
   DeclaredSource<T> primary() {
     return requireNonNull(primary);
   }
@@ -165,6 +176,20 @@ final class Declarations<T> implements Declaration<T> {
     return rights;
   }
 
+  /** Starts the caches. Sources of one class keep each other's fields, so they can read as one. */
+  void open(ClusterRuntime cluster) {
+    for (DeclaredSource<?> declared : sources) {
+      Source<?> source = declared.source();
+      declared.open(
+          cluster,
+          sources.stream()
+              .map(DeclaredSource::source)
+              .filter(other -> other.type() == source.type() && other.kind().equals(source.kind()))
+              .flatMap(other -> other.selection().kept().stream())
+              .toArray(String[]::new));
+    }
+  }
+
   /** Owners' keys depend on the reconciled kind's scope, which only discovery knows. */
   void learnScope(ApiCatalog catalog) {
     catalog
@@ -172,19 +197,26 @@ final class Declarations<T> implements Declaration<T> {
         .ifPresent(found -> primaryIsNamespaced = found.namespaced());
   }
 
-  /** Why the declared caches cannot all be believed, if they cannot. */
-  Optional<String> doubt() {
+  /** Names a declared cache that is not current, if there is one. */
+  Optional<String> staleCache() {
     return sources.stream()
         .filter(declared -> !declared.freshness().isCurrent())
         .map(declared -> declared.source() + " is out of step: " + declared.freshness().reason())
         .findFirst();
   }
 
-  /** The one declared source of a type, among those that pass the test. */
-  @SuppressWarnings("unchecked") // Checked against the source's own class.
-  <U> DeclaredSource<U> sourceOf(Class<U> type, Predicate<DeclaredSource<?>> test, String verb) {
+  /**
+   * The declared sources of a type that pass the test, as one cache.
+   *
+   * @param verb the declaration to advise if there is none
+   */
+  <U> CacheView<U> cacheOf(Class<U> type, Predicate<DeclaredSource<?>> test, String verb) {
     List<DeclaredSource<?>> found =
-        sources.stream().filter(declared -> declared.source().type() == type).filter(test).toList();
+        sources.stream()
+            .filter(declared -> declared.source().type() == type)
+            .filter(test)
+            .sorted(Comparator.comparing(declared -> !declared.isWhole()))
+            .toList();
     String simple = type.getSimpleName();
     checkState(
         !found.isEmpty(),
@@ -194,11 +226,11 @@ final class Declarations<T> implements Declaration<T> {
         verb,
         type == RawObject.class ? "Source.of(kind)" : simple + ".class");
     checkState(
-        found.size() == 1,
-        "%s declares %s more than once; read from the Declared that each returned",
+        found.stream().map(declared -> declared.source().kind()).distinct().count() == 1,
+        "%s reads several kinds as %s; read from the Declared that each declaration returned",
         name,
         simple);
-    return (DeclaredSource<U>) found.get(0);
+    return new CacheView<>(type, found.stream().map(CacheView::first).toList());
   }
 
   /** A child that its own source does not select would never be watched or repaired. */
@@ -220,7 +252,8 @@ final class Declarations<T> implements Declaration<T> {
         owned);
   }
 
-  private <U> DeclaredSource<U> add(DeclaredSource<U> declared) {
+  private <U> DeclaredSource<U> add(Source<U> source, boolean owned) {
+    DeclaredSource<U> declared = new DeclaredSource<>(source, owned);
     sources.add(declared);
     return declared;
   }
@@ -244,19 +277,18 @@ final class Declarations<T> implements Declaration<T> {
   @SuppressWarnings("unchecked") // It is the type argument of a Controller<T>.
   private Class<T> reconciledType() {
     Class<?> type =
-        TypeToken.of(controller.getClass())
+        TypeToken.of(controllerClass)
             .resolveType(Controller.class.getTypeParameters()[0])
             .getRawType();
     checkArgument(
         type != Object.class && type != RawObject.class,
         "%s does not show what it reconciles; add reconciles(source) to declare()",
-        controller.getClass().getName());
+        controllerClass.getName());
     return (Class<T>) type;
   }
 
   private List<Key> controllingOwner(RawObject child) {
-    return child.owners().stream()
-        .filter(OwnerReference::controller)
+    return Parent.controllerOf(child).stream()
         .filter(
             owner ->
                 isSameType(Kind.of(owner.apiVersion(), owner.kind()), primary().source().kind()))

@@ -1,13 +1,11 @@
 package dev.lull.internal.runtime;
 
-import dev.lull.Cache;
 import dev.lull.Declared;
 import dev.lull.Loop;
 import dev.lull.RbacRule;
 import dev.lull.Source;
 import dev.lull.internal.codec.Models;
 import dev.lull.model.Change;
-import dev.lull.model.Freshness;
 import dev.lull.model.Key;
 import dev.lull.model.OwnerReference;
 import dev.lull.model.RawObject;
@@ -17,37 +15,29 @@ import java.util.Collection;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** One declared source: what it allows, what it triggers and, once started, its cache. */
-final class DeclaredSource<U> implements Declared<U> {
+final class DeclaredSource<U> extends CacheView<U> implements Declared<U> {
   static final String BY_OWNER = "lull.dev/owner";
 
-  private static final Freshness NOT_STARTED =
-      new Freshness(Freshness.State.SYNCING, "its controller has not started");
-
   private final Source<U> source;
-  private final @Nullable Function<RawObject, ? extends Collection<Key>> mapping;
   private final boolean owned;
-  private final CacheView<U> cache;
+  private @Nullable Function<RawObject, ? extends Collection<Key>> mapping;
   private Predicate<Change> filter = change -> true;
   private boolean writable;
   private boolean statusWritable;
-  private volatile Informers.@Nullable Registration registration;
 
-  DeclaredSource(
-      Source<U> source,
-      @Nullable Function<RawObject, ? extends Collection<Key>> mapping,
-      boolean owned) {
+  DeclaredSource(Source<U> source, boolean owned) {
+    super(source.type(), new CopyOnWriteArrayList<>());
     this.source = source;
-    this.mapping = mapping;
     this.owned = owned;
     this.writable = owned;
-    this.cache = new CacheView<>(source.type(), this::registration);
   }
 
   @Override
@@ -68,34 +58,10 @@ final class DeclaredSource<U> implements Declared<U> {
     return this;
   }
 
-  @Override
-  public Optional<U> get(Key key) {
-    return cache.get(key);
-  }
-
-  @Override
-  public List<U> all() {
-    return cache.all();
-  }
-
-  @Override
-  public List<U> inNamespace(String namespace) {
-    return cache.inNamespace(namespace);
-  }
-
-  @Override
-  public List<U> byIndex(String index, String value) {
-    return cache.byIndex(index, value);
-  }
-
-  @Override
-  public Cache<RawObject> raw() {
-    return cache.raw();
-  }
-
-  @Override
-  public Freshness freshness() {
-    return registration == null ? NOT_STARTED : cache.freshness();
+  /** Has each change trigger the keys that its old and new states map to. */
+  DeclaredSource<U> triggering(Function<RawObject, ? extends Collection<Key>> keys) {
+    mapping = keys;
+    return this;
   }
 
   Source<U> source() {
@@ -104,6 +70,10 @@ final class DeclaredSource<U> implements Declared<U> {
 
   boolean isOwned() {
     return owned;
+  }
+
+  boolean isWhole() {
+    return source.selection().kept().isEmpty();
   }
 
   String plural() {
@@ -126,44 +96,44 @@ final class DeclaredSource<U> implements Declared<U> {
     return rules;
   }
 
-  void register(Informers informers) {
-    Map<String, Function<RawObject, Collection<String>>> indexes = source.indexes();
-    if (owned) {
-      indexes.put(
-          BY_OWNER,
-          object ->
-              object.owners().stream()
-                  .filter(OwnerReference::controller)
-                  .map(OwnerReference::uid)
-                  .toList());
-    }
-    registration = informers.register(this, source.selection(), indexes);
+  /** Starts the cache. If the source keeps only some fields, it keeps these too. */
+  void open(ClusterRuntime cluster, String... alsoKept) {
+    Source<U> widened = isWhole() ? source : source.keeping(alsoKept);
+    Function<RawObject, Collection<String>> byOwner =
+        object -> Parent.controllerOf(object).map(OwnerReference::uid).stream().toList();
+    watches().add(Watch.open(cluster, this, widened, owned ? Map.of(BY_OWNER, byOwner) : Map.of()));
   }
 
-  /** Triggers the loop for every present object and each later change. */
-  void feed(Loop loop, Runnable onMerged) {
+  /**
+   * Triggers the loop for every present object and each later change.
+   *
+   * @param onChange hears of each change, whatever the filter says
+   * @param onMerged is run if changes were missed
+   */
+  void listen(Loop loop, Consumer<Change> onChange, Runnable onMerged) {
     if (mapping == null) {
       return;
     }
-    registration()
-        .listen(
-            new Informers.Handler() {
-              @Override
-              public void changed(Change change) {
-                if (filter.test(change)) {
-                  trigger(loop, change);
-                }
-              }
+    Informers.Handler handler =
+        new Informers.Handler() {
+          @Override
+          public void changed(Change change) {
+            onChange.accept(change);
+            if (filter.test(change)) {
+              trigger(loop, change);
+            }
+          }
 
-              @Override
-              public void merged() {
-                onMerged.run();
-              }
-            });
+          @Override
+          public void merged() {
+            onMerged.run();
+          }
+        };
+    first().registration().listen(handler);
   }
 
-  void stopFeeding() {
-    registration().stopListening();
+  void stopListening() {
+    first().registration().stopListening();
   }
 
   private void trigger(Loop loop, Change change) {
@@ -171,7 +141,7 @@ final class DeclaredSource<U> implements Declared<U> {
     try {
       addKeys(change.after(), keys);
     } finally {
-      // Each state is mapped even if the other is broken, and what was found is triggered.
+      // If the mapping throws for one state, the keys of the other are still triggered.
       try {
         addKeys(change.before(), keys);
       } finally {
@@ -184,13 +154,5 @@ final class DeclaredSource<U> implements Declared<U> {
     if (object != null && mapping != null) {
       keys.addAll(mapping.apply(object));
     }
-  }
-
-  private Informers.Registration registration() {
-    Informers.Registration present = registration;
-    if (present == null) {
-      throw new IllegalStateException(source + " cannot be read: " + NOT_STARTED.reason());
-    }
-    return present;
   }
 }

@@ -120,7 +120,8 @@ public final class ManagerBuilder extends Manager.Builder {
   @Override
   public ManagerBuilder timing(Timing timing, Duration value) {
     checkArgument(
-        !value.isNegative() && (!value.isZero() || timing == Timing.RESYNC),
+        !value.isNegative()
+            && (!value.isZero() || timing == Timing.RESYNC || timing == Timing.SHUTDOWN_GRACE),
         "%s must be above zero, not %s",
         timing,
         value);

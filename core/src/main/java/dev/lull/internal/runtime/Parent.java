@@ -5,7 +5,7 @@ import static com.google.common.base.Preconditions.checkArgument;
 import dev.lull.discovery.ApiCatalog;
 import dev.lull.discovery.ApiResource;
 import dev.lull.internal.codec.Models;
-import dev.lull.model.ApiException;
+import dev.lull.model.AlreadyOwnedException;
 import dev.lull.model.Kind;
 import dev.lull.model.OwnerReference;
 import dev.lull.model.RawObject;
@@ -14,17 +14,18 @@ import java.util.List;
 import java.util.Optional;
 import tools.jackson.databind.node.ObjectNode;
 
-/** A reconciled object as the owner of children: what it marks them with, and which it may take. */
+/** A reconciled object as the controlling owner of children. */
 record Parent(RawObject object) {
-  /** The reason of a refusal that no retry mends until somebody acts. */
-  static final String NOT_OURS = "AlreadyOwned";
+  static Optional<OwnerReference> controllerOf(RawObject child) {
+    return child.owners().stream().filter(OwnerReference::controller).findFirst();
+  }
 
   /**
    * Puts a child's manifest in this object's namespace and under its control.
    *
    * @param blocking whether a deletion in the foreground waits for the child
    */
-  void stamp(ObjectNode child, ApiCatalog apis, boolean blocking) {
+  void setAsOwner(ObjectNode child, ApiCatalog apis, boolean blocking) {
     ObjectNode metadata = child.withObjectProperty("metadata");
     Target target = Target.of(object.key().cluster(), child);
     if (!object.namespace().isEmpty()) {
@@ -57,14 +58,11 @@ record Parent(RawObject object) {
    * @param claimable whether it may be taken if nobody controls it
    */
   void requireOwn(RawObject live, boolean claimable) {
-    Optional<OwnerReference> controller =
-        live.owners().stream().filter(OwnerReference::controller).findFirst();
-    // By name, not UID: what a deleted or restored namesake left behind is this object's.
-    if (controller.isPresent() && !isNamedBy(controller.get())) {
-      throw refusal(live, "belongs to " + controller.get().kind() + " " + controller.get().name());
-    }
-    if (!claimable && live.owners().stream().noneMatch(this::isNamedBy)) {
-      throw refusal(live, "exists, and this controller did not make it; context.adopt takes it");
+    OwnerReference controller = controllerOf(live).orElse(null);
+    // Compared by name, not UID, so that a re-created or restored parent keeps its children.
+    if ((controller != null && !isNamedBy(controller))
+        || (!claimable && live.owners().stream().noneMatch(this::isNamedBy))) {
+      throw new AlreadyOwnedException(live.kind(), live.key(), controller);
     }
   }
 
@@ -74,10 +72,5 @@ record Parent(RawObject object) {
 
   private boolean isNamed(Kind kind, String name) {
     return Declarations.isSameType(kind, object.kind()) && name.equals(object.name());
-  }
-
-  private static ApiException refusal(RawObject live, String why) {
-    String message = live.kind().name() + " " + live.key() + " " + why;
-    return new ApiException(409, NOT_OURS, message, List.of(), null);
   }
 }

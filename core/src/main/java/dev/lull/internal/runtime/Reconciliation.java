@@ -5,8 +5,10 @@ import dev.lull.Cache;
 import dev.lull.Cluster;
 import dev.lull.Context;
 import dev.lull.Outcome;
-import dev.lull.internal.codec.Models;
+import dev.lull.internal.object.StoredObject;
+import dev.lull.model.AlreadyOwnedException;
 import dev.lull.model.Json;
+import dev.lull.model.Key;
 import dev.lull.model.RawObject;
 import dev.lull.spi.Target;
 import dev.lull.spi.Written;
@@ -16,6 +18,7 @@ import java.util.Collections;
 import java.util.Deque;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import tools.jackson.databind.JsonNode;
@@ -25,18 +28,34 @@ import tools.jackson.databind.node.ObjectNode;
 final class Reconciliation<T> implements Context<T> {
   private final Declarations<T> declared;
   private final ClusterView cluster;
+  private final BiConsumer<Key, RawObject> onBlocked;
   private RawObject object;
 
   /** The object as it was read, and each version that only this pass's writes lie between. */
   private final Deque<String> ownVersions = new ArrayDeque<>(1);
 
-  Reconciliation(Declarations<T> declared, ClusterView cluster, RawObject object) {
+  /** The callback hears of this object's key and of each object that is in a child's way. */
+  Reconciliation(
+      Declarations<T> declared,
+      ClusterView cluster,
+      RawObject object,
+      BiConsumer<Key, RawObject> onBlocked) {
+    this.onBlocked = onBlocked;
     this.declared = declared;
     this.cluster = cluster;
     this.object = object;
   }
 
   Outcome run() throws Exception {
+    try {
+      return reconcileOrCleanUp();
+    } catch (AlreadyOwnedException e) {
+      warning(e.reason(), "" + e.getMessage());
+      throw e;
+    }
+  }
+
+  private Outcome reconcileOrCleanUp() throws Exception {
     Declarations.Finalizer<T> finalizer = declared.finalizer().orElse(null);
     if (object.terminating() && finalizer != null) {
       return finalizersOf(object).contains(finalizer.name()) ? cleanUp(finalizer) : Outcome.done();
@@ -61,21 +80,19 @@ final class Reconciliation<T> implements Context<T> {
 
   @Override
   public <U> Cache<U> cache(Class<U> type) {
-    return declared.sourceOf(type, any -> true, "reads");
+    return declared.cacheOf(type, any -> true, "reads");
   }
 
   @Override
   public <U> List<U> owned(Class<U> type) {
-    return declared
-        .sourceOf(type, DeclaredSource::isOwned, "owns")
-        .raw()
-        .byIndex(DeclaredSource.BY_OWNER, object.uid())
-        .stream()
-        // Anyone can write any UID into an owner reference, in a namespace of their own.
-        .filter(
-            child -> object.namespace().isEmpty() || child.namespace().equals(object.namespace()))
-        .map(child -> child.as(type))
-        .toList();
+    CacheView<U> cache = declared.cacheOf(type, DeclaredSource::isOwned, "owns");
+    return cache.decoded(
+        cache.raw().byIndex(DeclaredSource.BY_OWNER, object.uid()).stream()
+            // Anyone can write any UID into an owner reference, in a namespace of their own.
+            .filter(
+                child ->
+                    object.namespace().isEmpty() || child.namespace().equals(object.namespace()))
+            .toList());
   }
 
   @Override
@@ -106,11 +123,19 @@ final class Reconciliation<T> implements Context<T> {
 
   private <U> U applyChild(U child, boolean adopting) {
     Parent parent = new Parent(object);
-    ObjectNode manifest = Models.manifest(child);
-    parent.stamp(manifest, cluster.apis(), /* blocking= */ declared.ownsAnything());
+    ObjectNode manifest = ClusterView.intentOf(child);
+    parent.setAsOwner(manifest, cluster.apis(), /* blocking= */ declared.ownsAnything());
     declared.requireSelected(manifest);
-    Consumer<RawObject> vet = live -> parent.requireOwn(live, adopting || cluster.hasApplied(live));
-    return ClusterView.like(child, cluster.applyManifest(manifest, List.of(), vet));
+    Consumer<StoredObject> check =
+        live -> {
+          try {
+            parent.requireOwn(live, adopting || cluster.hasApplied(live));
+          } catch (AlreadyOwnedException e) {
+            onBlocked.accept(object.key(), live);
+            throw e;
+          }
+        };
+    return ClusterView.like(child, cluster.applyChild(manifest, check));
   }
 
   private synchronized Target afterOwnWrites(Target target) {
@@ -160,7 +185,11 @@ final class Reconciliation<T> implements Context<T> {
   }
 
   private T decoded() {
-    return object.as(declared.primary().source().type());
+    return declared
+        .primary()
+        .first()
+        .unreadable()
+        .decode(object, declared.primary().source().type());
   }
 
   private static List<String> finalizersOf(RawObject object) {

@@ -21,6 +21,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CountDownLatch;
@@ -36,6 +37,7 @@ final class RunningManager implements Manager, LeaseElection.Observer {
   private final History history = new History();
   private final RightOfWay rightOfWay = new RightOfWay(Ticker.systemTicker());
   private final Map<String, ClusterRuntime> clusters = new ConcurrentHashMap<>();
+  private final Set<String> fieldManagers = ConcurrentHashMap.newKeySet();
   private final ClusterRuntime home;
   private final Cluster unrestricted;
   private final @Nullable LeaseElection election;
@@ -48,7 +50,7 @@ final class RunningManager implements Manager, LeaseElection.Observer {
     this.root = root;
     this.electing = root.child();
     this.home = new ClusterRuntime(this, null, "", root.child(), settings.backend(), transport);
-    this.unrestricted = new ClusterView(home, Actor.unrestricted(settings, root));
+    this.unrestricted = new ClusterView(home, new Actor("lull", null, this, root));
     Key lease = settings.lease();
     // With calls of its own, which outlive the home cluster's so that the Lease can be released.
     this.election =
@@ -126,6 +128,15 @@ final class RunningManager implements Manager, LeaseElection.Observer {
 
   Map<String, ClusterRuntime> clusters() {
     return clusters;
+  }
+
+  /** The names under which this manager's controllers write. */
+  Set<String> fieldManagers() {
+    return fieldManagers;
+  }
+
+  boolean isClosing() {
+    return closing.get();
   }
 
   void wakeAll() {
@@ -228,6 +239,7 @@ final class RunningManager implements Manager, LeaseElection.Observer {
     boolean interrupted = Thread.interrupted();
     try {
       progressed();
+      awaitRunningWork();
       home.stopWork();
       electing.close();
       if (election != null) {
@@ -240,6 +252,15 @@ final class RunningManager implements Manager, LeaseElection.Observer {
       if (interrupted) {
         Thread.currentThread().interrupt();
       }
+    }
+  }
+
+  /** No loop starts work once closing has begun, but caches, writes and the Lease go on. */
+  private void awaitRunningWork() {
+    long deadline = System.nanoTime() + settings.timings().of(Timing.SHUTDOWN_GRACE).toNanos();
+    while (System.nanoTime() - deadline < 0
+        && clusters.values().stream().anyMatch(ClusterRuntime::hasRunningWork)) {
+      Uninterruptibles.sleepUninterruptibly(Duration.ofMillis(5));
     }
   }
 

@@ -9,23 +9,37 @@ import org.jspecify.annotations.Nullable;
 /**
  * One cause of a reconcile. It holds no object, since thousands of them may wait in a queue.
  *
- * @param version the object's version that the change made, by which a write's echo is known
+ * @param uid of the object that changed; empty for other causes
+ * @param previousVersion its version before the change; empty if it came into or left the cache
+ * @param version the version that the change made
  */
-record Trigger(String cause, @Nullable Kind kind, @Nullable Key key, String version) {
+record Trigger(
+    String cause,
+    @Nullable Kind kind,
+    @Nullable Key key,
+    String uid,
+    String previousVersion,
+    String version) {
   private static final Trigger LISTED = of("found by the first list");
 
   static Trigger of(String cause) {
-    return new Trigger(cause, null, null, "");
+    return new Trigger(cause, null, null, "", "", "");
   }
 
   static Trigger of(Change change) {
     if (change.initial()) {
       return LISTED;
     }
+    RawObject before = change.before();
     RawObject object = change.object();
-    String cause =
-        change.before() == null ? "created" : change.after() == null ? "deleted" : "changed";
-    return new Trigger(cause, object.kind(), object.key(), object.resourceVersion());
+    String cause = before == null ? "created" : change.after() == null ? "deleted" : "changed";
+    String previous = before == null || change.after() == null ? "" : before.resourceVersion();
+    return new Trigger(
+        cause, object.kind(), object.key(), object.uid(), previous, object.resourceVersion());
+  }
+
+  boolean isChange() {
+    return kind != null;
   }
 
   @Override

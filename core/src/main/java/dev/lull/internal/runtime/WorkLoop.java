@@ -9,6 +9,7 @@ import dev.lull.internal.http.Failures;
 import dev.lull.internal.metrics.SharedMeters;
 import dev.lull.internal.thread.Cancellable;
 import dev.lull.internal.thread.Scope;
+import dev.lull.model.AlreadyOwnedException;
 import dev.lull.model.ApiException;
 import dev.lull.model.Change;
 import dev.lull.model.Key;
@@ -18,11 +19,10 @@ import dev.lull.spi.WorkQueue.Priority;
 import java.time.Duration;
 import java.time.InstantSource;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
@@ -52,6 +52,7 @@ final class WorkLoop implements Loop {
   private final Scope scope;
   private final InstantSource clock;
   private final Duration timeLimit;
+  private final BooleanSupplier managerIsClosing;
   private final History history;
   private final RightOfWay rightOfWay;
   private final Runnable resume;
@@ -59,7 +60,11 @@ final class WorkLoop implements Loop {
   private final Consumer<WorkLoop> onClose;
   private final WorkQueue<Key> queue;
   private final Map<Key, List<Trigger>> triggers = new HashMap<>();
-  private final Set<Attempt> running = new HashSet<>();
+  private final Map<Key, Attempt> running = new HashMap<>();
+
+  /** The keys whose last attempt failed, with what their failed attempts wrote. */
+  private final Map<Key, OwnWrites> backingOff = new HashMap<>();
+
   private Cancellable alarm = Cancellable.NOTHING;
   private @Nullable Long alarmTime;
 
@@ -71,6 +76,7 @@ final class WorkLoop implements Loop {
     this.scope = runtime.scope().child();
     this.clock = settings.clock();
     this.timeLimit = settings.timings().of(Timing.RECONCILE_TIMEOUT);
+    this.managerIsClosing = runtime.manager()::isClosing;
     this.history = runtime.manager().history();
     this.rightOfWay = runtime.manager().rightOfWay();
     this.resume = () -> scope.after(Duration.ZERO, this::dispatch);
@@ -117,9 +123,14 @@ final class WorkLoop implements Loop {
     return idle || isClosed() ? Optional.empty() : Optional.of(name);
   }
 
+  synchronized boolean hasRunningWork() {
+    Attempt caller = Attempt.current().orElse(null);
+    return !isClosed() && running.values().stream().anyMatch(attempt -> !attempt.equals(caller));
+  }
+
   /** Starts all the work that may start, and sets the alarm for what is due later. */
   synchronized void dispatch() {
-    long term = plan.term().getAsLong();
+    long term = managerIsClosing.getAsBoolean() ? 0 : plan.term().getAsLong();
     while (term != 0 && running.size() < plan.workers() && !isClosed()) {
       Optional<WorkQueue.Work<Key>> next = giveWay() ? Optional.empty() : queue.poll();
       if (next.isEmpty()) {
@@ -128,7 +139,7 @@ final class WorkLoop implements Loop {
       }
       List<Trigger> causes = requireNonNullElse(triggers.remove(next.get().key()), List.of());
       Attempt attempt = new Attempt(next.get(), term, causes, clock.instant());
-      running.add(attempt);
+      running.put(next.get().key(), attempt);
       Cancellable claim = isNews(attempt) ? rightOfWay.claim(scope) : Cancellable.NOTHING;
       scope.run(name, () -> run(attempt, claim));
     }
@@ -156,10 +167,24 @@ final class WorkLoop implements Loop {
     }
     // A controller's keys name its own cluster, whoever made them.
     Key key = plan.kind().isEmpty() || given.cluster().equals(cluster) ? given : given.in(cluster);
-    queue.add(key, priority, Duration.ZERO);
-    note(key, trigger);
     meters.adds.increment();
-    dispatch();
+    Attempt attempt = running.get(key);
+    if (attempt != null && trigger.isChange() && attempt.deferred().size() < OwnWrites.LIMIT) {
+      // A watch can report a write before its answer arrives, so judge this when the attempt ends.
+      attempt.deferred().add(trigger);
+    } else {
+      enqueue(key, priority, trigger);
+      dispatch();
+    }
+  }
+
+  /** Queues a key at once, unless that would let its own writes cut its back-off short. */
+  private void enqueue(Key key, Priority priority, Trigger trigger) {
+    OwnWrites own = backingOff.get(key);
+    if (own == null || !own.caused(trigger)) {
+      queue.add(key, priority, Duration.ZERO);
+      note(key, trigger);
+    }
   }
 
   private void note(Key key, Trigger trigger) {
@@ -219,16 +244,18 @@ final class WorkLoop implements Loop {
     record(attempt, null, why);
     if (overdue || !(failure instanceof ApiException refusal)) {
       log.error("{} failed on {}: {}", name, key, why, failure);
-    } else if (isRoutine(refusal)) {
-      log.debug("{} was overtaken on {}: {}", name, key, why);
+    } else if (isRoutine(attempt, refusal)) {
+      log.debug("{} will retry {}: {}", name, key, why);
     } else {
       log.warn("{} failed on {}: {}", name, key, why);
     }
   }
 
-  private static boolean isRoutine(ApiException refusal) {
-    return refusal.reason().equals("NotLeader")
-        || (refusal.code() == 409 && !refusal.reason().equals(Parent.NOT_OURS));
+  /** A lost Lease, a write conflict, or a retry that finds a child still somebody else's. */
+  private static boolean isRoutine(Attempt attempt, ApiException refusal) {
+    return refusal instanceof AlreadyOwnedException
+        ? attempt.triggers().contains(RETRY)
+        : refusal.reason().equals("NotLeader") || refusal.code() == 409;
   }
 
   private void record(Attempt attempt, @Nullable Outcome outcome, String shown) {
@@ -241,20 +268,26 @@ final class WorkLoop implements Loop {
   private synchronized void finish(
       Attempt attempt, Cancellable claim, Outcome outcome, Duration atLeast) {
     Key key = attempt.work().key();
-    Duration delay = outcome.delay().orElse(null);
+    Priority priority = attempt.work().priority();
     if (outcome.isRetry()) {
-      queue.retry(key, attempt.work().priority(), atLeast);
-      note(key, RETRY);
+      if (!attempt.changes().isEmpty()) {
+        attempt.changes().forEach(backingOff.computeIfAbsent(key, first -> new OwnWrites())::add);
+      }
+      queue.retry(key, priority, atLeast);
       meters.retries.increment();
     } else {
+      backingOff.remove(key);
       queue.forget(key);
-      if (delay != null) {
-        queue.add(key, attempt.work().priority(), delay);
-        note(key, REQUEUE);
-      }
     }
+    // The queue keeps the earliest of these times.
+    outcome.delay().ifPresent(delay -> queue.add(key, priority, delay));
+    attempt.repeatWithin().ifPresent(delay -> queue.add(key, priority, delay));
+    if (outcome.isRetry() || outcome.delay().or(attempt::repeatWithin).isPresent()) {
+      note(key, outcome.isRetry() ? RETRY : REQUEUE);
+    }
+    attempt.deferred().forEach(change -> enqueue(key, Priority.HIGH, change));
     queue.done(key);
-    running.remove(attempt);
+    running.remove(key);
     dispatch();
     claim.cancel(); // Last, so that new work which follows from this leaves no gap.
   }
@@ -268,6 +301,6 @@ final class WorkLoop implements Loop {
   }
 
   private synchronized double unfinishedSeconds() {
-    return running.stream().mapToLong(attempt -> attempt.elapsed().toMillis()).sum() / 1e3;
+    return running.values().stream().mapToLong(attempt -> attempt.elapsed().toMillis()).sum() / 1e3;
   }
 }

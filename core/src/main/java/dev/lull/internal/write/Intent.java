@@ -2,19 +2,23 @@ package dev.lull.internal.write;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.lull.internal.json.ApplyBody;
 import dev.lull.internal.object.AppliedFields;
 import dev.lull.internal.object.StoredObject;
 import dev.lull.model.Json;
 import java.util.Base64;
 import java.util.List;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.MissingNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
  * What a field manager wants of an object, and whether the server already has it.
  *
- * <p>Comparing values cannot see a field that left the intent, nor tell drift from normalisation.
- * So an apply stamps a digest of its intent, which shows the first, and relies on the server to
- * take a field from its manager when anyone else changes it, which shows the second.
+ * <p>Comparing values cannot show that a field has left the intent, nor tell another writer's edit
+ * from the server's normalisation. So an apply stores a digest of its intent in an annotation, to
+ * notice the first. The second shows in {@code managedFields}: the server takes a field from its
+ * manager when anyone else changes it.
  */
 final class Intent {
   private static final List<String> SERVER_SET =
@@ -42,8 +46,8 @@ final class Intent {
     ObjectNode annotations = metadata.withObjectProperty("annotations");
     annotations.remove(AppliedFields.ANNOTATION_PREFIX + manager);
     moveStringData();
-    leaveAggregatedRules();
-    this.digest = Json.digest(body);
+    dropAggregatedRules();
+    this.digest = Json.digest(withoutSecretValues());
     annotations.put(AppliedFields.ANNOTATION_PREFIX + manager, digest);
   }
 
@@ -52,12 +56,40 @@ final class Intent {
     return body;
   }
 
-  boolean isAppliedTo(StoredObject live) {
+  /** A Secret's {@code data}; missing for other kinds. */
+  JsonNode secretData() {
+    return isSecret() ? body.path("data") : MissingNode.getInstance();
+  }
+
+  /** The {@code fieldsV1} of the manager's last apply; missing if there was none. */
+  JsonNode ownedIn(StoredObject live) {
+    return live.appliedBy(manager)
+        .<JsonNode>map(applied -> Json.object(applied.fieldSet()))
+        .orElse(MissingNode.getInstance());
+  }
+
+  /** Whether it was applied last and its fields are still owned, a Secret's values aside. */
+  boolean holdsFields(StoredObject live) {
     return live.appliedBy(manager)
         .filter(applied -> applied.digest().equals(digest))
-        .map(applied -> Ownership.of(applied, live))
+        .map(applied -> FieldOwnership.of(applied, live))
         .filter(ownership -> !ownership.ours().isEmpty() && ownership.covers(ownableFields()))
         .isPresent();
+  }
+
+  private boolean isSecret() {
+    return body.path("apiVersion").asString("").equals("v1")
+        && body.path("kind").asString("").equals("Secret");
+  }
+
+  /** The digest is stored in metadata, so it must not depend on a Secret's values. */
+  private ObjectNode withoutSecretValues() {
+    if (secretData().isEmpty()) {
+      return body;
+    }
+    ObjectNode keysOnly = Json.object();
+    secretData().propertyNames().forEach(key -> keysOnly.put(key, ""));
+    return Json.object().setAll(body).set("data", keysOnly);
   }
 
   private ObjectNode ownableFields() {
@@ -68,8 +100,8 @@ final class Intent {
         body.withObjectProperty("metadata").deepCopy().without(List.of("name", "namespace")));
   }
 
-  /** Such a role is usually written with {@code rules: []}, which the cluster then fills. */
-  private void leaveAggregatedRules() {
+  /** The cluster fills the rules of an aggregated role, which is often written with {@code []}. */
+  private void dropAggregatedRules() {
     if (body.path("apiVersion").asString("").equals("rbac.authorization.k8s.io/v1")
         && body.hasNonNull("aggregationRule")) {
       body.remove("rules");
@@ -78,13 +110,13 @@ final class Intent {
 
   /** The server stores {@code stringData} as {@code data}, where nobody would own it. */
   private void moveStringData() {
-    if (body.path("apiVersion").asString("").equals("v1")
-        && body.path("kind").asString("").equals("Secret")
-        && body.remove("stringData") instanceof ObjectNode plain) {
+    if (isSecret() && body.remove("stringData") instanceof ObjectNode plain) {
       plain.forEachEntry(
-          (key, value) ->
-              body.withObjectProperty("data")
-                  .put(key, Base64.getEncoder().encodeToString(value.asString().getBytes(UTF_8))));
+          (key, value) -> {
+            ApplyBody.requireUnicode(value.asString(), key);
+            byte[] bytes = value.asString().getBytes(UTF_8);
+            body.withObjectProperty("data").put(key, Base64.getEncoder().encodeToString(bytes));
+          });
     }
   }
 }

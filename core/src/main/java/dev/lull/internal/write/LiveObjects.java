@@ -33,6 +33,8 @@ public final class LiveObjects {
   /** How often a write starts over because the object changed beneath it. */
   static final int CONFLICT_ATTEMPTS = 6;
 
+  static final String MERGE_PATCH = "application/merge-patch+json";
+
   private static final Kind SECRET = Kind.of("v1", "Secret");
 
   /** One object's place on the server. */
@@ -55,8 +57,11 @@ public final class LiveObjects {
   private final Discovery discovery;
   private final ObjectCache informers;
 
-  /** Objects whose last write may or may not have landed, so that no cache can be believed. */
-  private final Set<Address> uncertain =
+  /**
+   * Objects to read from the server before the next write: their last write got no answer, or they
+   * exist though no cache holds them.
+   */
+  private final Set<Address> mustRead =
       Collections.newSetFromMap(
           CacheBuilder.newBuilder().maximumSize(10_000).<Address, Boolean>build().asMap());
 
@@ -82,7 +87,7 @@ public final class LiveObjects {
   }
 
   /** From a cache if one holds the object and can be believed, else from the server. */
-  Optional<StoredObject> newest(Address address, Part needed) {
+  Optional<StoredObject> newest(Address address, NeededFields needed) {
     return cached(address, needed).or(() -> read(address));
   }
 
@@ -91,12 +96,24 @@ public final class LiveObjects {
    */
   Optional<StoredObject> newestLike(Address address, JsonNode manifest) {
     boolean believed =
-        !uncertain.contains(address)
+        !mustRead.contains(address)
             && informers.wouldCache(address.kind(), address.key(), manifest);
-    return believed ? cached(address, Part.ANY) : newest(address, Part.ANY);
+    return believed ? cached(address, NeededFields.ANY) : newest(address, NeededFields.ANY);
   }
 
-  /** The known object, if it is the one that the target means. */
+  /** Whether a cache that passes the test holds the object. */
+  boolean isCached(Address address, Predicate<Selection> test) {
+    return informers.cached(address.kind(), address.key(), test).isPresent();
+  }
+
+  /** Notes that an object exists, so that its absence from the caches is not believed. */
+  void noteExists(Address address) {
+    if (!isCached(address, NeededFields.ANY)) {
+      mustRead.add(address);
+    }
+  }
+
+  /** The known object, if it has the target's UID. */
   Optional<StoredObject> identified(Address address, Target target, Optional<StoredObject> known) {
     Predicate<StoredObject> meant =
         object -> target.uid().isEmpty() || object.uid().equals(target.uid());
@@ -113,7 +130,7 @@ public final class LiveObjects {
   Optional<StoredObject> read(Address address) {
     // Noted first: an object that a cache learns of during the request is not the one found
     // missing.
-    Optional<RawObject> known = informers.cached(address.kind(), address.key(), Part.ANY);
+    Optional<RawObject> known = informers.cached(address.kind(), address.key(), NeededFields.ANY);
     Optional<StoredObject> live;
     try {
       Slice answer =
@@ -127,7 +144,7 @@ public final class LiveObjects {
       known.ifPresent(object -> hide(address, object.uid()));
       live = Optional.empty();
     }
-    uncertain.remove(address);
+    mustRead.remove(address);
     return live;
   }
 
@@ -176,8 +193,8 @@ public final class LiveObjects {
     return copy;
   }
 
-  private Optional<StoredObject> cached(Address address, Part needed) {
-    return uncertain.contains(address)
+  private Optional<StoredObject> cached(Address address, NeededFields needed) {
+    return mustRead.contains(address)
         ? Optional.empty()
         : informers.cached(address.kind(), address.key(), needed).map(StoredObject.class::cast);
   }
@@ -204,7 +221,7 @@ public final class LiveObjects {
       return fetch(address, request);
     } catch (ApiException e) {
       if ((e.code() == 0 && !e.reason().equals("NotLeader")) || e.code() >= 500) {
-        uncertain.add(address);
+        mustRead.add(address);
       }
       throw address.kind().equals(SECRET) ? withoutValues(address, e) : e;
     }

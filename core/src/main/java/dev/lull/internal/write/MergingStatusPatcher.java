@@ -34,7 +34,7 @@ public final class MergingStatusPatcher implements StatusPatcher {
   @Override
   public Written patch(Target target, ObjectNode status, Set<String> replaced, String manager) {
     LiveObjects.Address address = objects.address(target.kind(), target.key());
-    Optional<StoredObject> known = objects.newest(address, Part.STATUS);
+    Optional<StoredObject> known = objects.newest(address, NeededFields.STATUS);
     for (int attempt = 1; ; attempt++) {
       StoredObject live = objects.identified(address, target, known).orElse(null);
       if (live == null) {
@@ -60,7 +60,7 @@ public final class MergingStatusPatcher implements StatusPatcher {
         if (e.code() == 404 && !address.resource().subresources().contains("status")) {
           throw new IllegalArgumentException(address.kind() + " has no status subresource", e);
         }
-        boolean overtaken = ComparingWriter.wasOvertaken(e) || LiveObjects.isMissing(e);
+        boolean overtaken = ObjectWriter.wasOvertaken(e) || LiveObjects.isMissing(e);
         if (!overtaken || attempt == LiveObjects.CONFLICT_ATTEMPTS) {
           throw e;
         }
@@ -74,7 +74,7 @@ public final class MergingStatusPatcher implements StatusPatcher {
     return objects.patch(
         address,
         "/status" + ApiPaths.query("fieldManager", manager),
-        "application/merge-patch+json",
+        LiveObjects.MERGE_PATCH,
         LiveObjects.guarded(
             Json.object().set("status", patch), live.uid(), live.resourceVersion()));
   }

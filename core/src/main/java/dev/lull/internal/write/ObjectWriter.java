@@ -1,44 +1,278 @@
 package dev.lull.internal.write;
 
+import dev.lull.internal.http.ApiPaths;
+import dev.lull.internal.http.ApiRequest;
+import dev.lull.internal.json.ApplyBody;
+import dev.lull.internal.json.Trees;
+import dev.lull.internal.object.PartialObjects;
+import dev.lull.internal.object.StoredObject;
+import dev.lull.model.AlreadyOwnedException;
+import dev.lull.model.ApiException;
+import dev.lull.model.Json;
 import dev.lull.model.Key;
 import dev.lull.model.Kind;
 import dev.lull.model.RawObject;
 import dev.lull.spi.Target;
 import dev.lull.spi.Written;
+import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
+import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
-/** Every request for a single object, but for status. Each answer is put into the caches. */
-public interface ObjectWriter {
+/**
+ * Sends every request for a single object, but for its status. A write is skipped if it would
+ * change nothing, and otherwise carries the UID and version that it was decided on.
+ */
+public final class ObjectWriter {
+  /** No existing object has this version, and the server ignores it when it creates one. */
+  private static final String ONLY_IF_ABSENT = "1";
+
+  private final LiveObjects objects;
+  private final SecretValues secretValues = new SecretValues();
+
+  /** A writer for one cluster. */
+  public ObjectWriter(LiveObjects objects) {
+    this.objects = objects;
+  }
+
   /**
    * Server-side apply, unless the intent is {@link #isApplied applied}.
    *
-   * @param vet sees the very version that would be changed, and throws to leave it alone
+   * @param check sees the very version that would be changed, and throws to leave it alone
    */
-  Written apply(ObjectNode intent, String manager, boolean force, Consumer<RawObject> vet);
+  public Written apply(
+      ObjectNode manifest, FieldManager manager, boolean force, Consumer<StoredObject> check) {
+    Target target = Target.of("", manifest);
+    LiveObjects.Address address = objects.address(target.kind(), target.key());
+    Intent intent = intent(manifest, manager.name());
+    boolean pinned = !target.uid().isEmpty() || !target.resourceVersion().isEmpty();
+    Optional<StoredObject> known =
+        pinned ? objects.newest(address, NeededFields.ANY) : objects.newestLike(address, manifest);
+    if (known.isPresent() && !target.uid().isEmpty() && !target.resourceVersion().isEmpty()) {
+      requireNoLossyCopy(address, intent, known.get());
+    }
+    if (known
+        .filter(live -> intent.holdsFields(live) && secretValues.areUnknown(intent, live))
+        .isPresent()) {
+      known = objects.read(address);
+      known.ifPresent(secretValues::rememberStored);
+    }
+    for (int attempt = 1; ; attempt++) {
+      StoredObject live = pinned ? sameObject(address, target, known) : known.orElse(null);
+      if (live != null && isApplied(intent, manager, live)) {
+        return Written.skipped(live);
+      }
+      try {
+        ObjectNode body =
+            live == null
+                ? LiveObjects.guarded(intent.body(), "", ONLY_IF_ABSENT)
+                : LiveObjects.guarded(
+                    intent.body(), live.uid(), prepare(address, target, live, manager, check));
+        StoredObject after = sendApply(address, body, manager.name(), force);
+        secretValues.rememberApplied(intent, after);
+        return new Written(true, live, after);
+      } catch (ApiException e) {
+        if (!wasOvertaken(e)) {
+          throw e;
+        }
+        known = objects.read(address);
+        if (attempt == LiveObjects.CONFLICT_ATTEMPTS || !target.resourceVersion().isEmpty()) {
+          throw e;
+        }
+      }
+    }
+  }
 
   /** An apply that fails if the object exists. */
-  Written create(ObjectNode intent, String manager);
+  public Written create(ObjectNode manifest, String manager) {
+    Target target = Target.of("", manifest);
+    Intent intent = intent(manifest, manager);
+    ObjectNode body = LiveObjects.guarded(intent.body(), "", ONLY_IF_ABSENT);
+    StoredObject after =
+        sendApply(objects.address(target.kind(), target.key()), body, manager, true);
+    secretValues.rememberApplied(intent, after);
+    return new Written(true, null, after);
+  }
 
   /** An apply to an existing object that leaves no digest and is never skipped. */
-  Written share(ObjectNode fields, String manager);
+  public Written share(ObjectNode fields, String manager) {
+    Target target = Target.of("", fields);
+    LiveObjects.Address address = objects.address(target.kind(), target.key());
+    StoredObject live = sameObject(address, target, objects.newest(address, NeededFields.ANY));
+    ObjectNode body = LiveObjects.guarded(fields, live.uid(), versionGuard(target, live));
+    return new Written(true, live, sendApply(address, body, manager, false));
+  }
 
   /** Whether this intent was the manager's last, and the manager still owns all its fields. */
-  boolean isApplied(ObjectNode intent, String manager, RawObject live);
+  public boolean isApplied(ObjectNode manifest, FieldManager manager, RawObject live) {
+    return isApplied(intent(manifest, manager.name()), manager, (StoredObject) live);
+  }
 
   /** A merge patch, guarded by the target's UID and version. */
-  Written patch(Target target, ObjectNode mergePatch, String manager);
+  public Written patch(Target target, ObjectNode mergePatch, String manager) {
+    LiveObjects.Address address = objects.address(target.kind(), target.key());
+    StoredObject live = sameObject(address, target, objects.newest(address, NeededFields.WHOLE));
+    ObjectNode tree = live.tree();
+    // A cache that lags behind what the caller read cannot tell whether the patch is needless.
+    if (live.version() >= StoredObject.versionOf(target.resourceVersion())
+        && Trees.same(tree, Trees.patched(tree, mergePatch))) {
+      return Written.skipped(live);
+    }
+    ObjectNode body = LiveObjects.guarded(mergePatch, live.uid(), versionGuard(target, live));
+    String query = ApiPaths.query("fieldManager", manager);
+    try {
+      return new Written(true, live, objects.patch(address, query, LiveObjects.MERGE_PATCH, body));
+    } catch (ApiException e) {
+      if (wasOvertaken(e)) {
+        objects.read(address); // So that the retry does not decide from the same old copy.
+      }
+      throw e;
+    }
+  }
 
   /** A delete, guarded by the target's UID and version. */
-  Written delete(Target target);
+  public Written delete(Target target) {
+    LiveObjects.Address address = objects.address(target.kind(), target.key());
+    Optional<StoredObject> known =
+        objects.identified(address, target, objects.newest(address, NeededFields.ANY));
+    if (known.isEmpty() || known.get().terminating()) {
+      return Written.skipped(known.orElse(null));
+    }
+    StoredObject live = known.get();
+    ObjectNode options = Json.object().put("propagationPolicy", "Background");
+    options
+        .putObject("preconditions")
+        .put("uid", live.uid())
+        .put("resourceVersion", versionGuard(target, live));
+    try {
+      return new Written(true, live, objects.delete(address, live.uid(), options).orElse(null));
+    } catch (ApiException e) {
+      boolean mayBeGone = LiveObjects.isMissing(e) || e.code() == 409;
+      if (mayBeGone
+          && objects.read(address).filter(now -> now.uid().equals(live.uid())).isEmpty()) {
+        return new Written(true, live, null);
+      }
+      throw e;
+    }
+  }
 
   /** A live read, with {@code managedFields}. */
-  Optional<RawObject> get(Kind kind, Key key);
+  public Optional<RawObject> get(Kind kind, Key key) {
+    return objects.read(objects.address(kind, key)).map(RawObject.class::cast);
+  }
 
   /** Creates a core Event. */
-  void createEvent(String namespace, ObjectNode event);
+  public void createEvent(String namespace, ObjectNode event) {
+    String target = "/api/v1/namespaces" + ApiPaths.segment(namespace) + "/events";
+    objects.calls().fetch(objects.request("POST", target, event));
+  }
 
-  /** Sends a TokenRequest and returns its status. It stores nothing, so the gate does not apply. */
-  ObjectNode requestToken(Key serviceAccount, ObjectNode spec);
+  /** Sends a TokenRequest and returns its status. It stores nothing, so a standby may send it. */
+  public ObjectNode requestToken(Key serviceAccount, ObjectNode spec) {
+    String target =
+        "/api/v1/namespaces%s/serviceaccounts%s/token"
+            .formatted(
+                ApiPaths.segment(serviceAccount.namespace()),
+                ApiPaths.segment(serviceAccount.name()));
+    ObjectNode body =
+        Json.object().put("apiVersion", "authentication.k8s.io/v1").put("kind", "TokenRequest");
+    ApiRequest request = objects.request("POST", target, body.set("spec", spec));
+    return objects.calls().fetchTree(request.in(ApiRequest.Lane.READ)).withObjectProperty("status");
+  }
+
+  private boolean isApplied(Intent intent, FieldManager manager, StoredObject live) {
+    return intent.holdsFields(live)
+        && secretValues.areStored(intent, live)
+        && manager.formerNamesOn(live).isEmpty();
+  }
+
+  private void requireNoLossyCopy(LiveObjects.Address address, Intent intent, StoredObject live) {
+    if (objects.isCached(
+        address,
+        cache ->
+            !cache.kept().isEmpty()
+                && PartialObjects.isLossyCopy(cache, intent.body(), intent.ownedIn(live)))) {
+      throw PartialObjects.refusal(address);
+    }
+  }
+
+  /**
+   * Checks an existing object, and moves the fields of the manager's former names to its present
+   * one. Returns the version that the apply must find.
+   */
+  private String prepare(
+      LiveObjects.Address address,
+      Target target,
+      StoredObject live,
+      FieldManager manager,
+      Consumer<StoredObject> check) {
+    try {
+      check.accept(live);
+    } catch (ApiException refused) {
+      objects.noteExists(address);
+      throw refused;
+    }
+    String version = versionGuard(target, live);
+    Set<String> former = manager.formerNamesOn(live);
+    if (former.isEmpty()) {
+      return version;
+    }
+    // Caches drop managedFields, so read them. The guard fails if the object has changed since.
+    JsonNode entries =
+        sameObject(address, target, objects.read(address)).tree().at("/metadata/managedFields");
+    ObjectNode patch = Json.object();
+    patch.putObject("metadata").set("managedFields", manager.renamed(entries, former));
+    String query = ApiPaths.query("fieldManager", manager.name());
+    StoredObject renamed =
+        objects.patch(
+            address,
+            query,
+            LiveObjects.MERGE_PATCH,
+            LiveObjects.guarded(patch, live.uid(), version));
+    manager.onTakeOver().accept(live);
+    return renamed.resourceVersion();
+  }
+
+  private Intent intent(ObjectNode manifest, String manager) {
+    boolean statusIsSubresource =
+        objects
+            .catalog()
+            .find(Target.of("", manifest).kind())
+            .map(resource -> resource.subresources().contains("status"))
+            .orElse(true);
+    return new Intent(manifest, manager, statusIsSubresource);
+  }
+
+  private StoredObject sendApply(
+      LiveObjects.Address address, ObjectNode body, String manager, boolean force) {
+    String query = ApiPaths.query("fieldManager", manager, "force", force ? "true" : "");
+    return objects.patch(address, query, ApplyBody.CONTENT_TYPE, body);
+  }
+
+  private StoredObject sameObject(
+      LiveObjects.Address address, Target target, Optional<StoredObject> known) {
+    return objects
+        .identified(address, target, known)
+        .orElseThrow(
+            () ->
+                new ApiException(
+                    409, "Conflict", address + " has been deleted or replaced", List.of(), null));
+  }
+
+  private static String versionGuard(Target target, StoredObject live) {
+    return target.resourceVersion().isEmpty() ? live.resourceVersion() : target.resourceVersion();
+  }
+
+  /**
+   * Whether the object changed after the write was decided. A conflict with another field manager
+   * is a 409 too, but names its fields.
+   */
+  static boolean wasOvertaken(ApiException failure) {
+    return (failure.code() == 409
+            && failure.fields().isEmpty()
+            && !(failure instanceof AlreadyOwnedException))
+        || (failure.code() == 422 && failure.fields().contains("metadata.uid"));
+  }
 }

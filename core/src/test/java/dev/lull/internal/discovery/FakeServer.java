@@ -20,13 +20,13 @@ import java.util.Arrays;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.StringJoiner;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Stream;
 
 /** Answers from a table of paths. */
 final class FakeServer implements AutoCloseable {
@@ -44,7 +44,7 @@ final class FakeServer implements AutoCloseable {
   }
 
   private static Response response(int code, Map<String, String> headers, InputStream body) {
-    return new Response(code, name -> Optional.ofNullable(headers.get(name)), body);
+    return new Response(code, name -> Stream.ofNullable(headers.get(name)).toList(), body);
   }
 
   static String resource(String plural, String kind) {

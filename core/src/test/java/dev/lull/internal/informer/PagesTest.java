@@ -18,7 +18,6 @@ import java.io.ByteArrayInputStream;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
@@ -129,7 +128,7 @@ class PagesTest {
     String body = server.apply(token);
     return new Transport.Response(
         body.isEmpty() ? 410 : 200,
-        header -> Optional.empty(),
+        header -> List.of(),
         new ByteArrayInputStream(body.getBytes(UTF_8)) {
           private boolean open = true;
 

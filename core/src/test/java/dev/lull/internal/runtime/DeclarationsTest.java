@@ -13,6 +13,8 @@ import dev.lull.Source;
 import dev.lull.model.ApiKind;
 import dev.lull.model.Kind;
 import dev.lull.model.Metadata;
+import java.lang.reflect.Proxy;
+import java.util.List;
 import java.util.function.Consumer;
 import org.junit.jupiter.api.Test;
 
@@ -99,5 +101,31 @@ class DeclarationsTest {
     assertThatThrownBy(() -> Manager.builder().start())
         .hasMessageContaining("add lull-backend-official");
     assertThatThrownBy(() -> Source.of(String.class)).hasMessageContaining("@ApiKind");
+  }
+
+  /** Named as Spring names a subclass that it generates. */
+  private static class PolicyKeeper$$SpringCGLIB$$0 extends PolicyKeeper {
+    PolicyKeeper$$SpringCGLIB$$0() {
+      super(declaration -> {});
+    }
+  }
+
+  private static final class PolicyKeeper_ClientProxy extends PolicyKeeper$$SpringCGLIB$$0 {}
+
+  @Test
+  void aProxyHasTheNameAndTypeOfTheAuthorsClass() {
+    PolicyKeeper target = new PolicyKeeper(declaration -> {});
+    Object forwarding =
+        Proxy.newProxyInstance(
+            getClass().getClassLoader(),
+            new Class<?>[] {Controller.class},
+            (proxy, method, arguments) -> method.invoke(target, arguments));
+
+    for (Object proxy :
+        List.of(forwarding, new PolicyKeeper$$SpringCGLIB$$0(), new PolicyKeeper_ClientProxy())) {
+      Declarations<?> declared = Declarations.of((Controller<?>) proxy);
+      assertThat(declared.name()).isEqualTo("policy-keeper");
+      assertThat(declared.primary().source().type()).isEqualTo(Policy.class);
+    }
   }
 }

@@ -58,6 +58,12 @@ public abstract class BackendContract {
   class Writes extends WriteContract {}
 
   @Nested
+  class Applies extends ApplyContract {}
+
+  @Nested
+  class Failures extends FailureContract {}
+
+  @Nested
   class Drift extends DriftContract {}
 
   @Nested

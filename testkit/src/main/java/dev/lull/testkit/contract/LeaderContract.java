@@ -222,4 +222,38 @@ abstract class LeaderContract extends Scenario {
     admin.apply("{apiVersion: v1, kind: Namespace, metadata: {name: %s}}".formatted(later));
     manager.awaitReady(PATIENCE);
   }
+
+  @Test
+  void closingLetsAReconcileFinishWithTheLeaseHeldAndStartsNoOther() throws Exception {
+    putWidget("running");
+    CountDownLatch reconciling = new CountDownLatch(1);
+    CountDownLatch resume = new CountDownLatch(1);
+    Step slow =
+        (widget, context) -> {
+          reconciling.countDown();
+          resume.await();
+          context.status(Widget.Status.noting("finished"));
+        };
+    Manager manager =
+        ready(
+            builder()
+                .leaderElection(namespace, "lease")
+                .timing(Timing.LEASE_RETRY, Duration.ofMillis(50))
+                .timing(Timing.SHUTDOWN_GRACE, PATIENCE)
+                .add(controller(slow)));
+    reconciling.await();
+
+    CompletableFuture<Void> closed = CompletableFuture.runAsync(manager::close);
+    eventually().until(() -> !manager.health().ready());
+    AuditLog closing = server.audit().mark().where(request -> request.isLease());
+    putWidget("later");
+    eventually().until(() -> closed.isDone() || closing.requests().size() >= 3);
+    assertThat(admin.get(leasePath()).at("/spec/holderIdentity").asString()).isNotEmpty();
+    resume.countDown();
+
+    assertThat(closed).succeedsWithin(PATIENCE);
+    assertThat(statusOf("running").path("note").asString()).isEqualTo("finished");
+    assertThat(statusOf("later").isMissingNode()).isTrue();
+    assertThat(admin.get(leasePath()).at("/spec/holderIdentity").asString()).isEmpty();
+  }
 }

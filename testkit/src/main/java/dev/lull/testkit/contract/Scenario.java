@@ -102,6 +102,7 @@ abstract class Scenario {
         .timing(Timing.RECONNECT_MIN, Duration.ofMillis(40))
         .timing(Timing.RECONNECT_MAX, Duration.ofMillis(300))
         .timing(Timing.RETRY_MAX, Duration.ofMillis(200))
+        .timing(Timing.SHUTDOWN_GRACE, Duration.ZERO)
         .timing(Timing.DISCOVERY_MIN_INTERVAL, Duration.ofMillis(100));
   }
 

@@ -4,7 +4,7 @@ import dev.lull.spi.Selection;
 import java.util.function.Predicate;
 
 /** How much of an object a write must see to decide. Tests whether a cache keeps that much. */
-enum Part implements Predicate<Selection> {
+enum NeededFields implements Predicate<Selection> {
   ANY,
   STATUS,
   WHOLE;

@@ -17,9 +17,9 @@ import tools.jackson.databind.node.MissingNode;
  * @param others the nodes of all other managers
  * @param live the value there; missing if the cache does not keep all of it
  */
-record Ownership(JsonNode ours, List<JsonNode> others, JsonNode live) {
-  static Ownership of(AppliedFields applied, StoredObject object) {
-    return new Ownership(
+record FieldOwnership(JsonNode ours, List<JsonNode> others, JsonNode live) {
+  static FieldOwnership of(AppliedFields applied, StoredObject object) {
+    return new FieldOwnership(
         Json.object(applied.fieldSet()),
         applied.allFieldSets().stream()
             .filter(set -> !set.equals(applied.fieldSet()))
@@ -63,7 +63,7 @@ record Ownership(JsonNode ours, List<JsonNode> others, JsonNode live) {
   /** What the server itself may drop, as it turns {@code {matchLabels: {}}} into {@code {}}. */
   private static boolean isBlank(JsonNode value) {
     return value.isContainer()
-        ? value.valueStream().allMatch(Ownership::isBlank)
+        ? value.valueStream().allMatch(FieldOwnership::isBlank)
         : value.isNull() || value.asString().isEmpty();
   }
 
@@ -88,8 +88,8 @@ record Ownership(JsonNode ours, List<JsonNode> others, JsonNode live) {
         .allMatch(name -> child("f:" + name, live.path(name)).covers(applied.path(name)));
   }
 
-  private Ownership child(String name, JsonNode liveChild) {
-    return new Ownership(
+  private FieldOwnership child(String name, JsonNode liveChild) {
+    return new FieldOwnership(
         ours.path(name), others.stream().map(other -> other.path(name)).toList(), liveChild);
   }
 

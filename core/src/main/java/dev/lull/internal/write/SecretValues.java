@@ -1,0 +1,76 @@
+package dev.lull.internal.write;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.base.CharMatcher;
+import com.google.common.cache.CacheBuilder;
+import com.google.common.hash.HashCode;
+import com.google.common.hash.Hashing;
+import dev.lull.internal.object.StoredObject;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Set;
+import tools.jackson.databind.JsonNode;
+
+/**
+ * Tells whether a Secret holds an intent's values. The digest on the object leaves them out, since
+ * anyone who sees a digest can test guesses against it. So they are compared with the cached ones,
+ * or else with a digest that never leaves this process.
+ */
+final class SecretValues {
+  /** The digest of each key's value, as last applied to or read from one version of a Secret. */
+  private record Known(String resourceVersion, Map<String, HashCode> values) {}
+
+  private final Map<String, Known> byUid =
+      CacheBuilder.newBuilder().maximumSize(100_000).<String, Known>build().asMap();
+
+  /** True for an intent that has no such values. */
+  boolean areStored(Intent intent, StoredObject live) {
+    if (intent.secretData().isEmpty()) {
+      return true;
+    }
+    Set<Map.Entry<String, HashCode>> wanted = digests(intent.secretData()).entrySet();
+    return known(live).entrySet().containsAll(wanted)
+        || digests(live.tree().path("data")).entrySet().containsAll(wanted);
+  }
+
+  /** Whether only a read of the whole Secret can tell. */
+  boolean areUnknown(Intent intent, StoredObject live) {
+    return !live.isWhole() && known(live).isEmpty() && !areStored(intent, live);
+  }
+
+  /** Keeps what was sent, so that a value which admission rewrites is not sent again and again. */
+  void rememberApplied(Intent intent, StoredObject after) {
+    remember(after, intent.secretData());
+  }
+
+  void rememberStored(StoredObject whole) {
+    remember(whole, whole.tree().path("data"));
+  }
+
+  private void remember(StoredObject secret, JsonNode data) {
+    if (!data.isEmpty()) {
+      byUid.put(secret.uid(), new Known(secret.resourceVersion(), digests(data)));
+    }
+  }
+
+  private Map<String, HashCode> known(StoredObject live) {
+    Known known = byUid.get(live.uid());
+    return known != null && known.resourceVersion().equals(live.resourceVersion())
+        ? known.values()
+        : Map.of();
+  }
+
+  /** The server ignores line breaks in base64, and stores a null as an empty value. */
+  private static Map<String, HashCode> digests(JsonNode data) {
+    Map<String, HashCode> digests = new HashMap<>();
+    data.forEachEntry(
+        (key, value) -> {
+          String base64 = value.isNull() ? "" : value.asString(value.getNodeType().name());
+          digests.put(
+              key,
+              Hashing.sha256().hashString(CharMatcher.anyOf("\r\n").removeFrom(base64), UTF_8));
+        });
+    return digests;
+  }
+}

@@ -34,8 +34,15 @@ record Surroundings(
 
   /** The overrides that may bear on objects in these namespaces. */
   List<OverridePolicy> overrides(Set<String> namespaces) {
-    List<OverridePolicy> overrides = new ArrayList<>(clusterOverrides.all());
-    namespaces.forEach(namespace -> overrides.addAll(namespacedOverrides.inNamespace(namespace)));
+    // Decoded one by one, so that an unreadable override fails here. A typed list leaves it out.
+    List<OverridePolicy> overrides = new ArrayList<>();
+    clusterOverrides
+        .raw()
+        .all()
+        .forEach(raw -> overrides.add(raw.as(ClusterResourceOverride.class)));
+    namespaces.stream()
+        .flatMap(namespace -> namespacedOverrides.raw().inNamespace(namespace).stream())
+        .forEach(raw -> overrides.add(raw.as(ResourceOverride.class)));
     return overrides;
   }
 

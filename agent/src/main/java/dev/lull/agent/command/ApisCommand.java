@@ -6,7 +6,6 @@ import com.google.common.collect.Maps;
 import com.google.common.util.concurrent.Futures;
 import dev.lull.Cluster;
 import dev.lull.agent.config.Configuration;
-import dev.lull.agent.config.Settings;
 import dev.lull.agent.failure.Failure;
 import dev.lull.agent.hub.Hub;
 import dev.lull.controllers.discovery.ApiComparison;
@@ -33,7 +32,7 @@ final class ApisCommand extends Subcommand {
   @Mixin final Output output = new Output();
 
   ApisCommand() {
-    super(Settings.hubAnd(Settings.NAMESPACE, Settings.ALLOWED_EXEC));
+    super(hubAnd("--namespace", "--allowed-exec"));
   }
 
   @Override

@@ -1,6 +1,7 @@
 package dev.lull.agent.command;
 
-import dev.lull.agent.config.Form;
+import dev.lull.agent.config.ConfigurationOptions;
+import dev.lull.agent.config.Converters;
 import dev.lull.agent.failure.Failure;
 import dev.lull.agent.failure.Failure.Exit;
 import java.time.Duration;
@@ -11,7 +12,6 @@ import picocli.CommandLine.Help;
 import picocli.CommandLine.HelpCommand;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;
-import picocli.CommandLine.TypeConversionException;
 import picocli.CommandLine.UnmatchedArgumentException;
 
 /** The jar's commands. */
@@ -60,20 +60,13 @@ public final class Commands {
         .setUsageHelpWidth(100)
         .setUsageHelpLongOptionsMaxWidth(32)
         .setExpandAtFiles(false)
+        .setInterpolateVariables(false)
         .setOverwrittenOptionsAllowed(true)
         .setCaseInsensitiveEnumValuesAllowed(true)
-        .registerConverter(Duration.class, Commands::duration)
+        .registerConverter(Duration.class, new Converters.AnyDuration())
         .setParameterExceptionHandler((mistake, given) -> refuse(console, mistake, given))
         .setExecutionExceptionHandler((thrown, command, parsed) -> report(console, thrown))
         .execute(arguments);
-  }
-
-  private static Duration duration(String typed) {
-    try {
-      return Form.duration().read(typed);
-    } catch (IllegalArgumentException e) {
-      throw new TypeConversionException(e.getMessage());
-    }
   }
 
   private static int refuse(Console console, ParameterException mistake, String[] given) {
@@ -83,7 +76,10 @@ public final class Commands {
       return Exit.USAGE.code();
     }
     boolean top = command.getParent() == null;
-    String problem = mistake.getMessage();
+    String problem =
+        command.getDefaultValueProvider() instanceof ConfigurationOptions settings
+            ? settings.explain(mistake)
+            : mistake.getMessage();
     if (top && mistake instanceof UnmatchedArgumentException unmatched) {
       problem =
           unmatched.isUnknownOption()

@@ -6,7 +6,6 @@ import com.google.common.base.Splitter;
 import dev.lull.Explanation;
 import dev.lull.agent.command.Console.Colour;
 import dev.lull.agent.config.Configuration;
-import dev.lull.agent.config.Settings;
 import dev.lull.agent.failure.Failure;
 import dev.lull.agent.failure.Failure.Exit;
 import dev.lull.agent.run.ExplainAnswer;
@@ -49,7 +48,7 @@ final class ExplainCommand extends Subcommand {
   @Mixin final Output output = new Output();
 
   ExplainCommand() {
-    super(Settings.hubAnd(Settings.NAMESPACE, Settings.LEASE_NAME, Settings.HTTP));
+    super(hubAnd("--namespace", "--lease-name", "--http"));
   }
 
   @Override

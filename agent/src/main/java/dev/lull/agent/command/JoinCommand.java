@@ -3,7 +3,6 @@ package dev.lull.agent.command;
 import dev.lull.Cluster;
 import dev.lull.agent.command.Console.Colour;
 import dev.lull.agent.config.Configuration;
-import dev.lull.agent.config.Settings;
 import dev.lull.agent.hub.Hub;
 import dev.lull.agent.membership.Joining;
 import dev.lull.agent.membership.MemberServer;
@@ -65,15 +64,14 @@ final class JoinCommand extends Subcommand {
   Duration timeout = Duration.ofSeconds(60);
 
   JoinCommand() {
-    super(Settings.hubAnd(Settings.NAMESPACE));
+    super(hubAnd("--namespace"));
   }
 
   @Override
   void run(Configuration configuration, Console console) throws IOException, InterruptedException {
     try (Hub hub = Hub.ofFleet(configuration)) {
       Joining joining =
-          new Joining(
-              hub, configuration.get(Settings.NAMESPACE), name, line -> console.say("%s", line));
+          new Joining(hub, configuration.namespace, name, line -> console.say("%s", line));
       Cluster member = memberContext.open(hub, memberKubeconfig);
       joining.join(
           member, MemberServer.read(memberKubeconfig, memberContext.name, memberServer), labels);

@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.net.HostAndPort;
 import dev.lull.agent.config.Configuration;
-import dev.lull.agent.config.Settings;
 import dev.lull.agent.failure.Failure;
 import dev.lull.agent.failure.Failure.Exit;
 import dev.lull.agent.hub.Hub;
@@ -39,15 +38,14 @@ record Leader(HostAndPort address, Optional<Replica> holder, String advice) {
   private static final int MAX_ANSWER_BYTES = 32 << 20;
 
   static Leader find(Configuration configuration) {
-    InetSocketAddress http = configuration.get(Settings.HTTP);
+    InetSocketAddress http = configuration.http;
     // The agent's own configuration may say 0.0.0.0, which is no address to ask.
     String host = http.getAddress().isAnyLocalAddress() ? "127.0.0.1" : http.getHostString();
     HostAndPort configured = HostAndPort.fromParts(host, http.getPort());
-    if (configuration.isGiven(Settings.HTTP)) {
+    if (configuration.isGiven("--http")) {
       return new Leader(configured, Optional.empty(), "leave out --http to look up the leader");
     }
-    Key lease =
-        Key.of(configuration.get(Settings.NAMESPACE), configuration.get(Settings.LEASE_NAME));
+    Key lease = Key.of(configuration.namespace, configuration.leaseName);
     try (Hub hub = Hub.open(configuration, List.of())) {
       return hub.cluster()
           .getLive(LEASE, lease)

@@ -5,7 +5,6 @@ import static com.google.common.base.Preconditions.checkArgument;
 import com.google.common.base.Ascii;
 import dev.lull.Cluster;
 import dev.lull.agent.config.Configuration;
-import dev.lull.agent.config.Settings;
 import dev.lull.agent.hub.Hub;
 import dev.lull.agent.membership.Leaving;
 import java.io.IOException;
@@ -56,7 +55,7 @@ final class LeaveCommand extends Subcommand {
   boolean force;
 
   LeaveCommand() {
-    super(Settings.hubAndFleet());
+    super(HUB_AND_FLEET);
   }
 
   @Override

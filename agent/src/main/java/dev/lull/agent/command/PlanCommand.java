@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNullElse;
 import com.google.common.base.Ascii;
 import dev.lull.agent.command.Console.Colour;
 import dev.lull.agent.config.Configuration;
-import dev.lull.agent.config.Settings;
 import dev.lull.agent.hub.Hub;
 import dev.lull.controllers.fleet.Fleet;
 import dev.lull.controllers.fleet.api.Decision;
@@ -53,7 +52,7 @@ final class PlanCommand extends Subcommand {
   @Mixin final Output output = new Output();
 
   PlanCommand() {
-    super(Settings.hubAndFleet());
+    super(HUB_AND_FLEET);
   }
 
   @Override

@@ -1,17 +1,9 @@
 package dev.lull.agent.command;
 
-import static dev.lull.agent.config.Settings.CONFIG;
-import static dev.lull.agent.config.Settings.CONTROLLERS;
-import static dev.lull.agent.config.Settings.IDENTITY_NAMESPACES;
-import static dev.lull.agent.config.Settings.LEADER_ELECT;
-import static dev.lull.agent.config.Settings.NAMESPACE;
-import static dev.lull.agent.config.Settings.NODE;
-
 import dev.lull.RbacRule;
 import dev.lull.agent.config.Configuration;
 import dev.lull.agent.run.Agent;
 import dev.lull.model.Key;
-import java.util.List;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -37,12 +29,19 @@ final class RbacCommand extends Subcommand {
   @Mixin final Output output = new Output();
 
   RbacCommand() {
-    super(List.of(CONFIG, NAMESPACE, CONTROLLERS, LEADER_ELECT, IDENTITY_NAMESPACES, NODE));
+    super(
+        only(
+            "--config",
+            "--namespace",
+            "--controllers",
+            "--leader-elect",
+            "--identity-namespaces",
+            "--node"));
   }
 
   @Override
   void run(Configuration configuration, Console console) {
-    Key account = Key.of(configuration.get(NAMESPACE), serviceAccount);
+    Key account = Key.of(configuration.namespace, serviceAccount);
     output.printManifests(
         console, RbacRule.manifests(serviceAccount, account, new Agent(configuration).rbacRules()));
   }

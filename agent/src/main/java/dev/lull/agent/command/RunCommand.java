@@ -1,7 +1,6 @@
 package dev.lull.agent.command;
 
 import dev.lull.agent.config.Configuration;
-import dev.lull.agent.config.Settings;
 import dev.lull.agent.run.Agent;
 import java.io.IOException;
 import picocli.CommandLine.Command;
@@ -20,7 +19,7 @@ import picocli.CommandLine.Command;
     })
 final class RunCommand extends Subcommand {
   RunCommand() {
-    super(Settings.all());
+    super(flag -> true);
   }
 
   @Override

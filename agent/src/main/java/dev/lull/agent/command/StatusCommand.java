@@ -5,7 +5,6 @@ import static com.google.common.base.Preconditions.checkArgument;
 import dev.lull.Cache;
 import dev.lull.Source;
 import dev.lull.agent.config.Configuration;
-import dev.lull.agent.config.Settings;
 import dev.lull.agent.failure.Failure;
 import dev.lull.agent.failure.Failure.Exit;
 import dev.lull.agent.hub.Hub;
@@ -59,7 +58,7 @@ final class StatusCommand extends Subcommand {
   @Mixin final Output output = new Output();
 
   StatusCommand() {
-    super(Settings.hubAnd());
+    super(hubAnd());
   }
 
   @Override

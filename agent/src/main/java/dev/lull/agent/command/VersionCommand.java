@@ -2,7 +2,6 @@ package dev.lull.agent.command;
 
 import dev.lull.agent.config.Configuration;
 import dev.lull.agent.run.Agent;
-import java.util.List;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 
@@ -16,7 +15,7 @@ final class VersionCommand extends Subcommand {
   @Mixin final Output output = new Output();
 
   VersionCommand() {
-    super(List.of());
+    super(only());
   }
 
   @Override

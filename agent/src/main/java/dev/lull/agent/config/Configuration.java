@@ -1,153 +1,327 @@
 package dev.lull.agent.config;
 
-import static com.google.common.base.Preconditions.checkArgument;
-
-import com.google.common.base.Ascii;
-import com.google.common.base.Strings;
-import com.google.common.collect.Maps;
-import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.lull.Manager;
 import dev.lull.access.ClusterAccess;
-import dev.lull.agent.yaml.YamlReader;
 import dev.lull.controllers.fleet.config.FleetSettings;
-import dev.lull.model.Json;
+import dev.lull.controllers.fleet.config.FleetSettings.AllowedExec;
 import dev.lull.model.Timing;
+import java.net.InetSocketAddress;
 import java.nio.file.Path;
-import java.util.Collections;
-import java.util.Comparator;
-import java.util.HashMap;
+import java.time.Duration;
 import java.util.List;
-import java.util.Map;
-import tools.jackson.databind.JsonNode;
+import java.util.Optional;
+import java.util.Set;
+import picocli.CommandLine.Option;
 
-/** The value of every setting: its flag, else its variable, else the file, else its default. */
+/**
+ * Every setting, as picocli fills it in. An option here also has a variable and a key in the file.
+ * A label such as {@code plain|json} lists the values that the option takes.
+ */
+@SuppressWarnings("NullAway.Init") // picocli sets each defaultValue.
 public final class Configuration {
-  /** A value as it was given, and where, for messages. */
-  private record Given(String where, JsonNode value, Path folder) {
-    static Given typed(String where, String text) {
-      return new Given(where, Json.MAPPER.stringNode(text), Path.of(""));
-    }
-  }
+  /** A boolean in a record, since picocli would take {@code no} after a boolean flag for true. */
+  public record Toggle(boolean on) {}
 
-  private final Map<Setting<?>, Given> given = new HashMap<>();
-  private final Map<String, String> environment;
+  /** A list in a record, since picocli would read a list one entry at a time. */
+  public record ExecAllowList(List<AllowedExec> entries) {}
 
-  /**
-   * Reads the file, if one is named. An empty variable counts as unset, and an unknown one is
-   * ignored, since Kubernetes sets {@code LULL_PORT} and others for a Service called lull.
-   *
-   * @throws IllegalArgumentException if the file cannot be read or has an unknown key
-   */
-  public Configuration(Map<Setting<?>, String> flags, Map<String, String> environment) {
-    this.environment = Maps.filterValues(environment, value -> !value.isEmpty());
-    flags.forEach((setting, text) -> given.put(setting, Given.typed(setting.flag(), text)));
-    for (Setting<?> setting : Settings.all()) {
-      String text = this.environment.get(setting.variable());
-      if (text != null) {
-        given.putIfAbsent(setting, Given.typed(setting.variable(), text));
-      }
-    }
-    get(Settings.CONFIG).ifPresent(this::addFile);
-  }
+  // The hub.
 
-  /**
-   * A setting's value.
-   *
-   * @throws IllegalArgumentException if it is bad; the message says where it was given
-   */
-  @CanIgnoreReturnValue
-  public <T> T get(Setting<T> setting) {
-    Given found = given.getOrDefault(setting, Given.typed(setting.name(), setting.byDefault()));
-    try {
-      return setting.form().reader().apply(found.value(), found.folder());
-    } catch (IllegalArgumentException e) {
-      throw new IllegalArgumentException(found.where() + " " + e.getMessage(), e);
-    }
-  }
+  @Option(names = "--config", paramLabel = "FILE", description = "A YAML file of settings.")
+  Optional<SettingsFile> config = Optional.empty();
 
-  /** Whether a flag, a variable or the file gives the setting. */
-  public boolean isGiven(Setting<?> setting) {
-    return given.containsKey(setting);
-  }
+  @Option(
+      names = "--kubeconfig",
+      paramLabel = "FILE",
+      description =
+          "The hub's kubeconfig. Without it: $KUBECONFIG, ~/.kube/config, or the Pod's"
+              + " ServiceAccount.")
+  public Optional<Path> kubeconfig = Optional.empty();
 
-  /** This replica's name. */
-  public String replicaName() {
-    String name = get(Settings.REPLICA_NAME);
-    return name.isEmpty() ? environment.getOrDefault("HOSTNAME", "localhost") : name;
+  @Option(
+      names = "--context",
+      paramLabel = "NAME",
+      description = "A context of the kubeconfig, in place of its current one.")
+  public String context = "";
+
+  @Option(
+      names = "--backend",
+      paramLabel = "official|fabric8",
+      defaultValue = "fabric8",
+      description = "The Kubernetes client library.")
+  public String backend;
+
+  @Option(
+      names = "--request-timeout",
+      paramLabel = "DURATION",
+      defaultValue = "30s",
+      converter = Converters.PositiveDuration.class,
+      description = "How long one request may take.")
+  public Duration requestTimeout;
+
+  // The agent.
+
+  @Option(
+      names = "--namespace",
+      paramLabel = "NS",
+      defaultValue = "lull-system",
+      converter = Converters.Name.class,
+      description =
+          "The agent's namespace on the hub, for its Lease, its state and members' kubeconfigs.")
+  public String namespace;
+
+  @Option(
+      names = "--controllers",
+      paramLabel = "LIST",
+      split = ",",
+      defaultValue = "fleet",
+      converter = Converters.ControllerName.class,
+      description = "Any of fleet, discovery and identity.")
+  public Set<String> controllers;
+
+  @Option(
+      names = "--http",
+      paramLabel = "HOST:PORT",
+      defaultValue = "127.0.0.1:8080",
+      converter = Converters.Address.class,
+      description = "The address of the agent's routes.")
+  public InetSocketAddress http;
+
+  @Option(
+      names = "--workers",
+      paramLabel = "N",
+      defaultValue = "4",
+      converter = Converters.Workers.class,
+      description = "How many objects each controller reconciles at once.")
+  public int workers;
+
+  @Option(
+      names = "--resync",
+      paramLabel = "DURATION",
+      defaultValue = "0",
+      converter = Converters.AnyDuration.class,
+      description = "How often to reconcile all objects anyway; 0 is never.")
+  public Duration resync;
+
+  @Option(
+      names = "--requests-per-second",
+      paramLabel = "N",
+      defaultValue = "200",
+      converter = Converters.RequestRate.class,
+      description = "The request limit for each cluster.")
+  public int requestsPerSecond;
+
+  @Option(
+      names = "--log-format",
+      paramLabel = "plain|json",
+      defaultValue = "plain",
+      description = "The form of the log's lines.")
+  public String logFormat;
+
+  @Option(
+      names = "--log-level",
+      paramLabel = "debug|info|warn|error",
+      defaultValue = "info",
+      description = "The least to log.")
+  public String logLevel;
+
+  // Leader election.
+
+  @Option(
+      names = "--leader-elect",
+      paramLabel = "true|false",
+      arity = "0..1",
+      fallbackValue = "true",
+      defaultValue = "true",
+      converter = Converters.OnOrOff.class,
+      description = "Write only while holding the Lease.")
+  public Toggle leaderElect;
+
+  @Option(
+      names = "--lease-name",
+      paramLabel = "NAME",
+      defaultValue = "lull",
+      converter = Converters.Name.class,
+      description = "The Lease that replicas compete for.")
+  public String leaseName;
+
+  @Option(
+      names = "--lease-duration",
+      paramLabel = "DURATION",
+      defaultValue = "15s",
+      converter = Converters.PositiveDuration.class,
+      description = "How long others wait for a silent leader.")
+  public Duration leaseDuration;
+
+  @Option(
+      names = "--lease-renew-deadline",
+      paramLabel = "DURATION",
+      defaultValue = "10s",
+      converter = Converters.PositiveDuration.class,
+      description = "How long after its last renewal a leader may write.")
+  public Duration leaseRenewDeadline;
+
+  @Option(
+      names = "--lease-retry",
+      paramLabel = "DURATION",
+      defaultValue = "2s",
+      converter = Converters.PositiveDuration.class,
+      description = "How often the Lease is renewed or checked.")
+  public Duration leaseRetry;
+
+  @Option(
+      names = "--replica-name",
+      paramLabel = "NAME",
+      description =
+          "This replica's name in the Lease. Without it: $HOSTNAME, which is a Pod's name.")
+  public String replicaName = "";
+
+  // The fleet controllers.
+
+  @Option(
+      names = "--hub-id",
+      paramLabel = "ID",
+      description =
+          "Marks this hub's objects on members. Without it: the UID of the hub's kube-system.")
+  public String hubId = "";
+
+  @Option(
+      names = "--denied-kinds",
+      paramLabel = "LIST",
+      split = ",",
+      description = "Kinds never to place, such as Secret, Deployment.apps or *.example.com.")
+  public Set<String> deniedKinds = Set.of();
+
+  @Option(
+      names = "--allowed-kinds",
+      paramLabel = "LIST",
+      split = ",",
+      description = "Kinds to place although they are denied.")
+  public Set<String> allowedKinds = Set.of();
+
+  @Option(
+      names = "--denied-namespaces",
+      paramLabel = "LIST",
+      split = ",",
+      description = "Namespaces never to place; a final * matches any ending.")
+  public Set<String> deniedNamespaces = Set.of();
+
+  @Option(
+      names = "--allowed-exec",
+      paramLabel = "YAML",
+      converter = Converters.ExecEntries.class,
+      description =
+          "The credential plugins that members' kubeconfigs may run: a list of {server,"
+              + " command, args, env}.")
+  public ExecAllowList allowedExec = new ExecAllowList(List.of());
+
+  @Option(
+      names = "--placement-max-objects",
+      paramLabel = "N",
+      defaultValue = "10000",
+      converter = Converters.ObjectCount.class,
+      description = "The most objects in a placement.")
+  public int placementMaxObjects;
+
+  @Option(
+      names = "--placement-max-mib",
+      paramLabel = "N",
+      defaultValue = "64",
+      converter = Converters.Mebibytes.class,
+      description = "The most MiB of JSON in a placement.")
+  public int placementMaxMib;
+
+  @Option(
+      names = "--status-interval",
+      paramLabel = "DURATION",
+      defaultValue = "2s",
+      converter = Converters.PositiveDuration.class,
+      description = "The least time between two reports of a placement's progress.")
+  public Duration statusInterval;
+
+  @Option(
+      names = "--connect-deadline",
+      paramLabel = "DURATION",
+      defaultValue = "30s",
+      converter = Converters.PositiveDuration.class,
+      description = "How long a cluster may be out of step before status says so.")
+  public Duration connectDeadline;
+
+  // The discovery controller.
+
+  @Option(
+      names = "--discovery-client-cert",
+      paramLabel = "FILE",
+      description = "A PEM certificate to present to extension servers.")
+  public Optional<Path> discoveryClientCert = Optional.empty();
+
+  @Option(
+      names = "--discovery-client-key",
+      paramLabel = "FILE",
+      description = "That certificate's key.")
+  public Optional<Path> discoveryClientKey = Optional.empty();
+
+  @Option(
+      names = "--discovery-interval",
+      paramLabel = "DURATION",
+      defaultValue = "1m",
+      converter = Converters.PositiveDuration.class,
+      description = "How often each APIService is checked.")
+  public Duration discoveryInterval;
+
+  // The identity controller.
+
+  @Option(
+      names = "--identity-listen",
+      paramLabel = "HOST:PORT",
+      converter = Converters.Address.class,
+      description = "The address of the token endpoint. Without it there is none.")
+  public Optional<InetSocketAddress> identityListen = Optional.empty();
+
+  @Option(
+      names = "--identity-namespaces",
+      paramLabel = "LIST",
+      split = ",",
+      converter = Converters.Name.class,
+      description = "Where tokens are issued, and the derived roles allow it.")
+  public Set<String> identityNamespaces = Set.of();
+
+  @Option(
+      names = "--node",
+      paramLabel = "NAME",
+      description = "Only serve tokens, and only to this node's Pods: for a DaemonSet.")
+  public Optional<String> node = Optional.empty();
+
+  Set<String> given = Set.of();
+
+  Configuration() {}
+
+  /** Whether a setting, named by its flag, has a value from a flag, a variable or the file. */
+  public boolean isGiven(String flag) {
+    return given.contains(flag);
   }
 
   /** A builder of a manager on the hub, with no controller and no Lease yet. */
   public Manager.Builder managerBuilder() {
     return Manager.builder()
-        .backend(get(Settings.BACKEND))
-        .access(
-            new ClusterAccess.KubeconfigFiles(
-                get(Settings.KUBECONFIG).stream().toList(), get(Settings.CONTEXT)))
+        .backend(backend)
+        .access(new ClusterAccess.KubeconfigFiles(kubeconfig.stream().toList(), context))
         .fieldManager("lull")
-        .timing(Timing.REQUEST_TIMEOUT, get(Settings.REQUEST_TIMEOUT));
+        .timing(Timing.REQUEST_TIMEOUT, requestTimeout);
   }
 
   /** The settings of the fleet controllers, which commands share with them. */
   public FleetSettings fleet() {
     FleetSettings.Intervals usual = FleetSettings.Intervals.DEFAULT;
     return new FleetSettings(
-        get(Settings.NAMESPACE),
-        get(Settings.HUB_ID),
-        get(Settings.DENIED_KINDS),
-        get(Settings.ALLOWED_KINDS),
-        get(Settings.DENIED_NAMESPACES),
-        get(Settings.ALLOWED_EXEC),
-        new FleetSettings.Limits(
-            get(Settings.PLACEMENT_MAX_OBJECTS), (long) get(Settings.PLACEMENT_MAX_MIB) << 20),
+        namespace,
+        hubId,
+        deniedKinds,
+        allowedKinds,
+        deniedNamespaces,
+        allowedExec.entries(),
+        new FleetSettings.Limits(placementMaxObjects, (long) placementMaxMib << 20),
         new FleetSettings.Intervals(
-            usual.settle(),
-            get(Settings.STATUS_INTERVAL),
-            get(Settings.CONNECT_DEADLINE),
-            usual.retry()));
-  }
-
-  private void addFile(Path file) {
-    List<JsonNode> documents =
-        YamlReader.TEXT.read(file).stream().map(YamlReader.Document::root).toList();
-    checkArgument(
-        documents.size() <= 1,
-        "%s holds %s YAML documents; put all settings in one",
-        file,
-        documents.size());
-    Path folder = file.resolveSibling("");
-    for (JsonNode document : documents) {
-      checkArgument(document.isObject(), "%s must hold lines such as 'workers: 4'", file);
-      document.forEachEntry(
-          (key, value) -> {
-            Setting<?> setting = settingOf(file, key);
-            if (!value.isNull()) {
-              given.putIfAbsent(setting, new Given(file + ": " + key, value, folder));
-            }
-          });
-    }
-  }
-
-  private static Setting<?> settingOf(Path file, String key) {
-    Setting<?> nearest =
-        Collections.max(Settings.all(), Comparator.comparing(each -> likeness(key, each.name())));
-    checkArgument(
-        nearest.name().equals(key),
-        "%s: there is no setting '%s'; %s",
-        file,
-        key,
-        likeness(key, nearest.name()) >= 0.5
-            ? "did you mean '" + nearest.name() + "'?"
-            : "'run --help' lists them");
-    checkArgument(
-        !nearest.equals(Settings.CONFIG), "%s cannot name another file of settings", file);
-    return nearest;
-  }
-
-  /** The share of two words that their common beginning and end make up; most if they are equal. */
-  private static double likeness(String typed, String name) {
-    String lower = Ascii.toLowerCase(typed);
-    int common =
-        Strings.commonPrefix(lower, name).length() + Strings.commonSuffix(lower, name).length();
-    return (double) common / Math.max(lower.length(), name.length());
+            usual.settle(), statusInterval, connectDeadline, usual.retry()));
   }
 }

@@ -1,7 +1,6 @@
 /**
- * {@link dev.lull.agent.config.Settings} is the one table of settings. Each has a flag, a variable
- * and a key in the file, all spelled from its name, and {@link dev.lull.agent.config.Configuration}
- * picks among them in that order.
+ * The agent's settings. {@link dev.lull.agent.config.Configuration} declares them as picocli
+ * options, and {@link dev.lull.agent.config.ConfigurationOptions} adds variables and the file.
  */
 @NullMarked
 package dev.lull.agent.config;

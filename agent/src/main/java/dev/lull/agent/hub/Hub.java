@@ -4,7 +4,6 @@ import dev.lull.Cluster;
 import dev.lull.Manager;
 import dev.lull.Source;
 import dev.lull.agent.config.Configuration;
-import dev.lull.agent.config.Settings;
 import dev.lull.agent.failure.Failure;
 import dev.lull.agent.failure.Failure.Exit;
 import dev.lull.controllers.fleet.api.ClusterResourcePlacement;
@@ -33,7 +32,7 @@ public final class Hub implements AutoCloseable {
   /** Connects, and fails unless the hub answers and serves these kinds of Lull's. */
   public static Hub open(Configuration configuration, Collection<Kind> needed) {
     Manager.Builder builder = configuration.managerBuilder();
-    if (!configuration.isGiven(Settings.REQUEST_TIMEOUT)) {
+    if (!configuration.isGiven("--request-timeout")) {
       builder.timing(Timing.REQUEST_TIMEOUT, USUAL_TIMEOUT);
     }
     Hub hub = new Hub(builder.start());

@@ -7,7 +7,6 @@ import com.google.common.io.Resources;
 import dev.lull.Health;
 import dev.lull.Manager;
 import dev.lull.agent.config.Configuration;
-import dev.lull.agent.config.Settings;
 import dev.lull.agent.http.Request;
 import dev.lull.agent.http.Response;
 import dev.lull.agent.http.Route;
@@ -64,11 +63,11 @@ public final class StatusPage implements Route {
   @Inject
   StatusPage(Configuration configuration, Manager manager, PrometheusMeterRegistry meters) {
     this(
-        configuration.replicaName(),
+        configuration.replicaName,
         manager::health,
         meters,
         // Without the fleet controllers, the agent has neither their caches nor their rights.
-        configuration.get(Settings.CONTROLLERS).contains("fleet")
+        configuration.controllers.contains("fleet")
             ? new FleetCaches(manager.cluster())
             : Sight.Off::new);
   }

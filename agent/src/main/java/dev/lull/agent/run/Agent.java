@@ -10,7 +10,6 @@ import com.google.inject.Key;
 import dev.lull.Manager;
 import dev.lull.RbacRule;
 import dev.lull.agent.config.Configuration;
-import dev.lull.agent.config.Settings;
 import dev.lull.agent.http.HttpEndpoint;
 import dev.lull.agent.http.Route;
 import dev.lull.agent.hub.Hub;
@@ -72,19 +71,16 @@ public final class Agent implements AutoCloseable {
     features.forEach(feature -> listeners.register(feature.listener().get()));
     Hub.open(configuration, features.stream().flatMap(Feature::kinds).toList()).close();
 
-    Logging.start(
-        logDestination,
-        configuration.get(Settings.LOG_FORMAT),
-        configuration.get(Settings.LOG_LEVEL));
+    Logging.start(logDestination, configuration.logFormat, configuration.logLevel);
     closer.register(injector.getInstance(Manager.class)::close);
     closer.register(listeners);
     http.serve(injector.getInstance(new Key<Set<Route>>() {}));
     log.info(
         "Lull {} runs {} on the {} backend, and serves http://{}",
         version(),
-        String.join(", ", configuration.get(Settings.CONTROLLERS)),
-        configuration.get(Settings.BACKEND),
-        HostAndPort.fromParts(configuration.get(Settings.HTTP).getHostString(), http.port()));
+        String.join(", ", configuration.controllers),
+        configuration.backend,
+        HostAndPort.fromParts(configuration.http.getHostString(), http.port()));
   }
 
   /** Stops the features' listeners, then the controllers and the Lease, then the routes. */

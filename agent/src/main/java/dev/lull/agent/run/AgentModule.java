@@ -1,20 +1,6 @@
 package dev.lull.agent.run;
 
 import static com.google.common.base.Preconditions.checkArgument;
-import static dev.lull.agent.config.Settings.BACKEND;
-import static dev.lull.agent.config.Settings.CONTROLLERS;
-import static dev.lull.agent.config.Settings.HTTP;
-import static dev.lull.agent.config.Settings.IDENTITY_LISTEN;
-import static dev.lull.agent.config.Settings.LEADER_ELECT;
-import static dev.lull.agent.config.Settings.LEASE_DURATION;
-import static dev.lull.agent.config.Settings.LEASE_NAME;
-import static dev.lull.agent.config.Settings.LEASE_RENEW_DEADLINE;
-import static dev.lull.agent.config.Settings.LEASE_RETRY;
-import static dev.lull.agent.config.Settings.NAMESPACE;
-import static dev.lull.agent.config.Settings.NODE;
-import static dev.lull.agent.config.Settings.REQUESTS_PER_SECOND;
-import static dev.lull.agent.config.Settings.RESYNC;
-import static dev.lull.agent.config.Settings.WORKERS;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Comparators;
@@ -23,7 +9,6 @@ import com.google.inject.Provides;
 import com.google.inject.multibindings.Multibinder;
 import dev.lull.Manager;
 import dev.lull.agent.config.Configuration;
-import dev.lull.agent.config.Setting;
 import dev.lull.agent.failure.Failure;
 import dev.lull.agent.failure.Failure.Exit;
 import dev.lull.agent.http.HttpEndpoint;
@@ -43,7 +28,6 @@ import java.net.InetSocketAddress;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 
@@ -53,22 +37,23 @@ final class AgentModule extends AbstractModule {
 
   AgentModule(Configuration configuration) {
     this.configuration = configuration;
-    Set<String> chosen = configuration.get(CONTROLLERS);
+    Set<String> chosen = configuration.controllers;
     checkArgument(!chosen.isEmpty(), "--controllers must name at least one controller");
-    for (Setting<? extends Optional<?>> setting : List.of(IDENTITY_LISTEN, NODE)) {
+    if (!chosen.contains("identity")) {
       checkArgument(
-          configuration.get(setting).isEmpty() || chosen.contains("identity"),
-          "%s needs identity among --controllers",
-          setting.flag());
+          configuration.identityListen.isEmpty(),
+          "--identity-listen needs identity among --controllers");
+      checkArgument(configuration.node.isEmpty(), "--node needs identity among --controllers");
     }
     checkArgument(
-        configuration.get(NODE).isEmpty() || !chosen.contains("fleet"),
+        configuration.node.isEmpty() || !chosen.contains("fleet"),
         "--node runs on every node, so fleet cannot be among --controllers");
     checkArgument(
         Comparators.isInStrictOrder(
-            Stream.of(LEASE_RETRY, LEASE_RENEW_DEADLINE, LEASE_DURATION)
-                .map(configuration::get)
-                .toList(),
+            List.of(
+                configuration.leaseRetry,
+                configuration.leaseRenewDeadline,
+                configuration.leaseDuration),
             Comparator.naturalOrder()),
         "--lease-retry must be shorter than --lease-renew-deadline, and that than --lease-duration");
   }
@@ -88,7 +73,7 @@ final class AgentModule extends AbstractModule {
             "fleet", new FleetModule(),
             "discovery", new DiscoveryModule(),
             "identity", new IdentityModule());
-    configuration.get(CONTROLLERS).forEach(name -> install(requireNonNull(features.get(name))));
+    configuration.controllers.forEach(name -> install(requireNonNull(features.get(name))));
   }
 
   @Provides
@@ -96,15 +81,15 @@ final class AgentModule extends AbstractModule {
     Manager.Builder builder =
         configuration
             .managerBuilder()
-            .workers(configuration.get(WORKERS))
-            .requestsPerSecond(configuration.get(REQUESTS_PER_SECOND))
-            .timing(Timing.RESYNC, configuration.get(RESYNC))
-            .timing(Timing.LEASE_DURATION, configuration.get(LEASE_DURATION))
-            .timing(Timing.LEASE_RENEW_DEADLINE, configuration.get(LEASE_RENEW_DEADLINE))
-            .timing(Timing.LEASE_RETRY, configuration.get(LEASE_RETRY));
+            .workers(configuration.workers)
+            .requestsPerSecond(configuration.requestsPerSecond)
+            .timing(Timing.RESYNC, configuration.resync)
+            .timing(Timing.LEASE_DURATION, configuration.leaseDuration)
+            .timing(Timing.LEASE_RENEW_DEADLINE, configuration.leaseRenewDeadline)
+            .timing(Timing.LEASE_RETRY, configuration.leaseRetry);
     features.forEach(feature -> feature.controllers().forEach(builder::add));
-    if (configuration.get(LEADER_ELECT) && writes()) {
-      builder.leaderElection(configuration.get(NAMESPACE), configuration.get(LEASE_NAME));
+    if (configuration.leaderElect.on() && writes()) {
+      builder.leaderElection(configuration.namespace, configuration.leaseName);
     }
     return builder;
   }
@@ -118,7 +103,7 @@ final class AgentModule extends AbstractModule {
   @Provides
   @Singleton
   HttpEndpoint endpoint() {
-    InetSocketAddress address = configuration.get(HTTP);
+    InetSocketAddress address = configuration.http;
     try {
       return new HttpEndpoint(address);
     } catch (IOException e) {
@@ -133,7 +118,7 @@ final class AgentModule extends AbstractModule {
 
   @Provides
   Replica replica(HttpEndpoint endpoint) {
-    return new Replica(configuration.replicaName(), endpoint.port());
+    return new Replica(configuration.replicaName, endpoint.port());
   }
 
   @Provides
@@ -147,14 +132,13 @@ final class AgentModule extends AbstractModule {
             new UptimeMetrics())
         .forEach(binder -> binder.bindTo(meters));
     Gauge.builder("lull_agent", () -> 1)
-        .tags("version", Agent.version(), "backend", configuration.get(BACKEND))
+        .tags("version", Agent.version(), "backend", configuration.backend)
         .register(meters);
     return meters;
   }
 
   /** An agent that only reads must not take the Lease from one that writes. */
   private boolean writes() {
-    return configuration.get(NODE).isEmpty()
-        && !configuration.get(CONTROLLERS).equals(Set.of("discovery"));
+    return configuration.node.isEmpty() && !configuration.controllers.equals(Set.of("discovery"));
   }
 }

@@ -4,7 +4,6 @@ import com.google.inject.AbstractModule;
 import com.google.inject.Provides;
 import com.google.inject.multibindings.ProvidesIntoSet;
 import dev.lull.agent.config.Configuration;
-import dev.lull.agent.config.Settings;
 import dev.lull.agent.http.Response;
 import dev.lull.agent.http.Route;
 import dev.lull.controllers.discovery.DiscoverySettings;
@@ -19,9 +18,9 @@ final class DiscoveryModule extends AbstractModule {
   MergedDiscovery discovery(Configuration configuration) {
     return new MergedDiscovery(
         new DiscoverySettings(
-            configuration.get(Settings.DISCOVERY_CLIENT_CERT),
-            configuration.get(Settings.DISCOVERY_CLIENT_KEY),
-            configuration.get(Settings.DISCOVERY_INTERVAL),
+            configuration.discoveryClientCert,
+            configuration.discoveryClientKey,
+            configuration.discoveryInterval,
             DiscoverySettings.DEFAULT.changeDelay(),
             DiscoverySettings.DEFAULT.timeLimit()));
   }

@@ -5,7 +5,6 @@ import static com.google.common.base.Preconditions.checkArgument;
 import com.google.inject.AbstractModule;
 import com.google.inject.multibindings.ProvidesIntoSet;
 import dev.lull.agent.config.Configuration;
-import dev.lull.agent.config.Settings;
 import dev.lull.agent.failure.Failure;
 import dev.lull.agent.failure.Failure.Exit;
 import dev.lull.controllers.identity.IdentitySettings;
@@ -21,9 +20,7 @@ final class IdentityModule extends AbstractModule {
   Feature identity(Configuration configuration) {
     IdentitySettings settings =
         new IdentitySettings(
-            configuration.get(Settings.IDENTITY_NAMESPACES),
-            configuration.get(Settings.IDENTITY_LISTEN),
-            configuration.get(Settings.NODE));
+            configuration.identityNamespaces, configuration.identityListen, configuration.node);
     PodIdentity identity = new PodIdentity(settings);
     return new Feature(
         identity.controllers(), PodIdentity.crds(), () -> listen(identity, settings));

@@ -54,6 +54,8 @@ class CommandsTest {
           --backend official run | The command must come before --backend
           run --wrokers 2 | '--wrokers'
           run --workers | --workers
+          status --namespace shop | Unknown option: '--namespace'
+          run --denied-kinds --leader-elect | --denied-kinds
           run --workers many | --workers must be a whole number
           run --backend okhttp | --backend must be one of official, fabric8, not 'okhttp'
           run --config absent.yaml | absent.yaml does not exist

@@ -1,19 +1,10 @@
 package dev.lull.agent.config;
 
-import static dev.lull.agent.config.Settings.ALLOWED_EXEC;
-import static dev.lull.agent.config.Settings.BACKEND;
-import static dev.lull.agent.config.Settings.CONFIG;
-import static dev.lull.agent.config.Settings.CONTROLLERS;
-import static dev.lull.agent.config.Settings.HTTP;
-import static dev.lull.agent.config.Settings.HUB_ID;
-import static dev.lull.agent.config.Settings.KUBECONFIG;
-import static dev.lull.agent.config.Settings.LEADER_ELECT;
-import static dev.lull.agent.config.Settings.NAMESPACE;
-import static dev.lull.agent.config.Settings.RESYNC;
-import static dev.lull.agent.config.Settings.WORKERS;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
+import dev.lull.agent.failure.Failure.Exit;
+import dev.lull.agent.testing.Cli;
+import dev.lull.agent.testing.Result;
 import dev.lull.agent.testing.SavedForm;
 import dev.lull.controllers.discovery.DiscoverySettings;
 import dev.lull.controllers.fleet.config.FleetSettings;
@@ -31,6 +22,8 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
+import picocli.CommandLine;
+import picocli.CommandLine.Model.CommandSpec;
 
 class ConfigurationTest {
   @TempDir Path folder;
@@ -39,8 +32,17 @@ class ConfigurationTest {
     return Files.writeString(folder.resolve("lull.yaml"), yaml);
   }
 
+  private static Configuration parse(Map<String, String> variables, String... flags) {
+    CommandSpec command = CommandSpec.create();
+    ConfigurationOptions options = new ConfigurationOptions(command, flag -> true, variables);
+    CommandLine line =
+        new CommandLine(command).setDefaultValueProvider(options).setInterpolateVariables(false);
+    line.parseArgs(flags);
+    return options.configuration();
+  }
+
   private static Configuration from(Path file) {
-    return new Configuration(Map.of(CONFIG, file.toString()), Map.of());
+    return parse(Map.of(), "--config", file.toString());
   }
 
   @Test
@@ -48,33 +50,36 @@ class ConfigurationTest {
     Path file = file("{workers: 1, namespace: file, backend: official, resync: 1m}");
 
     Configuration configuration =
-        new Configuration(
-            Map.of(WORKERS, "3"),
+        parse(
             Map.of(
                 "LULL_CONFIG", file.toString(),
                 "LULL_WORKERS", "2",
                 "LULL_NAMESPACE", "variable",
                 "LULL_RESYNC", "",
-                "LULL_PORT", "tcp://10.0.0.1:8080"));
+                "LULL_PORT", "tcp://10.0.0.1:8080"),
+            "--workers",
+            "3");
 
-    assertThat(configuration.get(WORKERS)).isEqualTo(3);
-    assertThat(configuration.get(NAMESPACE)).isEqualTo("variable");
-    assertThat(configuration.get(BACKEND)).isEqualTo("official");
-    assertThat(configuration.get(RESYNC)).isEqualTo(Duration.ofMinutes(1));
+    assertThat(configuration.workers).isEqualTo(3);
+    assertThat(configuration.namespace).isEqualTo("variable");
+    assertThat(configuration.backend).isEqualTo("official");
+    assertThat(configuration.resync).isEqualTo(Duration.ofMinutes(1));
   }
 
   @Test
   void theDefaultsAreTheLibrariesOwn() throws IOException {
     Configuration configuration = from(file("# Nothing is set yet.\nworkers:\n"));
 
-    Settings.all().forEach(configuration::get);
+    assertThat(configuration.isGiven("--http")).isFalse();
+    assertThat(configuration.kubeconfig).isEmpty();
+    assertThat(configuration.leaderElect.on()).isTrue();
+    assertThat(configuration.replicaName).isEqualTo("localhost");
     assertThat(configuration.fleet()).isEqualTo(FleetSettings.defaults("lull-system"));
-    assertThat(configuration.get(Settings.DISCOVERY_INTERVAL))
-        .isEqualTo(DiscoverySettings.DEFAULT.interval());
-    assertThat(configuration.get(CONTROLLERS)).containsExactly("fleet");
-    assertThat(configuration.get(HTTP))
+    assertThat(configuration.discoveryInterval).isEqualTo(DiscoverySettings.DEFAULT.interval());
+    assertThat(configuration.controllers).containsExactly("fleet");
+    assertThat(configuration.http)
         .isEqualTo(new InetSocketAddress(InetAddress.getLoopbackAddress(), 8080));
-    assertThat(configuration.get(RESYNC)).isZero();
+    assertThat(configuration.resync).isZero();
   }
 
   @ParameterizedTest
@@ -96,13 +101,13 @@ class ConfigurationTest {
 
     Configuration configuration = from(form.write(folder.resolve("lull.yaml"), yaml));
 
-    assertThat(configuration.get(KUBECONFIG)).contains(folder.resolve("keys/hub.yaml"));
-    assertThat(configuration.get(CONTROLLERS)).containsExactly("fleet", "discovery");
-    assertThat(configuration.get(HUB_ID)).isEqualTo("0123");
-    assertThat(configuration.get(NAMESPACE)).isEqualTo("no");
-    assertThat(configuration.get(LEADER_ELECT)).isFalse();
-    assertThat(configuration.get(RESYNC)).isEqualTo(Duration.ofMinutes(90));
-    assertThat(configuration.get(ALLOWED_EXEC))
+    assertThat(configuration.kubeconfig).contains(folder.resolve("keys/hub.yaml"));
+    assertThat(configuration.controllers).containsExactly("fleet", "discovery");
+    assertThat(configuration.hubId).isEqualTo("0123");
+    assertThat(configuration.namespace).isEqualTo("no");
+    assertThat(configuration.leaderElect.on()).isFalse();
+    assertThat(configuration.resync).isEqualTo(Duration.ofMinutes(90));
+    assertThat(configuration.allowedExec.entries())
         .containsExactly(
             new AllowedExec("https://east", "login", List.of("--port", "8"), Map.of("MODE", "on")));
   }
@@ -135,24 +140,76 @@ class ConfigurationTest {
   void aMistakeIsNamedWithItsFile(String yaml, String message) throws IOException {
     Path file = file(yaml.replace("\\n", "\n"));
 
-    assertThatIllegalArgumentException()
-        .isThrownBy(() -> Settings.all().forEach(from(file)::get))
-        .withMessageContainingAll(file.toString(), message)
-        .withMessageNotContaining("hunter2");
+    Result result =
+        Cli.with().run("run", "--kubeconfig", folder.resolve("absent"), "--config", file);
+
+    Cli.assertFails(result, Exit.USAGE, file.toString(), message);
+    assertThat(result.err()).doesNotContain("hunter2");
+  }
+
+  @Test
+  void aStrongerSourceReplacesAListAndMayEmptyAValue() throws IOException {
+    Path file =
+        file(
+            "{denied-kinds: [Secret], allowed-kinds: [Pod], denied-namespaces: [], node: a, hub-id: '${sys:user.name}'}");
+
+    Configuration configuration =
+        parse(
+            Map.of(
+                "LULL_CONTROLLERS",
+                " identity, ,discovery ",
+                "LULL_HTTP",
+                "127.0.0.1:1",
+                "HOSTNAME",
+                "pod-1"),
+            "--denied-kinds",
+            "A, B",
+            "--denied-kinds=C",
+            "--allowed-kinds=",
+            "--node",
+            "",
+            "--leader-elect",
+            "no",
+            "--config",
+            file.toString());
+
+    assertThat(configuration.controllers).containsExactly("identity", "discovery");
+    assertThat(configuration.deniedKinds).containsExactly("A", "B", "C");
+    assertThat(configuration.allowedKinds).isEmpty();
+    assertThat(configuration.deniedNamespaces).isEmpty();
+    assertThat(configuration.node).isEmpty();
+    assertThat(configuration.leaderElect.on()).isFalse();
+    assertThat(configuration.hubId).isEqualTo("${sys:user.name}");
+    assertThat(configuration.replicaName).isEqualTo("pod-1");
+    assertThat(List.of("--http", "--node", "--hub-id")).allMatch(configuration::isGiven);
+    assertThat(
+            parse(Map.of("LULL_LEADER_ELECT", "off"), "--leader-elect", "--workers=1")
+                .leaderElect
+                .on())
+        .isTrue();
+  }
+
+  @Test
+  void aCommandPassesOverWhatItDoesNotUse() {
+    assertThat(Cli.with().variables(Map.of("LULL_HTTP", "no address")).run("rbac").code()).isZero();
+    assertThat(Cli.with().variables(Map.of("LULL_CONFIG", "absent.yaml")).run("version").code())
+        .isZero();
+    assertThat(Cli.with().variables(Map.of("LULL_WORKERS", "many")).run("run", "--help").code())
+        .isZero();
   }
 
   @Test
   void theManualHasEverySettingAsItIs() throws IOException {
     List<String> rows =
-        Settings.all().stream()
+        CommandSpec.forAnnotatedObject(new Configuration()).options().stream()
             .map(
-                setting ->
-                    "| `--%s` | %s | %s | %s |"
+                option ->
+                    "| `%s` | %s | %s | %s |"
                         .formatted(
-                            setting.name(),
-                            setting.form().label().replace("|", ", "),
-                            setting.byDefault().isEmpty() ? "" : "`" + setting.byDefault() + "`",
-                            setting.help().replaceAll("[*$~]", "\\\\$0")))
+                            option.longestName(),
+                            option.paramLabel().replace("|", ", "),
+                            option.defaultValue() == null ? "" : "`" + option.defaultValue() + "`",
+                            option.description()[0].replaceAll("[*$~]", "\\\\$0")))
             .toList();
 
     assertThat(Files.readAllLines(Path.of("../docs/configuration.md")))

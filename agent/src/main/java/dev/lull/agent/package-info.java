@@ -1,7 +1,7 @@
 /**
  * The runnable jar. {@link dev.lull.agent.Main} hands over to {@code command}, which holds one
- * class for each command. {@code config} is the table of settings, and {@code run} assembles the
- * long-running agent from it, with its routes in {@code http}.
+ * class for each command. {@code config} declares the settings, and {@code run} assembles the
+ * long-running agent from them, with its routes in {@code http}.
  *
  * <p>The agent's interface is its command line and routes. Its classes are no API.
  */

@@ -13,7 +13,7 @@ import java.io.PrintWriter;
 import java.util.Map;
 
 /**
- * A process's streams and environment. Whatever is printed through its methods is made printable.
+ * A process's streams and environment. Its methods remove control characters from what they print.
  *
  * @param terminal whether a person is at the other end of both input and output
  */
@@ -24,7 +24,7 @@ public record Console(
     Map<String, String> environment,
     boolean terminal) {
 
-  /** The colours that carry meaning. */
+  /** ANSI colours. */
   enum Colour {
     NONE(0),
     RED(31),
@@ -38,7 +38,7 @@ public record Console(
     }
   }
 
-  /** This process's. */
+  /** The streams and environment of this process. */
   public static Console system() {
     return new Console(
         System.in,
@@ -61,7 +61,7 @@ public record Console(
     out.println();
   }
 
-  /** Clears a terminal; anywhere else, sets what follows apart from what came before. */
+  /** Clears a terminal. In a pipe or file, prints a blank line before each screen but the first. */
   void newScreen(boolean first) {
     out.print(ansi() ? "\033[H\033[2J" : first ? "" : "\n");
   }
@@ -96,7 +96,7 @@ public record Console(
         : "\033[" + colour.code + "m" + printable + "\033[0m";
   }
 
-  /** Java 22 to 24 give a console even to a pipe, and add the method that tells. */
+  /** On Java 22 to 24 even a pipe has a console, so {@code isTerminal} is called where it exists. */
   @SuppressWarnings("SystemConsoleNull")
   private static boolean isTerminal() {
     java.io.Console console = System.console();

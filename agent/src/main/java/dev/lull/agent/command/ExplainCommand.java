@@ -56,7 +56,7 @@ final class ExplainCommand extends Subcommand {
     List<String> parts = Splitter.on('/').limit(2).splitToList(String.join("/", words));
     checkArgument(parts.size() == 2, "Name the object as KIND/NAME, such as crp/%s", parts.get(0));
     Key object = ObjectNames.parse(parts.get(1), namespace);
-    ExplainAnswer answer = Leader.find(configuration).explain(parts.get(0), object);
+    ExplainAnswer answer = LeaderClient.find(configuration).explain(parts.get(0), object);
     if (answer.explanations().isEmpty()) {
       throw new Failure(
           Exit.FAILED,

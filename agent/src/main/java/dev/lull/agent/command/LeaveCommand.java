@@ -25,8 +25,8 @@ import picocli.CommandLine.Parameters;
       "  java -jar lull-agent.jar leave east --force   # the cluster no longer exists"
     })
 final class LeaveCommand extends Subcommand {
-  /** Spelled as they are typed. */
-  enum Fate {
+  /** The values of {@code --objects}, in lower case as they are typed. */
+  enum ObjectsPolicy {
     keep,
     delete
   }
@@ -39,7 +39,7 @@ final class LeaveCommand extends Subcommand {
       paramLabel = "keep|delete",
       description =
           "Answers the question. Namespaces, CRDs, volumes and adopted objects stay either way.")
-  @Nullable Fate objects;
+  @Nullable ObjectsPolicy objects;
 
   @Option(
       names = "--member-kubeconfig",
@@ -61,7 +61,7 @@ final class LeaveCommand extends Subcommand {
   @Override
   void run(Configuration configuration, Console console) throws IOException, InterruptedException {
     checkArgument(
-        !force || objects != Fate.delete,
+        !force || objects != ObjectsPolicy.delete,
         "--force does not contact the member, so it cannot delete");
     checkArgument(
         force || objects != null || console.terminal(),

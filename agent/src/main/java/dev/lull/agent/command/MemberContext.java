@@ -10,7 +10,7 @@ import java.util.List;
 import java.util.Optional;
 import picocli.CommandLine.Option;
 
-/** The {@code --member-context} flag, and the way to a member with the user's own credentials. */
+/** The {@code --member-context} flag, and a connection to a member with the user's credentials. */
 final class MemberContext {
   @Option(
       names = "--member-context",

@@ -11,18 +11,18 @@ final class ObjectNames {
   private ObjectNames() {}
 
   /** Takes the namespace from the text, or else from {@code -n}. */
-  static Key parse(String typed, String flagged) {
+  static Key parse(String typed, String namespaceFlag) {
     List<String> parts = Splitter.on('/').splitToList(typed);
     checkArgument(
         parts.size() <= 2 && !parts.contains(""), "'%s' is neither NAME nor NAMESPACE/NAME", typed);
     if (parts.size() == 1) {
-      return Key.of(flagged, typed);
+      return Key.of(namespaceFlag, typed);
     }
     checkArgument(
-        flagged.isEmpty() || flagged.equals(parts.get(0)),
+        namespaceFlag.isEmpty() || namespaceFlag.equals(parts.get(0)),
         "'%s' and -n %s name different namespaces",
         typed,
-        flagged);
+        namespaceFlag);
     return Key.of(parts.get(0), parts.get(1));
   }
 }

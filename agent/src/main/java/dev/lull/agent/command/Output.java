@@ -10,9 +10,9 @@ import tools.jackson.core.util.DefaultPrettyPrinter;
 import tools.jackson.core.util.Separators;
 import tools.jackson.databind.node.ObjectNode;
 
-/** The {@code -o} flag, and the two forms for programs. */
+/** The {@code -o} flag, which prints JSON or YAML in place of text. */
 final class Output {
-  /** Spelled as they are typed. */
+  /** The values of {@code -o}, in lower case as they are typed. */
   enum Format {
     text,
     json,

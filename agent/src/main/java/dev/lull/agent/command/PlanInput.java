@@ -52,10 +52,10 @@ final class PlanInput {
     manifest.check(fault.isEmpty(), "%s", fault.orElse(""));
   }
 
-  private static void giveNamespace(Manifest manifest, String flagged) {
+  private static void giveNamespace(Manifest manifest, String namespaceFlag) {
     String own = manifest.namespace();
     String name = own.isEmpty() ? manifest.name() : own + "/" + manifest.name();
-    String namespace = ObjectNames.parse(name, flagged).namespace();
+    String namespace = ObjectNames.parse(name, namespaceFlag).namespace();
     manifest.check(!namespace.isEmpty(), "a %s needs a metadata.namespace, or -n", manifest.kind());
     manifest.object().withObjectProperty("metadata").put("namespace", namespace);
   }

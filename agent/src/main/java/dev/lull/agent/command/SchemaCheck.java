@@ -10,8 +10,8 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
- * Holds a spec against the field names, types and choices of its CRD. A misspelled field, which
- * kubectl would refuse, must not give the plan of another placement.
+ * Checks a spec against the field names, types and enums of its CRD. Otherwise a misspelled field,
+ * which kubectl would refuse, would be ignored and give a wrong plan.
  */
 final class SchemaCheck {
   private static final List<ObjectNode> CRDS = FleetCrds.all();

@@ -119,19 +119,19 @@ final class StatusCommand extends Subcommand {
   private void follow(Observer observer, Supplier<FleetView> view, Console console)
       throws InterruptedException {
     FleetView shown = null;
-    Optional<String> shownDoubt = Optional.empty();
+    Optional<String> shownStaleReason = Optional.empty();
     while (!console.out().checkError()) {
       FleetView now = view.get();
-      Optional<String> doubt = observer.doubt();
-      if (!now.equals(shown) || doubt.isPresent() != shownDoubt.isPresent()) {
+      Optional<String> staleReason = observer.doubt();
+      if (!now.equals(shown) || staleReason.isPresent() != shownStaleReason.isPresent()) {
         if (output.format == Output.Format.text) {
           console.newScreen(shown == null);
         }
         print(now, console);
-        doubt.ifPresent(why -> console.warn("This may be out of date: %s", why));
+        staleReason.ifPresent(why -> console.warn("This may be out of date: %s", why));
       }
       shown = now;
-      shownDoubt = doubt;
+      shownStaleReason = staleReason;
       Thread.sleep(REDRAW_PAUSE.toMillis());
       observer.awaitChange();
     }

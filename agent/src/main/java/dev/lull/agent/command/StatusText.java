@@ -10,7 +10,7 @@ import java.util.List;
 
 /** A {@link FleetView} as tables. */
 record StatusText(FleetView view, Console console) {
-  /** More members than this get no column each, and only those in trouble get a line. */
+  /** Above this many members, none has its own column and only the unready ones are listed. */
   private static final int FEW_MEMBERS = 8;
 
   void printAll() {

@@ -22,7 +22,7 @@ final class StopSignal implements AutoCloseable {
     try {
       closed.await();
     } catch (InterruptedException signal) {
-      // The interrupt is used up, so that it does not cut the orderly stop short.
+      // The interrupt is not restored, since it would abort the orderly shutdown that follows.
     }
   }
 

@@ -16,10 +16,10 @@ import org.slf4j.LoggerFactory;
 /** Listens on one address, and gives admitted requests to the first route that answers. */
 public final class HttpEndpoint implements AutoCloseable {
   private static final Logger log = LoggerFactory.getLogger(HttpEndpoint.class);
-  private static final int PLACES = 64;
+  private static final int MAX_EXCHANGES = 64;
 
   static {
-    // The JDK's server takes its limits from these alone, and reads them once.
+    // The JDK's server takes its limits only from system properties, which it reads once.
     Map.of("maxReqTime", "10", "maxRspTime", "30", "maxReqHeaderSize", "32768", "nodelay", "true")
         .forEach(
             (name, value) ->
@@ -27,24 +27,24 @@ public final class HttpEndpoint implements AutoCloseable {
   }
 
   private final HttpServer server;
-  private final ExchangeThreads threads = new ExchangeThreads(PLACES);
+  private final EvictingExecutor threads = new EvictingExecutor(MAX_EXCHANGES);
   private volatile List<Route> routes =
       List.of(request -> Optional.of(Response.text(503, "The agent is starting")));
 
   /** Listens at once. Until {@link #serve}, every answer is 503. */
   public HttpEndpoint(InetSocketAddress address) throws IOException {
-    server = HttpServer.create(address, 4 * PLACES);
+    server = HttpServer.create(address, 4 * MAX_EXCHANGES);
     server.setExecutor(threads);
     server.createContext("/", this::exchange);
     server.start();
   }
 
-  /** The port, which is not 0 even if that was asked for. */
+  /** The bound port, which the system chose if the address had port 0. */
   public int port() {
     return server.getAddress().getPort();
   }
 
-  /** Answers from these routes from now on. */
+  /** Replaces the routes. */
   public void serve(Collection<Route> all) {
     routes = List.copyOf(all);
   }
@@ -60,7 +60,7 @@ public final class HttpEndpoint implements AutoCloseable {
       Request request = new Request(exchange.getRequestURI(), exchange.getRequestHeaders());
       String method = exchange.getRequestMethod();
       Response response =
-          Admission.refusal(exchange.getRemoteAddress().getAddress(), method, request)
+          AccessPolicy.refusal(exchange.getRemoteAddress().getAddress(), method, request)
               .orElseGet(() -> answer(request));
       exchange.getResponseHeaders().set("X-Content-Type-Options", "nosniff");
       response.headers().forEach(exchange.getResponseHeaders()::set);

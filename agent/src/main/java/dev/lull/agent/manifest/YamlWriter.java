@@ -22,7 +22,7 @@ public final class YamlWriter {
           .setExplicitStart(true)
           .setDefaultFlowStyle(FlowStyle.BLOCK)
           .setWidth(100)
-          .setUseUnicodeEncoding(false) // Escapes what could steer a terminal, along with the rest.
+          .setUseUnicodeEncoding(false) // Escapes all but ASCII, so also terminal controls.
           .setNonPrintableStyle(NonPrintableStyle.ESCAPE)
           .build();
 

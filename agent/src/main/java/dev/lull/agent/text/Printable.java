@@ -4,7 +4,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
-/** Keeps text from clusters and files from steering a terminal or forging a log line. */
+/** Removes control characters, by which outside text could drive a terminal or forge a log line. */
 public final class Printable {
   /** Controls, line separators, and the invisible characters that reorder text. */
   private static final Pattern UNSAFE = Pattern.compile("[\\p{Cc}\\p{Cf}\\p{Zl}\\p{Zp}]+");

@@ -10,25 +10,24 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 
 /**
- * Runs each exchange on a thread, since the JDK's server reads and writes by blocking. When all
- * places are taken the oldest exchange is cut off. So slow peers can neither pile up nor keep a
- * probe waiting, as they could with a queue.
+ * Runs each exchange on its own thread, since the JDK's server blocks while it reads and writes. At
+ * capacity it cancels the oldest exchange. With a queue, slow peers could keep a probe waiting.
  */
-final class ExchangeThreads implements Executor, AutoCloseable {
-  private final int places;
+final class EvictingExecutor implements Executor, AutoCloseable {
+  private final int capacity;
   private final Deque<Future<?>> running = new ArrayDeque<>();
   private final ExecutorService threads =
       Executors.newCachedThreadPool(
           new ThreadFactoryBuilder().setNameFormat("lull-http-%d").setDaemon(true).build());
 
-  ExchangeThreads(int places) {
-    this.places = places;
+  EvictingExecutor(int capacity) {
+    this.capacity = capacity;
   }
 
   @Override
   public synchronized void execute(Runnable exchange) {
     running.removeIf(Future::isDone);
-    if (running.size() == places) {
+    if (running.size() == capacity) {
       running.removeFirst().cancel(true); // An interrupt closes the channel that it waits on.
     }
     running.addLast(threads.submit(exchange));

@@ -26,24 +26,24 @@ import tools.jackson.core.JacksonException;
 import tools.jackson.databind.DeserializationFeature;
 
 /**
- * Where to ask the leader. It answers loopback peers only, so from another machine the way to it is
- * a port-forward.
+ * Calls the leader's {@code /explain} route. That is served only to loopback, so from another
+ * machine it takes a port-forward.
  *
  * @param holder the replica that the Lease names, if it was read
  * @param advice what to do if the leader is not at the address
  */
-record Leader(HostAndPort address, Optional<Replica> holder, String advice) {
+record LeaderClient(HostAndPort address, Optional<Replica> holder, String advice) {
   private static final Kind LEASE = Kind.of("coordination.k8s.io/v1", "Lease");
   private static final int TIMEOUT_MILLIS = 10_000;
   private static final int MAX_ANSWER_BYTES = 32 << 20;
 
-  static Leader find(Configuration configuration) {
+  static LeaderClient find(Configuration configuration) {
     InetSocketAddress http = configuration.http;
-    // The agent's own configuration may say 0.0.0.0, which is no address to ask.
+    // The agent's own configuration may say 0.0.0.0, which cannot be connected to.
     String host = http.getAddress().isAnyLocalAddress() ? "127.0.0.1" : http.getHostString();
     HostAndPort configured = HostAndPort.fromParts(host, http.getPort());
     if (configuration.isGiven("--http")) {
-      return new Leader(configured, Optional.empty(), "leave out --http to look up the leader");
+      return new LeaderClient(configured, Optional.empty(), "leave out --http to look up the leader");
     }
     Key lease = Key.of(configuration.namespace, configuration.leaseName);
     try (Hub hub = Hub.open(configuration, List.of())) {
@@ -53,7 +53,7 @@ record Leader(HostAndPort address, Optional<Replica> holder, String advice) {
           .map(replica -> holding(lease, replica))
           .orElseGet(
               () ->
-                  new Leader(
+                  new LeaderClient(
                       configured,
                       Optional.empty(),
                       "nothing holds the Lease %s, so start an agent or give its --http"
@@ -61,10 +61,10 @@ record Leader(HostAndPort address, Optional<Replica> holder, String advice) {
     }
   }
 
-  private static Leader holding(Key lease, Replica replica) {
-    // The advice is there to be pasted into a shell, and the name comes from the cluster.
+  private static LeaderClient holding(Key lease, Replica replica) {
+    // The name comes from the cluster and will be pasted into a shell, so it is sanitised.
     String pod = replica.name().replaceAll("[^A-Za-z0-9.-]", "_");
-    return new Leader(
+    return new LeaderClient(
         HostAndPort.fromParts("127.0.0.1", replica.port()),
         Optional.of(replica),
         "the leader is %s, so run this and ask again: kubectl -n %s port-forward pod/%s %s"

@@ -8,7 +8,7 @@ import java.net.URI;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-class AdmissionTest {
+class AccessPolicyTest {
   @ParameterizedTest
   @CsvSource(
       textBlock =
@@ -39,7 +39,7 @@ class AdmissionTest {
     headers.add("X-Forwarded-For", "127.0.0.1");
 
     assertThat(
-            Admission.refusal(
+            AccessPolicy.refusal(
                     InetAddresses.forString(peer), method, new Request(URI.create(target), headers))
                 .map(Response::status)
                 .orElse(200))

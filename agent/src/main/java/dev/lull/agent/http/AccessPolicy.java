@@ -7,20 +7,20 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 
-/** Who may ask for what. */
-final class Admission {
+/** Serves probes and metrics to anyone, and every other route only to loopback. */
+final class AccessPolicy {
   private static final Set<String> OPEN_TO_ALL = Set.of("/healthz", "/readyz", "/metrics");
 
-  private Admission() {}
+  private AccessPolicy() {}
 
-  /** The refusal, if the request deserves one. */
+  /** A 403 or 405, unless the request is allowed. */
   static Optional<Response> refusal(InetAddress peer, String method, Request request) {
     if (!OPEN_TO_ALL.contains(request.path())) {
       if (!peer.isLoopbackAddress()) {
         return Optional.of(
             Response.text(403, "Only /healthz, /readyz and /metrics are served off loopback"));
       }
-      // A web page can reach loopback by pointing its own name there, but then sends that name.
+      // Against DNS rebinding: a web page that resolves its name to loopback still sends that name.
       if (!namesLoopback(request.header("Host"))) {
         return Optional.of(Response.text(403, "The Host header must be localhost or 127.0.0.1"));
       }

@@ -96,7 +96,9 @@ public record Console(
         : "\033[" + colour.code + "m" + printable + "\033[0m";
   }
 
-  /** On Java 22 to 24 even a pipe has a console, so {@code isTerminal} is called where it exists. */
+  /**
+   * On Java 22 to 24 even a pipe has a console, so {@code isTerminal} is called where it exists.
+   */
   @SuppressWarnings("SystemConsoleNull")
   private static boolean isTerminal() {
     java.io.Console console = System.console();

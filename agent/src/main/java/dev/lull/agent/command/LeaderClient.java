@@ -43,7 +43,8 @@ record LeaderClient(HostAndPort address, Optional<Replica> holder, String advice
     String host = http.getAddress().isAnyLocalAddress() ? "127.0.0.1" : http.getHostString();
     HostAndPort configured = HostAndPort.fromParts(host, http.getPort());
     if (configuration.isGiven("--http")) {
-      return new LeaderClient(configured, Optional.empty(), "leave out --http to look up the leader");
+      return new LeaderClient(
+          configured, Optional.empty(), "leave out --http to look up the leader");
     }
     Key lease = Key.of(configuration.namespace, configuration.leaseName);
     try (Hub hub = Hub.open(configuration, List.of())) {

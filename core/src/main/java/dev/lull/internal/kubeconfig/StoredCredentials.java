@@ -9,8 +9,7 @@ import org.slf4j.LoggerFactory;
 
 /**
  * Credentials that are written in a kubeconfig or in files that it names. The files are read before
- * every request, which costs microseconds, so no request is spent on learning that they have
- * rotated.
+ * every request, which costs microseconds, so no request fails with a 401 after they rotate.
  */
 final class StoredCredentials implements CredentialProvider {
   private static final Logger log = LoggerFactory.getLogger(StoredCredentials.class);

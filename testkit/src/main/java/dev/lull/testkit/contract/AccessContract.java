@@ -4,6 +4,8 @@ import static dev.lull.testkit.contract.KubeconfigDraft.base64;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.sun.net.httpserver.HttpsConfigurator;
+import com.sun.net.httpserver.HttpsServer;
 import dev.lull.access.ClusterAccess;
 import dev.lull.model.Json;
 import dev.lull.spi.Timings;
@@ -11,6 +13,8 @@ import dev.lull.spi.Transport;
 import dev.lull.testkit.CertificateAuthority;
 import dev.lull.testkit.TestCluster;
 import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.KeyPairGenerator;
@@ -140,6 +144,42 @@ abstract class AccessContract {
             .put("apiVersion", "client.authentication.k8s.io/v1")
             .put("kind", "ExecCredential");
     return Files.writeString(folder.resolve("reply"), reply.set("status", status).toString());
+  }
+
+  @Test
+  void getsATokenFromAnOidcProviderThatItCanVerify() throws IOException {
+    HttpsServer provider =
+        HttpsServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
+    CertificateAuthority authority = new CertificateAuthority();
+    String issuer = "https://127.0.0.1:" + provider.getAddress().getPort();
+    // One reply serves as the discovery document and as the grant.
+    ObjectNode reply =
+        Json.object().put("token_endpoint", issuer).put("id_token", cluster.kubeconfig().token());
+    provider.setHttpsConfigurator(
+        new HttpsConfigurator(authority.server("127.0.0.1").sslContext()));
+    provider.createContext(
+        "/",
+        exchange -> {
+          try (exchange) {
+            exchange.getRequestBody().readAllBytes();
+            exchange.sendResponseHeaders(200, 0);
+            exchange.getResponseBody().write(Json.MAPPER.writeValueAsBytes(reply));
+          }
+        });
+    provider.start();
+    ObjectNode oidc = Json.object().put("name", "oidc");
+    ObjectNode config =
+        oidc.putObject("config")
+            .put("idp-issuer-url", issuer)
+            .put("client-id", "lull")
+            .put("refresh-token", "once");
+    try (Transport untrusting = open(KubeconfigDraft.of(cluster).user("auth-provider", oidc))) {
+      assertThatThrownBy(() -> Calls.user(untrusting)).hasMessageContaining("cannot be reached");
+      config.put("idp-certificate-authority-data", base64(authority.certificatePem()));
+      assertReachesServer(KubeconfigDraft.of(cluster).user("auth-provider", oidc));
+    } finally {
+      provider.stop(0);
+    }
   }
 
   @Test

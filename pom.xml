@@ -26,6 +26,7 @@
     <module>controllers</module>
     <module>agent</module>
     <module>examples</module>
+    <module>examples/jdk-backend</module>
     <module>benchmarks/sdk</module>
     <module>benchmarks</module>
     <module>reliability</module>

@@ -60,6 +60,17 @@
     <dependency>
       <groupId>dev.lull</groupId>
       <artifactId>lull-backend-fabric8</artifactId>
+      <exclusions>
+        <exclusion>
+          <groupId>io.fabric8</groupId>
+          <artifactId>kubernetes-httpclient-vertx-5</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <!-- The official client brings OkHttp anyway, so one HTTP stack serves both backends. -->
+      <groupId>io.fabric8</groupId>
+      <artifactId>kubernetes-httpclient-okhttp</artifactId>
     </dependency>
     <dependency>
       <groupId>jakarta.inject</groupId>

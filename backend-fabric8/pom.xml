@@ -21,32 +21,26 @@
     <dependency>
       <groupId>io.fabric8</groupId>
       <artifactId>kubernetes-client</artifactId>
-      <exclusions>
-        <!-- docs/backends.md says why OkHttp takes its place. -->
-        <exclusion>
-          <groupId>io.fabric8</groupId>
-          <artifactId>kubernetes-httpclient-vertx-5</artifactId>
-        </exclusion>
-      </exclusions>
+    </dependency>
+    <!-- Optional, so that the application gets the HTTP implementation that it would without Lull. -->
+    <dependency>
+      <groupId>io.fabric8</groupId>
+      <artifactId>kubernetes-httpclient-vertx-5</artifactId>
+      <optional>true</optional>
     </dependency>
     <dependency>
       <groupId>io.fabric8</groupId>
       <artifactId>kubernetes-httpclient-okhttp</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>dev.lull</groupId>
-      <artifactId>lull-testkit</artifactId>
-      <scope>test</scope>
-    </dependency>
-    <!-- The other implementations that an application's own client may have. -->
-    <dependency>
-      <groupId>io.fabric8</groupId>
-      <artifactId>kubernetes-httpclient-vertx-5</artifactId>
-      <scope>test</scope>
+      <optional>true</optional>
     </dependency>
     <dependency>
       <groupId>io.fabric8</groupId>
       <artifactId>kubernetes-httpclient-jdk</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.lull</groupId>
+      <artifactId>lull-testkit</artifactId>
       <scope>test</scope>
     </dependency>
   </dependencies>

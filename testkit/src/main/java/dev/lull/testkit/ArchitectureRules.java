@@ -1,6 +1,7 @@
 package dev.lull.testkit;
 
 import static com.tngtech.archunit.base.DescribedPredicate.not;
+import static com.tngtech.archunit.core.domain.JavaCall.Predicates.target;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPackage;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideOutsideOfPackages;
@@ -69,6 +70,24 @@ public final class ArchitectureRules {
         .should()
         .dependOnClassesThat(FABRIC8_CLIENT.or(OFFICIAL_CLIENT).as("belong to a Kubernetes client"))
         .because("a client's reads and writes bypass the cache");
+  }
+
+  /**
+   * The package uses only public API, of Lull and of every library: nothing in a package called
+   * {@code internal} or {@code impl}, and no method that Kotlin marks as internal.
+   */
+  public static ArchRule noInternals(String packageName) {
+    return noClasses()
+        .that()
+        .resideInAPackage(packageName + "..")
+        .should()
+        .dependOnClassesThat(
+            resideInAnyPackage("..internal..", "..impl..", "sun..")
+                .and(not(resideInAPackage(packageName + ".."))))
+        // Kotlin compiles an internal method to a public one named method$module.
+        .orShould()
+        .callMethodWhere(target(nameMatching("\\w+\\$[a-z]\\w*")))
+        .because("any release may change internals");
   }
 
   /** No cycle joins the package and those below it. */

@@ -20,6 +20,14 @@ class ArchitectureRulesTest {
   }
 
   @Test
+  void internalsAreForbidden() {
+    ArchRule rule = ArchitectureRules.noInternals(FIXTURE);
+    assertBroken(rule, "Scope", Offenders.WithInternals.class);
+    assertBroken(rule, "taskRunner$okhttp", Offenders.WithKotlinInternals.class);
+    check(rule, Offenders.Listing.class);
+  }
+
+  @Test
   void rawListIsForbidden() {
     ArchRule rule = ArchitectureRules.noRawList(FIXTURE);
     assertBroken(rule, "Transport", Offenders.Listing.class);

@@ -1,33 +1,38 @@
 package dev.lull.backend.fabric8;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.lull.spi.support.Cancellation;
-import io.fabric8.kubernetes.client.http.AsyncBody;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InterruptedIOException;
 import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.concurrent.BlockingQueue;
-import java.util.concurrent.CancellationException;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.LinkedBlockingQueue;
 import org.jspecify.annotations.Nullable;
 
-/** A body that fabric8 pushes, as a stream. It asks for a chunk only when it has run dry. */
-final class BodyStream extends InputStream implements AsyncBody.Consumer<List<ByteBuffer>> {
+/** A body that the client pushes, as a stream. It asks for a chunk only when it has none left. */
+final class BodyStream extends InputStream {
   private final BlockingQueue<ByteBuffer> chunks = new LinkedBlockingQueue<>();
   private final ByteBuffer end = ByteBuffer.allocate(0);
   private ByteBuffer chunk = ByteBuffer.allocate(0);
-  private volatile @Nullable AsyncBody source;
+  private volatile Runnable requestChunk = () -> {};
+  private volatile Runnable abortIfUnfinished = () -> {};
   private volatile @Nullable Throwable failure;
 
   /** Joins this to its reply, once the headers have come. */
   @SuppressWarnings("FutureReturnValueIgnored") // The outcome reaches the reader.
-  void start(AsyncBody body, Cancellation cancellation) {
-    source = body;
-    body.done().whenComplete((nothing, thrown) -> finish(thrown));
-    cancellation.onCancel(() -> finish(new CancellationException()));
+  void start(
+      Runnable requestChunk, Runnable abort, CompletableFuture<?> done, Cancellation cancellation) {
+    this.requestChunk = requestChunk;
+    this.abortIfUnfinished =
+        () -> {
+          if (!done.isDone()) {
+            abort.run();
+          }
+        };
+    done.whenComplete((nothing, thrown) -> finish(thrown));
+    cancellation.onCancel(() -> finish(new IOException("Cancelled")));
   }
 
   private void finish(@Nullable Throwable thrown) {
@@ -37,9 +42,9 @@ final class BodyStream extends InputStream implements AsyncBody.Consumer<List<By
     chunks.add(end);
   }
 
-  @Override
-  public void consume(List<ByteBuffer> buffers, AsyncBody body) {
-    // Each request for more must wake the reader, even with nothing.
+  /** Takes the client's answer to a request for a chunk. */
+  void add(List<ByteBuffer> buffers) {
+    // An empty answer must wake the reader too, so that it asks again.
     chunks.addAll(buffers.isEmpty() ? List.of(ByteBuffer.allocate(0)) : buffers);
   }
 
@@ -71,12 +76,12 @@ final class BodyStream extends InputStream implements AsyncBody.Consumer<List<By
       if (chunk == end) {
         Throwable thrown = failure;
         if (thrown != null) {
-          throw Exchanges.asIoException(thrown);
+          throw thrown instanceof IOException io ? io : new IOException(thrown);
         }
         return false;
       }
       if (chunks.isEmpty()) {
-        requireNonNull(source).consume();
+        requestChunk.run();
       }
       try {
         chunk = chunks.take();
@@ -90,9 +95,6 @@ final class BodyStream extends InputStream implements AsyncBody.Consumer<List<By
 
   @Override
   public void close() {
-    AsyncBody body = requireNonNull(source);
-    if (!body.done().isDone()) {
-      body.cancel();
-    }
+    abortIfUnfinished.run();
   }
 }

@@ -2,7 +2,6 @@ package dev.lull.backend.fabric8;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.google.common.base.Throwables;
 import dev.lull.spi.Transport;
 import dev.lull.spi.support.Cancellation;
 import dev.lull.spi.support.Dialer;
@@ -13,12 +12,8 @@ import io.fabric8.kubernetes.client.http.HttpClient;
 import io.fabric8.kubernetes.client.http.HttpRequest;
 import io.fabric8.kubernetes.client.http.HttpResponse;
 import java.io.IOException;
-import java.io.InterruptedIOException;
 import java.net.InetSocketAddress;
 import java.util.List;
-import java.util.concurrent.CancellationException;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ExecutionException;
 
 /** Sends a request through fabric8's asynchronous {@link HttpClient}, and waits for it. */
 final class Exchanges {
@@ -61,31 +56,12 @@ final class Exchanges {
       throw new IOException("The application has closed its KubernetesClient");
     }
     BodyStream body = new BodyStream();
-    CompletableFuture<HttpResponse<AsyncBody>> pending = http.consumeBytes(request.build(), body);
-    cancellation.onCancel(() -> pending.cancel(true));
-    try {
-      HttpResponse<AsyncBody> response = pending.get();
-      body.start(response.body(), cancellation);
-      return new Transport.Response(response.code(), name -> headers(response, name), body);
-    } catch (InterruptedException e) {
-      cancellation.cancel();
-      Thread.currentThread().interrupt();
-      throw new InterruptedIOException("Interrupted");
-    } catch (ExecutionException | CancellationException e) {
-      throw asIoException(e);
-    }
-  }
-
-  /** The first {@code IOException} behind fabric8's wrappers, so that its message is kept. */
-  static IOException asIoException(Throwable failure) {
-    for (Throwable cause : Throwables.getCausalChain(failure)) {
-      if (cause instanceof IOException io) {
-        return io;
-      }
-    }
-    Throwable root = Throwables.getRootCause(failure);
-    return new IOException(
-        root instanceof CancellationException ? "Cancelled" : root.toString(), failure);
+    HttpResponse<AsyncBody> response =
+        cancellation.await(
+            http.consumeBytes(request.build(), (chunks, unused) -> body.add(chunks)));
+    AsyncBody source = response.body();
+    body.start(source::consume, source::cancel, source.done(), cancellation);
+    return new Transport.Response(response.code(), name -> headers(response, name), body);
   }
 
   private static List<String> headers(HttpResponse<?> response, String name) {

@@ -14,11 +14,20 @@ import dev.lull.spi.support.Dialer;
 import dev.lull.spi.support.PooledTransport;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import java.util.Optional;
+import java.util.function.Supplier;
 
 /** Lull over fabric8's client. */
 public final class Fabric8Backend implements Backend {
+  private final Supplier<HttpImplementation> implementation;
+
   /** For {@code ServiceLoader}. */
-  public Fabric8Backend() {}
+  public Fabric8Backend() {
+    this(HttpImplementation::onClasspath);
+  }
+
+  Fabric8Backend(Supplier<HttpImplementation> implementation) {
+    this.implementation = implementation;
+  }
 
   @Override
   public String name() {
@@ -39,8 +48,9 @@ public final class Fabric8Backend implements Backend {
           Optional.ofNullable(client.getNamespace()),
           () -> new ExistingClientAdapter(client));
     }
+    HttpImplementation http = implementation.get();
     return PooledTransport.to(
-        Dialer.of(access, timings), dialer -> new OkHttpAdapter(dialer, timings));
+        Dialer.of(access, timings), dialer -> http.newAdapter(dialer, timings));
   }
 
   @Override

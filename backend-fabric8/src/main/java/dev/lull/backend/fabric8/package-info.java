@@ -1,8 +1,8 @@
 /**
  * The backend named {@code fabric8}: Lull over {@code io.fabric8:kubernetes-client}.
  *
- * <p>{@code Exchanges} sends a request through any fabric8 {@code HttpClient}: the one that {@code
- * OkHttpAdapter} builds, or the application's, which {@code ExistingClientAdapter} holds. {@code
+ * <p>Lull opens connections with {@code OkHttpAdapter} or {@code VertxAdapter}, whichever fabric8
+ * itself would use, or borrows the application's through {@code ExistingClientAdapter}. {@code
  * Fabric8Codec} converts the client's model classes, whichever backend is active. Everything here
  * is found by {@code ServiceLoader}; applications name none of it.
  */

@@ -1,5 +1,6 @@
 package dev.lull.backend.official;
 
+import dev.lull.spi.Backend;
 import dev.lull.testkit.contract.BackendContract;
 import io.kubernetes.client.openapi.models.V1Container;
 import io.kubernetes.client.openapi.models.V1Deployment;
@@ -11,6 +12,11 @@ import io.kubernetes.client.openapi.models.V1PodTemplateSpec;
 import java.util.Map;
 
 final class OfficialBackendTest extends BackendContract {
+  @Override
+  protected Backend backend() {
+    return new OfficialBackend();
+  }
+
   @Override
   protected Object deployment(String namespace) {
     Map<String, String> labels = Map.of("app", "web");

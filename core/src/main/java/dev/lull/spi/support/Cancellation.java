@@ -1,7 +1,12 @@
 package dev.lull.spi.support;
 
+import com.google.common.base.Throwables;
 import java.io.IOException;
+import java.io.InterruptedIOException;
+import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
 
 /** Carries a cancel from any thread to work that may not have started yet. */
 public final class Cancellation {
@@ -22,6 +27,27 @@ public final class Cancellation {
   @SuppressWarnings("FutureReturnValueIgnored") // The actions only signal, and do not throw.
   public void onCancel(Runnable action) {
     signal.thenRun(action);
+  }
+
+  /**
+   * Waits for an asynchronous client's result. A cancel cancels the future. An interrupt cancels
+   * the whole call, and stays set.
+   */
+  public <T> T await(Future<T> result) throws IOException {
+    onCancel(() -> result.cancel(true));
+    try {
+      return result.get();
+    } catch (InterruptedException e) {
+      cancel();
+      Thread.currentThread().interrupt();
+      throw new InterruptedIOException("Interrupted");
+    } catch (ExecutionException | CancellationException e) {
+      // Clients wrap the IOException, and its class and message are what the user needs to see.
+      for (Throwable cause : Throwables.getCausalChain(e)) {
+        Throwables.throwIfInstanceOf(cause, IOException.class);
+      }
+      throw new IOException(isCancelled() ? "Cancelled" : Throwables.getRootCause(e).toString(), e);
+    }
   }
 
   /** Throws if {@link #cancel} has been called. */

@@ -1,5 +1,6 @@
 package dev.lull.spi.support;
 
+import javax.net.ssl.X509KeyManager;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.base.CharMatcher;
@@ -32,16 +33,18 @@ import javax.net.ssl.X509TrustManager;
  * How to connect to one server: its URL, TLS and proxy, under one client certificate.
  *
  * <p>A client on blocking sockets takes {@link #sockets}, this as its TLS socket factory, and
- * {@link #verifier}. A client on {@code SSLEngine} takes {@link #sslContext}, makes its engines for
- * {@link #tlsServerName}, and passes their parameters through {@link #checkingServerName}.
+ * {@link #verifier}. A client on {@code SSLEngine} takes {@link #sslContext} or the two managers,
+ * and must check the server's certificate against {@link #tlsServerName} itself.
  */
 public final class Dialer extends SSLSocketFactory {
   private final Endpoint endpoint;
   private final Sockets sockets;
+  private final Optional<X509KeyManager> keyManager;
   private final Supplier<SSLContext> tls;
 
   Dialer(Endpoint endpoint, Optional<ClientCertificate> certificate) {
     this.endpoint = endpoint;
+    this.keyManager = certificate.map(X509KeyManager.class::cast);
     this.tls = Suppliers.memoize(() -> Tls.context(endpoint.trust(), certificate));
     this.sockets =
         endpoint.proxy().tls()
@@ -84,7 +87,7 @@ public final class Dialer extends SSLSocketFactory {
 
   /**
    * Whether the proxy is an {@code https://} one. {@link #sockets} then speak TLS to it. A client
-   * that cannot use them must refuse such a proxy, or its login would be sent in the clear.
+   * that cannot use them must do so itself or refuse such a proxy, or its login would be sent in the clear.
    */
   public boolean proxyUsesTls() {
     return endpoint.proxy().tls();
@@ -105,7 +108,12 @@ public final class Dialer extends SSLSocketFactory {
     return endpoint.trust();
   }
 
-  /** TLS with that trust manager and the client certificate. */
+  /** Presents the client certificate, if there is one. */
+  public Optional<X509KeyManager> keyManager() {
+    return keyManager;
+  }
+
+  /** TLS with those two managers. */
   public SSLContext sslContext() {
     return tls.get();
   }
@@ -124,7 +132,7 @@ public final class Dialer extends SSLSocketFactory {
   }
 
   /** Changes and returns the parameters, so that the handshake sends and checks the name. */
-  public SSLParameters checkingServerName(SSLParameters parameters) {
+  private SSLParameters checkingServerName(SSLParameters parameters) {
     String name = tlsServerName();
     parameters.setEndpointIdentificationAlgorithm("HTTPS");
     if (!InetAddresses.isInetAddress(name)) {

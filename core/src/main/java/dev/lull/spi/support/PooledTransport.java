@@ -300,7 +300,9 @@ public final class PooledTransport implements Transport {
       public int read(byte[] into, int offset, int length) throws IOException {
         cancellation.check();
         try {
-          return in.read(into, offset, length);
+          int count = in.read(into, offset, length);
+          cancellation.check(); // Some clients report a cancel as the end of the body.
+          return count;
         } catch (IOException e) {
           failed(pool);
           throw e;

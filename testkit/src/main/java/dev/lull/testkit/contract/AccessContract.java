@@ -8,6 +8,7 @@ import com.sun.net.httpserver.HttpsConfigurator;
 import com.sun.net.httpserver.HttpsServer;
 import dev.lull.access.ClusterAccess;
 import dev.lull.model.Json;
+import dev.lull.spi.Backend;
 import dev.lull.spi.Timings;
 import dev.lull.spi.Transport;
 import dev.lull.testkit.CertificateAuthority;
@@ -20,6 +21,7 @@ import java.nio.file.Path;
 import java.security.KeyPairGenerator;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import javax.net.ssl.SSLException;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -31,8 +33,29 @@ import tools.jackson.databind.node.ObjectNode;
 abstract class AccessContract {
   final TestCluster cluster = TestCluster.shared("hub");
 
-  /** Opens the backend's transport. */
-  protected abstract Transport open(ClusterAccess access, Timings timings);
+  /** The backend under test. */
+  protected abstract Backend backend();
+
+  /** What its client cannot do. By default nothing. */
+  protected Set<ClientLimit> limits() {
+    return Set.of();
+  }
+
+  final Transport open(ClusterAccess access, Timings timings) {
+    return backend().open(access, timings);
+  }
+
+  /**
+   * Whether the backend has this limit. If so, it must refuse the kubeconfig and name the cause.
+   */
+  final boolean refuses(ClientLimit limit, KubeconfigDraft kubeconfig, String cause) {
+    if (limits().contains(limit)) {
+      assertThatThrownBy(() -> open(kubeconfig))
+          .isInstanceOf(IllegalArgumentException.class)
+          .hasMessageContaining(cause);
+    }
+    return limits().contains(limit);
+  }
 
   final Transport open(KubeconfigDraft kubeconfig) {
     return open(kubeconfig.access(), Timings.DEFAULT);
@@ -206,36 +229,50 @@ abstract class AccessContract {
     String stranger = base64(new CertificateAuthority().certificatePem());
     assertDistrustsServer(asAdmin().cluster("certificate-authority-data", stranger));
     assertDistrustsServer(asAdmin().cluster("certificate-authority-data", null));
-    assertReachesServer(
-        asAdmin()
-            .cluster("certificate-authority-data", null)
-            .cluster("tls-server-name", "other.test")
-            .cluster("insecure-skip-tls-verify", true));
+    try (TunnelProxy proxy = new TunnelProxy(cluster.url().getPort())) {
+      assertReachesServer(
+          underAnotherName(proxy)
+              .cluster("certificate-authority-data", null)
+              .cluster("insecure-skip-tls-verify", true));
+    }
+  }
+
+  /** The server under a name that its certificate lacks. */
+  private KubeconfigDraft underAnotherName(TunnelProxy proxy) {
+    return asAdmin()
+        .cluster("server", "https://api.test/")
+        .cluster("proxy-url", "http://" + proxy.address());
   }
 
   @Test
   void checksTheServersNameOrTheOneGiven() throws IOException {
-    assertDistrustsServer(asAdmin().cluster("tls-server-name", "other.test"));
     try (TunnelProxy proxy = new TunnelProxy(cluster.url().getPort())) {
-      KubeconfigDraft elsewhere =
-          asAdmin()
-              .cluster("server", "https://api.test/")
-              .cluster("proxy-url", "http://" + proxy.address());
-      assertDistrustsServer(elsewhere);
-      assertReachesServer(elsewhere.cluster("tls-server-name", "localhost"));
+      assertDistrustsServer(underAnotherName(proxy));
+      KubeconfigDraft wrongName = asAdmin().cluster("tls-server-name", "other.test");
+      if (!refuses(ClientLimit.NO_TLS_SERVER_NAME, wrongName, "tls-server-name")) {
+        assertDistrustsServer(wrongName);
+        assertReachesServer(underAnotherName(proxy).cluster("tls-server-name", "localhost"));
+      }
+      assertThat(proxy.asked())
+          .isNotEmpty()
+          .allMatch(head -> head.startsWith("CONNECT api.test:443"));
     }
   }
 
   @Test
   void goesThroughAnHttpProxyAndLogsIn() throws IOException {
     try (TunnelProxy proxy = new TunnelProxy(cluster.url().getPort())) {
-      assertReachesServer(asAdmin().cluster("proxy-url", "http://ada:p%40ss@" + proxy.address()));
-      assertThat(proxy.asked())
-          .singleElement()
-          .asString()
-          .startsWith("CONNECT " + cluster.url().getAuthority())
-          .contains("Proxy-Authorization: Basic " + base64("ada:p@ss"))
-          .doesNotContain(cluster.kubeconfig().token());
+      KubeconfigDraft login =
+          asAdmin().cluster("proxy-url", "http://ada:p%40ss@" + proxy.address());
+      if (!refuses(ClientLimit.NO_PROXY_LOGIN, login, "proxy login")) {
+        assertReachesServer(login);
+        assertThat(proxy.asked())
+            .singleElement()
+            .asString()
+            .startsWith("CONNECT " + cluster.url().getAuthority())
+            .containsPattern("(?i:Proxy-Authorization): Basic " + base64("ada:p@ss"))
+            .doesNotContain(cluster.kubeconfig().token());
+      }
     }
   }
 
@@ -263,11 +300,14 @@ abstract class AccessContract {
   @Test
   void leavesItToASocksProxyToFindTheHost() throws IOException {
     try (TunnelProxy proxy = new TunnelProxy(cluster.url().getPort())) {
-      assertReachesServer(
+      KubeconfigDraft socks =
           asAdmin()
               .cluster("server", "https://localhost:" + cluster.url().getPort())
-              .cluster("proxy-url", "socks5://" + proxy.address()));
-      assertThat(proxy.asked()).containsExactly("localhost");
+              .cluster("proxy-url", "socks5://" + proxy.address());
+      if (!refuses(ClientLimit.NO_SOCKS_PROXY, socks, "SOCKS")) {
+        assertReachesServer(socks);
+        assertThat(proxy.asked()).containsExactly("localhost");
+      }
     }
   }
 

@@ -2,23 +2,61 @@ package dev.lull.testkit.contract;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import com.tngtech.archunit.core.importer.ImportOption;
+import dev.lull.spi.Backend;
+import dev.lull.testkit.ArchitectureRules;
+import java.util.ServiceLoader;
 import org.junit.jupiter.api.Nested;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.BeforeEachCallback;
+import org.junit.jupiter.api.extension.RegisterExtension;
 import tools.jackson.databind.JsonNode;
 
 /**
  * What Lull promises on every backend, tested against a real API server. A backend's module extends
- * this with a test class that builds one model object, and has that backend alone on its classpath.
+ * this with a test class that makes the backend and builds one model object.
  */
 public abstract class BackendContract {
+  @RegisterExtension
+  final BeforeEachCallback passBackend =
+      test -> {
+        if (test.getRequiredTestInstance() instanceof Scenario scenario) {
+          scenario.use(backend());
+        }
+      };
+
   /** For the backend's test class. */
   protected BackendContract() {}
+
+  /** The backend under test. */
+  protected abstract Backend backend();
 
   /**
    * A Deployment called {@code web} in the client's own classes. It has 0 replicas, selects the
    * label {@code app=web}, and has one container {@code web} of the image {@code nginx}.
    */
   protected abstract Object deployment(String namespace);
+
+  @Nested
+  class Packaging {
+    @Test
+    void serviceLoaderFindsIt() {
+      assertThat(ServiceLoader.load(Backend.class))
+          .extracting(Backend::name)
+          .contains(backend().name());
+    }
+
+    @Test
+    void itUsesNoInternals() {
+      String packageName = backend().getClass().getPackageName();
+      ArchitectureRules.noInternals(packageName)
+          .check(
+              new ClassFileImporter()
+                  .withImportOption(ImportOption.Predefined.DO_NOT_INCLUDE_TESTS)
+                  .importPackages(packageName));
+    }
+  }
 
   @Nested
   class Models extends Scenario {

@@ -1,5 +1,6 @@
 package dev.lull.testkit.contract;
 
+import static java.util.Objects.requireNonNull;
 import static org.awaitility.Awaitility.await;
 
 import com.google.common.base.Suppliers;
@@ -16,6 +17,7 @@ import dev.lull.Source;
 import dev.lull.model.Key;
 import dev.lull.model.RawObject;
 import dev.lull.model.Timing;
+import dev.lull.spi.Backend;
 import dev.lull.testkit.Admin;
 import dev.lull.testkit.AuditLog;
 import dev.lull.testkit.Kubeconfig;
@@ -32,6 +34,7 @@ import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.awaitility.core.ConditionFactory;
+import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.AfterEach;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
@@ -59,9 +62,15 @@ abstract class Scenario {
 
   private final Deque<AutoCloseable> opened = new ArrayDeque<>();
 
+  private @Nullable Backend backend;
+
   /** One reconcile, as a lambda. */
   interface Step {
     void run(Widget widget, Context<Widget> context) throws Exception;
+  }
+
+  final void use(Backend underTest) {
+    backend = underTest;
   }
 
   @AfterEach
@@ -97,6 +106,7 @@ abstract class Scenario {
 
   Manager.Builder builder(Kubeconfig kubeconfig) {
     return Manager.builder()
+        .backend(requireNonNull(backend))
         .access(kubeconfig.access())
         .meters(meters)
         .timing(Timing.RECONNECT_MIN, Duration.ofMillis(40))

@@ -133,10 +133,24 @@ public abstract class TransportContract extends AccessContract {
       for (Transport.Response watch : watches) {
         assertThat(Calls.nextName(watch)).isEqualTo("seen");
       }
-      await().atMost(Calls.PATIENCE).until(() -> leaks.newSockets().size() < 5);
+      int mostSockets = limits().contains(ClientLimit.NO_HTTP_2) ? 201 : 4;
+      await().atMost(Calls.PATIENCE).until(() -> leaks.newSockets().size() <= mostSockets);
       await().atMost(Calls.PATIENCE).until(() -> leaks.newThreads().size() < 5);
     }
     assertNothingLeft(leaks);
+  }
+
+  @Test
+  void anUnreadReplyHoldsUpNoOther() throws IOException {
+    String path = "/api/v1/namespaces/" + cluster.admin().newNamespace() + "/configmaps";
+    cluster.admin().create(path, "{metadata: {name: a}, data: {k: " + "x".repeat(900_000) + "}}");
+    try (Transport transport = open(asAdmin());
+        Closer unread = Closer.create()) {
+      for (int i = 0; i < 8; i++) {
+        unread.register(transport.newCall(Calls.get(path)).execute());
+      }
+      assertThat(Calls.code(transport, Calls.get(path))).isEqualTo(200);
+    }
   }
 
   @Test
@@ -246,9 +260,12 @@ public abstract class TransportContract extends AccessContract {
         Transport transport = open(relay.kubeconfig().access(), brisk);
         Transport.Response watch =
             transport.newCall(Calls.watch(cluster.admin().newNamespace())).execute()) {
-      assertThat(transport.detectsSilence()).isTrue();
+      boolean pings = !limits().contains(ClientLimit.NO_HTTP_2);
+      assertThat(transport.detectsSilence()).isEqualTo(pings);
       relay.stall();
-      Calls.Background.start(() -> watch.body().read()).assertFailsWithIoException();
+      if (pings) {
+        Calls.Background.start(() -> watch.body().read()).assertFailsWithIoException();
+      }
       assertThat(Calls.code(transport, Calls.get("/api"))).isEqualTo(200);
     }
   }
@@ -270,7 +287,7 @@ public abstract class TransportContract extends AccessContract {
   }
 
   @Test
-  void losingEveryIdleConnectionCostsOneRequest() throws IOException {
+  void losingEveryIdleConnectionCostsAtMostOneRequest() throws IOException {
     try (Relay relay = Relay.http(cluster);
         Transport transport = open(relay.kubeconfig().access(), Timings.DEFAULT)) {
       List<Transport.Response> concurrent = new ArrayList<>();
@@ -282,9 +299,12 @@ public abstract class TransportContract extends AccessContract {
         response.close();
       }
       relay.cut();
-      assertThatThrownBy(() -> Calls.code(transport, Calls.get("/api")))
-          .isInstanceOf(IOException.class);
-      assertThat(Calls.code(transport, Calls.get("/api"))).isEqualTo(200);
+      // A client with an event loop sees an idle connection end; a blocking one only on using it.
+      Throwable first = catchThrowable(() -> Calls.code(transport, Calls.get("/api")));
+      assertThat(first == null || first instanceof IOException).as("" + first).isTrue();
+      for (int i = 0; i < concurrent.size(); i++) {
+        assertThat(Calls.code(transport, Calls.get("/api"))).isEqualTo(200);
+      }
     }
   }
 

@@ -3,7 +3,7 @@ package dev.lull.backend.fabric8;
 import dev.lull.testkit.contract.BackendContract;
 import io.fabric8.kubernetes.api.model.apps.DeploymentBuilder;
 
-final class Fabric8BackendTest extends BackendContract {
+abstract class Fabric8BackendContract extends BackendContract {
   @Override
   protected Object deployment(String namespace) {
     return new DeploymentBuilder()

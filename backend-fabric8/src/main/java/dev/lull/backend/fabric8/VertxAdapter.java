@@ -1,5 +1,7 @@
 package dev.lull.backend.fabric8;
 
+import java.util.Set;
+import java.util.HashSet;
 import com.google.common.net.HttpHeaders;
 import com.google.common.net.InetAddresses;
 import dev.lull.model.Timing;
@@ -75,6 +77,9 @@ final class VertxAdapter implements HttpAdapter {
   /** The last ping of each open HTTP/2 connection. Only the event loop uses it. */
   private final Map<HttpConnection, Future<?>> lastPings = new HashMap<>();
 
+  /** The requests that wait for a connection. Only the event loop uses it. */
+  private final Set<Future<?>> connecting = new HashSet<>();
+
   VertxAdapter(Dialer dialer, Timings timings) {
     this.dialer = dialer;
     this.timings = timings;
@@ -111,9 +116,7 @@ final class VertxAdapter implements HttpAdapter {
     // On the event loop, so that no part of the reply arrives before its handlers are set.
     onEventLoop(
         () ->
-            Future.succeededFuture(options)
-                .compose(http.getHttpClient()::request)
-                .onFailure(unreachable -> failedConnects.incrementAndGet())
+            connect(options)
                 .compose(request -> start(request, message.body(), reply, cancellation))
                 .onSuccess(response -> reply.complete(stream(response, cancellation)))
                 .onFailure(reply::completeExceptionally));
@@ -130,6 +133,15 @@ final class VertxAdapter implements HttpAdapter {
     }
     InetAddress[] addresses = InetAddress.getAllByName(server.host());
     return addresses[Math.floorMod(failedConnects.get(), addresses.length)].getHostAddress();
+  }
+
+  private Future<HttpClientRequest> connect(RequestOptions options) {
+    Future<HttpClientRequest> request =
+        Future.succeededFuture(options).compose(http.getHttpClient()::request);
+    connecting.add(request);
+    return request
+        .onFailure(unreachable -> failedConnects.incrementAndGet())
+        .andThen(outcome -> connecting.remove(request));
   }
 
   private Future<HttpClientResponse> start(
@@ -202,10 +214,19 @@ final class VertxAdapter implements HttpAdapter {
     return pinged;
   }
 
+  /** Lets connects end first, because Vert.x leaks a socket that it opens while it stops. */
   @Override
   public void close() {
-    http.close();
-    SharedVertx.release();
+    onEventLoop(
+        () ->
+            Future.join(List.copyOf(connecting))
+                .timeout(2, TimeUnit.SECONDS)
+                .eventually(() -> http.getHttpClient().close())
+                .onComplete(
+                    outcome -> {
+                      http.close();
+                      SharedVertx.release();
+                    }));
   }
 
   private final class Factory extends Vertx5HttpClientFactory {

@@ -48,14 +48,4 @@ public final class Failures {
   public static String oneLine(String text) {
     return Ascii.truncate(text, MAX_MESSAGE, "...").replaceAll("[\\p{Cc}\\u2028\\u2029]+", " ");
   }
-
-  static ApiException of(int code, byte[] body, Optional<String> retryAfterHeader) {
-    JsonNode status;
-    try {
-      status = Json.MAPPER.readTree(body);
-    } catch (JacksonException notJson) {
-      status = Json.object(); // A proxy's error page.
-    }
-    return of(code, status, retryAfterHeader);
-  }
 }

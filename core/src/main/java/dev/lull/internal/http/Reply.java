@@ -1,5 +1,8 @@
 package dev.lull.internal.http;
 
+import dev.lull.model.Json;
+import tools.jackson.core.JacksonException;
+import tools.jackson.databind.JsonNode;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
@@ -80,7 +83,16 @@ public final class Reply extends InputStream implements Cancellable {
       return this;
     }
     try (Reply failed = this) {
-      throw Failures.of(code(), failed.upTo(ERROR_BODY_LIMIT), header("Retry-After"));
+      throw Failures.of(code(), failed.status(), header("Retry-After"));
+    }
+  }
+
+  /** Reads a refusal's {@code Status}. It is empty if the body is not JSON, as from a proxy. */
+  public JsonNode status() {
+    try {
+      return Json.MAPPER.readTree(upTo(ERROR_BODY_LIMIT));
+    } catch (JacksonException notJson) {
+      return Json.object();
     }
   }
 

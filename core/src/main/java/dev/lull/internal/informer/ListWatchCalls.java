@@ -22,15 +22,36 @@ final class ListWatchCalls {
     this.calls = calls;
   }
 
-  /** One page of a list. A limit of 0 asks for the whole list. */
+  /** One page of a list. */
   Reply page(ApiResource resource, Selection selection, int limit, String continueToken) {
+    return send(resource, selection, limit, continueToken).successful();
+  }
+
+  /**
+   * As {@link #page}, but goes on from a newer snapshot if the token has expired. A server that
+   * offers no token for that is asked for the whole list in one page.
+   */
+  Reply pageOfAnySnapshot(
+      ApiResource resource, Selection selection, int limit, String continueToken) {
+    Reply reply = send(resource, selection, limit, continueToken);
+    if (reply.code() != 410) {
+      return reply.successful();
+    }
+    String offered;
+    try (reply) {
+      offered = reply.status().at("/metadata/continue").asString("");
+    }
+    return page(resource, selection, offered.isEmpty() ? 0 : limit, offered);
+  }
+
+  private Reply send(ApiResource resource, Selection selection, int limit, String continueToken) {
     String target =
         target(resource, selection, "limit", Integer.toString(limit), "continue", continueToken);
     ApiRequest request =
         ApiRequest.get(target, calls.time(Timing.LIST_PAGE_TIMEOUT))
             .with("Accept", accept(selection, "List"))
             .with("Accept-Encoding", "gzip");
-    return calls.send(request).successful();
+    return calls.send(request);
   }
 
   /**

@@ -257,7 +257,7 @@ final class Store {
   /** A list in the making. Readers see nothing of it until it is complete. */
   final class Relist implements AutoCloseable {
     private final Allowance.Share growth = allowance.share();
-    private final Map<Key, StoredObject> list = new LinkedHashMap<>();
+    private Map<Key, StoredObject> list = new LinkedHashMap<>();
 
     /** Keeps the stored copy of an unchanged object, so that a relist needs little memory. */
     void add(StoredObject object) {
@@ -267,9 +267,15 @@ final class Store {
       list.put(kept.key(), kept);
     }
 
+    /** Puts what a watch has shown in place of what was listed; null if the object is gone. */
+    void override(Key key, @Nullable StoredObject object) {
+      list.compute(key, (same, fromPage) -> object);
+    }
+
     void complete(long version) {
       growth.close();
       replaceAll(list, version);
+      list = Map.of();
     }
 
     @Override

@@ -1,5 +1,8 @@
 package dev.lull.internal.informer;
 
+import com.google.common.base.Throwables;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 import dev.lull.discovery.ApiCatalog;
 import dev.lull.discovery.ApiResource;
 import dev.lull.internal.http.ApiCalls;
@@ -36,7 +39,8 @@ import tools.jackson.databind.JsonNode;
  * </pre>
  *
  * VERIFY exists because a server whose etcd was restored meets a watch from its future with
- * silence.
+ * silence. Once a list has outlasted its continue token, LIST only starts a {@link BackgroundList},
+ * which ends during WATCH.
  */
 final class Watcher {
   private static final int PAGE_SIZE = 500;
@@ -61,7 +65,9 @@ final class Watcher {
 
   private Step step = Step.LIST;
   private String version = "";
-  private long listedRound;
+  private volatile long listedRound;
+  private boolean tokensExpire;
+  private volatile @Nullable BackgroundList backgroundList;
   private int failures;
   private int emptyWatches;
   private volatile Cancellable openWatch = Cancellable.NOTHING;
@@ -95,6 +101,8 @@ final class Watcher {
       }
     } catch (InterruptedException closing) {
       Thread.currentThread().interrupt();
+    } finally {
+      dropBackgroundList();
     }
   }
 
@@ -124,26 +132,77 @@ final class Watcher {
 
   private void list(ApiResource resource) throws InterruptedException {
     step = Step.LIST;
+    dropBackgroundList();
     listedRound = state.round();
-    try (Store.Relist relist = store.beginList();
-        Pages pages = pages(resource, selection, PAGE_SIZE)) {
-      version = pages.readAll(item -> relist.add(parser.parse(item)));
-      relist.complete(StoredObject.versionOf(version));
+    if (tokensExpire) {
+      startBackgroundList(resource);
+    } else {
+      try (Store.Relist relist = store.beginList();
+          Pages pages = pages(token -> requests.page(resource, selection, PAGE_SIZE, token))) {
+        version = pages.readAll(item -> relist.add(parser.parse(item)));
+        relist.complete(StoredObject.versionOf(version));
+      } catch (ApiException e) {
+        tokensExpire = e.code() == 410;
+        throw e;
+      }
     }
     emptyWatches = 0;
     step = Step.WATCH;
   }
 
-  private void verify(ApiResource resource) throws InterruptedException {
-    Selection cheapest = selection.labelled(LabelSelector.EVERYTHING).keeping(List.of("/metadata"));
-    try (Pages pages = pages(resource, cheapest, 1)) {
-      long newest = StoredObject.versionOf(pages.readVersion());
-      step = newest < StoredObject.versionOf(version) ? Step.LIST : Step.WATCH;
+  private void startBackgroundList(ApiResource resource) throws InterruptedException {
+    BackgroundList list = new BackgroundList(store, scope.child(), this::backgroundListEnded);
+    backgroundList = list;
+    version = newestVersion(resource);
+    list.start(
+        StoredObject.versionOf(version),
+        items -> {
+          try (Pages pages =
+              pages(token -> requests.pageOfAnySnapshot(resource, selection, PAGE_SIZE, token))) {
+            pages.readAll(item -> items.accept(parser.parse(item)));
+          }
+        });
+  }
+
+  private void backgroundListEnded() {
+    if (!isListed()) {
+      openWatch.cancel(); // The watcher's thread then finds the list's failure.
+    } else if (!openWatch.equals(Cancellable.NOTHING)) {
+      state.becomeCurrent(listedRound);
     }
   }
 
-  private Pages pages(ApiResource resource, Selection what, int size) {
-    return new Pages(token -> requests.page(resource, what, size, token), scope, store.allowance());
+  private void dropBackgroundList() {
+    BackgroundList list = backgroundList;
+    if (list != null) {
+      list.close();
+      backgroundList = null;
+    }
+  }
+
+  private boolean isListed() {
+    BackgroundList list = backgroundList;
+    return list == null || list.isComplete();
+  }
+
+  private Optional<Throwable> listFailure() {
+    return Optional.ofNullable(backgroundList).flatMap(BackgroundList::failure);
+  }
+
+  private void verify(ApiResource resource) throws InterruptedException {
+    long newest = StoredObject.versionOf(newestVersion(resource));
+    step = newest < StoredObject.versionOf(version) ? Step.LIST : Step.WATCH;
+  }
+
+  private String newestVersion(ApiResource resource) throws InterruptedException {
+    Selection cheapest = selection.labelled(LabelSelector.EVERYTHING).keeping(List.of("/metadata"));
+    try (Pages pages = pages(token -> requests.page(resource, cheapest, 1, token))) {
+      return pages.readVersion();
+    }
+  }
+
+  private Pages pages(Function<String, Reply> request) {
+    return new Pages(request, scope, store.allowance());
   }
 
   private void watch(ApiResource resource) throws InterruptedException {
@@ -153,13 +212,16 @@ final class Watcher {
     try (Reply reply = requests.watch(resource, selection, version, length);
         Allowance.Share buffer = store.allowance().share()) {
       openWatch = reply;
-      if (!state.becomeCurrent(listedRound)) {
+      listFailure().ifPresent(Throwables::throwIfUnchecked);
+      if (isListed() ? !state.becomeCurrent(listedRound) : listedRound != state.round()) {
         return;
       }
       Slicer events = new Slicer(reply, ApiCalls.MAX_OBJECT_BYTES, buffer::grow);
       while (events.hasMore()) {
         handle(events.value().fields());
-        failures = 0;
+        if (isListed()) {
+          failures = 0;
+        }
       }
     } finally {
       openWatch = Cancellable.NOTHING;
@@ -187,7 +249,11 @@ final class Watcher {
     switch (type.text()) {
       case "ADDED", "MODIFIED", "DELETED" -> {
         StoredObject parsed = parser.parse(object);
-        store.watched(parsed, type.text().equals("DELETED"));
+        boolean deleted = type.text().equals("DELETED");
+        BackgroundList list = backgroundList;
+        if (list == null || !list.hold(parsed, deleted)) {
+          store.watched(parsed, deleted);
+        }
         version = parsed.resourceVersion();
       }
       case "BOOKMARK" -> version = object.tree().at("/metadata/resourceVersion").asString(version);
@@ -198,7 +264,13 @@ final class Watcher {
     }
   }
 
-  private void recover(Throwable failure) throws InterruptedException {
+  private void recover(Throwable thrown) throws InterruptedException {
+    Optional<Throwable> ofList = listFailure();
+    Throwable failure = ofList.orElse(thrown);
+    if (ofList.isPresent()) {
+      dropBackgroundList();
+      step = Step.LIST;
+    }
     ApiException refusal =
         failure instanceof ApiException known
             ? known

@@ -1,5 +1,10 @@
 package dev.lull.testkit.contract;
 
+import dev.lull.testkit.Admin;
+import dev.lull.model.Change;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Predicate;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -125,21 +130,93 @@ abstract class WatchFaultContract extends Scenario {
   }
 
   @Test
-  void startsOverWhenAContinueTokenExpires() throws Exception {
+  void aListEndsThoughEveryContinueTokenIsRefused() throws Exception {
     List.of("a", "b", "c").forEach(this::putWidget);
     Relay relay = httpRelay();
     Rule expired =
-        relay
-            .on(Match.list("widgets").and(Match.query("continue")))
-            .times(1)
-            .inject(Fault.status(410));
+        relay.on(Match.list("widgets").and(Match.query("continue"))).inject(Fault.status(410));
     relay
         .on(Match.list("widgets"))
         .inject(Fault.rewriteTarget(target -> target.replace("limit=500", "limit=1")));
     Cache<Widget> cache = synced(ready(builder(relay.kubeconfig())), widgets, Listener.NONE);
     assertThat(names(cache)).containsExactly("a", "b", "c");
-    assertThat(expired.hits()).isEqualTo(1);
-    assertThat(audit.lists()).hasSize(4);
+    assertThat(expired.hits()).isEqualTo(2);
+    putWidget("d");
+    eventually().until(() -> names(cache).contains("d"));
+  }
+
+  @Test
+  void aListThatOutlastsItsSnapshotEndsWithAConsistentCache() throws Exception {
+    TestCluster own =
+        closing(
+            TestCluster.named("compacting")
+                .flags("--watch-cache=false", "--etcd-compaction-interval=1s")
+                .start());
+    Admin writer = own.admin();
+    String path = "/api/v1/namespaces/default/configmaps";
+    List.of("a", "b", "c", "d").forEach(name -> writer.create(path, "metadata: {name: " + name + "}"));
+    Relay relay = closing(Relay.http(own));
+    // The second page of every list comes after its snapshot has been compacted away.
+    AtomicInteger slowPages = new AtomicInteger();
+    AtomicBoolean afterFirstPage = new AtomicBoolean();
+    relay
+        .on(Match.list("configmaps"))
+        .inject(
+            Fault.rewriteTarget(
+                target -> {
+                  boolean first = !target.contains("continue=");
+                  if (afterFirstPage.getAndSet(first) && !first) {
+                    if (slowPages.incrementAndGet() == 2) {
+                      writer.delete(path + "/a");
+                      writer.patch(path + "/b", "data: {k: changed}");
+                      writer.create(path, "metadata: {name: aa}");
+                      writer.patch(path + "/d", "data: {k: changed}");
+                    }
+                    eventually()
+                        .until(() -> writer.request("GET", target, Map.of(), "").code() == 410);
+                  }
+                  return target.replace("limit=500", "limit=2");
+                }));
+
+    List<Change> heard = new CopyOnWriteArrayList<>();
+    Cache<ConfigMap> cache =
+        synced(
+            ready(builder(relay.kubeconfig())),
+            Source.of(ConfigMap.class).inNamespace("default"),
+            heard::add);
+
+    assertThat(cache.raw().all())
+        .extracting(RawObject::resourceVersion)
+        .containsExactlyInAnyOrderElementsOf(
+            writer.list(path).stream()
+                .map(object -> object.at("/metadata/resourceVersion").asString())
+                .toList());
+    writer.delete(path + "/c");
+    eventually().until(() -> heard.size() == 5);
+    assertThat(heard).extracting(Change::initial).containsExactly(true, true, true, true, false);
+    assertThat(names(cache)).containsExactly("aa", "b", "d");
+    assertThat(slowPages).hasValue(2);
+    assertThat(relay.calls()).noneMatch(call -> call.query("limit").equals(Optional.of("0")));
+  }
+
+  @Test
+  void aBackgroundListThatFailsIsTriedAgain() throws Exception {
+    List.of("a", "b").forEach(this::putWidget);
+    Relay relay = httpRelay();
+    Predicate<Call> laterPages = Match.list("widgets").and(Match.query("continue"));
+    relay.on(laterPages).times(1).inject(Fault.status(410));
+    Rule broken = relay.on(laterPages).inject(Fault.status(500, "out of order"));
+    relay
+        .on(Match.list("widgets"))
+        .inject(Fault.rewriteTarget(target -> target.replace("limit=500", "limit=1")));
+    Cache<Widget> cache =
+        ready(builder(relay.kubeconfig())).cluster().watch("test", widgets, Listener.NONE);
+    eventually().until(() -> broken.hits() > 1);
+    assertThat(cache.freshness()).isEqualTo(new Freshness(Freshness.State.STALE, "out of order"));
+
+    broken.close();
+    eventually().until(() -> cache.freshness().isCurrent());
+    assertThat(names(cache)).containsExactly("a", "b");
   }
 
   @ParameterizedTest

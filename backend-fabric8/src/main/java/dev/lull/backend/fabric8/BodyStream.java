@@ -76,7 +76,9 @@ final class BodyStream extends InputStream {
       if (chunk == end) {
         Throwable thrown = failure;
         if (thrown != null) {
-          throw thrown instanceof IOException io ? io : new IOException(thrown);
+          throw thrown instanceof IOException io
+              ? io
+              : new IOException(thrown.getMessage(), thrown);
         }
         return false;
       }

@@ -1,7 +1,5 @@
 package dev.lull.backend.fabric8;
 
-import java.util.Set;
-import java.util.HashSet;
 import com.google.common.net.HttpHeaders;
 import com.google.common.net.InetAddresses;
 import dev.lull.model.Timing;
@@ -26,9 +24,11 @@ import io.vertx.core.http.HttpVersion;
 import io.vertx.core.http.PoolOptions;
 import io.vertx.core.http.RequestOptions;
 import io.vertx.core.http.WebSocketClientOptions;
+import io.vertx.core.net.ClientSSLOptions;
 import io.vertx.core.net.HostAndPort;
 import io.vertx.core.net.JdkSSLEngineOptions;
 import io.vertx.core.net.KeyCertOptions;
+import io.vertx.core.net.ProxyType;
 import io.vertx.core.net.SocketAddress;
 import io.vertx.core.net.TrustOptions;
 import io.vertx.ext.web.client.WebClientOptions;
@@ -39,9 +39,11 @@ import java.net.URI;
 import java.net.UnknownHostException;
 import java.nio.ByteBuffer;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.TimeUnit;
@@ -248,11 +250,19 @@ final class VertxAdapter implements HttpAdapter {
           .setMaxChunkSize(1 << 16)
           .setMaxHeaderSize(1 << 18);
       pool.setHttp2MaxSize(1);
+      ClientSSLOptions identity =
+          new ClientSSLOptions().setTrustOptions(TrustOptions.wrap(dialer.trustManager()));
+      dialer.keyManager().map(KeyCertOptions::wrap).ifPresent(identity::setKeyCertOptions);
+      // fabric8 has set the proxy's address, but knows no https:// proxy.
+      if (dialer.proxyUsesTls()) {
+        options.getProxyOptions().setType(ProxyType.HTTPS).setSslOptions(identity);
+      }
       if (tls) {
         options
             .setSsl(true)
             .setSslEngineOptions(new JdkSSLEngineOptions())
-            .setTrustOptions(TrustOptions.wrap(dialer.trustManager()))
+            .setTrustOptions(identity.getTrustOptions())
+            .setKeyCertOptions(identity.getKeyCertOptions())
             .setForceSni(!InetAddresses.isInetAddress(dialer.tlsServerName()))
             .setProtocolVersion(HttpVersion.HTTP_2)
             .setUseAlpn(true)
@@ -261,7 +271,6 @@ final class VertxAdapter implements HttpAdapter {
                     .setInitialWindowSize(STREAM_WINDOW_BYTES)
                     .setMaxHeaderListSize(1 << 18))
             .setHttp2ConnectionWindowSize(CONNECTION_WINDOW_BYTES);
-        dialer.keyManager().map(KeyCertOptions::wrap).ifPresent(options::setKeyCertOptions);
       }
     }
   }

@@ -3,11 +3,9 @@ package dev.lull.internal.http;
 import com.google.common.base.Ascii;
 import com.google.common.primitives.Longs;
 import dev.lull.model.ApiException;
-import dev.lull.model.Json;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
-import tools.jackson.core.JacksonException;
 import tools.jackson.databind.JsonNode;
 
 /** Turns a server's refusals into exceptions. */

@@ -1,8 +1,5 @@
 package dev.lull.internal.http;
 
-import dev.lull.model.Json;
-import tools.jackson.core.JacksonException;
-import tools.jackson.databind.JsonNode;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
@@ -10,6 +7,7 @@ import dev.lull.internal.thread.Cancellable;
 import dev.lull.internal.thread.Scope;
 import dev.lull.internal.thread.Task;
 import dev.lull.model.ApiException;
+import dev.lull.model.Json;
 import dev.lull.spi.Transport;
 import java.io.Closeable;
 import java.io.IOException;
@@ -20,6 +18,8 @@ import java.util.List;
 import java.util.Optional;
 import java.util.zip.GZIPInputStream;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.core.JacksonException;
+import tools.jackson.databind.JsonNode;
 
 /**
  * One exchange, from before it is sent until it is closed. Its deadline, its task's cancellation or

@@ -1,8 +1,6 @@
 package dev.lull.internal.informer;
 
 import com.google.common.base.Throwables;
-import java.util.function.Function;
-import org.jspecify.annotations.Nullable;
 import dev.lull.discovery.ApiCatalog;
 import dev.lull.discovery.ApiResource;
 import dev.lull.internal.http.ApiCalls;
@@ -27,6 +25,8 @@ import java.util.Optional;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
 /**

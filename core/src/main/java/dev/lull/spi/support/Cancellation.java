@@ -1,6 +1,7 @@
 package dev.lull.spi.support;
 
 import com.google.common.base.Throwables;
+import com.google.common.collect.Lists;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.util.concurrent.CancellationException;
@@ -42,11 +43,13 @@ public final class Cancellation {
       Thread.currentThread().interrupt();
       throw new InterruptedIOException("Interrupted");
     } catch (ExecutionException | CancellationException e) {
-      // Clients wrap the IOException, and its class and message are what the user needs to see.
-      for (Throwable cause : Throwables.getCausalChain(e)) {
-        Throwables.throwIfInstanceOf(cause, IOException.class);
+      // Clients wrap the exception that names the cause, such as a certificate that is not trusted.
+      for (Throwable cause : Lists.reverse(Throwables.getCausalChain(e))) {
+        if (cause instanceof IOException named && named.getMessage() != null) {
+          throw named;
+        }
       }
-      throw new IOException(isCancelled() ? "Cancelled" : Throwables.getRootCause(e).toString(), e);
+      throw new IOException(isCancelled() ? "Cancelled" : e.getMessage(), e);
     }
   }
 

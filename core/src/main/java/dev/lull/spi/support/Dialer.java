@@ -1,6 +1,5 @@
 package dev.lull.spi.support;
 
-import javax.net.ssl.X509KeyManager;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.base.CharMatcher;
@@ -27,6 +26,7 @@ import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLParameters;
 import javax.net.ssl.SSLSocket;
 import javax.net.ssl.SSLSocketFactory;
+import javax.net.ssl.X509KeyManager;
 import javax.net.ssl.X509TrustManager;
 
 /**
@@ -87,7 +87,8 @@ public final class Dialer extends SSLSocketFactory {
 
   /**
    * Whether the proxy is an {@code https://} one. {@link #sockets} then speak TLS to it. A client
-   * that cannot use them must do so itself or refuse such a proxy, or its login would be sent in the clear.
+   * that cannot use them must do so itself or refuse such a proxy, or its login would be sent in
+   * the clear.
    */
   public boolean proxyUsesTls() {
     return endpoint.proxy().tls();

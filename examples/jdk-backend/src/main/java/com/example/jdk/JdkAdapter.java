@@ -45,6 +45,7 @@ final class JdkAdapter implements HttpAdapter {
     String host = HostAndPort.fromString(dialer.server().getHost()).getHost();
     refuseIf(!dialer.tlsServerName().equals(host), "tls-server-name");
     refuseIf(dialer.proxy().type() == Proxy.Type.SOCKS, "a SOCKS proxy");
+    refuseIf(dialer.proxyUsesTls(), "an https:// proxy");
     refuseIf(dialer.proxyAuthorization().isPresent(), "a proxy login");
   }
 

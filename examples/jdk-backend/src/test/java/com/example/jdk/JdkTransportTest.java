@@ -17,6 +17,7 @@ class JdkTransportTest extends TransportContract {
         ClientLimit.NO_HTTP_2,
         ClientLimit.NO_TLS_SERVER_NAME,
         ClientLimit.NO_SOCKS_PROXY,
+        ClientLimit.NO_HTTPS_PROXY,
         ClientLimit.NO_PROXY_LOGIN);
   }
 }

@@ -7,12 +7,14 @@ import static org.awaitility.Awaitility.await;
 import dev.lull.Context;
 import dev.lull.Controller;
 import dev.lull.Declaration;
+import dev.lull.Loop;
 import dev.lull.Manager;
 import dev.lull.Outcome;
 import dev.lull.Source;
 import dev.lull.discovery.ApiCatalog;
 import dev.lull.model.ApiKind;
 import dev.lull.model.Json;
+import dev.lull.model.Key;
 import dev.lull.model.Metadata;
 import dev.lull.spi.Discovery;
 import dev.lull.spi.Informers;
@@ -32,6 +34,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.CountDownLatch;
 import org.junit.jupiter.api.Test;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -65,14 +68,8 @@ class ReplacedServicesTest {
   }
 
   @Test
-  void aQueueDecidesTheOrderOfReconciles() throws InterruptedException {
-    createConfigMaps("a", "b", "c");
-    try (Manager manager = builder.workers(1).add(new Recorder()).start()) {
-      manager.awaitIdle(PATIENCE);
-    }
-    assertThat(reconciled).containsExactly("c", "b", "a");
-
-    reconciled.clear();
+  void aQueueDecidesTheOrderOfWork() throws InterruptedException {
+    assertThat(orderOfWork("a", "b", "c")).containsExactly("a", "b", "c");
     builder.replace(
         WorkQueues.class,
         (connection, unused) ->
@@ -82,10 +79,32 @@ class ReplacedServicesTest {
                 return new LastInFirstOut<>();
               }
             });
+    assertThat(orderOfWork("a", "b", "c")).containsExactly("c", "b", "a");
+  }
+
+  /** Queues the names while the only worker is busy. */
+  private List<String> orderOfWork(String... names) throws InterruptedException {
+    List<String> order = new CopyOnWriteArrayList<>();
+    CountDownLatch queued = new CountDownLatch(1);
     try (Manager manager = builder.start()) {
+      Loop loop =
+          manager
+              .cluster()
+              .loop(
+                  "order",
+                  1,
+                  key -> {
+                    order.add(key.name());
+                    queued.await();
+                    return Outcome.done();
+                  });
+      loop.trigger(Key.of(namespace, "busy"), "a test");
+      await().atMost(PATIENCE).until(() -> !order.isEmpty());
+      List.of(names).forEach(name -> loop.trigger(Key.of(namespace, name), "a test"));
+      queued.countDown();
       manager.awaitIdle(PATIENCE);
     }
-    assertThat(reconciled).containsExactly("a", "b", "c");
+    return order.subList(1, order.size());
   }
 
   @Test

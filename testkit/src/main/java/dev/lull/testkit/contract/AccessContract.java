@@ -277,7 +277,11 @@ abstract class AccessContract {
   }
 
   @Test
-  protected void goesThroughAnHttpsProxyThatItCanVerify() throws IOException {
+  void goesThroughAnHttpsProxyThatItCanVerify() throws IOException {
+    KubeconfigDraft any = asAdmin().cluster("proxy-url", "https://127.0.0.1:1");
+    if (refuses(ClientLimit.NO_HTTPS_PROXY, any, "https:// proxy")) {
+      return;
+    }
     try (TunnelProxy proxy = httpsProxy(cluster.authority().server("127.0.0.1"))) {
       assertReachesServer(asAdmin().cluster("proxy-url", "https://ada:pw@" + proxy.address()));
       assertThat(proxy.asked()).singleElement().asString().contains(base64("ada:pw"));

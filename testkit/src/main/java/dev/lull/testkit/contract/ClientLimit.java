@@ -11,6 +11,8 @@ public enum ClientLimit {
   NO_TLS_SERVER_NAME,
   /** Opening refuses a SOCKS proxy. */
   NO_SOCKS_PROXY,
+  /** Opening refuses an {@code https://} proxy. */
+  NO_HTTPS_PROXY,
   /** Opening refuses a proxy with a login. */
   NO_PROXY_LOGIN
 }

@@ -1,10 +1,5 @@
 package dev.lull.testkit.contract;
 
-import dev.lull.testkit.Admin;
-import dev.lull.model.Change;
-import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.function.Predicate;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -14,10 +9,12 @@ import dev.lull.Listener;
 import dev.lull.Manager;
 import dev.lull.RbacRule;
 import dev.lull.Source;
+import dev.lull.model.Change;
 import dev.lull.model.Freshness;
 import dev.lull.model.Kind;
 import dev.lull.model.RawObject;
 import dev.lull.model.Timing;
+import dev.lull.testkit.Admin;
 import dev.lull.testkit.Call;
 import dev.lull.testkit.Fault;
 import dev.lull.testkit.Match;
@@ -32,6 +29,9 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -154,7 +154,8 @@ abstract class WatchFaultContract extends Scenario {
                 .start());
     Admin writer = own.admin();
     String path = "/api/v1/namespaces/default/configmaps";
-    List.of("a", "b", "c", "d").forEach(name -> writer.create(path, "metadata: {name: " + name + "}"));
+    List.of("a", "b", "c", "d")
+        .forEach(name -> writer.create(path, "metadata: {name: " + name + "}"));
     Relay relay = closing(Relay.http(own));
     // The second page of every list comes after its snapshot has been compacted away.
     AtomicInteger slowPages = new AtomicInteger();

@@ -27,6 +27,8 @@
     <module>agent</module>
     <module>examples</module>
     <module>examples/jdk-backend</module>
+    <module>examples/spring-boot</module>
+    <module>examples/spring-boot/boot-3.5</module>
     <module>benchmarks/sdk</module>
     <module>benchmarks</module>
     <module>reliability</module>
@@ -343,6 +345,48 @@
                     <arg>${errorprone} -Xep:NullAway:OFF</arg>
                   </compilerArgs>
                 </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+    <profile>
+      <!-- Compares a module's public API with the last release's. docs/architecture.md says what is kept. -->
+      <id>api</id>
+      <activation>
+        <file>
+          <exists>${basedir}/released-api.jar</exists>
+        </file>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>com.github.siom79.japicmp</groupId>
+            <artifactId>japicmp-maven-plugin</artifactId>
+            <version>0.27.0</version>
+            <configuration>
+              <oldVersion>
+                <file>
+                  <path>${project.basedir}/released-api.jar</path>
+                </file>
+              </oldVersion>
+              <parameter>
+                <onlyModified>true</onlyModified>
+                <breakBuildOnBinaryIncompatibleModifications>true</breakBuildOnBinaryIncompatibleModifications>
+                <breakBuildOnSourceIncompatibleModifications>true</breakBuildOnSourceIncompatibleModifications>
+                <skipHtmlReport>true</skipHtmlReport>
+                <skipMarkdownReport>true</skipMarkdownReport>
+                <skipXmlReport>true</skipXmlReport>
+              </parameter>
+            </configuration>
+            <executions>
+              <execution>
+                <id>what-users-call</id>
+                <phase>verify</phase>
+                <goals>
+                  <goal>cmp</goal>
+                </goals>
               </execution>
             </executions>
           </plugin>

@@ -22,6 +22,10 @@
       <groupId>io.fabric8</groupId>
       <artifactId>kubernetes-client</artifactId>
     </dependency>
+    <dependency>
+      <groupId>com.squareup.okhttp3</groupId>
+      <artifactId>okhttp-jvm</artifactId>
+    </dependency>
     <!-- Optional, so that the application gets the HTTP implementation that it would without Lull. -->
     <dependency>
       <groupId>io.fabric8</groupId>

@@ -15,6 +15,11 @@
 
   <dependencies>
     <dependency>
+      <!-- Named so that a client's newer version does not end up beside this databind. -->
+      <groupId>tools.jackson.core</groupId>
+      <artifactId>jackson-core</artifactId>
+    </dependency>
+    <dependency>
       <groupId>tools.jackson.core</groupId>
       <artifactId>jackson-databind</artifactId>
     </dependency>
@@ -64,6 +69,34 @@
                 <!-- Linking each concatenation at run time costs a new JVM some tenths of a CPU second. -->
                 <arg>-XDstringConcat=inline</arg>
               </compilerArgs>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <groupId>com.github.siom79.japicmp</groupId>
+        <artifactId>japicmp-maven-plugin</artifactId>
+        <executions>
+          <execution>
+            <!-- These may gain no abstract method. -->
+            <id>what-users-implement</id>
+            <phase>verify</phase>
+            <goals>
+              <goal>cmp</goal>
+            </goals>
+            <configuration>
+              <parameter>
+                <includes>
+                  <include>dev.lull.Controller</include>
+                  <include>dev.lull.Declaration$CleanUp</include>
+                  <include>dev.lull.Listener</include>
+                  <include>dev.lull.Loop$Task</include>
+                  <include>dev.lull.spi</include>
+                </includes>
+                <excludes>
+                  <exclude>dev.lull.spi.Connection</exclude>
+                </excludes>
+              </parameter>
             </configuration>
           </execution>
         </executions>

@@ -32,6 +32,12 @@
         <type>pom</type>
         <scope>import</scope>
       </dependency>
+      <dependency>
+        <!-- The BOM's own version. The parent names another directly, which would win. -->
+        <groupId>ch.qos.logback</groupId>
+        <artifactId>logback-classic</artifactId>
+        <version>1.5.38</version>
+      </dependency>
     </dependencies>
   </dependencyManagement>
 

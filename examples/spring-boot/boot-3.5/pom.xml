@@ -32,6 +32,12 @@
         <type>pom</type>
         <scope>import</scope>
       </dependency>
+      <dependency>
+        <!-- The BOM's own version. The parent names another directly, which would win. -->
+        <groupId>ch.qos.logback</groupId>
+        <artifactId>logback-classic</artifactId>
+        <version>1.5.34</version>
+      </dependency>
     </dependencies>
   </dependencyManagement>
 
@@ -47,22 +53,6 @@
     <dependency>
       <groupId>dev.lull</groupId>
       <artifactId>lull-backend-fabric8</artifactId>
-    </dependency>
-    <dependency>
-      <!-- Jackson 2, which must go on working with the newer annotations. -->
-      <groupId>org.springframework.boot</groupId>
-      <artifactId>spring-boot-starter-json</artifactId>
-    </dependency>
-    <dependency>
-      <!-- The BOM sets 2.19, against which Jackson 3 does not link. -->
-      <groupId>com.fasterxml.jackson.core</groupId>
-      <artifactId>jackson-annotations</artifactId>
-      <version>2.22</version>
-    </dependency>
-    <dependency>
-      <!-- The BOM sets Netty 4.1, against which fabric8's default, Vert.x 5, does not link. -->
-      <groupId>io.fabric8</groupId>
-      <artifactId>kubernetes-httpclient-okhttp</artifactId>
     </dependency>
     <dependency>
       <groupId>dev.lull</groupId>

@@ -12,8 +12,13 @@ import tools.jackson.databind.node.ObjectNode;
 /** The JSON conventions by which Lull reads and writes trees and records. */
 public final class Json {
   /** Ignores unknown fields, leaves out null ones, and keeps decimals exact. */
-  public static final JsonMapper MAPPER =
-      JsonMapper.builder()
+  public static final JsonMapper MAPPER = newMapper();
+
+  private Json() {}
+
+  private static JsonMapper newMapper() {
+    try {
+      return JsonMapper.builder()
           .disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)
           .disable(DeserializationFeature.FAIL_ON_NULL_FOR_PRIMITIVES)
           .disable(DeserializationFeature.ACCEPT_FLOAT_AS_INT)
@@ -23,8 +28,13 @@ public final class Json {
           .changeDefaultPropertyInclusion(
               inclusion -> inclusion.withValueInclusion(JsonInclude.Include.NON_NULL))
           .build();
-
-  private Json() {}
+    } catch (LinkageError e) {
+      throw new LinkageError(
+          "Lull needs Jackson 3.1 with jackson-annotations 2.21, or a later matching pair. If a BOM"
+              + " sets an older version, declare the newer one as a direct dependency",
+          e);
+    }
+  }
 
   /** A new, empty object. */
   public static ObjectNode object() {

@@ -14,18 +14,17 @@ import dev.lull.spi.support.Dialer;
 import dev.lull.spi.support.PooledTransport;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import java.util.Optional;
-import java.util.function.Supplier;
 
 /** Lull over fabric8's client. */
 public final class Fabric8Backend implements Backend {
-  private final Supplier<HttpImplementation> implementation;
+  private final HttpImplementation implementation;
 
   /** For {@code ServiceLoader}. */
   public Fabric8Backend() {
-    this(HttpImplementation::onClasspath);
+    this(HttpImplementation.firstWith(HttpImplementation::isPresent));
   }
 
-  Fabric8Backend(Supplier<HttpImplementation> implementation) {
+  Fabric8Backend(HttpImplementation implementation) {
     this.implementation = implementation;
   }
 
@@ -48,9 +47,8 @@ public final class Fabric8Backend implements Backend {
           Optional.ofNullable(client.getNamespace()),
           () -> new ExistingClientAdapter(client));
     }
-    HttpImplementation http = implementation.get();
     return PooledTransport.to(
-        Dialer.of(access, timings), dialer -> http.newAdapter(dialer, timings));
+        Dialer.of(access, timings), dialer -> implementation.newAdapter(dialer, timings));
   }
 
   @Override

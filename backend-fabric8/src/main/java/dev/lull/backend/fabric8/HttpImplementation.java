@@ -4,14 +4,16 @@ import dev.lull.spi.Timings;
 import dev.lull.spi.support.Dialer;
 import dev.lull.spi.support.HttpAdapter;
 import java.util.List;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
-/** Those of fabric8's HTTP implementations on which Lull opens connections, in fabric8's order. */
+/** What Lull opens its own connections with. The first two are in fabric8's order of preference. */
 enum HttpImplementation {
   OKHTTP("io.fabric8.kubernetes.client.okhttp.OkHttpClientFactory"),
-  // The last class came with Netty 4.2. Vert.x 5 does not link against 4.1.
+  // IoHandler came with Netty 4.2. Vert.x 5 does not link against 4.1, which Spring Boot 3.5 sets.
   VERTX(
-      "io.fabric8.kubernetes.client.vertx5.Vertx5HttpClientFactory", "io.netty.channel.IoHandler");
+      "io.fabric8.kubernetes.client.vertx5.Vertx5HttpClientFactory", "io.netty.channel.IoHandler"),
+  PLAIN_OKHTTP;
 
   @SuppressWarnings("ImmutableEnumChecker") // Made by List.of.
   private final List<String> neededClasses;
@@ -20,20 +22,15 @@ enum HttpImplementation {
     this.neededClasses = List.of(neededClasses);
   }
 
-  /** The first that the application has. */
-  static HttpImplementation onClasspath() {
+  /** The first whose classes the application has. */
+  static HttpImplementation firstWith(Predicate<String> present) {
     return Stream.of(values())
-        .filter(each -> each.neededClasses.stream().allMatch(HttpImplementation::isPresent))
+        .filter(each -> each.neededClasses.stream().allMatch(present))
         .findFirst()
-        .orElseThrow(
-            () ->
-                new IllegalArgumentException(
-                    "The fabric8 backend needs io.fabric8:kubernetes-httpclient-okhttp, or"
-                        + " kubernetes-httpclient-vertx-5 with Netty 4.2 (Spring Boot 3.5 sets"
-                        + " 4.1). Add the first as a dependency"));
+        .orElseThrow();
   }
 
-  private static boolean isPresent(String className) {
+  static boolean isPresent(String className) {
     return HttpImplementation.class.getResource("/" + className.replace('.', '/') + ".class")
         != null;
   }
@@ -41,6 +38,7 @@ enum HttpImplementation {
   HttpAdapter newAdapter(Dialer dialer, Timings timings) {
     return switch (this) {
       case OKHTTP -> new OkHttpAdapter(dialer, timings);
+      case PLAIN_OKHTTP -> new PlainOkHttpAdapter(dialer, timings);
       case VERTX -> new VertxAdapter(dialer, timings);
     };
   }

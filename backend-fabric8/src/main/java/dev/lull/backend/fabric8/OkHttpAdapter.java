@@ -8,12 +8,9 @@ import dev.lull.spi.Transport;
 import dev.lull.spi.support.Cancellation;
 import dev.lull.spi.support.Dialer;
 import dev.lull.spi.support.HttpAdapter;
-import dev.lull.spi.support.PooledTransport;
 import io.fabric8.kubernetes.client.http.HttpClient;
 import io.fabric8.kubernetes.client.okhttp.OkHttpClientFactory;
 import java.io.IOException;
-import java.time.Duration;
-import java.util.concurrent.TimeUnit;
 import okhttp3.Call;
 import okhttp3.Connection;
 import okhttp3.ConnectionPool;
@@ -33,14 +30,15 @@ final class OkHttpAdapter implements HttpAdapter {
   private static final ThreadLocal<Cancellation> STARTING = new ThreadLocal<>();
 
   private final Dialer dialer;
-  private final ConnectionPool connections;
+  private final Timings timings;
+  private final ConnectionPool connections = PlainOkHttpAdapter.newPool();
   private final HttpClient http;
   private volatile boolean pinged;
 
   OkHttpAdapter(Dialer dialer, Timings timings) {
     this.dialer = dialer;
-    this.connections = new ConnectionPool(MAX_IDLE_CONNECTIONS, MAX_IDLE_SECONDS, TimeUnit.SECONDS);
-    this.http = Exchanges.newClient(new Factory(PooledTransport.pingInterval(timings)), dialer);
+    this.timings = timings;
+    this.http = Exchanges.newClient(new Factory(), dialer);
   }
 
   @Override
@@ -65,12 +63,6 @@ final class OkHttpAdapter implements HttpAdapter {
   }
 
   private final class Factory extends OkHttpClientFactory {
-    private final Duration pingInterval;
-
-    Factory(Duration pingInterval) {
-      this.pingInterval = pingInterval;
-    }
-
     @Override
     protected Dispatcher initDispatcher() {
       Dispatcher inCallersThread = new Dispatcher(MoreExecutors.newDirectExecutorService());
@@ -81,18 +73,8 @@ final class OkHttpAdapter implements HttpAdapter {
 
     @Override
     protected void additionalConfig(OkHttpClient.Builder okhttp) {
-      okhttp
-          .socketFactory(dialer.sockets())
-          .sslSocketFactory(dialer, dialer.trustManager())
-          .hostnameVerifier(dialer.verifier())
-          .connectionPool(connections)
-          .pingInterval(pingInterval)
-          .eventListener(new Listener())
-          .connectTimeout(Duration.ZERO)
-          .readTimeout(Duration.ZERO)
-          .writeTimeout(Duration.ZERO)
-          .followRedirects(false)
-          .retryOnConnectionFailure(false);
+      PlainOkHttpAdapter.configure(okhttp, dialer, timings, connections)
+          .eventListener(new Listener());
     }
   }
 

@@ -42,7 +42,6 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.RejectedExecutionException;
@@ -175,8 +174,7 @@ final class VertxAdapter implements HttpAdapter {
         () -> onEventLoop(response.request()::reset),
         done,
         cancellation);
-    return new Transport.Response(
-        response.statusCode(), name -> Optional.ofNullable(response.getHeader(name)), body);
+    return new Transport.Response(response.statusCode(), response.headers()::getAll, body);
   }
 
   /** Closes an HTTP/2 connection that has not answered one ping by the time of the next. */

@@ -8,6 +8,6 @@ import org.junit.jupiter.api.Tag;
 class OkHttpBackendTest extends Fabric8BackendContract {
   @Override
   protected Backend backend() {
-    return new Fabric8Backend(() -> HttpImplementation.OKHTTP);
+    return new Fabric8Backend(HttpImplementation.OKHTTP);
   }
 }

@@ -6,6 +6,6 @@ import dev.lull.testkit.contract.TransportContract;
 class OkHttpTransportTest extends TransportContract {
   @Override
   protected Backend backend() {
-    return new Fabric8Backend(() -> HttpImplementation.OKHTTP);
+    return new Fabric8Backend(HttpImplementation.OKHTTP);
   }
 }

@@ -5,6 +5,6 @@ import dev.lull.spi.Backend;
 class VertxBackendTest extends Fabric8BackendContract {
   @Override
   protected Backend backend() {
-    return new Fabric8Backend(() -> HttpImplementation.VERTX);
+    return new Fabric8Backend(HttpImplementation.VERTX);
   }
 }

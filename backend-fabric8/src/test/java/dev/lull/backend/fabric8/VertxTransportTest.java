@@ -6,6 +6,6 @@ import dev.lull.testkit.contract.TransportContract;
 class VertxTransportTest extends TransportContract {
   @Override
   protected Backend backend() {
-    return new Fabric8Backend(() -> HttpImplementation.VERTX);
+    return new Fabric8Backend(HttpImplementation.VERTX);
   }
 }

@@ -69,7 +69,7 @@ final class JdkAdapter implements HttpAdapter {
             http.sendAsync(request.build(), HttpResponse.BodyHandlers.ofInputStream()));
     cancellation.onCancel(() -> close(response.body()));
     return new Transport.Response(
-        response.statusCode(), response.headers()::firstValue, response.body());
+        response.statusCode(), response.headers()::allValues, response.body());
   }
 
   private static void close(InputStream body) {

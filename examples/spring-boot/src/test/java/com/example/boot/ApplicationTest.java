@@ -6,13 +6,23 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.lull.Manager;
 import dev.lull.testkit.Admin;
 import dev.lull.testkit.TestCluster;
+import io.fabric8.kubernetes.client.http.HttpClient;
 import java.time.Duration;
+import java.util.ServiceLoader;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.springframework.boot.SpringApplication;
 import org.springframework.context.ConfigurableApplicationContext;
 
 class ApplicationTest {
+  @Test
+  void lullLeavesTheApplicationsOwnClientOnFabric8sDefault() {
+    assertThat(ServiceLoader.load(HttpClient.Factory.class).stream())
+        .extracting(provider -> provider.type().getSimpleName())
+        .containsExactly("Vertx5HttpClientFactory");
+  }
+
   @ParameterizedTest
   @ValueSource(strings = {"official", "fabric8"})
   void reconcilesWithTheLibrariesThatTheBomChooses(String backend) throws InterruptedException {

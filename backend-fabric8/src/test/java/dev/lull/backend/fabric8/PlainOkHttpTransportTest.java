@@ -1,0 +1,11 @@
+package dev.lull.backend.fabric8;
+
+import dev.lull.spi.Backend;
+import dev.lull.testkit.contract.TransportContract;
+
+class PlainOkHttpTransportTest extends TransportContract {
+  @Override
+  protected Backend backend() {
+    return new Fabric8Backend(HttpImplementation.PLAIN_OKHTTP);
+  }
+}

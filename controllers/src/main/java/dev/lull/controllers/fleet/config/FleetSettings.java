@@ -3,7 +3,7 @@ package dev.lull.controllers.fleet.config;
 import static com.google.common.base.Preconditions.checkArgument;
 
 import com.google.common.base.Strings;
-import dev.lull.controllers.fleet.content.Exclusions;
+import dev.lull.controllers.fleet.kinds.Exclusions;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;

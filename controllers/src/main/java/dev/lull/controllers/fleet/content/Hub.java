@@ -1,6 +1,7 @@
 package dev.lull.controllers.fleet.content;
 
 import dev.lull.controllers.fleet.api.ResourceSelector;
+import dev.lull.controllers.fleet.kinds.Cleaning;
 import dev.lull.model.Kind;
 import java.util.List;
 import java.util.Optional;

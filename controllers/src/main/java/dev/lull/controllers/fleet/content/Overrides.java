@@ -1,6 +1,7 @@
 package dev.lull.controllers.fleet.content;
 
 import dev.lull.controllers.fleet.api.ClusterSelector;
+import dev.lull.controllers.fleet.api.MemberCluster;
 import dev.lull.controllers.fleet.api.ObjectId;
 import dev.lull.controllers.fleet.api.OverridePolicy;
 import dev.lull.controllers.fleet.api.Placement;

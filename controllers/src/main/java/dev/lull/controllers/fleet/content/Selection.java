@@ -3,6 +3,8 @@ package dev.lull.controllers.fleet.content;
 import dev.lull.controllers.fleet.api.ObjectId;
 import dev.lull.controllers.fleet.api.Placement;
 import dev.lull.controllers.fleet.api.SelectorProblem;
+import dev.lull.controllers.fleet.kinds.ApplyOrder;
+import dev.lull.controllers.fleet.kinds.Exclusions;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;

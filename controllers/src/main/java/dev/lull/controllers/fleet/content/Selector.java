@@ -7,6 +7,10 @@ import dev.lull.controllers.fleet.api.ResourceSelector.Scope;
 import dev.lull.controllers.fleet.api.SelectorProblem;
 import dev.lull.controllers.fleet.api.SelectorProblem.Reason;
 import dev.lull.controllers.fleet.api.StatusText;
+import dev.lull.controllers.fleet.kinds.ApplyOrder;
+import dev.lull.controllers.fleet.kinds.Cleaning;
+import dev.lull.controllers.fleet.kinds.Exclusions;
+import dev.lull.controllers.fleet.kinds.Kinds;
 import dev.lull.model.Kind;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -135,7 +139,7 @@ final class Selector {
         ? hub.objects(selector(SERVICE, id.name()), id.namespace()).stream()
             .filter(service -> !service.at("/spec/selector").isEmpty())
             .findAny()
-            .map(service -> "each cluster generates it from its Service")
+            .map(service -> Exclusions.GENERATED)
         : Optional.empty();
   }
 

@@ -6,6 +6,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.lull.controllers.fleet.api.ObjectId;
 import dev.lull.controllers.fleet.api.OverridePolicy;
 import dev.lull.controllers.fleet.api.OverridePolicy.Patch;
+import dev.lull.controllers.fleet.kinds.Cleaning;
+import dev.lull.controllers.fleet.kinds.Kinds;
 import dev.lull.model.Json;
 import io.fabric8.zjsonpatch.CompatibilityFlags;
 import io.fabric8.zjsonpatch.JsonPatch;

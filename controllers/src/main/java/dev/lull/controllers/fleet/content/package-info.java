@@ -3,14 +3,14 @@
  * function changes a tree that it is given.
  *
  * <p>On the way out: {@link dev.lull.controllers.fleet.content.Selection} finds a placement's
- * objects, without the {@link dev.lull.controllers.fleet.content.Exclusions}; {@link
- * dev.lull.controllers.fleet.content.Cleaning} removes what belongs to the hub; {@link
+ * objects, without the {@link dev.lull.controllers.fleet.kinds.Exclusions}; {@link
+ * dev.lull.controllers.fleet.kinds.Cleaning} removes what belongs to the hub; {@link
  * dev.lull.controllers.fleet.content.Overrides} makes each member's variant; {@link
- * dev.lull.controllers.fleet.content.ApplyOrder} orders the writes.
+ * dev.lull.controllers.fleet.kinds.ApplyOrder} orders the writes.
  *
- * <p>On the way back: {@link dev.lull.controllers.fleet.content.Availability} and {@link
- * dev.lull.controllers.fleet.content.Differences} judge the live object, and {@link
- * dev.lull.controllers.fleet.content.IgnoredFields} leaves parts of it to the member.
+ * <p>On the way back: {@link dev.lull.controllers.fleet.kinds.Availability} and {@link
+ * dev.lull.controllers.fleet.kinds.Differences} judge the live object, and {@link
+ * dev.lull.controllers.fleet.kinds.IgnoredFields} leaves parts of it to the member.
  *
  * <p>Internal: its types are public only because Java forces it, and any release may change them.
  */

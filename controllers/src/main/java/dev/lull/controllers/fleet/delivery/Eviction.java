@@ -7,7 +7,7 @@ import dev.lull.Cluster;
 import dev.lull.Source;
 import dev.lull.controllers.fleet.api.ObjectId;
 import dev.lull.controllers.fleet.config.FleetSettings;
-import dev.lull.controllers.fleet.content.ApplyOrder;
+import dev.lull.controllers.fleet.kinds.ApplyOrder;
 import dev.lull.controllers.fleet.watch.Signal;
 import dev.lull.discovery.ApiCatalog;
 import dev.lull.discovery.ApiResource;

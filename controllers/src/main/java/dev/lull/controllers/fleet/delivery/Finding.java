@@ -1,7 +1,7 @@
 package dev.lull.controllers.fleet.delivery;
 
-import dev.lull.controllers.fleet.content.Availability;
-import dev.lull.controllers.fleet.content.Differences;
+import dev.lull.controllers.fleet.kinds.Availability;
+import dev.lull.controllers.fleet.kinds.Differences;
 import dev.lull.model.ApiException;
 import java.util.List;
 

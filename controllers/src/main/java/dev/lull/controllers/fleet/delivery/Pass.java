@@ -4,8 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import dev.lull.controllers.fleet.api.ObjectId;
 import dev.lull.controllers.fleet.config.FleetSettings;
-import dev.lull.controllers.fleet.content.Exclusions;
 import dev.lull.controllers.fleet.hub.Snapshot;
+import dev.lull.controllers.fleet.kinds.Exclusions;
 import dev.lull.controllers.fleet.store.Item;
 import dev.lull.controllers.fleet.store.Rendering;
 import dev.lull.controllers.fleet.watch.Alarm;

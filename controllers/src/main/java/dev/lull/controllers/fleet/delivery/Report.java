@@ -2,7 +2,7 @@ package dev.lull.controllers.fleet.delivery;
 
 import dev.lull.controllers.fleet.api.MemberPlacementStatus.Differing;
 import dev.lull.controllers.fleet.api.MemberPlacementStatus.Failed;
-import dev.lull.controllers.fleet.content.Availability;
+import dev.lull.controllers.fleet.kinds.Availability;
 import dev.lull.model.Condition;
 import java.util.List;
 

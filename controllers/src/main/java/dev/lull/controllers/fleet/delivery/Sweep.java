@@ -2,9 +2,9 @@ package dev.lull.controllers.fleet.delivery;
 
 import com.google.common.collect.Lists;
 import dev.lull.controllers.fleet.api.ObjectId;
-import dev.lull.controllers.fleet.content.ApplyOrder;
-import dev.lull.controllers.fleet.content.Availability;
 import dev.lull.controllers.fleet.hub.Snapshot;
+import dev.lull.controllers.fleet.kinds.ApplyOrder;
+import dev.lull.controllers.fleet.kinds.Availability;
 import dev.lull.controllers.fleet.store.Footprint;
 import dev.lull.controllers.fleet.store.Item;
 import dev.lull.model.ApiException;

@@ -2,8 +2,8 @@ package dev.lull.controllers.fleet.delivery;
 
 import dev.lull.controllers.fleet.api.ApplyStrategy;
 import dev.lull.controllers.fleet.api.Difference;
-import dev.lull.controllers.fleet.content.Availability;
-import dev.lull.controllers.fleet.content.Differences;
+import dev.lull.controllers.fleet.kinds.Availability;
+import dev.lull.controllers.fleet.kinds.Differences;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;

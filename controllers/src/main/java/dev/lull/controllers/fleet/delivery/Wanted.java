@@ -2,8 +2,8 @@ package dev.lull.controllers.fleet.delivery;
 
 import dev.lull.controllers.fleet.api.ApplyStrategy;
 import dev.lull.controllers.fleet.api.ObjectId;
-import dev.lull.controllers.fleet.content.Differences;
-import dev.lull.controllers.fleet.content.IgnoredFields;
+import dev.lull.controllers.fleet.kinds.Differences;
+import dev.lull.controllers.fleet.kinds.IgnoredFields;
 import dev.lull.controllers.fleet.store.Item;
 import dev.lull.controllers.fleet.store.StateSecrets;
 import dev.lull.model.Json;

@@ -5,6 +5,9 @@ import static dev.lull.controllers.fleet.api.Manifests.tree;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.lull.controllers.fleet.api.ApplyStrategy;
+import dev.lull.controllers.fleet.kinds.Cleaning;
+import dev.lull.controllers.fleet.kinds.Differences;
+import dev.lull.controllers.fleet.kinds.IgnoredFields;
 import dev.lull.testkit.Admin;
 import dev.lull.testkit.Reply;
 import dev.lull.testkit.SharedCluster;

@@ -9,6 +9,8 @@ import com.google.common.collect.Lists;
 import dev.lull.controllers.fleet.api.ObjectId;
 import dev.lull.controllers.fleet.api.ResourceSelector;
 import dev.lull.controllers.fleet.api.SelectorProblem;
+import dev.lull.controllers.fleet.kinds.ApplyOrder;
+import dev.lull.controllers.fleet.kinds.Exclusions;
 import dev.lull.model.Json;
 import dev.lull.model.Kind;
 import dev.lull.model.Metadata;

@@ -1,4 +1,4 @@
-package dev.lull.controllers.fleet.content;
+package dev.lull.controllers.fleet.kinds;
 
 import static dev.lull.controllers.fleet.api.ApplyStrategy.Comparison.FullComparison;
 import static dev.lull.controllers.fleet.api.ApplyStrategy.Comparison.PartialComparison;

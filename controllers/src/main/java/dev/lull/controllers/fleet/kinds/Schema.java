@@ -1,4 +1,4 @@
-package dev.lull.controllers.fleet.content;
+package dev.lull.controllers.fleet.kinds;
 
 import dev.lull.model.Json;
 import java.util.LinkedHashMap;

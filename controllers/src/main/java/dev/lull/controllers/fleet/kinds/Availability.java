@@ -1,4 +1,4 @@
-package dev.lull.controllers.fleet.content;
+package dev.lull.controllers.fleet.kinds;
 
 import dev.lull.controllers.fleet.api.ObjectId;
 import dev.lull.controllers.fleet.api.StatusText;
@@ -19,6 +19,9 @@ public record Availability(State state, String message) {
   private static final Availability PRESUMED = new Availability(State.PRESUMED, "");
   private static final Availability UNOBSERVED =
       pending("Its controller has not observed the current generation");
+  private static final Set<String> JUDGED_KINDS =
+      Set.of(
+          "Deployment", "StatefulSet", "DaemonSet", "Job", "Service", "CustomResourceDefinition");
   private static final Set<String> DATA_KINDS =
       Set.of(
           "Namespace",
@@ -75,8 +78,28 @@ public record Availability(State state, String message) {
     };
   }
 
+  /**
+   * Whether the object's status cannot tell which of its generations works: it has no condition to
+   * judge it by, or one with no {@code observedGeneration}.
+   */
+  public static boolean isUnversioned(ObjectNode live) {
+    Kind kind = ObjectId.of(live).type();
+    return !JUDGED_KINDS.contains(Kinds.builtInName(kind))
+        && !isImmediate(kind)
+        && !live.path("status").has("observedGeneration")
+        && !readyCondition(live).has("observedGeneration");
+  }
+
+  private static JsonNode readyCondition(ObjectNode live) {
+    JsonNode ready = condition(live, "Ready");
+    return ready.isMissingNode() ? condition(live, "Available") : ready;
+  }
+
   private static Availability deployment(ObjectNode live) {
     int wanted = live.at("/spec/replicas").asInt(1);
+    if (live.at("/spec/paused").asBoolean(false)) {
+      return replicas(live, wanted, wanted, count(live, "availableReplicas"));
+    }
     int updated = count(live, "updatedReplicas");
     // Old replicas count in availableReplicas, and would hide new ones that never start.
     int old = Math.max(0, count(live, "replicas") - updated);
@@ -95,7 +118,7 @@ public record Availability(State state, String message) {
     return replicas(
         live,
         live.at("/spec/replicas").asInt(1),
-        count(live, "updatedReplicas") + keptOld,
+        updatesOnDelete(live) ? Integer.MAX_VALUE : count(live, "updatedReplicas") + keptOld,
         count(live, "availableReplicas"));
   }
 
@@ -103,8 +126,13 @@ public record Availability(State state, String message) {
     return replicas(
         live,
         count(live, "desiredNumberScheduled"),
-        count(live, "updatedNumberScheduled"),
+        updatesOnDelete(live) ? Integer.MAX_VALUE : count(live, "updatedNumberScheduled"),
         count(live, "numberAvailable"));
+  }
+
+  /** Its spec asks that Pods stay as they are until someone deletes them. */
+  private static boolean updatesOnDelete(ObjectNode live) {
+    return live.at("/spec/updateStrategy/type").asString("").equals("OnDelete");
   }
 
   private static Availability replicas(ObjectNode live, int wanted, int updated, int available) {
@@ -122,7 +150,8 @@ public record Availability(State state, String message) {
     if (holds(failed)) {
       return new Availability(State.FAILED, describe(failed));
     }
-    return holds(condition(live, "Complete")) ? AVAILABLE : pending("It is not complete");
+    boolean suspended = live.at("/spec/suspend").asBoolean(false);
+    return suspended || holds(condition(live, "Complete")) ? AVAILABLE : pending("It is not complete");
   }
 
   private static Availability service(ObjectNode live) {
@@ -138,8 +167,7 @@ public record Availability(State state, String message) {
   }
 
   private static Availability byCondition(ObjectNode live) {
-    JsonNode ready = condition(live, "Ready");
-    JsonNode condition = ready.isMissingNode() ? condition(live, "Available") : ready;
+    JsonNode condition = readyCondition(live);
     if (condition.isMissingNode()) {
       return PRESUMED;
     }

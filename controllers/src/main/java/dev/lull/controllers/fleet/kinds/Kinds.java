@@ -1,4 +1,4 @@
-package dev.lull.controllers.fleet.content;
+package dev.lull.controllers.fleet.kinds;
 
 import dev.lull.controllers.fleet.api.ObjectId;
 import dev.lull.model.Kind;
@@ -6,8 +6,8 @@ import java.util.Set;
 import tools.jackson.databind.JsonNode;
 
 /** What several decisions need to know about Kubernetes' own kinds. */
-final class Kinds {
-  static final String RBAC_GROUP = "rbac.authorization.k8s.io";
+public final class Kinds {
+  public static final String RBAC_GROUP = "rbac.authorization.k8s.io";
 
   /** Spelled out, since some groups below k8s.io, such as Gateway API's, are custom resources. */
   private static final Set<String> BUILT_IN_GROUPS =
@@ -34,11 +34,11 @@ final class Kinds {
   private Kinds() {}
 
   /** The kind's name if it is built in, else empty: so no custom "Service" passes for one. */
-  static String builtInName(Kind kind) {
+  public static String builtInName(Kind kind) {
     return BUILT_IN_GROUPS.contains(kind.group()) ? kind.name() : "";
   }
 
-  static String builtInName(JsonNode object) {
+  public static String builtInName(JsonNode object) {
     return builtInName(ObjectId.of(object).type());
   }
 }

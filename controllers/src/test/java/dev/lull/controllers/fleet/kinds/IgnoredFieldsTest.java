@@ -1,4 +1,4 @@
-package dev.lull.controllers.fleet.content;
+package dev.lull.controllers.fleet.kinds;
 
 import static dev.lull.controllers.fleet.api.Manifests.object;
 import static org.assertj.core.api.Assertions.assertThat;

@@ -1,4 +1,4 @@
-package dev.lull.controllers.fleet.content;
+package dev.lull.controllers.fleet.kinds;
 
 import com.google.common.collect.Sets;
 import dev.lull.controllers.fleet.api.ObjectId;

@@ -1,8 +1,9 @@
-package dev.lull.controllers.fleet.content;
+package dev.lull.controllers.fleet.kinds;
 
 import static com.google.common.base.Preconditions.checkArgument;
 
 import com.google.common.collect.Sets;
+import dev.lull.controllers.fleet.content.Hub;
 import dev.lull.model.Kind;
 import java.util.Optional;
 import java.util.Set;
@@ -25,6 +26,11 @@ public record Exclusions(
     Set<String> deniedKinds,
     Set<String> allowedKinds,
     Set<String> deniedNamespaces) {
+  /** The reason for an object that every cluster makes for itself. */
+  public static final String GENERATED = "each cluster generates its own";
+
+  private static final String CONTROLLED = "it is controlled by ";
+  private static final Pattern GENERATED_TOKEN = Pattern.compile(".*-token-[a-z0-9]{5}");
   private static final Pattern KIND = Pattern.compile("[A-Z]\\w*|([A-Z]\\w*|\\*)\\.[a-z0-9.-]+");
   private static final Set<String> SKIPPED_KINDS =
       Set.of(
@@ -107,8 +113,7 @@ public record Exclusions(
     for (JsonNode owner : metadata.path("ownerReferences")) {
       if (owner.path("controller").asBoolean(false)) {
         return Optional.of(
-            "it is controlled by %s %s"
-                .formatted(owner.path("kind").asString(""), owner.path("name").asString("")));
+            CONTROLLED + owner.path("kind").asString("") + " " + owner.path("name").asString(""));
       }
     }
     String name = metadata.path("name").asString("");
@@ -121,8 +126,7 @@ public record Exclusions(
         switch (kind) {
           case "ConfigMap" -> name.equals("kube-root-ca.crt");
           case "ServiceAccount" -> name.equals("default");
-          case "Secret" ->
-              object.path("type").asString("").equals("kubernetes.io/service-account-token");
+          case "Secret" -> isToken(object) && GENERATED_TOKEN.matcher(name).matches();
           case "Endpoints" ->
               labels
                   .path("endpoints.kubernetes.io/managed-by")
@@ -133,10 +137,20 @@ public record Exclusions(
                   labels.path("endpointslice.kubernetes.io/managed-by").asString(""));
           default -> false;
         };
-    return when(generated, "each cluster generates its own");
+    return when(generated, GENERATED)
+        .or(() -> when(kind.equals("Secret") && isToken(object), "it holds a token of the hub"));
   }
 
-  static boolean terminating(ObjectNode object) {
+  /** Whether a reason says that a controller made the object, so that no user will miss it. */
+  public static boolean isGenerated(String reason) {
+    return reason.equals(GENERATED) || reason.startsWith(CONTROLLED);
+  }
+
+  private static boolean isToken(ObjectNode secret) {
+    return secret.path("type").asString("").equals("kubernetes.io/service-account-token");
+  }
+
+  public static boolean terminating(ObjectNode object) {
     return object.path("metadata").hasNonNull("deletionTimestamp");
   }
 

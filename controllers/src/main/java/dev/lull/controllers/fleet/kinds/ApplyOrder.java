@@ -1,4 +1,4 @@
-package dev.lull.controllers.fleet.content;
+package dev.lull.controllers.fleet.kinds;
 
 import dev.lull.controllers.fleet.api.ObjectId;
 import dev.lull.model.Kind;

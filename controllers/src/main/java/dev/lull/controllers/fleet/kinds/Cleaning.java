@@ -1,4 +1,4 @@
-package dev.lull.controllers.fleet.content;
+package dev.lull.controllers.fleet.kinds;
 
 import dev.lull.controllers.fleet.api.ObjectId;
 import dev.lull.model.Kind;
@@ -58,7 +58,7 @@ public final class Cleaning {
   }
 
   /** Whether a label or annotation with this key is one of Lull's marks. */
-  static boolean isMark(String key) {
+  public static boolean isMark(String key) {
     return MARK_PREFIXES.stream().anyMatch(key::startsWith);
   }
 

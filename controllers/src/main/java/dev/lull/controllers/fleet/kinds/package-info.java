@@ -1,0 +1,11 @@
+/**
+ * What Lull knows about Kubernetes' kinds, in pure functions over JSON trees: which objects are
+ * never placed, what the hub set for itself, the order of writes, when an object is available, and
+ * how two objects differ. No function changes a tree that it is given.
+ *
+ * <p>Internal: its types are public only because Java forces it, and any release may change them.
+ */
+@NullMarked
+package dev.lull.controllers.fleet.kinds;
+
+import org.jspecify.annotations.NullMarked;

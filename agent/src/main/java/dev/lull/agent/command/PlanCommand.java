@@ -9,7 +9,7 @@ import dev.lull.agent.hub.Hub;
 import dev.lull.controllers.fleet.Fleet;
 import dev.lull.controllers.fleet.api.Decision;
 import dev.lull.controllers.fleet.api.Difference;
-import dev.lull.controllers.fleet.delivery.Intended;
+import dev.lull.controllers.fleet.sync.PlannedChange;
 import dev.lull.controllers.fleet.plan.Plan;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -98,7 +98,7 @@ final class PlanCommand extends Subcommand {
     }
   }
 
-  private static void print(Intended change, Console console) {
+  private static void print(PlannedChange change, Console console) {
     Colour colour =
         switch (change.action()) {
           case Create -> Colour.GREEN;

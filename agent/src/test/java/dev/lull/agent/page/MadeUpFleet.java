@@ -108,6 +108,7 @@ final class MadeUpFleet {
                 new PlacementStatus.Totals(4, picked, 0, picked, picked, ready),
                 List.of(DEPLOYMENT),
                 null,
+                null,
                 entries.stream()
                     .map(each -> new Decision(each.clusterName(), true, "Picked", "It matches"))
                     .toList(),
@@ -124,7 +125,7 @@ final class MadeUpFleet {
 
   private static MemberPlacementStatus holding(String member, long revision) {
     return new MemberPlacementStatus(
-        member, revision, List.of(APPLIED, AVAILABLE), null, 0, null, 0, null, 0);
+        member, revision, null, List.of(APPLIED, AVAILABLE), null, 0, null, 0, null, 0);
   }
 
   /** Status lists one of its three failures. */
@@ -132,7 +133,7 @@ final class MadeUpFleet {
     List<Condition> conditions = List.of(Condition.of("Applied", false, "ApplyFailed", why));
     List<MemberPlacementStatus.Failed> failures =
         List.of(new MemberPlacementStatus.Failed(DEPLOYMENT, "Forbidden", why));
-    return new MemberPlacementStatus(member, NEWEST, conditions, failures, 3, null, 0, null, 0);
+    return new MemberPlacementStatus(member, NEWEST, null, conditions, failures, 3, null, 0, null, 0);
   }
 
   static MemberPlacementStatus drifted(String member, Difference... differences) {
@@ -141,7 +142,7 @@ final class MadeUpFleet {
             new MemberPlacementStatus.Differing(
                 DEPLOYMENT, List.of(differences), differences.length));
     return new MemberPlacementStatus(
-        member, NEWEST, List.of(APPLIED, AVAILABLE), null, 0, drift, 1, null, 0);
+        member, NEWEST, null, List.of(APPLIED, AVAILABLE), null, 0, drift, 1, null, 0);
   }
 
   static RawObject raw(String kind, Object object) {

@@ -3,14 +3,14 @@ package dev.lull.controllers.fleet;
 import dev.lull.Cluster;
 import dev.lull.Controller;
 import dev.lull.controllers.fleet.config.FleetSettings;
-import dev.lull.controllers.fleet.delivery.Dispatch;
-import dev.lull.controllers.fleet.delivery.Eviction;
 import dev.lull.controllers.fleet.member.MemberController;
 import dev.lull.controllers.fleet.member.Members;
 import dev.lull.controllers.fleet.placement.PlacementController;
 import dev.lull.controllers.fleet.plan.Plan;
 import dev.lull.controllers.fleet.plan.Planner;
 import dev.lull.controllers.fleet.store.HubId;
+import dev.lull.controllers.fleet.sync.Dispatcher;
+import dev.lull.controllers.fleet.sync.MemberCleaner;
 import java.util.ArrayList;
 import java.util.List;
 import tools.jackson.databind.node.ObjectNode;
@@ -21,10 +21,10 @@ public final class Fleet {
 
   /** New controllers, all for one manager. Its field manager must be {@code lull}. */
   public static List<Controller<?>> controllers(FleetSettings settings) {
-    Dispatch dispatch = new Dispatch();
+    Dispatcher dispatcher = new Dispatcher();
     List<Controller<?>> controllers = new ArrayList<>();
-    controllers.add(new MemberController(settings, dispatch));
-    controllers.addAll(PlacementController.both(settings, dispatch));
+    controllers.add(new MemberController(settings, dispatcher));
+    controllers.addAll(PlacementController.both(settings, dispatcher));
     return controllers;
   }
 
@@ -58,6 +58,6 @@ public final class Fleet {
    */
   public static int clearMember(Cluster hub, FleetSettings settings, Cluster member, boolean delete)
       throws InterruptedException {
-    return Eviction.clear(hub.refreshApis(), member, HubId.read(hub, settings), settings, delete);
+    return MemberCleaner.clear(hub.refreshApis(), member, HubId.read(hub, settings), settings, delete);
   }
 }

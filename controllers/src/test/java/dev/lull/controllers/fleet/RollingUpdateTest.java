@@ -140,10 +140,10 @@ class RollingUpdateTest extends FleetScenario {
     awaitRest();
     assertThat(eastLog.writes()).hasSize(5);
     assertThat(hubLog.writes())
-        .as("a chunk, the record, and status at the beginning and the end")
+        .as("status at the beginning, a chunk, the record, and status at the end")
         .extracting(Request::resource)
         .containsExactly(
-            "secrets", "secrets", "clusterresourceplacements", "clusterresourceplacements");
+            "clusterresourceplacements", "secrets", "secrets", "clusterresourceplacements");
     assertThat(placed.storedSecrets()).hasSize(3);
   }
 }

@@ -70,8 +70,8 @@ class StoredStateTest extends FleetScenario {
     hub.patch("MemberCluster", "west", "spec: {taints: null}");
     List<AuditLog> logs = List.of(west.mark(), north.mark());
 
-    system.patch("Secret", placed.recordSecret(), "stringData: {format: '2'}");
-    placed.awaitCondition("Ready", "RecordDamaged", "is not in format 1");
+    system.patch("Secret", placed.recordSecret(), "stringData: {format: '3'}");
+    placed.awaitCondition("Ready", "RecordDamaged", "is not in a format up to 2");
     assertThat(placed.storedSecrets()).hasSize(2);
 
     system.delete("Secret", placed.recordSecret());

@@ -28,7 +28,10 @@ public record ApplyStrategy(
     return type == Type.ClientSideApply || serverSideApplyConfig.force();
   }
 
-  /** The JSON pointers that are left to the member, for objects of this kind. */
+  /** Whether nothing is written. */
+ public boolean onlyReportsDiff() { return type == Type.ReportDiff; }
+
+ /** The JSON pointers that are left to the member, for objects of this kind. */
   public List<String> ignoredPaths(Kind kind) {
     return ignoreFields.stream()
         .filter(each -> each.group().equals(kind.group()) && each.kind().equals(kind.name()))

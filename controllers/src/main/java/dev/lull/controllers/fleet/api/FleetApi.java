@@ -8,5 +8,8 @@ public final class FleetApi {
   /** The label that every member has for selectors. Its value is the member's name. */
   public static final String MEMBER_NAME_LABEL = "kubernetes-fleet.io/member-name";
 
-  private FleetApi() {}
+  /** The annotation on a placement that lets a held change go ahead. Status gives its value. */
+ public static final String CONFIRM = GROUP + "/confirm";
+
+ private FleetApi() {}
 }

@@ -2,13 +2,16 @@ package dev.lull.controllers.fleet.api;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.lull.model.Condition;
+import java.time.Instant;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * How far a placement has come on one member. Each list is capped, and has its full length beside
  * it unless that is 0.
  *
  * @param revision the number of the revision that the member holds
+ * @param assignedAt when what it is to hold last changed
  * @param failedPlacements objects that could not be applied, or are not available
  * @param driftedPlacements Lull's objects that were changed on the member
  * @param diffedPlacements objects that are not Lull's and differ from the hub's
@@ -16,8 +19,7 @@ import java.util.List;
 @JsonInclude(JsonInclude.Include.NON_EMPTY)
 public record MemberPlacementStatus(
     String clusterName,
-    long revision,
-    List<Condition> conditions,
+    long revision, @Nullable Instant assignedAt, List<Condition> conditions,
     List<Failed> failedPlacements,
     @JsonInclude(JsonInclude.Include.NON_DEFAULT) int failedTotal,
     List<Differing> driftedPlacements,
@@ -34,9 +36,7 @@ public record MemberPlacementStatus(
   /** A copy with these conditions. */
   public MemberPlacementStatus with(List<Condition> others) {
     return new MemberPlacementStatus(
-        clusterName,
-        revision,
-        others,
+        clusterName, revision, assignedAt, others,
         failedPlacements,
         failedTotal,
         driftedPlacements,

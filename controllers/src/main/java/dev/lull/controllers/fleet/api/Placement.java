@@ -1,5 +1,6 @@
 package dev.lull.controllers.fleet.api;
 
+import dev.lull.model.Key;
 import dev.lull.model.Metadata;
 
 /**
@@ -12,6 +13,12 @@ public sealed interface Placement permits ClusterResourcePlacement, ResourcePlac
   PlacementSpec spec();
 
   PlacementStatus status();
+
+  /** Its namespace and name. */
+  default Key key() { return Key.of(metadata().namespace(), metadata().name()); }
+
+  /** The value of its annotation {@link FleetApi#CONFIRM}; empty if it has none. */
+  default String confirmation() { return metadata().annotations().getOrDefault(FleetApi.CONFIRM, "").strip(); }
 
   /** The kind as a manifest spells it. */
   default String kind() {

@@ -18,14 +18,15 @@ public record PlacementStatus(
     long revision,
     Totals totals,
     List<ObjectId> selectedResources,
-    List<SelectorProblem> selectorProblems,
+    List<Skipped> skippedResources, List<SelectorProblem> selectorProblems,
     List<Decision> decisions,
     List<MemberPlacementStatus> placementStatuses) {
   public PlacementStatus {
     conditions = Defaults.list(conditions);
     totals = Defaults.record(totals, Totals.class);
     selectedResources = Defaults.list(selectedResources);
-    selectorProblems = Defaults.list(selectorProblems);
+    skippedResources = Defaults.list(skippedResources);
+ selectorProblems = Defaults.list(selectorProblems);
     decisions = Defaults.list(decisions);
     placementStatuses = Defaults.list(placementStatuses);
   }
@@ -41,4 +42,7 @@ public record PlacementStatus(
    */
   public record Totals(
       int selectedResources, int picked, int refused, int holding, int updated, int ready) {}
+
+/** A selected object that is not placed, and why. */
+ public record Skipped(ObjectId object, String message) {}
 }

@@ -3,6 +3,7 @@ package dev.lull.controllers.fleet.config;
 import static com.google.common.base.Preconditions.checkArgument;
 
 import com.google.common.base.Strings;
+import com.google.common.collect.Comparators;
 import dev.lull.controllers.fleet.kinds.Exclusions;
 import java.time.Duration;
 import java.util.List;
@@ -96,10 +97,15 @@ public record FleetSettings(
       Duration settle, Duration status, Duration connectDeadline, Duration retry) {
     public static final Intervals DEFAULT =
         new Intervals(
-            Duration.ofMillis(250),
+            Duration.ofSeconds(4),
             Duration.ofSeconds(2),
             Duration.ofSeconds(30),
             Duration.ofSeconds(5));
+
+    private static final Duration LONGEST_BURST_GAP = Duration.ofMillis(250);
+
+    /** The gap between the writes of one command. Unpaced placements settle after only this. */
+    public Duration burstGap() { return Comparators.min(settle, LONGEST_BURST_GAP); }
 
     /** Refuses waits that would make loops spin. */
     public Intervals {

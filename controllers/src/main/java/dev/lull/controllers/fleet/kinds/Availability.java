@@ -15,7 +15,10 @@ import tools.jackson.databind.node.ObjectNode;
  * @param message what it waits for or why it failed; otherwise empty
  */
 public record Availability(State state, String message) {
-  private static final Availability AVAILABLE = new Availability(State.AVAILABLE, "");
+  /** For an object whose status may still describe what it was before a write. */
+ public static final Availability UNCHANGED = pending("Its status has not changed since it was applied");
+
+ private static final Availability AVAILABLE = new Availability(State.AVAILABLE, "");
   private static final Availability PRESUMED = new Availability(State.PRESUMED, "");
   private static final Availability UNOBSERVED =
       pending("Its controller has not observed the current generation");

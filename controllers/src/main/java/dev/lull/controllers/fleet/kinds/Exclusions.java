@@ -3,7 +3,6 @@ package dev.lull.controllers.fleet.kinds;
 import static com.google.common.base.Preconditions.checkArgument;
 
 import com.google.common.collect.Sets;
-import dev.lull.controllers.fleet.content.Hub;
 import dev.lull.model.Kind;
 import java.util.Optional;
 import java.util.Set;
@@ -61,13 +60,6 @@ public record Exclusions(
   /** With nothing configured. */
   public static Exclusions defaults(String agentNamespace) {
     return new Exclusions(agentNamespace, Set.of(), Set.of(), Set.of());
-  }
-
-  /** Why no object of the kind is placed. */
-  public Optional<String> ofKind(Hub.Served served) {
-    return served.watchable()
-        ? ofKind(served.kind())
-        : Optional.of("the kind cannot be listed and watched");
   }
 
   /** Why no object of the kind is placed, whatever its verbs. */

@@ -19,13 +19,13 @@ import dev.lull.controllers.fleet.api.MemberStatus;
 import dev.lull.controllers.fleet.api.ObjectId;
 import dev.lull.controllers.fleet.api.Placement;
 import dev.lull.controllers.fleet.api.ResourcePlacement;
+import dev.lull.controllers.fleet.api.StatusText;
 import dev.lull.controllers.fleet.config.FleetSettings;
-import dev.lull.controllers.fleet.delivery.Courier;
-import dev.lull.controllers.fleet.delivery.Dispatch;
-import dev.lull.controllers.fleet.delivery.Messages;
+import dev.lull.controllers.fleet.model.WakeTime;
 import dev.lull.controllers.fleet.store.HubId;
 import dev.lull.controllers.fleet.store.StateSecrets;
-import dev.lull.controllers.fleet.watch.Alarm;
+import dev.lull.controllers.fleet.sync.Dispatcher;
+import dev.lull.controllers.fleet.sync.MemberWorker;
 import dev.lull.model.Condition;
 import dev.lull.model.Freshness;
 import dev.lull.model.Key;
@@ -39,7 +39,7 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Keeps one link to each MemberCluster, and reports how it stands. */
+/** Keeps one connection to each MemberCluster, and reports how it stands. */
 public final class MemberController implements Controller<MemberCluster> {
   private static final String BY_SECRET = "secret";
   private static final String BY_MARK = "mark";
@@ -48,8 +48,8 @@ public final class MemberController implements Controller<MemberCluster> {
   private static final Condition CONNECTED = Condition.of("Ready", true, "Connected", "");
 
   private final FleetSettings settings;
-  private final Dispatch dispatch;
-  private final Map<String, Link> links = new ConcurrentHashMap<>();
+  private final Dispatcher dispatcher;
+  private final Map<String, MemberConnection> connections = new ConcurrentHashMap<>();
 
   /** Which member serves each cluster. Status says so too, but only once it is written. */
   private final Map<String, String> claims = new ConcurrentHashMap<>();
@@ -58,10 +58,10 @@ public final class MemberController implements Controller<MemberCluster> {
   private @Nullable Loop loop;
   private Supplier<String> hubId = () -> "";
 
-  /** Hands the members that it connects to this dispatch. */
-  public MemberController(FleetSettings settings, Dispatch dispatch) {
+  /** Hands the members that it connects to this dispatcher. */
+  public MemberController(FleetSettings settings, Dispatcher dispatcher) {
     this.settings = settings;
-    this.dispatch = dispatch;
+    this.dispatcher = dispatcher;
   }
 
   private record Caches(
@@ -99,7 +99,7 @@ public final class MemberController implements Controller<MemberCluster> {
         new Caches(
             members,
             secrets,
-            declaration.reads(Link.KUBE_SYSTEM),
+            declaration.reads(MemberConnection.KUBE_SYSTEM),
             List.of(
                 placements.apply(ClusterResourcePlacement.class),
                 placements.apply(ResourcePlacement.class)));
@@ -126,26 +126,26 @@ public final class MemberController implements Controller<MemberCluster> {
     if (context.object().terminating()) {
       return gone(context.key(), context.cluster());
     }
-    Alarm alarm = new Alarm();
+    Instant now = context.cluster().clock().instant(); WakeTime wake = new WakeTime();
     Optional<MemberStatus> status;
     try {
-      status = observe(member, link(member, context.cluster()), alarm);
+      status = observe(member, connection(member, context.cluster()), now, wake);
     } catch (RefusedException e) {
-      Link link = links.get(name);
-      if (link != null && !link.acceptedId().isEmpty()) {
+      MemberConnection connection = connections.get(name);
+      if (connection != null && !connection.acceptedId().isEmpty()) {
         close(name);
       }
       status = Optional.of(member.status().with(e.condition()));
     }
     status.ifPresent(next -> report(member, next, context));
-    return alarm.outcome();
+    return wake.outcome(now);
   }
 
   @Override
   public Outcome gone(Key key, Cluster hub) {
     close(key.name());
     // One of them may have been refused as this member's double.
-    links.keySet().forEach(name -> wake(name, "another member has left"));
+    connections.keySet().forEach(name -> wake(name, "another member has left"));
     return Outcome.done();
   }
 
@@ -153,8 +153,8 @@ public final class MemberController implements Controller<MemberCluster> {
     requireNonNull(loop).trigger(Key.of(member), cause);
   }
 
-  /** The link for the member's kubeconfig as it is now. An earlier one has ended by then. */
-  private Link link(MemberCluster member, Cluster hub) throws RefusedException {
+  /** The connection for the member's kubeconfig as it is now. An earlier one has ended by then. */
+  private MemberConnection connection(MemberCluster member, Cluster hub) throws RefusedException {
     String name = member.metadata().name();
     MemberCluster.SecretReference reference = member.spec().kubeconfigSecret();
     Optional<RawObject> secret =
@@ -166,59 +166,59 @@ public final class MemberController implements Controller<MemberCluster> {
       close(name);
       throw e;
     }
-    Link link = links.get(name);
-    if (link == null || !link.isFor(member.metadata(), kubeconfig)) {
+    MemberConnection connection = connections.get(name);
+    if (connection == null || !connection.isFor(member.metadata(), kubeconfig)) {
       close(name);
-      link = new Link(hub, member.metadata(), kubeconfig, () -> wake(name, "the member changed"));
-      links.put(name, link);
+      connection = new MemberConnection(hub, member.metadata(), kubeconfig, () -> wake(name, "the member changed"));
+      connections.put(name, connection);
     }
-    return link;
+    return connection;
   }
 
   private void close(String name) {
-    Link link = links.remove(name);
-    if (link != null) {
-      link.close(dispatch);
+    MemberConnection connection = connections.remove(name);
+    if (connection != null) {
+      connection.close(dispatcher);
     }
     claims.values().remove(name);
   }
 
   /** The status to store; empty while the stored one stands. */
-  private Optional<MemberStatus> observe(MemberCluster member, Link link, Alarm alarm)
+  private Optional<MemberStatus> observe(MemberCluster member, MemberConnection connection, Instant now, WakeTime wake)
       throws RefusedException {
     MemberStatus stored = member.status();
-    Instant deadline = link.opened().plus(settings.intervals().connectDeadline());
-    boolean young = Instant.now().isBefore(deadline);
-    Optional<String> clusterId = link.clusterId();
+    Instant deadline = connection.opened().plus(settings.intervals().connectDeadline());
+    boolean young = now.isBefore(deadline);
+    Optional<String> clusterId = connection.clusterId();
     if (clusterId.isEmpty()) {
-      return unanswered(stored, link, young, deadline, alarm);
+      return unanswered(stored, connection, young, deadline, wake);
     }
     accept(member, clusterId.get());
-    Courier courier = link.serve(clusterId.get(), hubId.get(), settings, dispatch);
-    if (young && link.isSettling()) {
-      alarm.at(deadline);
+    MemberWorker worker = connection.serve(clusterId.get(), hubId.get(), settings, dispatcher);
+    if (young && connection.isSettling()) {
+      wake.at(deadline);
       return Optional.empty();
     }
-    List<ObjectId> orphans = courier.orphans(this::placementExists);
+    List<ObjectId> orphans = worker.orphans(this::placementExists);
     // At first, the kinds that the missing ones are of may just not be watched yet.
-    boolean unsure = young && !link.hasFoundAll(orphans.size(), stored.orphanTotal());
+    boolean unsure = young && !connection.hasFoundAll(orphans.size(), stored.orphanTotal());
     if (unsure) {
-      alarm.at(deadline);
+      wake.at(deadline);
     }
     return Optional.of(
         new MemberStatus(
             List.of(CONNECTED),
-            link.version().orElse(stored.kubernetesVersion()),
+            connection.version().orElse(stored.kubernetesVersion()),
             clusterId.get(),
-            link.properties().orElse(stored.properties()),
+            connection.properties().orElse(stored.properties()),
             unsure ? stored.orphans() : orphans.stream().limit(MOST_ORPHANS_LISTED).toList(),
             unsure ? stored.orphanTotal() : orphans.size()));
   }
 
   private Optional<MemberStatus> unanswered(
-      MemberStatus stored, Link link, boolean young, Instant deadline, Alarm alarm) {
-    Freshness freshness = link.freshness();
-    boolean starting = young && link.acceptedId().isEmpty();
+      MemberStatus stored, MemberConnection connection, boolean young, Instant deadline, WakeTime wake) {
+    Freshness freshness = connection.freshness();
+    boolean starting = young && connection.acceptedId().isEmpty();
     boolean stands =
         switch (freshness.state()) {
           case SYNCING -> starting;
@@ -227,7 +227,7 @@ public final class MemberController implements Controller<MemberCluster> {
         };
     if (stands) {
       if (young) {
-        alarm.at(deadline);
+        wake.at(deadline);
       }
       return Optional.empty();
     }
@@ -238,7 +238,7 @@ public final class MemberController implements Controller<MemberCluster> {
           default -> freshness.reason();
         };
     return Optional.of(
-        stored.with(Condition.of("Ready", false, "Unreachable", Messages.shorten(cause))));
+        stored.with(Condition.of("Ready", false, "Unreachable", StatusText.abbreviate(cause))));
   }
 
   private void accept(MemberCluster member, String clusterId) throws RefusedException {
@@ -270,8 +270,8 @@ public final class MemberController implements Controller<MemberCluster> {
   }
 
   private String claimOf(String name) {
-    Link link = links.get(name);
-    return link == null ? "" : link.acceptedId();
+    MemberConnection connection = connections.get(name);
+    return connection == null ? "" : connection.acceptedId();
   }
 
   private boolean placementExists(String mark) {

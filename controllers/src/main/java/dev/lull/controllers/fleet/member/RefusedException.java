@@ -1,7 +1,7 @@
 package dev.lull.controllers.fleet.member;
 
 import com.google.common.base.Strings;
-import dev.lull.controllers.fleet.delivery.Messages;
+import dev.lull.controllers.fleet.api.StatusText;
 import dev.lull.model.Condition;
 
 /** Why a member is not served. The message holds no credential. */
@@ -23,6 +23,6 @@ final class RefusedException extends Exception {
 
   Condition condition() {
     return Condition.of(
-        "Ready", false, reason, Messages.shorten(Strings.nullToEmpty(getMessage())));
+        "Ready", false, reason, StatusText.abbreviate(Strings.nullToEmpty(getMessage())));
   }
 }

@@ -2,7 +2,7 @@
  * Connects to member clusters.
  *
  * <p>A member's kubeconfig is untrusted, so {@code KubeconfigAllowList} builds a new one from the
- * few fields that are safe. A {@code Link} is one connection made from it, and the {@link
+ * few fields that are safe. A {@code MemberConnection} is one connection made from it, and the {@link
  * dev.lull.controllers.fleet.member.MemberController} keeps one for each MemberCluster, checks
  * which cluster it leads to, and reports on it.
  *

@@ -7,7 +7,6 @@ import dev.lull.Context;
 import dev.lull.Controller;
 import dev.lull.Declaration;
 import dev.lull.Declared;
-import dev.lull.Listener;
 import dev.lull.Loop;
 import dev.lull.Outcome;
 import dev.lull.RbacRule;
@@ -17,82 +16,69 @@ import dev.lull.controllers.fleet.api.ClusterResourcePlacement;
 import dev.lull.controllers.fleet.api.FleetApi;
 import dev.lull.controllers.fleet.api.MemberCluster;
 import dev.lull.controllers.fleet.api.Placement;
-import dev.lull.controllers.fleet.api.PlacementSpec;
+import dev.lull.controllers.fleet.api.PlacementStatus;
 import dev.lull.controllers.fleet.api.ResourceOverride;
 import dev.lull.controllers.fleet.api.ResourcePlacement;
-import dev.lull.controllers.fleet.api.Strategy;
 import dev.lull.controllers.fleet.config.FleetSettings;
-import dev.lull.controllers.fleet.delivery.Dispatch;
-import dev.lull.controllers.fleet.delivery.Order;
-import dev.lull.controllers.fleet.delivery.Work;
-import dev.lull.controllers.fleet.hub.ChangeDetector;
+import dev.lull.controllers.fleet.model.WakeTime;
+import dev.lull.controllers.fleet.source.ChangeDetector;
+import dev.lull.controllers.fleet.status.StatusComposer;
 import dev.lull.controllers.fleet.store.DamagedStateException;
-import dev.lull.controllers.fleet.store.PlacementRecord;
 import dev.lull.controllers.fleet.store.StateSecrets;
 import dev.lull.controllers.fleet.store.Store;
-import dev.lull.controllers.fleet.watch.Alarm;
-import dev.lull.model.Json;
+import dev.lull.controllers.fleet.sync.Dispatcher;
+import dev.lull.controllers.fleet.sync.WorkOrder;
 import dev.lull.model.Key;
 import dev.lull.model.RawObject;
-import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.BiFunction;
-import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Reconciles one of the two kinds of placement. */
 public final class PlacementController implements Controller<RawObject> {
   private static final String FINALIZER = FleetApi.GROUP + "/placement";
-  private static final PlacementSpec NO_SPEC =
-      Json.MAPPER.treeToValue(Json.object(), PlacementSpec.class);
 
   private final Class<? extends Placement> type;
   private final boolean namespaced;
   private final FleetSettings settings;
-  private final Dispatch dispatch;
-  private final Function<Cluster, ChangeDetector> detectors;
-  private final Map<Key, Session> sessions = new ConcurrentHashMap<>();
-  private @Nullable Function<ChangeDetector, Surroundings> declared;
-  private @Nullable Surroundings around;
+  private final Dispatcher dispatcher;
+  private final Function<Cluster, Shared> shared;
+  private final Map<Key, PlacementState> states = new ConcurrentHashMap<>();
+  private @Nullable Function<Shared, HubCaches> declared;
+  private @Nullable HubCaches caches;
+
+  /** What the controllers of both kinds have one of. */
+  private record Shared(ChangeDetector detector, Claims claims) {}
 
   private PlacementController(
       Class<? extends Placement> type,
       FleetSettings settings,
-      Dispatch dispatch,
-      Function<Cluster, ChangeDetector> detectors) {
+      Dispatcher dispatcher,
+      Function<Cluster, Shared> shared) {
     this.type = type;
     this.namespaced = type == ResourcePlacement.class;
     this.settings = settings;
-    this.dispatch = dispatch;
-    this.detectors = detectors;
+    this.dispatcher = dispatcher;
+    this.shared = shared;
   }
 
   /** The controllers of both kinds. They share their watches of the hub. */
-  public static List<Controller<?>> both(FleetSettings settings, Dispatch dispatch) {
-    Map<String, ChangeDetector> shared = new ConcurrentHashMap<>();
-    Function<Cluster, ChangeDetector> detectors =
-        hub -> shared.computeIfAbsent(hub.name(), name -> detector(hub, settings, dispatch));
+  public static List<Controller<?>> both(FleetSettings settings, Dispatcher dispatcher) {
+    Map<String, Shared> byHub = new ConcurrentHashMap<>();
+    Function<Cluster, Shared> shared =
+        hub ->
+            byHub.computeIfAbsent(
+                hub.name(),
+                name -> {
+                  ChangeDetector detector = new ChangeDetector(hub, settings, dispatcher, List.of());
+                  return new Shared(detector, new Claims(detector, hub.clock()));
+                });
     return List.of(
-        new PlacementController(ClusterResourcePlacement.class, settings, dispatch, detectors),
-        new PlacementController(ResourcePlacement.class, settings, dispatch, detectors));
-  }
-
-  private static ChangeDetector detector(Cluster hub, FleetSettings settings, Dispatch dispatch) {
-    ChangeDetector detector = new ChangeDetector(hub, settings, dispatch);
-    Listener overrides =
-        change -> {
-          if (!change.initial() && change.generationChanged()) {
-            detector.overrideChanged(change.object().namespace());
-          }
-        };
-    hub.watch("fleet-overrides", Source.of(ClusterResourceOverride.class), overrides);
-    hub.watch("fleet-overrides", Source.of(ResourceOverride.class), overrides);
-    return detector;
+        new PlacementController(ClusterResourcePlacement.class, settings, dispatcher, shared),
+        new PlacementController(ResourcePlacement.class, settings, dispatcher, shared));
   }
 
   @Override
@@ -102,28 +88,18 @@ public final class PlacementController implements Controller<RawObject> {
     declaration.cleanUp(FINALIZER, this::cleanUp);
     Declared<RawObject> members =
         declaration
-            .watches(
-                Source.of(Source.of(MemberCluster.class).kind()),
-                member -> List.copyOf(sessions.keySet()))
-            .filter(Roster::matters);
+            .watches(Source.of(Source.of(MemberCluster.class).kind()), member -> List.copyOf(states.keySet()))
+            .filter(MemberList::matters);
     Declared<RawObject> secrets =
         declaration.watches(StateSecrets.source(settings.namespace()), this::owners).writable();
-    Declared<ClusterResourceOverride> clusterOverrides =
-        declaration.reads(ClusterResourceOverride.class);
-    Declared<ResourceOverride> overrides = declaration.reads(ResourceOverride.class);
+    declaration.reads(ClusterResourceOverride.class);
+    declaration.reads(ResourceOverride.class);
     declaration.followsApis();
     declaration.needs(RbacRule.of("*", "*", "get", "list", "watch"));
     declared =
-        detector ->
-            new Surroundings(
-                settings,
-                dispatch,
-                detector,
-                new Roster(members),
-                placements,
-                secrets,
-                clusterOverrides,
-                overrides);
+        both ->
+            new HubCaches(
+                settings, dispatcher, both.detector(), both.claims(), new MemberList(members), placements, secrets);
   }
 
   private List<Key> owners(RawObject secret) {
@@ -135,124 +111,66 @@ public final class PlacementController implements Controller<RawObject> {
 
   @Override
   public void start(Cluster hub, Loop loop) {
-    dispatch.register(namespaced, loop);
-    around = requireNonNull(declared).apply(detectors.apply(hub));
+    dispatcher.register(namespaced, loop);
+    caches = requireNonNull(declared).apply(shared.apply(hub));
+    caches.claims().register(caches.placements());
   }
 
-  private Surroundings around() {
-    return requireNonNull(around);
+  private HubCaches caches() {
+    return requireNonNull(caches);
   }
 
-  private Session session(Key key, Cluster hub) {
-    return sessions.computeIfAbsent(
-        key,
-        absent ->
-            new Session(
-                new Store(hub, around().secrets(), settings.namespace(), key),
-                settings.intervals()));
+  private PlacementState state(Key key, Cluster hub) {
+    return states.computeIfAbsent(
+        key, absent -> new PlacementState(new Store(hub, caches().secrets(), settings.namespace(), key), settings));
   }
 
   @Override
   public Outcome reconcile(RawObject object, Context<RawObject> context) {
-    return withRecord(
-        context,
-        (session, record) ->
-            new Round(around(), context, session, session.decode(object, type)).run(record));
-  }
-
-  private Outcome withRecord(
-      Context<RawObject> context, BiFunction<Session, Optional<PlacementRecord>, Outcome> work) {
-    Session session = session(context.key(), context.cluster());
-    if (!around().isCurrent()) {
-      return Outcome.requeueAfter(settings.intervals().retry());
-    }
-    try {
-      return work.apply(session, session.store.read());
-    } catch (DamagedStateException e) {
-      dispatch.publish(context.key(), Order.NONE);
-      Placement placement = session.decode(context.object(), type);
-      String message = e.getMessage() + "; nothing is done until it is restored or deleted";
-      Alarm alarm = new Alarm();
-      session.status.offer(
-          context,
-          placement.status(),
-          new StatusComposer(placement, List.of()).halted("RecordDamaged", message),
-          alarm);
-      return alarm.outcome();
-    }
+    return run(context, (state, placement) -> new Reconciliation(caches(), context, state, placement).run());
   }
 
   private Outcome cleanUp(RawObject object, Context<RawObject> context) {
-    return withRecord(context, (session, record) -> clear(context, session, record));
+    return run(context, (state, placement) -> new Deletion(caches(), context.key(), state).clear(context, placement));
   }
 
-  /** Done only when every member is cleared, since that lets the finalizer go. */
-  private Outcome clear(
-      Context<RawObject> context, Session session, Optional<PlacementRecord> record) {
-    Placement placement = session.decode(context.object(), type);
-    boolean abandon =
-        placement.spec().strategy().deleteStrategy().propagationPolicy()
-                == Strategy.Propagation.Abandon
-            || session.endsWithItsKind(context.cluster(), context.object());
-    List<Standing> left =
-        order(
-            context.key(),
-            session,
-            record,
-            placement.spec(),
-            abandon ? Work.Goal.ABANDON : Work.Goal.REMOVE,
-            around().isUnchanged(context.object()));
-    if (left.isEmpty()) {
-      return Outcome.done();
-    }
-    Alarm alarm = new Alarm();
-    alarm.at(Instant.now().plus(Duration.ofHours(1)));
-    new StatusComposer(placement, left)
-        .deleting()
-        .ifPresent(status -> session.status.offer(context, placement.status(), status, alarm));
-    return alarm.outcome();
-  }
-
-  /**
-   * A placement whose finalizer was taken off has left objects behind. They are never deleted. Its
-   * record stays while they do, so that they are watched and reported.
-   */
-  @Override
-  public Outcome gone(Key key, Cluster hub) {
-    if (!around().isCurrent()) {
+  private Outcome run(Context<RawObject> context, Action action) {
+    PlacementState state = state(context.key(), context.cluster());
+    if (!caches().isCurrent()) {
       return Outcome.requeueAfter(settings.intervals().retry());
     }
-    Session session = session(key, hub);
+    Placement placement = state.decode(context.object(), type);
     try {
-      Optional<PlacementRecord> record = session.store.read();
-      if (order(key, session, record, NO_SPEC, Work.Goal.OBSERVE, () -> true).isEmpty()) {
-        sessions.remove(key);
+      return action.run(state, placement);
+    } catch (DamagedStateException e) {
+      dispatcher.publish(context.key(), WorkOrder.NONE);
+      String message = e.getMessage() + "; nothing is done until it is restored or deleted";
+      Instant now = context.cluster().clock().instant();
+      WakeTime wake = new WakeTime();
+      PlacementStatus halted = new StatusComposer(placement, List.of(), now).halted("RecordDamaged", message);
+      state.status.offer(context, placement.status(), halted, wake);
+      return wake.outcome(now);
+    }
+  }
+
+  @Override
+  public Outcome gone(Key key, Cluster hub) {
+    if (!caches().isCurrent()) {
+      return Outcome.requeueAfter(settings.intervals().retry());
+    }
+    try {
+      if (!new Deletion(caches(), key, state(key, hub)).observe()) {
+        states.remove(key);
       }
     } catch (DamagedStateException e) {
       // It may be a newer agent's, so it stays.
-      dispatch.publish(key, Order.NONE);
-      sessions.remove(key);
+      dispatcher.publish(key, WorkOrder.NONE);
+      states.remove(key);
     }
     return Outcome.done();
   }
 
-  /** Returns the members that still have objects. If none has, the stored state is deleted. */
-  private List<Standing> order(
-      Key key,
-      Session session,
-      Optional<PlacementRecord> record,
-      PlacementSpec spec,
-      Work.Goal goal,
-      BooleanSupplier specIsCurrent) {
-    around().detector().forget(key);
-    Orders orders =
-        new Orders(key, session.store, dispatch, around().roster().members(), spec, goal);
-    List<Standing> standings = record.map(orders::standings).orElse(List.of());
-    List<Standing> left = standings.stream().filter(standing -> !standing.isCleared()).toList();
-    orders.publish(left.isEmpty() ? left : standings, Optional.empty(), specIsCurrent);
-    if (left.isEmpty()) {
-      session.store.purge();
-    }
-    return left;
+  private interface Action {
+    Outcome run(PlacementState state, Placement placement) throws DamagedStateException;
   }
 }

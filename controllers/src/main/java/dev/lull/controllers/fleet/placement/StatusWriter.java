@@ -3,16 +3,17 @@ package dev.lull.controllers.fleet.placement;
 import com.google.common.collect.Comparators;
 import dev.lull.Context;
 import dev.lull.controllers.fleet.api.PlacementStatus;
-import dev.lull.controllers.fleet.watch.Alarm;
+import dev.lull.controllers.fleet.model.WakeTime;
+import dev.lull.controllers.fleet.status.StatusComposer;
 import dev.lull.model.Condition;
 import java.time.Duration;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Writes one placement's status at a rate that does not grow with its members. What a waiting
- * client needs, a new generation or revision or a change of Ready, goes at once. Progress in
- * between is gathered, for longer the longer it goes on.
+ * Writes one placement's status at a rate that does not grow with its members. That it is no longer
+ * Ready goes at once, whatever the rate. A new generation, or Ready again, goes as soon as a short
+ * burst allows. Progress in between is gathered, for longer the longer it goes on.
  */
 final class StatusWriter {
   private static final int BURST = 4;
@@ -31,13 +32,13 @@ final class StatusWriter {
     this.interval = interval;
   }
 
-  /** Writes the status now, or sets the alarm for when it may. */
-  void offer(Context<?> context, PlacementStatus stored, PlacementStatus next, Alarm alarm) {
+  /** Writes the status now, or asks to be woken when it may. */
+  void offer(Context<?> context, PlacementStatus stored, PlacementStatus next, WakeTime wake) {
     if (isSame(stored, next)) {
       outdatedSince = null;
       return;
     }
-    Instant now = Instant.now();
+    Instant now = context.cluster().clock().instant();
     if (outdatedSince == null) {
       outdatedSince = now;
       gathering = now.isAfter(lastWrite.plus(interval.multipliedBy(2))) ? 1 : gathering;
@@ -46,14 +47,13 @@ final class StatusWriter {
     Condition after = ready(next);
     boolean urgent =
         stored.observedGeneration() != next.observedGeneration()
-            || stored.revision() != next.revision()
             || before.holds() != after.holds();
     Instant due =
         urgent
             ? rested.minus(interval.multipliedBy(BURST - 1))
             : outdatedSince.plus(interval.multipliedBy(gathering));
-    if (now.isBefore(due)) {
-      alarm.at(due);
+    if (now.isBefore(due) && !(before.holds() && !after.holds())) {
+      wake.at(due);
       return;
     }
     boolean changed = context.status(next);
@@ -77,7 +77,7 @@ final class StatusWriter {
         && stored.revision() == next.revision()
         && stored.totals().equals(next.totals())
         && stored.selectedResources().equals(next.selectedResources())
-        && stored.selectorProblems().equals(next.selectorProblems())
+        && stored.skippedResources().equals(next.skippedResources()) && stored.selectorProblems().equals(next.selectorProblems())
         && stored.decisions().equals(next.decisions())
         && stored.placementStatuses().equals(next.placementStatuses());
   }
@@ -86,6 +86,6 @@ final class StatusWriter {
     return status.conditions().stream()
         .filter(condition -> condition.type().equals("Ready"))
         .findFirst()
-        .orElse(Condition.unknown("Ready", StatusComposer.PENDING, ""));
+        .orElse(Condition.unknown("Ready", "Pending", ""));
   }
 }

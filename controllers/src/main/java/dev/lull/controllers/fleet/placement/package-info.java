@@ -1,10 +1,10 @@
 /**
- * Reconciles placements, of both kinds alike. It talks to the hub alone.
+ * Reconciles placements, of both kinds alike. It talks to the hub alone, and decides nothing.
  *
- * <p>One {@code Round} reads the record, stores the hub's content as a revision if it is new,
- * schedules, takes the rollout's next {@code Waves wave}, and stores the record. Only then do the
- * members get their orders. {@code StatusComposer} turns their reports into a status, and {@code
- * StatusWriter} decides when that is worth a write.
+ * <p>A {@code Reconciliation} reads the record, the hub's content and the members' reports, calls
+ * the {@code Decider}, and stores the record. Only then do the members get their work. {@code
+ * Deletion} does the same for a placement that is going, and {@code StatusWriter} decides when a
+ * status is worth a write.
  *
  * <p>Internal: its types are public only because Java forces it, and any release may change them.
  */

@@ -1,7 +1,7 @@
 package dev.lull.controllers.fleet.plan;
 
 import dev.lull.controllers.fleet.api.Decision;
-import dev.lull.controllers.fleet.delivery.Intended;
+import dev.lull.controllers.fleet.sync.PlannedChange;
 import dev.lull.model.Condition;
 import java.util.List;
 
@@ -24,5 +24,5 @@ public record Plan(
    *
    * @param problem why nothing could be foreseen, or done; otherwise empty
    */
-  public record Member(String clusterName, String problem, List<Intended> changes) {}
+  public record Member(String clusterName, String problem, List<PlannedChange> changes) {}
 }

@@ -3,6 +3,7 @@ package dev.lull.controllers.fleet.plan;
 import static com.google.common.base.Preconditions.checkArgument;
 
 import com.google.common.base.Strings;
+import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import dev.lull.Cache;
@@ -17,34 +18,46 @@ import dev.lull.controllers.fleet.api.OverridePolicy;
 import dev.lull.controllers.fleet.api.Placement;
 import dev.lull.controllers.fleet.api.ResourceOverride;
 import dev.lull.controllers.fleet.api.ResourcePlacement;
+import dev.lull.controllers.fleet.api.StatusText;
 import dev.lull.controllers.fleet.config.FleetSettings;
-import dev.lull.controllers.fleet.content.Overrides;
-import dev.lull.controllers.fleet.delivery.Order;
-import dev.lull.controllers.fleet.delivery.Rehearsal;
-import dev.lull.controllers.fleet.delivery.Work;
-import dev.lull.controllers.fleet.hub.ChangeDetector;
-import dev.lull.controllers.fleet.hub.Snapshot;
 import dev.lull.controllers.fleet.member.Members;
-import dev.lull.controllers.fleet.schedule.Candidate;
-import dev.lull.controllers.fleet.schedule.Schedule;
-import dev.lull.controllers.fleet.schedule.Scheduler;
-import dev.lull.controllers.fleet.store.Content;
+import dev.lull.controllers.fleet.model.Item;
+import dev.lull.controllers.fleet.model.Member;
+import dev.lull.controllers.fleet.model.MemberReport;
+import dev.lull.controllers.fleet.model.MemberState;
+import dev.lull.controllers.fleet.model.PlacementRecord;
+import dev.lull.controllers.fleet.model.Proposal;
+import dev.lull.controllers.fleet.model.Reports;
+import dev.lull.controllers.fleet.model.WakeTime;
+import dev.lull.controllers.fleet.model.Work;
+import dev.lull.controllers.fleet.override.Overrides;
+import dev.lull.controllers.fleet.rollout.Decider;
+import dev.lull.controllers.fleet.rollout.Inputs;
+import dev.lull.controllers.fleet.rollout.Intake;
+import dev.lull.controllers.fleet.rollout.RolloutDecision;
+import dev.lull.controllers.fleet.source.ChangeDetector;
+import dev.lull.controllers.fleet.status.Explanations;
 import dev.lull.controllers.fleet.store.DamagedStateException;
 import dev.lull.controllers.fleet.store.HubId;
-import dev.lull.controllers.fleet.store.Item;
-import dev.lull.controllers.fleet.store.PlacementRecord;
 import dev.lull.controllers.fleet.store.StateSecrets;
 import dev.lull.controllers.fleet.store.Store;
-import dev.lull.controllers.fleet.watch.Alarm;
+import dev.lull.controllers.fleet.sync.DryRun;
+import dev.lull.controllers.fleet.sync.OtherPlacements;
+import dev.lull.controllers.fleet.sync.WorkOrder;
 import dev.lull.controllers.fleet.watch.Signal;
 import dev.lull.model.ApiException;
+import dev.lull.model.Condition;
 import dev.lull.model.Json;
 import dev.lull.model.Key;
 import dev.lull.model.Metadata;
 import dev.lull.model.RawObject;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -62,16 +75,26 @@ public final class Planner {
           ClusterResourceOverride.class,
           ResourceOverride.class);
 
+  private static final Reports NO_REPORTS =
+      new Reports() {
+        @Override public Optional<MemberReport> on(String member, Work work) { return Optional.empty(); }
+
+        @Override public boolean isUntouched(String member, Instant since) { return false; }
+
+        /** The dry run on the member finds out. */
+        @Override public boolean hasPlaced(String member, String namespace) { return true; }
+      };
+
   private final Cluster hub;
   private final FleetSettings settings;
   private final Signal signal = new Signal();
-  private final ChangeDetector detector;
+  
   private final Cache<RawObject> secrets;
   private final String hubId;
-  private final Map<String, Candidate> members = new TreeMap<>();
+  private final Map<String, Member> members = new TreeMap<>();
   private final Map<Key, Placement> placements = new LinkedHashMap<>();
   private final Map<Key, OverridePolicy> overrides = new HashMap<>();
-  private final Map<String, Rehearsal> rehearsals = new HashMap<>();
+  private final Map<String, DryRun> dryRuns = new HashMap<>();
   private final List<Cluster> opened = new ArrayList<>();
 
   private Planner(Cluster hub, FleetSettings settings) throws InterruptedException {
@@ -79,7 +102,7 @@ public final class Planner {
     this.settings = settings;
     for (RawObject member : all(MemberCluster.class)) {
       if (!member.terminating()) {
-        members.put(member.name(), Candidate.of(member.as(MemberCluster.class)));
+        members.put(member.name(), Member.of(member.as(MemberCluster.class)));
       }
     }
     for (Class<?> type : TYPES) {
@@ -87,7 +110,7 @@ public final class Planner {
     }
     secrets = synced(StateSecrets.source(settings.namespace()));
     hubId = HubId.read(hub, settings);
-    detector = new ChangeDetector(hub, settings, (placement, cause, background) -> signal.raise());
+    
   }
 
   /**
@@ -104,7 +127,7 @@ public final class Planner {
       return planner.plan(given);
     } finally {
       planner.opened.forEach(Cluster::close);
-      planner.placements.keySet().forEach(planner.detector::forget);
+      
     }
   }
 
@@ -163,98 +186,115 @@ public final class Planner {
       Optional.ofNullable(overrides.get(key(override.metadata()))).ifPresent(edited::add);
     }
     given.forEach(this::add);
-    List<Plan> plans = new ArrayList<>();
-    for (Placement placement : placements.values()) {
-      if (given.contains(placement) || !edited.isEmpty()) {
-        Snapshot snapshot = look(placement);
-        List<ObjectId> ids = Lists.transform(snapshot.content().objects(), Item::id);
-        if (given.contains(placement)
-            || !Overrides.of(placement, edited, ids).sources().isEmpty()) {
-          plans.add(plan(placement, snapshot));
+    ChangeDetector detector =
+        new ChangeDetector(
+            hub,
+            settings,
+            (placement, cause, background) -> signal.raise(),
+            ImmutableList.copyOf(Iterables.filter(given, OverridePolicy.class)));
+    try {
+      List<Plan> plans = new ArrayList<>();
+      for (Placement placement : placements.values()) {
+        if (given.contains(placement) || !edited.isEmpty()) {
+          Store store = new Store(hub, secrets, settings.namespace(), placement.key());
+          PlacementRecord record = record(placement, store);
+          Proposal proposal = propose(detector, placement, record, store);
+          List<ObjectId> ids = Lists.transform(proposal.content().objects(), Item::id);
+          if (given.contains(placement) || !Overrides.of(placement, edited, ids).sources().isEmpty()) {
+            plans.add(plan(placement, record, proposal, store));
+          }
         }
       }
-    }
-    return plans;
-  }
-
-  private Snapshot look(Placement placement) throws InterruptedException {
-    while (true) {
-      Alarm alarm = new Alarm();
-      Optional<Snapshot> snapshot =
-          detector.look(placement, namespaces -> List.copyOf(overrides.values()), List::of, alarm);
-      if (snapshot.isPresent()) {
-        return snapshot.get();
-      }
-      signal.await(alarm.time().orElseThrow());
+      return plans;
+    } finally {
+      placements.keySet().forEach(detector::forget);
     }
   }
 
-  private Plan plan(Placement placement, Snapshot snapshot) throws InterruptedException {
-    Key key = key(placement.metadata());
-    Store store = new Store(hub, secrets, settings.namespace(), key);
-    PlacementRecord record;
+  private PlacementRecord record(Placement placement, Store store) {
     try {
-      record = store.read().orElse(PlacementRecord.EMPTY);
+      return store.read(placement.spec(), members).orElse(PlacementRecord.EMPTY);
     } catch (DamagedStateException e) {
       throw new IllegalStateException(e.getMessage(), e);
     }
-    Schedule schedule =
-        Scheduler.schedule(placement.spec().policy(), members.values(), record.picks());
-    Set<String> picks = schedule.picks().members();
-    Content content = snapshot.content();
-    Optional<String> held =
-        content
-            .excess(settings.limits())
-            .or(() -> snapshot.emptiedByAnEdit(placement.spec(), record));
-    List<String> problems = new ArrayList<>();
-    held.ifPresent(problems::add);
-    snapshot.incomplete().ifPresent(problems::add);
-    snapshot.problems().forEach(problem -> problems.add(problem.message()));
+  }
 
+  private Proposal propose(
+      ChangeDetector detector, Placement placement, PlacementRecord record, Store store)
+      throws InterruptedException {
+    while (true) {
+      WakeTime wake = new WakeTime();
+      Optional<Proposal> proposal = detector.propose(placement, record, store::find, wake);
+      if (proposal.isPresent()) {
+        return proposal.get().asSettled(true);
+      }
+      signal.await(Duration.between(hub.clock().instant(), wake.time().orElseThrow()));
+    }
+  }
+
+  private Plan plan(Placement placement, PlacementRecord record, Proposal proposal, Store store)
+      throws InterruptedException {
+    RolloutDecision decision =
+        new Decider(settings.limits())
+            .decide(
+                new Inputs(
+                    withoutBudget(placement),
+                    record,
+                    Optional.of(proposal),
+                    store::find,
+                    members,
+                    NO_REPORTS,
+                    hub.clock().instant().truncatedTo(ChronoUnit.MILLIS)));
+    Set<String> problems = new LinkedHashSet<>();
+    Explanations.obstacles(placement, decision, proposal, Optional.empty())
+        .forEach(obstacle -> problems.add(obstacle.message()));
+    proposal.problems().forEach(problem -> problems.add(StatusText.abbreviate(problem.message())));
+    proposal.skipped().forEach((id, reason) -> problems.add(id + " is not placed: " + reason));
     List<Plan.Member> foreseen = new ArrayList<>();
-    for (Candidate member : held.isPresent() ? List.<Candidate>of() : members.values()) {
-      boolean picked = picks.contains(member.name());
-      if (picked || record.members().containsKey(member.name())) {
-        Work work =
-            new Work(
-                picked ? Work.Goal.PLACE : Work.Goal.REMOVE,
-                Optional.of(content).filter(wanted -> picked),
-                member.labels(),
-                record.footprint().and(content.footprint()).kinds(),
-                placement.spec().strategy(),
-                /* suspended= */ true,
-                /* admitted= */ true);
-        Order order =
-            new Order(
-                Map.of(member.name(), work),
-                Optional.of(snapshot.frozen()),
+    if (decision.intake() instanceof Intake.Current) {
+      for (MemberState state : decision.members()) {
+        WorkOrder order =
+            new WorkOrder(
+                Map.of(state.name(), state.work().asDryRun()),
                 () -> true,
-                store::othersDependOn);
-        foreseen.add(rehearse(key, member, order));
+                OtherPlacements.of(store::othersDependOn, (member, id) -> new OtherPlacements.Claim.None()));
+        foreseen.add(dryRun(placement.key(), state, order));
       }
     }
     return new Plan(
-        StateSecrets.describe(key), schedule.condition(), schedule.decisions(), problems, foreseen);
+        StateSecrets.describe(placement.key()),
+        Explanations.scheduled(placement, decision),
+        decision.schedule().decisions(),
+        List.copyOf(problems),
+        foreseen);
   }
 
-  private Plan.Member rehearse(Key placement, Candidate member, Order order)
+  /** With no limits, one decision gives what the whole rollout would come to. */
+  private static Placement withoutBudget(Placement placement) {
+    ObjectNode tree = Json.MAPPER.valueToTree(placement);
+    tree.withObject("/spec").put("suspend", false);
+    tree.withObject("/spec/strategy/rollingUpdate").put("maxUnavailable", "100%").put("maxSurge", 999_999_999);
+    return Json.MAPPER.treeToValue(tree, placement.getClass());
+  }
+
+  private Plan.Member dryRun(Key placement, MemberState state, WorkOrder order)
       throws InterruptedException {
-    String name = member.name();
-    if (!member.ready()) {
+    String name = state.name();
+    if (!state.member().candidate().ready()) {
       return new Plan.Member(name, "The MemberCluster is not Ready", List.of());
     }
     try {
-      Rehearsal.Forecast forecast =
-          rehearsals.computeIfAbsent(name, this::open).run(placement, name, order);
-      return new Plan.Member(name, forecast.obstacle(), forecast.changes());
+      DryRun.Forecast forecast = dryRuns.computeIfAbsent(name, this::open).run(placement, order);
+      String problem = forecast.obstacle().map(Explanations::obstacle).map(Condition::message).orElse("");
+      return new Plan.Member(name, problem, forecast.changes());
     } catch (ApiException | IllegalArgumentException e) {
       return new Plan.Member(name, Strings.nullToEmpty(e.getMessage()), List.of());
     }
   }
 
-  private Rehearsal open(String name) {
+  private DryRun open(String name) {
     Cluster member = Members.open(hub, settings, name);
     opened.add(member);
-    return new Rehearsal(member, hubId, settings);
+    return new DryRun(member, hubId, settings);
   }
 }

@@ -1,6 +1,6 @@
 /**
  * Tells what applying some manifests would do, and writes nothing. It runs the controllers' own
- * selection, scheduler and passes, with every write held back.
+ * selection, decision and sync planner, with every write held back.
  *
  * <p>Internal: its types are public only because Java forces it, and any release may change them.
  */

@@ -13,6 +13,9 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
 
 /** Judges members by a policy's required and preferred affinity. */
 final class Affinity {
@@ -42,6 +45,19 @@ final class Affinity {
       unmet.add(lack.get());
     }
     return unmet;
+  }
+
+  /** The required terms that no member meets. */
+  Set<String> emptyTerms(Collection<Candidate> fleet) {
+    return policy.required().stream()
+        .filter(term -> fleet.stream().allMatch(member -> unmet(term, member).isPresent()))
+        .map(Affinity::describe)
+        .collect(Collectors.toCollection(TreeSet::new));
+  }
+
+  private static String describe(ClusterSelector.Term term) {
+    List<PropertyRequirement> properties = term.propertySelector().matchExpressions();
+    return "the affinity term " + term.labelSelector() + (properties.isEmpty() ? "" : " " + properties);
   }
 
   private static Optional<String> unmet(ClusterSelector.Term term, Candidate member) {

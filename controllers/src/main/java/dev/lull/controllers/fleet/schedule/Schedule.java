@@ -3,6 +3,7 @@ package dev.lull.controllers.fleet.schedule;
 import dev.lull.controllers.fleet.api.Decision;
 import dev.lull.model.Condition;
 import java.util.List;
+import java.util.Set;
 
 /**
  * What the scheduler decided. Scheduling again from these picks gives an equal result, so it causes
@@ -11,14 +12,6 @@ import java.util.List;
  * @param awaited the members that are not picked only because they are not Ready, by name
  * @param condition {@code Scheduled}
  * @param decisions one for each member, and for each fixed name that is none, by name
+ * @param emptyTerms the cluster names and required terms that match no member
  */
-public record Schedule(
-    Picks picks, List<String> awaited, Condition condition, List<Decision> decisions) {
-  /**
-   * The number of members on which a rollout's budget is reckoned. Without those that are awaited,
-   * an outage would lower the floor, and a move could remove the last working copy.
-   */
-  public int target() {
-    return picks.members().size() + awaited.size();
-  }
-}
+public record Schedule(Picks picks, List<String> awaited, Condition condition, List<Decision> decisions, Set<String> emptyTerms) {}

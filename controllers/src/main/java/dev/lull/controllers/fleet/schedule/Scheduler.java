@@ -18,6 +18,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import tools.jackson.databind.node.ObjectNode;
@@ -27,19 +28,12 @@ import tools.jackson.databind.node.ObjectNode;
  *
  * <p>While the policy stays the same, earlier picks stand whatever becomes of their members, and
  * only the shortfall is picked. After an edit all compete again, and an earlier pick has two
- * advantages: it need not be reachable, and it wins a tie. An edit that picks nobody is likely a
- * typo, and would clear the whole fleet in one step, so it moves no pick.
+ * advantages: it need not be reachable, and it wins a tie.
  */
 public final class Scheduler {
   private static final int MAX_MESSAGE_LENGTH = 300;
-  private static final Condition NOBODY =
-      Condition.of(
-          "Scheduled",
-          false,
-          "TooFewMembers",
-          "The edited policy picks no member, so the earlier picks stand");
-
-  private final Policy policy;
+  
+private final Policy policy;
   private final Picks previous;
   private final SortedMap<String, Candidate> fleet = new TreeMap<>();
   private final Set<String> fixedNames;
@@ -65,6 +59,11 @@ public final class Scheduler {
     return new Scheduler(policy, members, previous).run();
   }
 
+  /** Leaves the picks as they are, whatever the policy now says. */
+  public static Schedule unchanged(Policy policy, Collection<Candidate> members, Picks previous) {
+    return new Scheduler(policy, members, previous).keep();
+  }
+
   private Schedule run() {
     String digest =
         Json.digest(Json.MAPPER.<ObjectNode>valueToTree(policy).without("numberOfClusters"));
@@ -79,15 +78,23 @@ public final class Scheduler {
             .map(member -> new Scored(member, affinity.score(member), wasPicked(member)))
             .toList(),
         member -> topology.forbidding(member).isEmpty());
-    if (picked.isEmpty()) {
-      keepPreviousPicks();
-      if (!picked.isEmpty()) {
-        // Under the old digest, so that the edit takes effect as soon as it picks anyone.
-        return new Schedule(
-            new Picks(previous.policyDigest(), picked), List.of(), NOBODY, decisions());
-      }
-    }
-    return new Schedule(new Picks(digest, picked), awaited(), condition(), decisions());
+    return new Schedule(new Picks(digest, picked), awaited(), condition(), decisions(), emptyTerms());
+  }
+
+  private Schedule keep() {
+    previousPicks().forEach(this::pick);
+    Condition held = Condition.of("Scheduled", false, "TooFewMembers", "The earlier picks stand");
+    // Under the old digest, so that the edit still counts as one when it is mended or confirmed.
+    Picks picks = new Picks(previous.policyDigest(), picked);
+    return new Schedule(picks, List.of(), held, decisions(), emptyTerms());
+  }
+
+  private Set<String> emptyTerms() {
+    return policy.placementType() == Policy.Type.PickFixed
+        ? Sets.difference(fixedNames, fleet.keySet()).stream()
+            .map(name -> "the cluster name " + name)
+            .collect(Collectors.toCollection(TreeSet::new))
+        : affinity.emptyTerms(fleet.values());
   }
 
   /** PickAll asks for no number, so one dead member does not pause every new placement. */
@@ -107,7 +114,7 @@ public final class Scheduler {
     return Sets.union(fleet.keySet(), fixedNames).stream().sorted().map(this::explain).toList();
   }
 
-  private void keepPreviousPicks() {
+  private List<Scored> previousPicks() {
     List<Scored> kept = new ArrayList<>();
     previous
         .scores()
@@ -118,7 +125,9 @@ public final class Scheduler {
                 kept.add(new Scored(member, score, true));
               }
             });
-    if (kept.size() <= limit()) {
+    return kept; }
+
+ private void keepPreviousPicks() { List<Scored> kept = previousPicks(); if (kept.size() <= limit()) {
       kept.forEach(this::pick);
     } else {
       pickBest(kept, member -> true);

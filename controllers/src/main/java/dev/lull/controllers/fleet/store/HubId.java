@@ -35,7 +35,7 @@ public final class HubId {
         .orElseGet(
             () -> {
               String id = clusterId(hub);
-              ObjectNode data = Json.object().put("id", Envelope.encode(id.getBytes(UTF_8)));
+              ObjectNode data = Json.object().put("id", SecretPayload.encode(id.getBytes(UTF_8)));
               hub.apply(StateSecrets.manifest(settings.namespace(), SECRET, data));
               return id;
             });
@@ -54,7 +54,7 @@ public final class HubId {
       return Optional.of(settings.hubId());
     }
     return hub.getLive(StateSecrets.SECRET, Key.of(settings.namespace(), SECRET))
-        .map(secret -> Envelope.text(secret.tree().path("data"), "id").strip())
+        .map(secret -> SecretPayload.text(secret.tree().path("data"), "id").strip())
         .filter(id -> !id.isEmpty());
   }
 }

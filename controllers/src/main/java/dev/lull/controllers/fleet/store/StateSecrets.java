@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.lull.Source;
 import dev.lull.controllers.fleet.api.FleetApi;
+import dev.lull.controllers.fleet.model.Item;
 import dev.lull.model.Json;
 import dev.lull.model.Key;
 import dev.lull.model.Kind;

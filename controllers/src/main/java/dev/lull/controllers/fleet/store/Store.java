@@ -7,8 +7,14 @@ import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.lull.ApplyOption;
 import dev.lull.Cache;
 import dev.lull.Cluster;
+import dev.lull.controllers.fleet.api.PlacementSpec;
 import dev.lull.controllers.fleet.config.FleetSettings;
-import dev.lull.controllers.fleet.store.PlacementRecord.Revision;
+import dev.lull.controllers.fleet.model.Chunk;
+import dev.lull.controllers.fleet.model.Content;
+import dev.lull.controllers.fleet.model.Item;
+import dev.lull.controllers.fleet.model.Member;
+import dev.lull.controllers.fleet.model.PlacementRecord;
+import dev.lull.controllers.fleet.model.Revision;
 import dev.lull.model.Json;
 import dev.lull.model.Key;
 import dev.lull.model.RawObject;
@@ -20,6 +26,8 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
+import java.util.function.Function;
+import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
@@ -27,7 +35,9 @@ import tools.jackson.databind.node.ObjectNode;
  * unpacked once. Not for several threads, but for {@link #recordVersion}.
  */
 public final class Store {
-  private final Cluster hub;
+  private static final int CHUNK_FORMAT = 1;
+
+ private final Cluster hub;
   private final Cache<RawObject> secrets;
   private final String namespace;
   private final Key placement;
@@ -56,33 +66,48 @@ public final class Store {
     this.recordKey = Key.of(namespace, StateSecrets.recordName(placement));
   }
 
-  /** The record, if there is one. */
-  public Optional<PlacementRecord> read() throws DamagedStateException {
+  /**
+   * The record, if there is one.
+   *
+   * @param spec and {@code members} complete a record of an older format
+   */
+  public Optional<PlacementRecord> read(PlacementSpec spec, Map<String, Member> members)
+      throws DamagedStateException {
     Optional<RawObject> secret = secrets.get(recordKey);
     if (secret.isEmpty()) {
       recordVersion = "";
       return Optional.empty();
     }
     if (!secret.get().resourceVersion().equals(recordVersion)) {
-      record = unpackRecord(secret.get());
+      record = unpackRecord(secret.get(), old -> old.migrate(spec, members, this::find));
       recordVersion = secret.get().resourceVersion();
       recordUid = secret.get().uid();
     }
     return Optional.of(record);
   }
 
-  private static PlacementRecord unpackRecord(RawObject secret) throws DamagedStateException {
-    return Envelope.unpack(
+  private static PlacementRecord unpackRecord(
+      RawObject secret, Function<Format1Record, PlacementRecord> migration) throws DamagedStateException {
+    JsonNode data = secret.tree().path("data");
+    return SecretPayload.unpack(
         secret.name(),
-        part -> Optional.of(secret.tree().path("data")).filter(data -> part == 0),
-        json -> Json.MAPPER.readValue(json, PlacementRecord.class));
+        part -> Optional.of(data).filter(any -> part == 0),
+        json ->
+            SecretPayload.format(data) == 1
+                ? Optional.ofNullable(Json.MAPPER.readValue(json, Format1Record.class)).map(migration).orElse(null)
+                : Json.MAPPER.readValue(json, PlacementRecord.class));
+  }
+
+  /** Lets later reads give this in place of the stored record, until that changes. */
+  public void keep(PlacementRecord unstored) {
+    record = unstored;
   }
 
   /**
    * Replaces the record that was last {@link #read}, and fails if another has been stored since.
    */
   public void write(PlacementRecord next) {
-    List<ObjectNode> parts = Envelope.pack(Json.MAPPER.writeValueAsBytes(next));
+    List<ObjectNode> parts = SecretPayload.pack(Json.MAPPER.writeValueAsBytes(next), SecretPayload.FORMAT);
     checkState(parts.size() == 1, "The record of %s does not fit a Secret", placement);
     ObjectNode secret = StateSecrets.manifest(namespace, recordKey.name(), parts.get(0), placement);
     ObjectNode written;
@@ -106,20 +131,19 @@ public final class Store {
   }
 
   /** Stores the chunks that are not stored yet. They count once a record names the revision. */
-  public Revision save(long number, Content content) {
-    List<Chunk> chunks = Chunk.split(content.items());
+  public void save(Content content) {
     Map<String, Set<String>> versions = partVersions();
-    for (Chunk chunk : chunks) {
+    for (Chunk chunk : content.chunks()) {
       if (damage(chunk.digest(), versions).isPresent()) {
         writeChunk(chunk);
       }
     }
     contents.put(content.digest(), content);
-    return new Revision(number, content.digest(), chunks.stream().map(Chunk::digest).toList());
+    
   }
 
   private void writeChunk(Chunk chunk) {
-    List<ObjectNode> parts = Envelope.pack(chunk.lines());
+    List<ObjectNode> parts = SecretPayload.pack(chunk.lines(), CHUNK_FORMAT);
     Set<String> versions = new HashSet<>();
     for (int part = 0; part < parts.size(); part++) {
       String name = StateSecrets.partName(placement, chunk.digest(), part);
@@ -135,8 +159,17 @@ public final class Store {
     contents.putIfAbsent(content.digest(), content);
   }
 
+  /** What a revision holds; empty if it cannot be read. */
+  public Optional<Content> find(Revision revision) {
+    try {
+      return Optional.of(load(revision));
+    } catch (DamagedStateException e) {
+      return Optional.empty();
+    }
+  }
+
   /** What a revision holds. */
-  public Content load(Revision revision) throws DamagedStateException {
+  @CanIgnoreReturnValue public Content load(Revision revision) throws DamagedStateException {
     Content known = contents.get(revision.digest());
     if (known != null) {
       return known;
@@ -160,6 +193,16 @@ public final class Store {
     return content;
   }
 
+  /** Why a revision cannot be read, if it cannot. */
+  public Optional<String> damage(Revision revision) {
+    try {
+      load(revision);
+      return Optional.empty();
+    } catch (DamagedStateException e) {
+      return Optional.of(Strings.nullToEmpty(e.getMessage()));
+    }
+  }
+
   /** Stores a revision again if it is damaged and its content is known, and returns the damage. */
   public Optional<String> repair(Revision revision) {
     Content content = contents.get(revision.digest());
@@ -169,7 +212,7 @@ public final class Store {
     Map<String, Set<String>> versions = partVersions();
     Optional<String> damage =
         revision.chunks().stream().flatMap(chunk -> damage(chunk, versions).stream()).findFirst();
-    damage.ifPresent(cause -> save(revision.number(), content));
+    damage.ifPresent(cause -> save(content));
     return damage;
   }
 
@@ -189,7 +232,7 @@ public final class Store {
       throws DamagedStateException {
     String name = StateSecrets.partName(placement, digest, 0);
     Chunk chunk =
-        Envelope.unpack(
+        SecretPayload.unpack(
             name,
             part ->
                 secrets
@@ -252,7 +295,7 @@ public final class Store {
     for (RawObject secret : secrets.byIndex(StateSecrets.BY_PLACEMENT, StateSecrets.RECORDS)) {
       try {
         if (!secret.name().equals(recordKey.name())) {
-          PlacementRecord other = unpackRecord(secret);
+          PlacementRecord other = unpackRecord(secret, Format1Record::whereabouts);
           if (other.members().containsKey(member) && other.footprint().dependsOn(object)) {
             return true;
           }

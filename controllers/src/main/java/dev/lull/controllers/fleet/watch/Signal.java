@@ -31,9 +31,9 @@ public final class Signal implements Listener {
     raise();
   }
 
-  /** Waits until the signal is raised or the time has come. */
-  public void await(Instant until) throws InterruptedException {
-    if (raised.tryAcquire(Duration.between(Instant.now(), until).toMillis() + 1, MILLISECONDS)) {
+  /** Waits until the signal is raised or the time is up. */
+ public void await(Duration most) throws InterruptedException {
+    if (raised.tryAcquire(most.toMillis() + 1, MILLISECONDS)) {
       raised.drainPermits();
     }
   }
@@ -46,11 +46,11 @@ public final class Signal implements Listener {
   public static Cache<RawObject> synced(
       Cluster cluster, Source<RawObject> source, Duration patience) throws InterruptedException {
     Signal signal = new Signal();
-    Watch watch = new Watch(cluster.watch("command", source, signal));
+    Watch watch = new Watch(cluster.watch("command", source, signal), cluster.clock());
     for (Optional<Instant> until = watch.awaitedUntil(patience);
         until.isPresent();
         until = watch.awaitedUntil(patience)) {
-      signal.await(until.get());
+      signal.await(Duration.between(cluster.clock().instant(), until.get()));
     }
     checkState(watch.isCurrent(), "Cannot list %s: %s", source, watch.trouble());
     return watch.cache();

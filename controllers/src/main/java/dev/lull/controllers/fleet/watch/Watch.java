@@ -5,17 +5,18 @@ import dev.lull.model.Freshness;
 import dev.lull.model.RawObject;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.InstantSource;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** One running watch, and how long it has been out of step. */
 public final class Watch {
   private final Cache<RawObject> cache;
-  private @Nullable Instant outOfStepSince;
+  private final InstantSource clock;
+ private @Nullable Instant outOfStepSince;
 
   /** Wraps a cache. */
-  public Watch(Cache<RawObject> cache) {
-    this.cache = cache;
+  public Watch(Cache<RawObject> cache, InstantSource clock) { this.cache = cache; this.clock = clock;
   }
 
   /** Read it only while {@link #isCurrent}. */
@@ -29,7 +30,7 @@ public final class Watch {
     if (current) {
       outOfStepSince = null;
     } else if (outOfStepSince == null) {
-      outOfStepSince = Instant.now();
+      outOfStepSince = clock.instant();
     }
     return current;
   }
@@ -40,7 +41,7 @@ public final class Watch {
         ? Optional.empty()
         : Optional.ofNullable(outOfStepSince)
             .map(since -> since.plus(patience))
-            .filter(Instant.now()::isBefore);
+            .filter(clock.instant()::isBefore);
   }
 
   /** Why it is not current. */

@@ -27,7 +27,7 @@ placementStatus:
     conditions:
       $ref: conditions
       description: >-
-        Scheduled: enough members were picked. Applied: every one of them has the newest revision.
+        Scheduled: enough members were picked. Applied: every one of them has what the hub holds now.
         Available: its objects work there. Ready: all three hold.
     revision: {type: integer, description: The number of the newest revision of the content.}
     totals:
@@ -44,6 +44,14 @@ placementStatus:
       description: The objects in the newest revision.
       type: array
       items: {$ref: objectId}
+    skippedResources:
+      description: The first 100 objects that a user made and selected, and that are not placed.
+      type: array
+      items:
+        type: object
+        properties:
+          object: {$ref: objectId}
+          message: {$ref: message}
     selectorProblems:
       description: The resource selectors that select nothing.
       type: array
@@ -73,6 +81,7 @@ memberPlacementStatus:
   properties:
     clusterName: {$ref: clusterName}
     revision: {type: integer, description: The number of the revision that it holds.}
+    assignedAt: {type: string, format: date-time, description: When what it is to hold last changed.}
     conditions: {$ref: conditions, description: Whether that revision is applied and available there.}
     failedPlacements:
       description: Objects that could not be applied, or are not available.

@@ -22,17 +22,16 @@ countOrPercent:
 
 rollingUpdate:
   description: >-
-    Paces changes of content and of picks. The first placement goes to all picked members at once.
-    A member that is not ready gets a new revision outside this budget, so a fix can always go out.
+    Paces every change of what a member holds, and every removal. A wave starts once the one before
+    has shown that the change works. The first placement goes to all picked members at once.
   type: object
   default: {}
   properties:
     maxUnavailable:
       $ref: countOrPercent
       description: >-
-        How far the ready members may fall short of the picked ones: a number, or a percentage
-        that is rounded up. It counts as at least 1, and an unreachable member uses up one.
-        Defaults to 25%.
+        How many members one wave may change: a number, or a percentage that is rounded up. With 0,
+        a placement can move but no member is changed in place. Defaults to 25%.
     maxSurge:
       $ref: countOrPercent
       description: >-
@@ -40,12 +39,20 @@ rollingUpdate:
         a percentage that is rounded up. Defaults to 25%.
     unavailablePeriodSeconds:
       description: >-
-        How long the rollout waits after it updates a member, if some object does not show whether
-        it is available. Defaults to 60.
+        How long the rollout waits after it has written an object whose status does not show
+        whether the change works. Defaults to 60.
       type: integer
       minimum: 0
       maximum: 31536000
       default: 60
+    unreachableGraceSeconds:
+      description: >-
+        How long a member that does not answer uses up the budget. After that, the budget is
+        reckoned over the others. Defaults to 120.
+      type: integer
+      minimum: 0
+      maximum: 31536000
+      default: 120
 
 applyStrategy:
   description: How objects are written to a member, and what happens when they differ there.

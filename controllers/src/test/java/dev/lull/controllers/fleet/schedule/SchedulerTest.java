@@ -213,14 +213,13 @@ class SchedulerTest {
   }
 
   @Test
-  void theTargetCountsThePlacesThatOnlyAnOutageKeepsEmpty() {
+  void thePlacesThatOnlyAnOutageKeepsEmptyAreAwaited() {
     String[] fleet = {"a", "-b", "-c", "-d !gpu=big"};
 
-    assertThat(schedule("placementType: PickFixed, clusterNames: [a, b, z]", fleet).target())
-        .isEqualTo(2);
-    assertThat(schedule(pickN(2), fleet).target()).isEqualTo(2);
-    assertThat(schedule(pickN(9), fleet).target()).isEqualTo(3);
-    assertThat(schedule("placementType: PickAll", fleet).target()).isEqualTo(1);
+    assertThat(schedule("placementType: PickFixed, clusterNames: [a, b, z]", fleet).awaited()).containsExactly("b");
+    assertThat(schedule(pickN(2), fleet).awaited()).containsExactly("b");
+    assertThat(schedule(pickN(9), fleet).awaited()).containsExactly("b", "c");
+    assertThat(schedule("placementType: PickAll", fleet).awaited()).isEmpty();
     assertThat(schedule(pickN(3) + spread(""), "a zone=x", "-b zone=x", "-c zone=y").awaited())
         .containsExactly("c");
   }

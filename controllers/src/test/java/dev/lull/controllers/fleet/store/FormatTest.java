@@ -7,9 +7,23 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.google.common.collect.Lists;
 import com.google.common.primitives.Bytes;
 import dev.lull.controllers.fleet.Mutations;
+import dev.lull.controllers.fleet.api.ApplyStrategy;
+import dev.lull.controllers.fleet.api.ObjectId;
+import dev.lull.controllers.fleet.api.PlacementSpec;
+import dev.lull.controllers.fleet.model.Assignment;
+import dev.lull.controllers.fleet.model.Baseline;
+import dev.lull.controllers.fleet.model.Chunk;
+import dev.lull.controllers.fleet.model.Content;
+import dev.lull.controllers.fleet.model.Desired;
+import dev.lull.controllers.fleet.model.Footprint;
+import dev.lull.controllers.fleet.model.History;
+import dev.lull.controllers.fleet.model.Item;
+import dev.lull.controllers.fleet.model.PlacementRecord;
+import dev.lull.controllers.fleet.model.Problem;
+import dev.lull.controllers.fleet.model.Progress;
+import dev.lull.controllers.fleet.model.Revision;
+import dev.lull.controllers.fleet.model.Trial;
 import dev.lull.controllers.fleet.schedule.Picks;
-import dev.lull.controllers.fleet.store.PlacementRecord.Assignment;
-import dev.lull.controllers.fleet.store.PlacementRecord.Revision;
 import dev.lull.model.Json;
 import dev.lull.model.Kind;
 import java.time.Instant;
@@ -30,14 +44,26 @@ import tools.jackson.databind.node.ObjectNode;
 class FormatTest {
   private static final List<String> FRAGMENTS =
       List.of("null", "{", "[", "\"", "\n", "-1", ":", ",");
+  static final PlacementSpec SPEC = Json.MAPPER.treeToValue(Json.object(), PlacementSpec.class);
+  private static final ApplyStrategy APPLY = SPEC.strategy().applyStrategy();
+  private static final Instant SINCE = Instant.ofEpochMilli(1_234_567);
+  private static final ObjectId SECRET = ObjectId.of(Kind.of("v1", "Secret"), "shop", "token");
+  private static final Desired FIRST = new Desired(1, Map.of("region", "eu"), "rendered");
   private static final PlacementRecord RECORD =
       new PlacementRecord(
           new Picks("policy", Map.of("east", 7)),
-          List.of(
-              new Revision(1, "first", List.of("a")), new Revision(2, "second", List.of("a", "b"))),
-          Map.of("east", new Assignment(1, Instant.ofEpochMilli(1_234_567), false, true)),
+          List.of(new Revision(1, "first", List.of("a"), APPLY), new Revision(2, "second", List.of("a", "b"), APPLY)),
+          Map.of("east",
+              new Assignment(FIRST, SINCE, Assignment.Phase.HOLDING, true, History.before(SINCE),
+                  new Trial(1, FIRST, SINCE, Set.of(Problem.of(SECRET, "digest", Problem.Type.NOT_APPLIED)), SINCE, false, true))),
           new Footprint(Set.of(Kind.of("apps/v1", "Deployment")), Set.of("shop"), Set.of("a.b")),
-          "selectors");
+          Set.of(SECRET),
+          new Progress(1, 1, 3),
+          new Baseline("selectors", Set.of("v1 Secret"), Set.of("the cluster name west"), Map.of("Namespace shop", "uid")));
+
+  static List<ObjectNode> pack(byte[] bytes) {
+    return SecretPayload.pack(bytes, SecretPayload.FORMAT);
+  }
 
   static Item item(int number, String value) {
     ObjectNode object = Json.object().put("apiVersion", "v1").put("kind", "ConfigMap");
@@ -54,7 +80,7 @@ class FormatTest {
 
   private static <T> T unpack(List<ObjectNode> parts, Function<byte[], T> parser)
       throws DamagedStateException {
-    return Envelope.unpack(
+    return SecretPayload.unpack(
         "stored",
         number -> number < parts.size() ? Optional.of(parts.get(number)) : Optional.empty(),
         parser);
@@ -72,14 +98,14 @@ class FormatTest {
 
   @Test
   void aRecordIsReadBack() throws DamagedStateException {
-    List<ObjectNode> parts = Envelope.pack(Json.MAPPER.writeValueAsBytes(RECORD));
+    List<ObjectNode> parts = pack(Json.MAPPER.writeValueAsBytes(RECORD));
 
     assertThat(unpack(parts, FormatTest::parseRecord)).isEqualTo(RECORD);
   }
 
   @Test
   void pruningSparesARevisionThatAMemberIsAssigned() {
-    PlacementRecord longer = RECORD.with(new Revision(3, "third", List.of()), Footprint.NONE);
+    PlacementRecord longer = RECORD.with(new Revision(3, "third", List.of(), APPLY));
 
     assertThat(longer.prunedTo(1).revisions()).extracting(Revision::number).containsExactly(1L, 3L);
   }
@@ -96,7 +122,7 @@ class FormatTest {
 
       List<Item> read = new ArrayList<>();
       for (Chunk chunk : chunks) {
-        read.addAll(unpack(Envelope.pack(chunk.lines()), Chunk::parse).items());
+        read.addAll(unpack(pack(chunk.lines()), Chunk::parse).items());
       }
       assertThat(chunks).hasSizeGreaterThan(2);
       assertThat(read).containsExactlyInAnyOrderElementsOf(items);
@@ -110,7 +136,7 @@ class FormatTest {
   @Test
   void whatDoesNotFitOneSecretIsSplitAndNeedsEveryPart() throws DamagedStateException {
     Chunk chunk = new Chunk(List.of(item(0, noise(1_450_000, new Random(1)))));
-    List<ObjectNode> parts = Envelope.pack(chunk.lines());
+    List<ObjectNode> parts = pack(chunk.lines());
 
     assertThat(parts).hasSize(2);
     assertThat(unpack(parts, Chunk::parse)).isEqualTo(chunk);
@@ -121,27 +147,27 @@ class FormatTest {
 
   @Test
   void anotherFormatIsNotGuessedAt() {
-    List<ObjectNode> parts = Envelope.pack(new byte[0]);
-    parts.get(0).put("format", Envelope.encode("2".getBytes(UTF_8)));
+    List<ObjectNode> parts = pack(new byte[0]);
+    parts.get(0).put("format", SecretPayload.encode("3".getBytes(UTF_8)));
 
-    assertDamaged(parts, "is not in format 1");
+    assertDamaged(parts, "is not in a format up to 2");
   }
 
   @Test
   void aCompressionBombIsCutOffAtTheLimit() {
     // Gzip members may follow one another, so these 900 KB would unpack to 900 MiB.
-    ObjectNode part = Envelope.pack(new byte[1 << 20]).get(0);
+    ObjectNode part = pack(new byte[1 << 20]).get(0);
     byte[][] members = new byte[900][];
     Arrays.fill(members, Base64.getDecoder().decode(part.path("gzip").asString()));
-    part.put("gzip", Envelope.encode(Bytes.concat(members)));
+    part.put("gzip", SecretPayload.encode(Bytes.concat(members)));
 
     assertDamaged(List.of(part), "unpacks to more than 16 MiB");
   }
 
   @Test
   void nothingIsUnpackedThatTheLimitsWouldNotCount() {
-    assertDamaged(Envelope.pack("no end of line".getBytes(UTF_8)), "is damaged");
-    assertThatThrownBy(() -> new Revision(1, "digest", List.of("a", "a")))
+    assertDamaged(pack("no end of line".getBytes(UTF_8)), "is damaged");
+    assertThatThrownBy(() -> new Revision(1, "digest", List.of("a", "a"), APPLY))
         .hasMessageContaining("twice");
   }
 
@@ -155,15 +181,15 @@ class FormatTest {
       boolean isRecord = random.nextBoolean();
       JsonNode tree = isRecord ? record : item.tree();
       byte[] sound = (tree + "\n").getBytes(UTF_8);
-      ObjectNode part = Envelope.pack(sound).get(0);
+      ObjectNode part = pack(sound).get(0);
       String key = List.of("format", "parts", "gzip").get(random.nextInt(3));
       byte[] value = Base64.getDecoder().decode(part.path(key).asString());
       List<ObjectNode> parts =
           switch (seed % 3) {
-            case 0 -> Envelope.pack(Mutations.of(sound, FRAGMENTS, random));
-            case 1 -> Envelope.pack((Mutations.of(tree, random) + "\n").getBytes(UTF_8));
+            case 0 -> pack(Mutations.of(sound, FRAGMENTS, random));
+            case 1 -> pack((Mutations.of(tree, random) + "\n").getBytes(UTF_8));
             default ->
-                List.of(part.put(key, Envelope.encode(Mutations.of(value, FRAGMENTS, random))));
+                List.of(part.put(key, SecretPayload.encode(Mutations.of(value, FRAGMENTS, random))));
           };
       try {
         if (isRecord) {

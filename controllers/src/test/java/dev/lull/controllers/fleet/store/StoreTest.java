@@ -5,9 +5,11 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.lull.Cache;
 import dev.lull.Manager;
-import dev.lull.controllers.fleet.content.Overrides;
+import dev.lull.controllers.fleet.model.Content;
+import dev.lull.controllers.fleet.model.PlacementRecord;
+import dev.lull.controllers.fleet.model.Revision;
+import dev.lull.controllers.fleet.override.Overrides;
 import dev.lull.controllers.fleet.schedule.Picks;
-import dev.lull.controllers.fleet.store.PlacementRecord.Revision;
 import dev.lull.controllers.fleet.watch.Signal;
 import dev.lull.model.ApiException;
 import dev.lull.model.Json;
@@ -51,7 +53,9 @@ class StoreTest {
     return new Store(manager.cluster(), secrets, namespace, PLACEMENT);
   }
 
-  private static Content content(String first) {
+  private static Revision save(Store store, long number, Content content) { store.save(content); return Revision.of(number, content, FormatTest.SPEC.strategy().applyStrategy()); }
+
+ private static Content content(String first) {
     return Content.of(
         IntStream.range(0, 40)
             .mapToObj(number -> FormatTest.item(number, number == 0 ? first : "x".repeat(30_000)))
@@ -63,17 +67,17 @@ class StoreTest {
   void revisionsShareTheChunksThatDidNotChangeAndPruningDeletesTheRest()
       throws DamagedStateException {
     Store store = newStore();
-    Revision first = store.save(1, content("old"));
+    Revision first = save(store, 1,  content("old"));
     AuditLog log = hub.audit().mark();
 
-    Revision second = store.save(2, content("new"));
+    Revision second = save(store, 2,  content("new"));
     assertThat(first.chunks()).hasSizeGreaterThan(2);
     assertThat(log.writes()).hasSize(1);
     assertThat(newStore().load(first).objects()).isEqualTo(content("old").objects());
 
-    store.write(PlacementRecord.EMPTY.with(second, Footprint.NONE));
+    store.write(PlacementRecord.EMPTY.with(second));
     store.prune(Set.of());
-    assertThat(newStore().load(newStore().read().orElseThrow().newest().orElseThrow()))
+    assertThat(newStore().load(newStore().read(FormatTest.SPEC, Map.of()).orElseThrow().newest().orElseThrow()))
         .isEqualTo(content("new"));
     assertThatThrownBy(() -> newStore().load(first)).hasMessageEndingWith("is missing");
   }
@@ -81,9 +85,9 @@ class StoreTest {
   @Test
   void aChunkThatHoldsSomethingElseIsNoticedAndStoredAgain() throws DamagedStateException {
     Store store = newStore();
-    Revision revision = store.save(1, content("old"));
+    Revision revision = save(store, 1,  content("old"));
     String name = StateSecrets.partName(PLACEMENT, revision.chunks().get(0), 0);
-    ObjectNode patch = Json.object().set("data", Envelope.pack(new byte[0]).get(0));
+    ObjectNode patch = Json.object().set("data", FormatTest.pack(new byte[0]).get(0));
     manager.cluster().patch(secrets.get(Key.of(namespace, name)).orElseThrow(), patch);
 
     assertThatThrownBy(() -> newStore().load(revision))
@@ -100,7 +104,7 @@ class StoreTest {
     quick.write(PlacementRecord.EMPTY);
     assertThatThrownBy(() -> slow.write(late)).isInstanceOf(ApiException.class);
 
-    assertThat(slow.read()).contains(PlacementRecord.EMPTY);
+    assertThat(slow.read(FormatTest.SPEC, Map.of())).contains(PlacementRecord.EMPTY);
     quick.write(PlacementRecord.EMPTY.with(new Picks("quick", Map.of())));
     assertThat(slow.recordVersion().getAsBoolean()).isFalse();
     assertThatThrownBy(() -> slow.write(late)).isInstanceOf(ApiException.class);

@@ -1,0 +1,137 @@
+package dev.lull.controllers.fleet.model;
+
+import com.google.common.base.Suppliers;
+import com.google.common.cache.CacheBuilder;
+import com.google.common.cache.CacheLoader;
+import com.google.common.cache.LoadingCache;
+import com.google.common.collect.ImmutableList;
+import com.google.common.collect.Lists;
+import dev.lull.controllers.fleet.api.FleetApi;
+import dev.lull.controllers.fleet.config.FleetSettings;
+import dev.lull.controllers.fleet.kinds.ApplyOrder;
+import dev.lull.controllers.fleet.override.Overrides;
+import dev.lull.controllers.fleet.override.Variant;
+import dev.lull.model.Json;
+import dev.lull.model.Kind;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.node.ObjectNode;
+
+/** What one revision holds: the selected objects, and the overrides that bear on them. */
+public final class Content {
+  private static final Kind OVERRIDE = new Kind(FleetApi.GROUP, FleetApi.VERSION, "Override");
+  private static final Comparator<Item> ORDER = Comparator.comparing(Item::id, ApplyOrder.APPLY);
+
+  private static final int MOST_RECIPIENTS = 8_192;
+ private static final Recipient ANYONE = new Recipient("", Map.of());
+
+ /** No objects. */
+ public static final Content NONE = new Content(List.of());
+
+ private final List<Item> items;
+  private final List<Item> objects;
+  private final Overrides overrides;
+  private final String digest;
+  private final long bytes;
+  private final Supplier<Footprint> footprint;
+  private final LoadingCache<Variant, Rendering> renderings;
+ private final LoadingCache<Recipient, Rendering> byMember;
+
+  /** Content made of the items of its chunks. */
+ public Content(Collection<Item> objectsAndOverrides) {
+    items = ImmutableList.sortedCopyOf(ORDER, objectsAndOverrides);
+    List<Item> placed = items.stream().filter(item -> !isOverride(item)).toList();
+    objects = placed;
+    overrides =
+        new Overrides(
+            items.stream()
+                .filter(Content::isOverride)
+                .map(
+                    item ->
+                        Json.MAPPER.treeToValue(item.tree().get("spec"), Overrides.Source.class))
+                .toList());
+    digest = Item.digest(items);
+    bytes = items.stream().mapToLong(Item::size).sum();
+    footprint = Suppliers.memoize(() -> Footprint.of(Lists.transform(placed, Item::id)));
+    renderings =
+        CacheBuilder.newBuilder()
+            .concurrencyLevel(1)
+            .weakValues()
+            .build(CacheLoader.from(variant -> Rendering.of(placed, variant)));
+    byMember = CacheBuilder.newBuilder().concurrencyLevel(1).maximumSize(MOST_RECIPIENTS)
+        .build(CacheLoader.from(to -> renderings.getUnchecked(overrides.variantFor(to.member(), to.labels()))));
+  }
+
+  /** Content made of these. */
+  public static Content of(Collection<Item> objects, Overrides overrides) {
+    List<Item> items = new ArrayList<>(objects);
+    for (Overrides.Source source : overrides.sources()) {
+      ObjectNode manifest =
+          Json.object().put("apiVersion", OVERRIDE.apiVersion()).put("kind", OVERRIDE.name());
+      manifest
+          .putObject("metadata")
+          .put("namespace", source.namespace())
+          .put("name", source.name());
+      items.add(Item.of(manifest.set("spec", Json.MAPPER.valueToTree(source))));
+    }
+    return new Content(items);
+  }
+
+  private static boolean isOverride(Item item) {
+    return item.id().group().equals(FleetApi.GROUP);
+  }
+
+  /** The objects, in the order in which they are applied. */
+  public List<Item> objects() {
+    return objects;
+  }
+
+  /** Changes with any object or override. */
+  public String digest() {
+    return digest;
+  }
+
+  /** How it exceeds the limits, if it does. */
+  public Optional<String> excess(FleetSettings.Limits limits) {
+    if (objects.size() <= limits.objects() && bytes <= limits.bytes()) {
+      return Optional.empty();
+    }
+    return Optional.of(
+        "%s objects of %s bytes are selected, and the limits are %s and %s; members keep what they have"
+            .formatted(objects.size(), bytes, limits.objects(), limits.bytes()));
+  }
+
+  /** Where its objects live. */
+  public Footprint footprint() {
+    return footprint.get();
+  }
+
+  /** The objects as one member gets them. Members that the same rules select share the result. */
+  public Rendering renderFor(String member, Map<String, String> labels) {
+    return byMember.getUnchecked(overrides.sources().isEmpty() ? ANYONE : new Recipient(member, labels));
+  }
+
+  /** The overrides that bear on the objects. */
+  public Overrides overrides() { return overrides; }
+
+  /** The parts in which it is stored. */
+  public List<Chunk> chunks() { return Chunk.split(items); }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof Content that && digest.equals(that.digest);
+  }
+
+  @Override
+  public int hashCode() {
+    return digest.hashCode();
+  }
+
+private record Recipient(String member, Map<String, String> labels) {}
+}

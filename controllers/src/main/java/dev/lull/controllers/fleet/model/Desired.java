@@ -1,0 +1,39 @@
+package dev.lull.controllers.fleet.model;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.ImmutableSortedMap;
+import java.util.Map;
+
+/**
+ * What one member is to hold.
+ *
+ * @param labels the member's, as the overrides saw them; a relabel has no effect until a wave
+ *     assigns the new ones
+ * @param digest of the revision's objects with those overrides applied; empty if it is not known
+ *     what the member holds, and then nothing is written to it
+ */
+public record Desired(long revision, Map<String, String> labels, String digest) {
+  /** Refuses missing parts. */
+  public Desired {
+    requireNonNull(digest);
+    labels = ImmutableSortedMap.copyOf(labels);
+  }
+
+  /** What a revision with this content is on a member with these labels. */
+  public static Desired of(
+      long revision, Content content, String member, Map<String, String> labels) {
+    Map<String, String> pinned = content.overrides().sources().isEmpty() ? Map.of() : labels;
+    return new Desired(revision, pinned, content.renderFor(member, pinned).digest());
+  }
+
+  /** Whatever the member has now. The revision's number is only for showing and ordering. */
+  public static Desired unknown(long revision) {
+    return new Desired(revision, Map.of(), "");
+  }
+
+  /** Whether it names any content. */
+  public boolean isKnown() {
+    return !digest.isEmpty();
+  }
+}

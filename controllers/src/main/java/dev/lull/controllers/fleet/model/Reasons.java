@@ -1,0 +1,21 @@
+package dev.lull.controllers.fleet.model;
+
+/** The reasons in status that more than one package writes or reads. */
+public final class Reasons {
+  /** The object is applied, and may well become available. */
+  public static final String NOT_AVAILABLE_YET = "NotAvailableYet";
+
+  /** {@code suspend} holds a write back. */
+  public static final String SUSPENDED = "Suspended";
+
+  /** No cluster placement has placed the namespace of a namespaced one. */
+ public static final String NAMESPACE_NOT_PLACED = "NamespaceNotPlaced";
+
+ /** An object waits for another placement to take it over. */
+  public static final String HANDING_OVER = "HandingOver";
+
+  /** The member's objects of a kind cannot be read. */
+  public static final String CANNOT_WATCH = "CannotWatch";
+
+  private Reasons() {}
+}

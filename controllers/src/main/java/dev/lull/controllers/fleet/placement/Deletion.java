@@ -1,0 +1,101 @@
+package dev.lull.controllers.fleet.placement;
+
+import dev.lull.Context;
+import dev.lull.Outcome;
+import dev.lull.controllers.fleet.api.Placement;
+import dev.lull.controllers.fleet.api.PlacementSpec;
+import dev.lull.controllers.fleet.api.Strategy;
+import dev.lull.controllers.fleet.model.Member;
+import dev.lull.controllers.fleet.model.MemberState;
+import dev.lull.controllers.fleet.model.Reports;
+import dev.lull.controllers.fleet.model.WakeTime;
+import dev.lull.controllers.fleet.model.Work;
+import dev.lull.controllers.fleet.rollout.MemberStates;
+import dev.lull.controllers.fleet.status.StatusComposer;
+import dev.lull.controllers.fleet.store.DamagedStateException;
+import dev.lull.model.Json;
+import dev.lull.model.Key;
+import dev.lull.model.RawObject;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.BooleanSupplier;
+
+/** Clears the members of a placement that is being deleted, all at once, or watches over what it left. */
+final class Deletion {
+  private static final PlacementSpec NO_SPEC =
+      Json.MAPPER.treeToValue(Json.object(), PlacementSpec.class);
+
+  private final HubCaches hub;
+  private final Key key;
+  private final PlacementState state;
+  private final Map<String, Member> members;
+  private final Reports reports;
+
+  Deletion(HubCaches hub, Key key, PlacementState state) {
+    this.hub = hub;
+    this.key = key;
+    this.state = state;
+    this.members = hub.members().byName();
+    this.reports = hub.dispatcher().reports(key);
+    hub.detector().forget(key);
+    hub.claims().forget(key);
+  }
+
+  /** Done only when every member is cleared, since that lets the finalizer go. */
+  Outcome clear(Context<RawObject> context, Placement placement) throws DamagedStateException {
+    RawObject object = context.object();
+    PlacementSpec spec = placement.spec();
+    boolean abandon =
+        spec.strategy().deleteStrategy().propagationPolicy() == Strategy.Propagation.Abandon
+            || state.endsWithItsContainer(context.cluster(), object);
+    Work.Goal goal = abandon ? Work.Goal.ABANDON : Work.Goal.REMOVE;
+    List<MemberState> states =
+        recorded(spec, goal)
+            .orElseGet(
+                () ->
+                    state.clearedUid.equals(object.uid())
+                        ? List.of()
+                        : MemberStates.searching(placement, goal, members, reports));
+    List<MemberState> left = publish(states, hub.isUnchanged(object));
+    if (left.isEmpty()) {
+      state.clearedUid = object.uid();
+      return Outcome.done();
+    }
+    Instant now = context.cluster().clock().instant();
+    WakeTime wake = new WakeTime();
+    wake.at(now.plus(Duration.ofHours(1)));
+    new StatusComposer(placement, left, now)
+        .deleting()
+        .ifPresent(status -> state.status.offer(context, placement.status(), status, wake));
+    return wake.outcome(now);
+  }
+
+  /**
+   * A placement whose finalizer was taken off has left objects behind. They are never deleted. Its
+   * record stays while they do, so that they are watched and reported.
+   *
+   * @return whether any are left
+   */
+  boolean observe() throws DamagedStateException {
+    return !publish(recorded(NO_SPEC, Work.Goal.OBSERVE).orElse(List.of()), () -> true).isEmpty();
+  }
+
+  private Optional<List<MemberState>> recorded(PlacementSpec spec, Work.Goal goal)
+      throws DamagedStateException {
+    return state.store.read(spec, members)
+        .map(record -> MemberStates.of(spec, goal, record, state.store::find, members, reports));
+  }
+
+  /** Returns the members that still have objects. If none has, the stored state is deleted. */
+  private List<MemberState> publish(List<MemberState> states, BooleanSupplier specIsCurrent) {
+    List<MemberState> left = states.stream().filter(each -> !each.isCleared()).toList();
+    hub.publish(key, state.store, left.isEmpty() ? left : states, specIsCurrent);
+    if (left.isEmpty()) {
+      state.store.purge();
+    }
+    return left;
+  }
+}

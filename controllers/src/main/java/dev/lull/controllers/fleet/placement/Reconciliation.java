@@ -1,0 +1,115 @@
+package dev.lull.controllers.fleet.placement;
+
+import dev.lull.Context;
+import dev.lull.Outcome;
+import dev.lull.controllers.fleet.api.Placement;
+import dev.lull.controllers.fleet.model.Assignment;
+import dev.lull.controllers.fleet.model.Member;
+import dev.lull.controllers.fleet.model.PlacementRecord;
+import dev.lull.controllers.fleet.model.Proposal;
+import dev.lull.controllers.fleet.model.Reports;
+import dev.lull.controllers.fleet.model.Revision;
+import dev.lull.controllers.fleet.model.WakeTime;
+import dev.lull.controllers.fleet.rollout.Inputs;
+import dev.lull.controllers.fleet.rollout.Recovery;
+import dev.lull.controllers.fleet.rollout.RolloutDecision;
+import dev.lull.controllers.fleet.status.StatusComposer;
+import dev.lull.controllers.fleet.store.DamagedStateException;
+import dev.lull.controllers.fleet.store.Store;
+import dev.lull.model.RawObject;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/** One reconcile of a placement that is not being deleted: read, decide, store, hand out. */
+final class Reconciliation {
+  private final HubCaches hub;
+  private final Context<RawObject> context;
+  private final PlacementState state;
+  private final Store store;
+  private final Placement placement;
+  private final WakeTime wake = new WakeTime();
+
+  Reconciliation(HubCaches hub, Context<RawObject> context, PlacementState state, Placement placement) {
+    this.hub = hub;
+    this.context = context;
+    this.state = state;
+    this.store = state.store;
+    this.placement = placement;
+  }
+
+  Outcome run() throws DamagedStateException {
+    Map<String, Member> members = hub.members().byName();
+    Optional<PlacementRecord> stored = store.read(placement.spec(), members);
+    PlacementRecord before = stored.orElseGet(() -> Recovery.fromStatus(placement, now()));
+    Optional<Proposal> proposal = hub.detector().propose(placement, before, store::find, wake);
+    proposal.ifPresent(found -> store.remember(found.content()));
+
+    Reports reports = hub.dispatcher().reports(context.key());
+    RolloutDecision decision =
+        state.decider.decide(new Inputs(placement, before, proposal, store::find, members, reports, now()));
+    decision.wakeAt().ifPresent(wake::at);
+
+    PlacementRecord next = decision.record();
+    if (decision.mustStore()) {
+      if (next.newestNumber() != before.newestNumber()) {
+        store.save(proposal.orElseThrow().content());
+      }
+      store.write(next);
+    } else {
+      store.keep(next);
+    }
+    boolean recorded = stored.isPresent() || decision.mustStore();
+    hub.publish(context.key(), store, recorded ? decision.members() : List.of(), hub.isUnchanged(context.object()));
+
+    // While the hub's caches sync, the stored status stands.
+    if (proposal.isPresent()) {
+      hub.claims().note(context.object(), placement.spec(), next.picks().members(), members);
+      announce(stored, before, decision);
+      Optional<String> damage = repairRevisions(next);
+      new StatusComposer(placement, decision.members(), now())
+          .placing(decision, proposal.get(), damage)
+          .ifPresent(status -> state.status.offer(context, placement.status(), status, wake));
+      store.prune(inUse(next).stream().map(Revision::digest).collect(Collectors.toSet()));
+    }
+    return wake.outcome(now());
+  }
+
+  /** Stamps on member objects have milliseconds, so assignments have no finer times. */
+  private Instant now() {
+    return context.cluster().clock().instant().truncatedTo(ChronoUnit.MILLIS);
+  }
+
+  private static List<Revision> inUse(PlacementRecord record) {
+    Set<Long> numbers = record.revisionsInUse();
+    return record.revisions().stream().filter(each -> numbers.contains(each.number())).toList();
+  }
+
+  /** Stores again what is damaged and known, and returns why an assigned revision is lost. */
+  private Optional<String> repairRevisions(PlacementRecord record) {
+    Set<Long> assigned =
+        record.members().values().stream().map(Assignment::revision).collect(Collectors.toSet());
+    Optional<String> lost = Optional.empty();
+    for (Revision revision : inUse(record)) {
+      store.repair(revision)
+          .ifPresent(damage -> context.warning("RevisionRepaired", damage + "; it is stored again"));
+      if (lost.isEmpty() && assigned.contains(revision.number())) {
+        lost = store.damage(revision);
+      }
+    }
+    return lost;
+  }
+
+  private void announce(Optional<PlacementRecord> stored, PlacementRecord before, RolloutDecision decision) {
+    if (stored.isEmpty() && placement.status().revision() > 0 && decision.mustStore()) {
+      context.warning("RecordLost", "The stored record was missing, and is rebuilt from status");
+    }
+    if (!before.picks().members().equals(decision.record().picks().members())) {
+      context.event("Scheduled", decision.schedule().condition().message());
+    }
+  }
+}

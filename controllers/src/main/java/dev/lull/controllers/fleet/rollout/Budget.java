@@ -1,0 +1,179 @@
+package dev.lull.controllers.fleet.rollout;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.lull.controllers.fleet.model.Assignment;
+import dev.lull.controllers.fleet.model.MemberState;
+import dev.lull.controllers.fleet.model.Problem;
+import dev.lull.controllers.fleet.model.WakeTime;
+import dev.lull.controllers.fleet.schedule.Schedule;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/**
+ * The arithmetic of {@code maxUnavailable} and {@code maxSurge}, which every change of an
+ * assignment passes.
+ *
+ * <p>It is reckoned over the members that the policy wants. One that does not answer counts as
+ * unavailable for a grace period, and then no longer counts at all. One that failed before the
+ * rollout counts as available: its failure neither stops a fix nor lets it skip the queue.
+ */
+final class Budget {
+  private final Inputs in;
+  private final Trials trials;
+  private final Set<String> picks;
+  private final Map<String, MemberState> holders = new HashMap<>();
+  private final Set<String> spent = new HashSet<>();
+  private final List<String> wanted = new ArrayList<>();
+  private final int size;
+  private final int floor;
+
+  Budget(Inputs in, Schedule schedule, List<MemberState> states, Trials trials) {
+    this.in = in;
+    this.trials = trials;
+    this.picks = schedule.picks().members();
+    states.forEach(state -> holders.put(state.name(), state));
+    wanted.addAll(picks);
+    // Without these, an outage would lower the floor at once.
+    wanted.addAll(schedule.awaited());
+    int counted = (int) wanted.stream().filter(name -> !isLost(name)).count();
+    size = in.limits().maxUnavailable().of(counted);
+    floor = counted - size;
+  }
+
+  /** Whether the member has been silent for so long that the budget leaves it out. */
+  boolean isLost(String name) {
+    MemberState state = holders.get(name);
+    return (state != null && !state.assignment().admitted())
+        || silentSince(name).filter(in::isPastGrace).isPresent();
+  }
+
+  private Optional<Instant> silentSince(String name) {
+    MemberState state = holders.get(name);
+    return state != null
+        ? state.silentSince()
+        : requireNonNull(in.members().get(name)).unreachableSince();
+  }
+
+  /** The wanted members that use up the budget by their silence. */
+  List<String> silent() {
+    return wanted.stream()
+        .filter(name -> silentSince(name).isPresent() && !isLost(name))
+        .sorted()
+        .toList();
+  }
+
+  /** Asks for a decision at each time at which a member starts to count otherwise. */
+  void wakeAtGraceEnds(WakeTime wake) {
+    Stream<Instant> silences =
+        Stream.concat(wanted.stream(), holders.keySet().stream())
+            .flatMap(name -> silentSince(name).stream());
+    Stream<Instant> moves =
+        holders.values().stream()
+            .map(MemberState::assignment)
+            .filter(held -> held.phase() != Assignment.Phase.HOLDING)
+            .map(Assignment::since);
+    Stream.concat(silences, moves)
+        .filter(since -> !in.isPastGrace(since))
+        .forEach(since -> wake.at(since.plus(in.grace())));
+  }
+
+  /** Whether one wave may hold every wanted member, so that none has anything to prove. */
+  boolean coversAll() {
+    return in.limits().maxUnavailable().of(wanted.size()) >= wanted.size();
+  }
+
+  boolean isZero() {
+    return in.limits().maxUnavailable().amount() == 0;
+  }
+
+  /** Takes as many of these members, in order, as may be changed together. */
+  List<MemberState> takeUpdates(List<MemberState> candidates) {
+    long room = holders.values().stream().filter(this::isAvailable).count() - floor;
+    List<MemberState> taken = new ArrayList<>();
+    for (MemberState state : candidates) {
+      if (taken.size() < Math.max(1, size) && (!isAvailable(state) || (size > 0 && room-- > 0))) {
+        taken.add(state);
+      }
+    }
+    return taken;
+  }
+
+  private boolean isAvailable(MemberState state) {
+    Assignment held = state.assignment();
+    boolean starting = held.phase() == Assignment.Phase.ARRIVING && !in.isPastGrace(held.since());
+    return isServing(state) && !starting;
+  }
+
+  private boolean isServing(MemberState state) {
+    return !state.assignment().isLeaving()
+        && !spent.contains(state.name())
+        && state.problems().isPresent()
+        && !trials.isUnproved(state);
+  }
+
+  /** Takes as many of these members, in order, as may be cleared now. */
+  List<MemberState> takeRemovals(List<MemberState> candidates) {
+    long leaving =
+        holders.values().stream()
+            .map(MemberState::assignment)
+            .filter(held -> held.isLeaving() && !in.isPastGrace(held.since()))
+            .count();
+    long room = Math.max(1, in.limits().maxUnavailable().of(holders.size())) - leaving;
+    // A percentage of one member is that member, yet a move with room to surge need drop no copy.
+    int kept = Math.max(floor, !picks.isEmpty() && surge() > 0 ? 1 : 0);
+    List<MemberState> taken = new ArrayList<>();
+    for (MemberState state : candidates) {
+      if (taken.size() < room && state.problems().isPresent() && canBeSpared(state, kept)) {
+        taken.add(state);
+        spent.add(state.name());
+      }
+    }
+    return taken;
+  }
+
+  private boolean canBeSpared(MemberState outgoing, int kept) {
+    Set<Problem> own =
+        outgoing.problems().orElseThrow().stream()
+            .map(Problem::onAnyMember)
+            .collect(Collectors.toSet());
+    return kept
+        == holders.values().stream()
+            .filter(other -> !other.name().equals(outgoing.name()) && isServing(other))
+            .filter(other -> canReplace(other, own))
+            .limit(kept)
+            .count();
+  }
+
+  /** A member stands in for another if it works as well; a new one must also have started. */
+  private static boolean canReplace(MemberState other, Set<Problem> outgoing) {
+    boolean arriving = other.assignment().phase() == Assignment.Phase.ARRIVING;
+    return other.problems().orElseThrow().stream()
+        .allMatch(
+            problem ->
+                outgoing.contains(problem.onAnyMember())
+                    && (!arriving || problem.type() == Problem.Type.NOT_APPLIED));
+  }
+
+  /** How many more members may begin to hold the placement. */
+  long roomToAdd() {
+    // With maxSurge 0, a member that cannot be cleared may still run the only allowed copy.
+    long holding =
+        holders.keySet().stream()
+            .filter(name -> picks.contains(name) || surge() == 0 || !isLost(name))
+            .count();
+    return (long) wanted.size() + surge() - holding;
+  }
+
+  private int surge() {
+    return in.limits().maxSurge().of(wanted.size());
+  }
+}

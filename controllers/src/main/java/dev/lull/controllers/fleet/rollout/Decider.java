@@ -1,0 +1,121 @@
+package dev.lull.controllers.fleet.rollout;
+
+import dev.lull.controllers.fleet.config.FleetSettings;
+import dev.lull.controllers.fleet.model.Assignment;
+import dev.lull.controllers.fleet.model.Baseline;
+import dev.lull.controllers.fleet.model.Hold;
+import dev.lull.controllers.fleet.model.MemberState;
+import dev.lull.controllers.fleet.model.PlacementRecord;
+import dev.lull.controllers.fleet.model.Proposal;
+import dev.lull.controllers.fleet.model.WakeTime;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+
+/**
+ * The one function that decides what each member of a placement is to hold.
+ *
+ * <p>Its result depends on its inputs alone. An instance only remembers the last schedule, since
+ * each member's report causes a decision; so keep one for each placement, and for one thread.
+ */
+public final class Decider {
+  private final FleetSettings.Limits limits;
+  private final Scheduling scheduling = new Scheduling();
+  private final RolloutStrategy strategy = new RollingUpdateStrategy();
+
+  /** Decides for placements that may be this large. */
+  public Decider(FleetSettings.Limits limits) {
+    this.limits = limits;
+  }
+
+  /** The next record, the members' work under it, and when to decide again. */
+  public RolloutDecision decide(Inputs in) {
+    List<MemberState> reported = in.states(in.record());
+    Scheduling.Result picks = scheduling.schedule(in);
+    if (in.proposal().isEmpty()) {
+      return new RolloutDecision(
+          in.record(),
+          false,
+          reported,
+          Set.of(),
+          picks.schedule(),
+          new Intake.Syncing(),
+          List.of(),
+          Optional.empty(),
+          Optional.empty());
+    }
+    Proposal proposal = in.proposal().get();
+    Revisions.Result revisions = Revisions.accept(in, picks.record(), proposal, limits);
+    PlacementRecord accepted = revisions.record();
+    WakeTime wake = new WakeTime();
+
+    List<MemberState> states = new Trials(in, accepted, reported).settle(wake);
+    PlacementRecord settled = accepted.with(assignments(states));
+
+    UnknownContent.Result unknown = UnknownContent.resolve(in, settled, states);
+    PlacementRecord next = unknown.record();
+    Optional<Blocker> blocker = Optional.empty();
+    if (!unknown.blocks()) {
+      next = next.with(strategy.progress(in, next, states, wake));
+      Wave wave = new Wave(in, next, picks.schedule(), states, strategy, wake);
+      next = wave.run(/* adding= */ !(revisions.intake() instanceof Intake.Pending));
+      blocker = wave.blocker();
+    }
+    boolean mustStore =
+        !next.equals(settled)
+            || !next.members().keySet().equals(in.record().members().keySet())
+            || differsInSubstance(in.record(), accepted);
+    // Nothing is pruned while the stored record, which is not replaced, may still name it.
+    PlacementRecord pruned = next.prunedTo(in.spec().revisionHistoryLimit());
+    mustStore |= !pruned.equals(next);
+
+    List<Hold> holds = new ArrayList<>();
+    unknown.hold().ifPresent(holds::add);
+    if (revisions.intake() instanceof Intake.Held held) {
+      holds.add(held.hold());
+    }
+    proposal.hold().ifPresent(holds::add);
+    picks.hold().ifPresent(holds::add);
+    List<MemberState> members = pruned.equals(in.record()) ? reported : in.states(pruned);
+    return new RolloutDecision(
+        pruned,
+        mustStore,
+        members,
+        outdated(in, pruned),
+        picks.schedule(),
+        revisions.intake(),
+        holds,
+        blocker,
+        wake.time());
+  }
+
+  private static Map<String, Assignment> assignments(List<MemberState> states) {
+    return states.stream().collect(Collectors.toMap(MemberState::name, MemberState::assignment));
+  }
+
+  /** Which selectors and terms find nothing is seen again after a restart, so it costs no write. */
+  private static boolean differsInSubstance(PlacementRecord before, PlacementRecord after) {
+    Baseline was = before.baseline();
+    Baseline is = after.baseline();
+    return !before.picks().equals(after.picks())
+        || before.newestNumber() != after.newestNumber()
+        || !(was.selectors().isEmpty() || was.selectors().equals(is.selectors()))
+        || !(was.containers().isEmpty() || was.containers().equals(is.containers()));
+  }
+
+  private static Set<String> outdated(Inputs in, PlacementRecord record) {
+    Optional<Target> newest = Target.of(in, record, record.newestNumber());
+    Set<String> outdated = new TreeSet<>();
+    for (String name : record.picks().members()) {
+      Assignment held = record.members().get(name);
+      if (held == null || held.isLeaving() || newest.filter(it -> it.isHeld(name, held)).isEmpty()) {
+        outdated.add(name);
+      }
+    }
+    return outdated;
+  }
+}

@@ -1,0 +1,304 @@
+package dev.lull.controllers.fleet.rollout;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.lull.controllers.fleet.model.Assignment;
+import dev.lull.controllers.fleet.model.Desired;
+import dev.lull.controllers.fleet.model.History;
+import dev.lull.controllers.fleet.model.Item;
+import dev.lull.controllers.fleet.model.MemberReport;
+import dev.lull.controllers.fleet.model.MemberState;
+import dev.lull.controllers.fleet.model.PlacementRecord;
+import dev.lull.controllers.fleet.model.Progress;
+import dev.lull.controllers.fleet.model.Rendering;
+import dev.lull.controllers.fleet.model.Trial;
+import dev.lull.controllers.fleet.model.WakeTime;
+import dev.lull.controllers.fleet.schedule.Schedule;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/**
+ * One step of a rollout: the only place where a member is given other content, or taken off it.
+ *
+ * <p>Waves are strict. While a member has not proved what it was given, only such members get
+ * anything new, so a mistake stays in its wave and its fix goes there first.
+ */
+final class Wave {
+  private final Inputs in;
+  private final PlacementRecord record;
+  private final Set<String> picks;
+  private final List<MemberState> states;
+  private final RolloutStrategy strategy;
+  private final WakeTime wake;
+  private final Trials trials;
+  private final Budget budget;
+  private final Map<String, Assignment> next = new HashMap<>();
+  private Optional<Blocker> blocker = Optional.empty();
+
+  Wave(
+      Inputs in,
+      PlacementRecord record,
+      Schedule schedule,
+      List<MemberState> reported,
+      RolloutStrategy strategy,
+      WakeTime wake) {
+    this.in = in;
+    this.record = record;
+    this.picks = schedule.picks().members();
+    this.states = reported.stream().filter(state -> !state.isCleared()).toList();
+    this.strategy = strategy;
+    this.wake = wake;
+    this.trials = new Trials(in, record, states);
+    this.budget = new Budget(in, schedule, states, trials);
+    for (MemberState state : states) {
+      Assignment held = state.assignment();
+      boolean admit = !held.admitted() && !held.isLeaving() && admits(state.name());
+      next.put(state.name(), admit ? held.admit() : held);
+    }
+  }
+
+  private boolean admits(String member) {
+    String namespace = in.placement().metadata().namespace();
+    return namespace.isEmpty() || in.reports().hasPlaced(member, namespace);
+  }
+
+  /** Why more could not be done in {@link #run}. */
+  Optional<Blocker> blocker() {
+    return blocker;
+  }
+
+  /**
+   * The record after this step.
+   *
+   * @param adding whether new members may be given a revision
+   */
+  PlacementRecord run(boolean adding) {
+    Optional<Target> readable = Target.of(in, record, record.progress().target());
+    if (readable.isEmpty()) {
+      return record.with(next);
+    }
+    Target target = readable.get();
+    List<MemberState> staying =
+        states.stream()
+            .filter(state -> picks.contains(state.name()) && !state.assignment().isLeaving())
+            .toList();
+    staying.forEach(state -> renumber(state.name(), target));
+    boolean diffOnly = in.spec().strategy().applyStrategy().onlyReportsDiff();
+    // Reports that were made under ReportDiff prove nothing about a revision that applies.
+    if (in.spec().suspend() || (diffOnly && !target.revision().applyStrategy().onlyReportsDiff())) {
+      return record.with(next);
+    }
+    boolean unlimited = diffOnly || in.limits().isUnlimited();
+    remove(unlimited);
+    List<MemberState> holding = staying.stream().filter(it -> it.assignment().admitted()).toList();
+    if (unlimited || budget.coversAll()) {
+      outdated(holding, target).forEach(state -> assign(state, target.desiredFor(state.name())));
+    } else {
+      update(holding, target);
+    }
+    Progress progress = finish(holding, target);
+    Target.of(in, record, progress.stable())
+        .or(() -> readable.filter(any -> progress.stable() == 0))
+        .ifPresent(stable -> add(stable, adding, diffOnly));
+    if (blocker.isPresent()) {
+      budget.wakeAtGraceEnds(wake);
+    }
+    if (target.number() != record.newestNumber()) {
+      blocker = Optional.of(new Blocker.OlderRevision(target.number()));
+      if (progress.stable() == target.number()) {
+        wake.at(in.now());
+      }
+    }
+    return withoutWhatIsSwept(record.with(next).with(progress), target);
+  }
+
+  private Assignment held(String member) {
+    return requireNonNull(next.get(member));
+  }
+
+  /** A revision that changes nothing on a member is its revision at once, and costs no budget. */
+  private void renumber(String member, Target target) {
+    Assignment held = held(member);
+    if (held.revision() != target.number() && target.isHeld(member, held)) {
+      next.put(member, held.with(target.desiredFor(member)));
+    }
+  }
+
+  private List<MemberState> outdated(List<MemberState> among, Target target) {
+    return among.stream().filter(it -> !target.isHeld(it.name(), held(it.name()))).toList();
+  }
+
+  private void assign(MemberState state, Desired desired) {
+    next.put(state.name(), held(state.name()).next(desired, in.now(), state.problems().isPresent()));
+  }
+
+  private void remove(boolean unlimited) {
+    List<MemberState> outgoing =
+        states.stream()
+            .filter(state -> !picks.contains(state.name()) && !state.assignment().isLeaving())
+            .sorted(Comparator.comparing(state -> state.problems().orElse(Set.of()).isEmpty()))
+            .toList();
+    List<MemberState> taken = new ArrayList<>(unlimited ? outgoing : budget.takeRemovals(outgoing));
+    outgoing.stream().filter(it -> !unlimited && !it.assignment().admitted()).forEach(taken::add);
+    for (MemberState state : taken) {
+      assign(state, state.assignment().desired());
+      next.put(state.name(), held(state.name()).with(Assignment.Phase.LEAVING));
+    }
+    if (taken.size() < outgoing.size()) {
+      List<String> unready =
+          states.stream()
+              .filter(it -> picks.contains(it.name()) && it.problems().filter(Set::isEmpty).isEmpty())
+              .map(MemberState::name)
+              .toList();
+      boolean stuck = budget.isZero() && in.limits().maxSurge().amount() == 0;
+      blocker = Optional.of(stuck ? new Blocker.ZeroBudget() : new Blocker.NoReplacement(unready));
+    }
+  }
+
+  private void update(List<MemberState> holding, Target target) {
+    List<MemberState> unproved = new ArrayList<>();
+    for (MemberState state : holding) {
+      if (trials.isUnproved(state) && !isWrittenOff(state, target)) {
+        unproved.add(state);
+      }
+    }
+    List<MemberState> outdated = outdated(holding, target);
+    List<MemberState> candidates;
+    if (unproved.isEmpty()) {
+      candidates = outdated.stream().filter(state -> state.problems().isPresent()).toList();
+    } else if (unproved.stream().anyMatch(state -> isTrying(state, target))) {
+      candidates = List.of();
+    } else {
+      // Even one that cannot be read gets the fix, since its revision may be the cause.
+      candidates = outdated(unproved, target).stream().filter(it -> it.report().isPresent()).toList();
+    }
+    List<MemberState> wave = budget.takeUpdates(strategy.order(candidates));
+    for (MemberState state : wave) {
+      assign(state, target.desiredFor(state.name()));
+      Assignment given = held(state.name());
+      next.put(state.name(), given.withTrial(trials.begin(state, target.number(), given.since())));
+    }
+    if (wave.size() < outdated.size()) {
+      blocker = Optional.of(cause(wave.isEmpty() ? unproved : wave));
+    }
+  }
+
+  private boolean isTrying(MemberState state, Target target) {
+    Trial trial = state.assignment().trial();
+    return trial != null
+        && trial.revision() == target.number()
+        && target.isHeld(state.name(), state.assignment());
+  }
+
+  /**
+   * Whether the rollout goes on without a member that fell silent in its trial. The revision may be
+   * what silenced it, so it must never have arrived, or the target must replace all that it changed.
+   */
+  private boolean isWrittenOff(MemberState state, Target target) {
+    String name = state.name();
+    Assignment held = state.assignment();
+    Trial trial = requireNonNull(held.trial());
+    Desired previous = trial.previous();
+    if (!budget.isLost(name)) {
+      return false;
+    }
+    boolean untouched =
+        trial.began().equals(held.since()) && in.reports().isUntouched(name, held.since());
+    if (previous == null) {
+      return untouched || trial.excused() == null;
+    }
+    Optional<Target> before = Target.of(in, record, previous.revision());
+    if (before.isEmpty()) {
+      return untouched;
+    }
+    if (untouched) {
+      // Or it would apply the revision outside any wave when it returns.
+      assign(state, previous);
+      return true;
+    }
+    Rendering old = before.get().content().renderFor(name, previous.labels());
+    Rendering tried = state.work().wanted();
+    Rendering now = target.renderFor(name);
+    return !target.isHeld(name, held)
+        && Stream.concat(old.objects().stream(), tried.objects().stream())
+            .map(Item::id)
+            .filter(id -> !old.find(id).equals(tried.find(id)))
+            .noneMatch(id -> now.find(id).equals(tried.find(id)));
+  }
+
+  private Blocker cause(List<MemberState> unproved) {
+    List<String> names = unproved.stream().map(MemberState::name).toList();
+    List<String> lost = names.stream().filter(budget::isLost).toList();
+    if (!names.isEmpty()) {
+      return lost.isEmpty() ? new Blocker.Unproved(names) : new Blocker.LostInTrial(lost);
+    }
+    return budget.isZero() ? new Blocker.ZeroBudget() : new Blocker.Silent(budget.silent());
+  }
+
+  /** Notes whether the target has now gone to every member that can be given it. */
+  private Progress finish(List<MemberState> holding, Target target) {
+    List<MemberState> outdated = outdated(holding, target);
+    boolean proved =
+        holding.stream()
+            .anyMatch(
+                state ->
+                    target.isHeld(state.name(), state.assignment())
+                        && state.problems().isPresent()
+                        && !trials.isUnproved(state));
+    boolean finished =
+        outdated.isEmpty() || (proved && outdated.stream().allMatch(it -> budget.isLost(it.name())));
+    next.replaceAll(
+        (name, held) -> {
+          Trial trial = held.trial();
+          boolean current = trial != null && (finished || trial.revision() == target.number());
+          return trial != null && current ? held.withTrial(trial.asLast(finished)) : held;
+        });
+    return finished ? new Progress(target.number(), target.number(), 0) : record.progress();
+  }
+
+  /** Nothing runs on a new member yet, so it needs no wave; but it gets nothing that is on trial. */
+  private void add(Target stable, boolean adding, boolean diffOnly) {
+    boolean running = !record.members().isEmpty();
+    Assignment.Phase phase = running ? Assignment.Phase.ARRIVING : Assignment.Phase.HOLDING;
+    long room = diffOnly ? picks.size() : budget.roomToAdd();
+    for (String name : picks) {
+      Assignment held = next.get(name);
+      if (held == null) {
+        if (adding && room-- > 0) {
+          History history = History.from(in.now(), running);
+          next.put(
+              name,
+              new Assignment(stable.desiredFor(name), in.now(), phase, admits(name), history, null));
+        }
+      } else if (held.isLeaving() ? adding : isEmptyAndOutdated(name, stable)) {
+        next.put(name, held.next(stable.desiredFor(name), in.now(), false).with(phase));
+      }
+    }
+  }
+
+  private boolean isEmptyAndOutdated(String member, Target stable) {
+    return !requireNonNull(record.members().get(member)).admitted()
+        && !stable.isHeld(member, held(member));
+  }
+
+  /** Forgets the kinds and namespaces of older revisions once no member has anything of them. */
+  private PlacementRecord withoutWhatIsSwept(PlacementRecord stepped, Target target) {
+    boolean swept =
+        target.number() == in.record().newestNumber()
+            && target.number() == stepped.newestNumber()
+            && target.number() == stepped.progress().stable()
+            && states.stream()
+                .allMatch(
+                    state ->
+                        state.assignment().revision() == target.number()
+                            && (!state.assignment().admitted()
+                                || state.report().filter(MemberReport::swept).isPresent()));
+    return swept ? stepped.with(target.content().footprint(), Set.of()) : stepped;
+  }
+}

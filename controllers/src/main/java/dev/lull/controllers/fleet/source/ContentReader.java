@@ -1,0 +1,114 @@
+package dev.lull.controllers.fleet.source;
+
+import static com.google.common.base.Preconditions.checkState;
+
+import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.Maps;
+import dev.lull.Cluster;
+import dev.lull.controllers.fleet.api.Placement;
+import dev.lull.controllers.fleet.config.FleetSettings;
+import dev.lull.controllers.fleet.kinds.Exclusions;
+import dev.lull.controllers.fleet.model.Content;
+import dev.lull.controllers.fleet.model.PlacementRecord;
+import dev.lull.controllers.fleet.model.Proposal;
+import dev.lull.controllers.fleet.model.WakeTime;
+import dev.lull.controllers.fleet.watch.Watch;
+import dev.lull.controllers.fleet.watch.Watches;
+import dev.lull.discovery.ApiCatalog;
+import dev.lull.model.RawObject;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/** Makes a placement's proposal from the hub's caches. */
+final class ContentReader {
+  private final Cluster hub;
+  private final Exclusions exclusions;
+  private final Duration patience;
+  private final Watch definitions;
+  private final HubOverrides overrides;
+
+  ContentReader(Cluster hub, FleetSettings settings, Watch definitions, HubOverrides overrides) {
+    this.hub = hub;
+    this.exclusions = settings.exclusions();
+    this.patience = settings.intervals().connectDeadline();
+    this.definitions = definitions;
+    this.overrides = overrides;
+  }
+
+  /**
+   * Empty while a cache is still worth waiting for, and then {@code wake} is set.
+   *
+   * @param last what the newest revision holds, if there is one and it can be read
+   */
+  Optional<Proposal> read(
+      Placement placement,
+      PlacementRecord record,
+      Optional<Content> last,
+      Watches.Use use,
+      WakeTime wake) {
+    ApiCatalog apis = hub.apis().groupVersions().isEmpty() ? hub.refreshApis() : hub.apis();
+    checkState(
+        !apis.groupVersions().isEmpty(), "The hub's discovery failed: %s", apis.failure().orElse(""));
+    HubReader reader = new HubReader(apis, use, patience);
+    Selection selection = Selection.of(placement, reader, exclusions);
+    Optional<Instant> awaited =
+        reader
+            .awaitedUntil()
+            .or(() -> definitions.awaitedUntil(patience))
+            .or(() -> overrides.awaitedUntil(patience));
+    if (awaited.isPresent()) {
+      wake.at(awaited.get());
+      return Optional.empty();
+    }
+    use.releaseTheRest();
+    Unreadable unreadable = new Unreadable(apis, reader.blind(), dormantGroups(apis));
+    Optional<String> overridesUnreadable = overrides.trouble();
+    Retention.Result kept =
+        new Retention(
+                placement,
+                selection,
+                unreadable::about,
+                new HubContainers(hub, apis, reader, definitions),
+                record.baseline().containers(),
+                exclusions)
+            .apply(
+                selection.objects().values().stream().map(reader::item).toList(),
+                last.orElse(Content.NONE),
+                namespaces -> overridesUnreadable.isPresent() ? List.of() : overrides.in(namespaces));
+    // Without the newest revision, nothing stands in for what members have and the hub cannot show.
+    Optional<String> irreplaceable =
+        overridesUnreadable
+            .or(overrides::trouble)
+            .or(() -> last.isPresent() ? Optional.empty() : unreadable.about(record.footprint()));
+    return Optional.of(
+        new Proposal(
+            kept.content(),
+            selection.problems(),
+            ImmutableMap.copyOf(
+                Maps.filterValues(selection.skipped(), reason -> !Exclusions.isGenerated(reason))),
+            kept.released(),
+            kept.containers(),
+            irreplaceable.or(unreadable::first).or(kept::unreadable),
+            irreplaceable.isEmpty(),
+            kept.hold(),
+            true));
+  }
+
+  private Set<String> dormantGroups(ApiCatalog apis) {
+    if (!definitions.isCurrent()) {
+      return Unreadable.EVERY_GROUP;
+    }
+    Set<String> served = new HashSet<>();
+    apis.resources().forEach(each -> served.add(each.plural() + "." + each.kind().group()));
+    return definitions.cache().all().stream()
+        .map(RawObject::name)
+        .filter(name -> !served.contains(name))
+        .map(name -> name.substring(name.indexOf('.') + 1))
+        .collect(Collectors.toUnmodifiableSet());
+  }
+}

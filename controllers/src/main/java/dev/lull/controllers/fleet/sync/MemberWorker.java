@@ -1,0 +1,267 @@
+package dev.lull.controllers.fleet.sync;
+
+import com.google.common.base.Strings;
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import dev.lull.Cluster;
+import dev.lull.Loop;
+import dev.lull.Outcome;
+import dev.lull.controllers.fleet.api.ObjectId;
+import dev.lull.controllers.fleet.config.FleetSettings;
+import dev.lull.controllers.fleet.model.MemberReport;
+import dev.lull.controllers.fleet.model.Work;
+import dev.lull.controllers.fleet.watch.Watch;
+import dev.lull.model.ApiException;
+import dev.lull.model.Change;
+import dev.lull.model.Key;
+import dev.lull.model.RawObject;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BooleanSupplier;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+
+/** Does every placement's work on one member, from a queue of its own. */
+public final class MemberWorker {
+  private static final int WORKERS = 4;
+
+  private final String member;
+  private final FleetSettings settings;
+  private final BooleanSupplier connected;
+  private final Dispatcher dispatcher;
+  private final Runnable onStrays;
+  private final Map<Key, PlacementSync> syncs = new ConcurrentHashMap<>();
+  private final Map<String, PlacementSync> byMark = new ConcurrentHashMap<>();
+  private final Map<Key, PlacementSync> namespaced = new ConcurrentHashMap<>();
+  private final Loop loop;
+  private final MemberCaches caches;
+  private volatile Set<Watch> searchedForOrphans = Set.of();
+
+  /**
+   * Starts serving a member. It ends when the cluster closes.
+   *
+   * @param connected whether the cluster is known, just now, to be the one that was joined
+   * @param onStrays hears when {@link #orphans} may have changed
+   */
+  public MemberWorker(
+      Cluster cluster,
+      String hubId,
+      FleetSettings settings,
+      BooleanSupplier connected,
+      Dispatcher dispatcher,
+      Runnable onStrays) {
+    this.member = cluster.name();
+    this.settings = settings;
+    this.connected = connected;
+    this.dispatcher = dispatcher;
+    this.onStrays = onStrays;
+    this.loop = cluster.loop("fleet-delivery", WORKERS, this::sync);
+    this.caches = new MemberCaches(cluster, hubId, new Observer());
+    cluster.followApis("fleet", () -> syncs.keySet().forEach(this::apisChanged));
+  }
+
+  /** Hands over the newest order for a placement, and queues a pass if it changes anything here. */
+  synchronized void offer(Key placement, WorkOrder order) {
+    if (accept(placement, order)) {
+      loop.trigger(placement, "the placement has new work for " + member);
+    }
+  }
+
+  /** Takes an order, and says whether it calls for a pass. */
+  @CanIgnoreReturnValue
+  synchronized boolean accept(Key placement, WorkOrder order) {
+    boolean involved = order.members().containsKey(member);
+    PlacementSync sync = syncs.get(placement);
+    if (sync == null && involved) {
+      sync = new PlacementSync(new Owner(caches.hubId(), placement), settings.intervals().retry());
+      syncs.put(placement, sync);
+      byMark.put(sync.owner.id(), sync);
+      if (!placement.namespace().isEmpty()) {
+        namespaced.put(placement, sync);
+      }
+    }
+    return sync != null && sync.accept(order, member);
+  }
+
+  /** The last report on exactly this work, unless it may no longer hold. */
+  Optional<MemberReport> report(Key placement, Work work) {
+    return Optional.ofNullable(syncs.get(placement))
+        .map(sync -> sync.report)
+        .filter(report -> report.work().equals(work) && connected.getAsBoolean());
+  }
+
+  boolean hasPlaced(String namespace) {
+    return connected.getAsBoolean() && caches.hasPlaced(namespace);
+  }
+
+  /** Distrusts every report, and makes each again. */
+  public void recheck() {
+    syncs.keySet().forEach(this::recheck);
+  }
+
+  private void recheck(Key placement) {
+    PlacementSync sync = syncs.get(placement);
+    if (sync != null) {
+      sync.report = null;
+      loop.triggerInBackground(placement, "a cache of " + member + " synced or failed");
+    }
+  }
+
+  private void apisChanged(Key placement) {
+    loop.triggerInBackground(placement, "what " + member + " serves has changed");
+  }
+
+  /** The watched objects that bear this hub's marks and whose placement fails the test, sorted. */
+  public List<ObjectId> orphans(Predicate<String> placementExists) {
+    Set<Watch> watches = caches.markedWatches();
+    searchedForOrphans = watches;
+    return watches.stream()
+        .flatMap(watch -> watch.cache().all().stream())
+        .filter(object -> !object.terminating() && !placementExists.test(MemberCaches.placementOf(object)))
+        .map(RawObject::tree)
+        .filter(object -> Marks.on(object).isPresent())
+        .map(ObjectId::of)
+        .distinct()
+        .sorted()
+        .toList();
+  }
+
+  private Outcome sync(Key placement) {
+    PlacementSync sync = syncs.get(placement);
+    if (sync == null) {
+      return Outcome.gone();
+    }
+    WorkOrder order = sync.order;
+    Work work = order.members().get(member);
+    if (work == null) {
+      forget(sync);
+      return Outcome.gone();
+    }
+    if (!connected.getAsBoolean()) {
+      return Outcome.done();
+    }
+    if (!order.isCurrent().getAsBoolean()) {
+      // What is in memory never outranks the stored record. A newer order is on its way.
+      sync.wantsNextOrder(order, loop);
+      return Outcome.requeueAfter(settings.intervals().retry());
+    }
+    MemberWriter writer =
+        new MemberWriter(
+            caches.cluster(),
+            work,
+            () -> connected.getAsBoolean() && work.equals(sync.order.members().get(member)),
+            () -> dispatcher.wrote(placement, member),
+            change -> {});
+    SyncPass pass =
+        new SyncPass(caches, settings, sync.owner, order, sync.cache, writer, (mark, id) -> isOffered(mark, id, placement));
+    SyncPass.Result result;
+    try {
+      result = pass.run();
+    } catch (CancellationException replaced) {
+      return Outcome.retry();
+    } catch (ApiException e) {
+      return failed(sync, work, e);
+    }
+    sync.failures = 0;
+    if (result instanceof SyncPass.Result.Done done) {
+      publish(sync, done.report());
+      sync.offer(done.offers(), work, member).forEach(taker -> loop.trigger(taker, placement + " hands objects over"));
+    }
+    return result instanceof SyncPass.Result.Raced ? Outcome.retry() : pass.wake().outcome(now());
+  }
+
+  private boolean isOffered(String mark, ObjectId id, Key taker) {
+    PlacementSync giver = byMark.get(mark);
+    return giver != null && taker.equals(giver.offers.get(id));
+  }
+
+  private Instant now() {
+    return caches.cluster().clock().instant();
+  }
+
+  /** One lost request is not worth a status write. */
+  private Outcome failed(PlacementSync sync, Work work, ApiException e) {
+    if (e.reason().equals("Closed") || e.reason().equals("NotLeader")) {
+      return Outcome.retry();
+    }
+    if (sync.failures++ == 0 && !e.reason().equals("Timeout")) {
+      return Outcome.retry();
+    }
+    ReportBuilder report = new ReportBuilder(work);
+    report.obstructed(sync.cache.noAccess(MemberReport.NoAccess.Cause.REQUEST_FAILED, Strings.nullToEmpty(e.getMessage()), now()));
+    publish(sync, report.build());
+    return Outcome.requeueAfter(settings.intervals().retry());
+  }
+
+  private void publish(PlacementSync sync, MemberReport report) {
+    if (!report.equals(sync.report)) {
+      sync.report = report;
+      dispatcher.wake(sync.owner.placement(), member + " has reported", false);
+    }
+    // A search reads every marked object, so one for each placement would be quadratic.
+    boolean watchesChanged = !caches.markedWatches().equals(searchedForOrphans);
+    if (watchesChanged || report.work().goal() == Work.Goal.OBSERVE) {
+      onStrays.run();
+    }
+  }
+
+  private synchronized void forget(PlacementSync sync) {
+    if (!sync.order.members().containsKey(member)) {
+      Key placement = sync.owner.placement();
+      syncs.remove(placement);
+      namespaced.remove(placement);
+      byMark.remove(sync.owner.id());
+      caches.release(placement);
+      onStrays.run();
+    }
+  }
+
+  private final class Observer implements MemberCaches.Observer {
+    @Override
+    public void markedChanged(Change change) {
+      Stream.of(change.before(), change.after())
+          .filter(Objects::nonNull)
+          .map(MemberCaches::placementOf)
+          .distinct()
+          .forEach(
+              mark -> {
+                PlacementSync sync = byMark.get(mark);
+                if (sync == null) {
+                  onStrays.run();
+                } else {
+                  loop.trigger(sync.owner.placement(), change);
+                }
+              });
+    }
+
+    @Override
+    public void changed(Key placement, Change change) {
+      loop.trigger(placement, change);
+    }
+
+    @Override
+    public void recheck(Key placement) {
+      MemberWorker.this.recheck(placement);
+    }
+
+    @Override
+    public void namespaceChanged(String namespace) {
+      namespaced.keySet().stream()
+          .filter(placement -> placement.namespace().equals(namespace))
+          .forEach(placement -> loop.trigger(placement, "its namespace changed on " + member));
+      onStrays.run();
+    }
+
+    @Override
+    public void recheckNamespaces() {
+      String cause = "the namespaces of " + member + " synced or failed";
+      namespaced.keySet().forEach(placement -> loop.triggerInBackground(placement, cause));
+      onStrays.run();
+    }
+  }
+}

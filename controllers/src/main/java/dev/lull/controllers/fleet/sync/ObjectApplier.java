@@ -1,0 +1,208 @@
+package dev.lull.controllers.fleet.sync;
+
+import dev.lull.Cluster;
+import dev.lull.controllers.fleet.api.ApplyStrategy;
+import dev.lull.controllers.fleet.api.ObjectId;
+import dev.lull.controllers.fleet.model.Footprint;
+import dev.lull.controllers.fleet.model.Item;
+import dev.lull.controllers.fleet.model.Reasons;
+import dev.lull.controllers.fleet.model.WakeTime;
+import dev.lull.controllers.fleet.model.Work;
+import dev.lull.controllers.fleet.watch.Watch;
+import dev.lull.model.ApiException;
+import dev.lull.model.Key;
+import dev.lull.model.RawObject;
+import java.time.Instant;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.BiPredicate;
+import tools.jackson.databind.node.ObjectNode;
+
+/** Takes the steps that the wanted objects of one pass need, one object at a time. */
+final class ObjectApplier {
+  private static final String CONTESTED = "Contested";
+
+  private final Cluster member;
+  private final MemberCaches.View view;
+  private final Work work;
+  private final SyncPlanner planner;
+  private final SyncCache cache;
+  private final MemberWriter writer;
+  private final BiPredicate<String, ObjectId> offered;
+  private final WakeTime wake;
+  private final Set<String> newNamespaces = new HashSet<>();
+
+  ObjectApplier(
+      Cluster member,
+      MemberCaches.View view,
+      Work work,
+      SyncPlanner planner,
+      SyncCache cache,
+      MemberWriter writer,
+      BiPredicate<String, ObjectId> offered,
+      WakeTime wake) {
+    this.member = member;
+    this.view = view;
+    this.work = work;
+    this.planner = planner;
+    this.cache = cache;
+    this.writer = writer;
+    this.offered = offered;
+    this.wake = wake;
+  }
+
+  /** Asks for the watches that an item needs, so that they all sync at once. */
+  void watch(Item item) {
+    view.marked(item.id().type());
+    if (item.hasReplicas()) {
+      view.autoscalers();
+    }
+    if (isForeign(item)) {
+      view.whole(item.id());
+    }
+  }
+
+  private boolean isForeign(Item item) {
+    return work.onlyReportsDiff()
+        || cache.seen(item.id()).filter(last -> last.state().foreign()).isPresent();
+  }
+
+  private Instant now() {
+    return member.clock().instant();
+  }
+
+  /** Returns how the object stands afterwards; empty if a write lost a race. */
+  Optional<ObjectState> sync(Item item) {
+    ObjectId id = item.id();
+    boolean foreign = isForeign(item);
+    Watch watch = foreign ? view.whole(id) : view.marked(id.type());
+    for (Watch needed : item.hasReplicas() ? List.of(watch, view.autoscalers()) : List.of(watch)) {
+      if (!needed.isCurrent()) {
+        return Optional.of(ObjectState.failed(Reasons.CANNOT_WATCH, needed.trouble()));
+      }
+    }
+    Key key = Key.of(id.namespace(), id.name());
+    Optional<RawObject> cached = watch.cache().get(key);
+    boolean autoscaled = item.hasReplicas() && view.isAutoscaled(id);
+    Optional<SyncCache.Seen> last =
+        cache
+            .seen(id)
+            .filter(seen -> seen.autoscaled() == autoscaled)
+            .filter(seen -> cached.filter(live -> stillHolds(seen, live)).isPresent());
+    if (last.isPresent()) {
+      return Optional.of(last.get().state());
+    }
+    String version = cached.map(ObjectApplier::specVersion).orElse("absent");
+    Optional<ObjectState> refusal =
+        cache.pastRetries(id).flatMap(past -> past.standingRefusal(version, now(), wake));
+    if (refusal.isPresent()) {
+      return refusal;
+    }
+    SyncCache.Seen seen;
+    try {
+      boolean certain = cached.isPresent() || foreign || newNamespaces.contains(id.namespace());
+      seen = apply(item, certain ? cached : member.getLive(id.type(), key), autoscaled);
+    } catch (ApiException e) {
+      Optional<ObjectState> failure = cache.retries(id).failed(e, version, now(), wake);
+      failure
+          .map(state -> foreign ? state.withDiff(ObjectState.SAME) : state)
+          .ifPresent(state -> cache.saw(new SyncCache.Seen(item, "", autoscaled, state)));
+      return failure;
+    }
+    cache.saw(seen);
+    if (seen.state().foreign()) {
+      view.whole(id);
+    }
+    return Optional.of(seen.state());
+  }
+
+  private boolean stillHolds(SyncCache.Seen seen, RawObject live) {
+    return seen.version().equals(live.resourceVersion())
+        && seen.state().unsettledUntil().filter(end -> !now().isBefore(end)).isEmpty()
+        && !(seen.state().foreign() && isOffered(seen.item().id(), live));
+  }
+
+  private boolean isOffered(ObjectId id, RawObject live) {
+    return offered.test(MemberCaches.placementOf(live), id);
+  }
+
+  /** Changes with the object, though not with its status. */
+  private static String specVersion(RawObject live) {
+    return live.uid() + (live.generation() == 0 ? live.resourceVersion() : live.generation());
+  }
+
+  private SyncCache.Seen apply(Item item, Optional<RawObject> found, boolean autoscaled) {
+    ObjectId id = item.id();
+    DesiredObject wanted = planner.desired(item, autoscaled, now());
+    Optional<ObjectNode> live = found.map(RawObject::tree);
+    Step step =
+        found.isEmpty()
+            ? planner.forAbsent()
+            : planner.forWanted(
+                wanted,
+                live.get(),
+                isOffered(id, found.get()),
+                intent -> member.isApplied(intent, found.get()));
+    ObjectState state = step.state();
+    String version = found.map(RawObject::resourceVersion).orElse("");
+    if (step.action() != Step.Action.NONE) {
+      if (writer.holdBack(() -> planned(id, step, wanted, live))) {
+        return new SyncCache.Seen(item, version, autoscaled, state.because(Reasons.SUSPENDED));
+      }
+      boolean undone = isUndone(id, step.action());
+      if (undone && !cache.retries(id).mayRepair(now(), wake)) {
+        return new SyncCache.Seen(item, "", autoscaled, contested(state));
+      }
+      ObjectNode written = live.isEmpty() ? writer.create(wanted) : writer.update(wanted, live.get());
+      if (live.isEmpty() && Footprint.isNamespace(id)) {
+        newNamespaces.add(id.name());
+      }
+      cache.pastRetries(id).ifPresent(RetryState::succeeded);
+      if (undone) {
+        cache.retries(id).repaired(now());
+      }
+      state = planner.afterWrite(wanted, written);
+      version = written.at("/metadata/resourceVersion").asString();
+    }
+    if (cache.pastRetries(id).filter(past -> past.stillContested(now(), wake)).isPresent()) {
+      ObjectState before = cache.seen(id).map(SyncCache.Seen::state).orElse(step.state());
+      return new SyncCache.Seen(item, "", autoscaled, contested(before));
+    }
+    return new SyncCache.Seen(item, version, autoscaled, state);
+  }
+
+  /** Whether this very content was in place before, and someone has changed or deleted it. */
+  private boolean isUndone(ObjectId id, Step.Action action) {
+    return action == Step.Action.REPAIR
+        || cache
+            .seen(id)
+            .map(SyncCache.Seen::state)
+            .filter(last -> last.isApplied() || last.reason().equals(CONTESTED))
+            .isPresent();
+  }
+
+  private static ObjectState contested(ObjectState state) {
+    return state.reason().equals(CONTESTED)
+        ? state
+        : ObjectState.failed(CONTESTED, state.message() + ", again and again")
+            .withDrift(state.drift());
+  }
+
+  private PlannedChange planned(
+      ObjectId id, Step step, DesiredObject wanted, Optional<ObjectNode> live) {
+    PlannedChange.Action action =
+        switch (step.action()) {
+          case CREATE -> PlannedChange.Action.Create;
+          case ADOPT -> PlannedChange.Action.Adopt;
+          default -> PlannedChange.Action.Update;
+        };
+    ApplyStrategy.Comparison comparison = work.applyStrategy().comparisonOption();
+    return new PlannedChange(
+        action,
+        id,
+        "",
+        live.map(found -> wanted.differences(found, comparison).first()).orElse(List.of()));
+  }
+}

@@ -1,0 +1,62 @@
+package dev.lull.controllers.fleet.sync;
+
+import com.google.common.collect.Maps;
+import dev.lull.Loop;
+import dev.lull.controllers.fleet.api.ObjectId;
+import dev.lull.controllers.fleet.model.MemberReport;
+import dev.lull.controllers.fleet.model.Work;
+import dev.lull.model.Key;
+import java.time.Duration;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** One placement on one member: the newest order, and the last report. */
+final class PlacementSync {
+  final Owner owner;
+  volatile WorkOrder order = WorkOrder.NONE;
+  volatile @Nullable MemberReport report;
+
+  /** The objects that it gives up and keeps only until another placement takes them over. */
+  volatile Map<ObjectId, Key> offers = Map.of();
+
+  /** These two belong to the running pass. */
+  final SyncCache cache;
+
+  int failures;
+
+  private boolean wantsOrder;
+
+  PlacementSync(Owner owner, Duration retry) {
+    this.owner = owner;
+    this.cache = new SyncCache(retry);
+  }
+
+  /** Takes an order, and says whether it calls for a pass. */
+  synchronized boolean accept(WorkOrder next, String member) {
+    boolean changed = !Objects.equals(next.members().get(member), order.members().get(member));
+    boolean due = wantsOrder || changed;
+    order = next;
+    wantsOrder = false;
+    if (changed) {
+      offers = Map.of();
+    }
+    return due;
+  }
+
+  /** Asks for a pass with any order after this one. */
+  synchronized void wantsNextOrder(WorkOrder used, Loop loop) {
+    wantsOrder = true;
+    if (!used.equals(order)) {
+      loop.trigger(owner.placement(), "a newer order has come");
+    }
+  }
+
+  /** Makes these offers, unless the work has changed; returns the placements that get new ones. */
+  synchronized Set<Key> offer(Map<ObjectId, Key> next, Work work, String member) {
+    Map<ObjectId, Key> before = offers;
+    offers = work.equals(order.members().get(member)) ? next : Map.of();
+    return Set.copyOf(Maps.filterKeys(offers, id -> !Objects.equals(before.get(id), next.get(id))).values());
+  }
+}

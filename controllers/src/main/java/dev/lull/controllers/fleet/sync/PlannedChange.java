@@ -1,0 +1,27 @@
+package dev.lull.controllers.fleet.sync;
+
+import dev.lull.controllers.fleet.api.Difference;
+import dev.lull.controllers.fleet.api.ObjectId;
+import java.util.List;
+
+/**
+ * What a pass would do to one object on a member.
+ *
+ * @param message why it would be refused; otherwise empty
+ * @param differences the first of those between the wanted object and the member's
+ */
+public record PlannedChange(
+    Action action, ObjectId object, String message, List<Difference> differences) {
+
+  /** The things that can be done. */
+  public enum Action {
+    Create,
+    Update,
+    Adopt,
+    Delete,
+    Release,
+    Refuse
+  }
+
+static PlannedChange of(Action action, ObjectId object) { return new PlannedChange(action, object, "", List.of()); }
+}

@@ -1,0 +1,142 @@
+package dev.lull.controllers.fleet.sync;
+
+import dev.lull.Cluster;
+import dev.lull.controllers.fleet.api.ObjectId;
+import dev.lull.controllers.fleet.kinds.ApplyOrder;
+import dev.lull.controllers.fleet.model.Reasons;
+import dev.lull.controllers.fleet.model.WakeTime;
+import dev.lull.controllers.fleet.model.Work;
+import dev.lull.controllers.fleet.store.StateSecrets;
+import dev.lull.model.ApiException;
+import dev.lull.model.Key;
+import dev.lull.model.RawObject;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.SortedMap;
+import java.util.TreeMap;
+
+/**
+ * Deletes or releases the objects that a placement has on a member and no longer wants there. A
+ * delete fails if the object has changed since it was planned.
+ */
+final class Pruner {
+  private final Cluster member;
+  private final Work work;
+  private final OtherPlacements others;
+  private final SyncPlanner planner;
+  private final SyncCache cache;
+  private final MemberWriter writer;
+  private final WakeTime wake;
+
+  /** What stays for now, so that its Namespace and CRD must stay too. */
+  private final List<ObjectId> staying = new ArrayList<>();
+
+  private final Map<ObjectId, Key> offers = new TreeMap<>(ApplyOrder.APPLY);
+  private boolean awaitsOthers;
+  private boolean raced;
+
+  Pruner(
+      Cluster member,
+      Work work,
+      OtherPlacements others,
+      SyncPlanner planner,
+      SyncCache cache,
+      MemberWriter writer,
+      WakeTime wake) {
+    this.member = member;
+    this.work = work;
+    this.others = others;
+    this.planner = planner;
+    this.cache = cache;
+    this.writer = writer;
+    this.wake = wake;
+  }
+
+  /** Whether an object stays for another placement's sake. No watch tells when that ends. */
+  boolean awaitsOthers() {
+    return awaitsOthers;
+  }
+
+  /** The objects that stay until another placement takes them over. */
+  Map<ObjectId, Key> offers() {
+    return offers;
+  }
+
+  /** Prunes in reverse apply order, and returns false if a write lost a race. */
+  boolean run(List<RawObject> labelled, ReportBuilder report) {
+    SortedMap<ObjectId, RawObject> unwanted = new TreeMap<>(ApplyOrder.DELETE);
+    for (RawObject object : labelled) {
+      ObjectId id = ObjectId.of(object.kind(), object.namespace(), object.name());
+      if (!work.wanted().has(id)) {
+        unwanted.put(id, object);
+      }
+    }
+    unwanted.forEach(
+        (id, object) -> {
+          Step step =
+              planner.forUnwanted(
+                  object.tree(),
+                  Optional.of(staying).filter(any -> report.seesAll()),
+                  () -> claim(id),
+                  container -> others.dependOn(member.name(), container));
+          if (step.action() == Step.Action.WAIT) {
+            keep(id, report);
+          } else if (step.action() != Step.Action.NONE && !take(step, id, object, report)) {
+            staying.add(id);
+          }
+        });
+    return !raced;
+  }
+
+  private OtherPlacements.Claim claim(ObjectId id) {
+    OtherPlacements.Claim claim = others.claim(member.name(), id);
+    awaitsOthers |= !(claim instanceof OtherPlacements.Claim.None);
+    if (claim instanceof OtherPlacements.Claim.By by) {
+      offers.put(id, by.placement());
+    }
+    return claim;
+  }
+
+  private void keep(ObjectId id, ReportBuilder report) {
+    staying.add(id);
+    report.lingers();
+    Key taker = offers.get(id);
+    // While placing, it is no problem: two rollouts that wait for each other would never end.
+    if (taker != null && work.goal() != Work.Goal.PLACE) {
+      String message = "It stays until " + StateSecrets.describe(taker) + " takes it over";
+      report.stuck(id, ObjectState.failed(Reasons.HANDING_OVER, message));
+    }
+  }
+
+  /** Returns whether the step was taken. */
+  private boolean take(Step step, ObjectId id, RawObject object, ReportBuilder report) {
+    boolean delete = step.action() == Step.Action.DELETE;
+    PlannedChange.Action action = delete ? PlannedChange.Action.Delete : PlannedChange.Action.Release;
+    if (writer.holdBack(() -> PlannedChange.of(action, id))) {
+      report.stuck(id, ObjectState.failed(Reasons.SUSPENDED, "It is to be removed"));
+      return false;
+    }
+    String version = object.resourceVersion();
+    Optional<ObjectState> failure =
+        cache
+            .pastRetries(id)
+            .flatMap(past -> past.standingRefusal(version, member.clock().instant(), wake));
+    if (failure.isEmpty()) {
+      try {
+        if (delete) {
+          writer.delete(object);
+        } else {
+          writer.release(object);
+        }
+        return true;
+      } catch (ApiException e) {
+        failure = cache.retries(id).failed(e, version, member.clock().instant(), wake);
+      }
+    }
+    raced |= failure.isEmpty();
+    failure.ifPresent(state -> report.stuck(id, state));
+    return false;
+  }
+}

@@ -1,0 +1,218 @@
+package dev.lull.controllers.fleet.sync;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.lull.controllers.fleet.api.ObjectId;
+import dev.lull.controllers.fleet.config.FleetSettings;
+import dev.lull.controllers.fleet.model.Item;
+import dev.lull.controllers.fleet.model.MemberReport;
+import dev.lull.controllers.fleet.model.MemberReport.NoAccess;
+import dev.lull.controllers.fleet.model.WakeTime;
+import dev.lull.controllers.fleet.model.Work;
+import dev.lull.controllers.fleet.watch.Watch;
+import dev.lull.discovery.ApiCatalog;
+import dev.lull.model.Key;
+import dev.lull.model.Kind;
+import dev.lull.model.RawObject;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.BiPredicate;
+import tools.jackson.databind.node.ObjectNode;
+
+/** Brings one placement in line on one member, once. */
+final class SyncPass {
+  private final MemberCaches member;
+  private final FleetSettings settings;
+  private final Owner owner;
+  private final Work work;
+  private final SyncCache cache;
+  private final MemberWriter writer;
+  private final MemberCaches.View view;
+  private final SyncPlanner planner;
+  private final ObjectApplier applier;
+  private final Pruner pruner;
+  private final ReportBuilder report;
+  private final Instant now;
+  private final WakeTime wake = new WakeTime();
+
+  /**
+   * Prepares a pass for the work that the order has for this member.
+   *
+   * @param offered whether another placement gives up this object, with this mark, to this one
+   */
+  SyncPass(
+      MemberCaches member,
+      FleetSettings settings,
+      Owner owner,
+      WorkOrder order,
+      SyncCache cache,
+      MemberWriter writer,
+      BiPredicate<String, ObjectId> offered) {
+    String name = member.cluster().name();
+    this.member = member;
+    this.settings = settings;
+    this.owner = owner;
+    this.work = requireNonNull(order.members().get(name));
+    this.cache = cache;
+    this.writer = writer;
+    now = member.cluster().clock().instant();
+    view = member.view(owner);
+    planner = new SyncPlanner(owner, work, settings.exclusions(), now);
+    report = new ReportBuilder(work);
+    applier = new ObjectApplier(member.cluster(), view, work, planner, cache, writer, offered, wake);
+    pruner = new Pruner(member.cluster(), work, order.others(), planner, cache, writer, wake);
+    cache.prepare(work);
+  }
+
+  /** What came of a pass. */
+  sealed interface Result {
+    /** A cache is still syncing. */
+    record Syncing() implements Result {}
+
+    /** A write lost a race, and should be made again. */
+    record Raced() implements Result {}
+
+    /**
+     * It ran to its end.
+     *
+     * @param offers the unwanted objects that are kept for other placements to take over
+     */
+    record Done(MemberReport report, Map<ObjectId, Key> offers) implements Result {}
+  }
+
+  /** When time alone will let another pass do more. */
+  WakeTime wake() {
+    return wake;
+  }
+
+  Result run() {
+    boolean placing = work.goal() == Work.Goal.PLACE;
+    if (!placing && (!work.admitted() || work.onlyReportsDiff())) {
+      return finish();
+    }
+    if (placing && !owner.confinedTo().isEmpty()) {
+      if (isAwaited(member.namespaces())) {
+        return new Result.Syncing();
+      }
+      if (!member.hasPlaced(owner.confinedTo())) {
+        return noAccess(
+            NoAccess.Cause.NAMESPACE_NOT_PLACED,
+            "No ClusterResourcePlacement has placed the namespace " + owner.confinedTo());
+      }
+      if (!work.admitted()) {
+        return noAccess(NoAccess.Cause.NOT_ADMITTED, "");
+      }
+    }
+    ApiCatalog apis = member.cluster().apis();
+    if (apis.groupVersions().isEmpty()) {
+      return noAccess(
+          NoAccess.Cause.DISCOVERY_FAILED, apis.failure().orElse("The member serves nothing"));
+    }
+    ServedKinds served =
+        new ServedKinds(
+            apis, work.wanted(), work.kinds().orElseGet(() -> ServedKinds.placeable(apis, settings)));
+    work.wanted().objects().stream()
+        .filter(item -> obstacle(served, item).isEmpty())
+        .forEach(applier::watch);
+    Set<Kind> kinds = served.watchable(owner, report);
+    kinds.forEach(view::marked);
+    return view.asked().filter(this::isAwaited).count() > 0
+        ? new Result.Syncing()
+        : sync(served, kinds);
+  }
+
+  private Result sync(ServedKinds served, Set<Kind> kinds) {
+    List<Kind> readable = new ArrayList<>();
+    for (Kind kind : kinds) {
+      if (view.marked(kind).isCurrent()) {
+        readable.add(kind);
+      } else {
+        report.unreadable(kind, view.marked(kind).trouble());
+      }
+    }
+    Optional<Instant> unknown = unknownStamp(readable);
+    if (unknown.isPresent()) {
+      return observe(readable, new MemberReport.UnknownContent(unknown.get()));
+    }
+    if (work.goal() == Work.Goal.PLACE && work.rendering().isEmpty()) {
+      return observe(readable, new MemberReport.NoContent());
+    }
+    boolean raced = false;
+    for (Item item : work.wanted().objects()) {
+      if (served.awaitsDefinition(item.id())) {
+        writer.foresee(() -> PlannedChange.of(PlannedChange.Action.Create, item.id()));
+      }
+      Optional<ObjectState> state = obstacle(served, item).or(() -> applier.sync(item));
+      state.ifPresent(found -> note(item.id(), item.digest(), found));
+      raced |= state.isEmpty();
+    }
+    if (work.onlyReportsDiff()) {
+      report.lingers();
+    } else {
+      raced |= !pruner.run(labelled(readable), report);
+    }
+    if (pruner.awaitsOthers()) {
+      wake.at(now.plus(pruner.offers().isEmpty() ? settings.intervals().burstGap() : settings.intervals().retry()));
+    }
+    return raced ? new Result.Raced() : finish();
+  }
+
+  private List<RawObject> labelled(List<Kind> kinds) {
+    return kinds.stream().flatMap(kind -> view.labelled(kind).stream()).toList();
+  }
+
+  private Optional<Instant> unknownStamp(List<Kind> kinds) {
+    return labelled(kinds).stream()
+        .filter(object -> !cache.isUnchanged(object))
+        .flatMap(object -> planner.unknownStamp(object.tree()).stream())
+        .max(Comparator.naturalOrder());
+  }
+
+  /** Nothing is written, but what is there still counts, so a rollout keeps to its budget. */
+  private Result observe(List<Kind> kinds, MemberReport.Obstacle cause) {
+    report.obstructed(cause);
+    for (RawObject object : labelled(kinds)) {
+      ObjectNode live = object.tree();
+      Marks.on(live).ifPresent(marks -> note(ObjectId.of(live), marks.content(), planner.working(live)));
+    }
+    return finish();
+  }
+
+  private void note(ObjectId id, String digest, ObjectState state) {
+    state.unsettledUntil().ifPresent(wake::at);
+    report.wanted(id, digest, state);
+  }
+
+  private Result noAccess(NoAccess.Cause cause, String message) {
+    report.obstructed(cache.noAccess(cause, message, now));
+    view.releaseTheRest();
+    return new Result.Done(report.build(), Map.of());
+  }
+
+  private Result finish() {
+    cache.hadAccess();
+    view.releaseTheRest();
+    return new Result.Done(report.build(), pruner.offers());
+  }
+
+  private boolean isAwaited(Watch watch) {
+    Optional<Instant> until = watch.awaitedUntil(settings.intervals().connectDeadline());
+    until.ifPresent(wake::at);
+    return until.isPresent();
+  }
+
+  /** Why an item cannot even be tried. */
+  private Optional<ObjectState> obstacle(ServedKinds served, Item item) {
+    return served
+        .obstacle(item.id())
+        .or(
+            () ->
+                Optional.ofNullable(work.wanted().failures().get(item.id()))
+                    .map(cause -> ObjectState.failed("OverrideFailed", cause)));
+  }
+}

@@ -1,0 +1,242 @@
+package dev.lull.controllers.fleet.sync;
+
+import com.google.common.collect.Lists;
+import dev.lull.controllers.fleet.api.ApplyStrategy;
+import dev.lull.controllers.fleet.api.Difference;
+import dev.lull.controllers.fleet.api.ObjectId;
+import dev.lull.controllers.fleet.kinds.Availability;
+import dev.lull.controllers.fleet.kinds.Differences;
+import dev.lull.controllers.fleet.kinds.Exclusions;
+import dev.lull.controllers.fleet.model.Footprint;
+import dev.lull.controllers.fleet.model.Item;
+import dev.lull.controllers.fleet.model.Work;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+import tools.jackson.databind.node.ObjectNode;
+
+/**
+ * Turns wanted and live objects into steps, for one work on one member at one moment. It does no
+ * I/O. It takes one object at a time, so that a pass need not decode those that have not changed.
+ */
+final class SyncPlanner {
+  private static final Differences ABSENT =
+      new Differences(List.of(new Difference("/", "(the object)", null)), 1);
+
+  private final Owner owner;
+  private final Work work;
+  private final ApplyStrategy strategy;
+  private final Exclusions exclusions;
+  private final Instant now;
+
+  SyncPlanner(Owner owner, Work work, Exclusions exclusions, Instant now) {
+    this.owner = owner;
+    this.work = work;
+    this.strategy = work.applyStrategy();
+    this.exclusions = exclusions;
+    this.now = now;
+  }
+
+  /** Whether deleting such an object destroys more than the object. */
+  static boolean cascades(ObjectId id) {
+    return Footprint.isContainer(id)
+        || (id.group().isEmpty() && id.kind().startsWith("PersistentVolume"));
+  }
+
+  /**
+   * Decodes a wanted item.
+   *
+   * @param autoscaled whether the member has an autoscaler of its own for it
+   * @param writeTime when it would be written, which in a long pass is well after its start
+   */
+  DesiredObject desired(Item item, boolean autoscaled, Instant writeTime) { return new DesiredObject(owner, item, work, autoscaled, writeTime); }
+
+  /**
+   * The stamp of an object that the work would change or remove, although an assignment that the
+   * record does not know wrote it. While there is such an object, no step may be taken.
+   */
+  Optional<Instant> unknownStamp(ObjectNode live) {
+    Optional<Item> wanted = work.wanted().find(ObjectId.of(live));
+    return Marks.on(live)
+        .filter(marks -> owner.owns(marks) && !Exclusions.terminating(live))
+        .filter(marks -> !work.onlyReportsDiff())
+        .filter(marks -> !work.history().knows(marks.assigned(), work.since()))
+        .filter(marks -> wanted.filter(item -> desired(item, false, now).isContentOf(marks)).isEmpty())
+        .map(Marks::assigned);
+  }
+
+  /** For a wanted object that is certainly not on the member. */
+  Step forAbsent() {
+    ObjectState absent = ObjectState.failed("Absent", "It is not on the member");
+    return work.onlyReportsDiff()
+        ? Step.none(absent.withDiff(ABSENT))
+        : new Step(Step.Action.CREATE, absent.withDiff(ObjectState.SAME));
+  }
+
+  /**
+   * For a wanted object that is on the member.
+   *
+   * @param offered whether the placement of this hub that it belongs to wants to give it up
+   * @param isApplied whether applying this intent would change nothing
+   */
+  Step forWanted(
+      DesiredObject wanted, ObjectNode live, boolean offered, Predicate<ObjectNode> isApplied) {
+    if (work.onlyReportsDiff()) {
+      Differences diff = wanted.differences(live, strategy.comparisonOption());
+      ObjectState state = diff.none() ? working(live) : ObjectState.failed("Differs", where(diff));
+      return Step.none(state.withDiff(diff));
+    }
+    if (Exclusions.terminating(live)) {
+      return refuse("Terminating", "It is being deleted on the member", ObjectState.SAME);
+    }
+    Optional<Marks> marks = Marks.on(live);
+    if (marks.isEmpty()) {
+      return takeOver(wanted, live);
+    }
+    if (!owner.owns(marks.get())) {
+      String hub = marks.get().hub();
+      boolean sameHub = hub.equals(owner.hub());
+      String message = "It belongs to " + marks.get().owner() + (sameHub ? "" : " of the hub " + hub);
+      ObjectState foreign = ObjectState.failed("OwnedByAnother", message).withDiff(ObjectState.SAME);
+      return new Step(sameHub && offered ? Step.Action.UPDATE : Step.Action.NONE, foreign);
+    }
+    if (!wanted.isContentOf(marks.get())) {
+      return new Step(Step.Action.UPDATE, ObjectState.failed("Outdated", "The hub has changed it"));
+    }
+    return drift(wanted, live, marks.get(), isApplied.test(wanted.update(live)));
+  }
+
+  private Step takeOver(DesiredObject wanted, ObjectNode live) {
+    Differences diff = wanted.differences(live, strategy.comparisonOption());
+    if (strategy.whenToTakeOver() == ApplyStrategy.TakeOver.Never) {
+      return refuse("NotTakenOver", "It is on the member, and whenToTakeOver is Never", diff);
+    }
+    if (!strategy.allowCoOwnership() && !live.at("/metadata/ownerReferences").isEmpty()) {
+      return refuse("NotTakenOver", "It has owners, and allowCoOwnership is false", diff);
+    }
+    if (strategy.whenToTakeOver() == ApplyStrategy.TakeOver.IfNoDiff && !diff.none()) {
+      return refuse("NotTakenOver", where(diff) + ", and whenToTakeOver is IfNoDiff", diff);
+    }
+    return new Step(
+        Step.Action.ADOPT, ObjectState.failed("Unmarked", "It is not taken over yet").withDiff(diff));
+  }
+
+  /** Values are compared only once the server's record of who wrote what has changed. */
+  private Step drift(DesiredObject wanted, ObjectNode live, Marks marks, boolean intact) {
+    Differences reverted =
+        intact
+            ? ObjectState.SAME
+            : wanted.differences(live, ApplyStrategy.Comparison.PartialComparison);
+    Differences drift =
+        strategy.comparisonOption() == ApplyStrategy.Comparison.FullComparison
+            ? wanted.differences(live, ApplyStrategy.Comparison.FullComparison)
+            : reverted;
+    boolean leaves = strategy.whenToApply() == ApplyStrategy.WhenToApply.IfNotDrifted;
+    if (leaves ? !drift.none() : !reverted.none()) {
+      return new Step(
+          leaves ? Step.Action.NONE : Step.Action.REPAIR,
+          ObjectState.failed("Drifted", where(drift)).withDrift(drift));
+    }
+    return new Step(
+        marks.leftFields().equals(wanted.leftFields()) ? Step.Action.NONE : Step.Action.UPDATE,
+        working(live).withDrift(drift));
+  }
+
+  /** How an object stands that has just been written. */
+  ObjectState afterWrite(DesiredObject wanted, ObjectNode written) {
+    return strategy.comparisonOption() == ApplyStrategy.Comparison.FullComparison
+        ? forWanted(wanted, written, false, intent -> true).state()
+        : working(written);
+  }
+
+  /**
+   * How an applied object stands. A status that names no generation may describe the old one, so it
+   * counts only once it has changed, or the waiting period since the write is over.
+   */
+  ObjectState working(ObjectNode live) {
+    Availability availability = Availability.of(live);
+    Optional<LastWrite> recent =
+        Optional.of(live)
+            .filter(object -> availability.available() && Availability.isUnversioned(object))
+            .flatMap(Marks::on)
+            .flatMap(Marks::lastWrite)
+            .filter(write -> now.isBefore(write.time().plus(work.unavailablePeriod())));
+    if (recent.isEmpty()) {
+      return ObjectState.applied(availability);
+    }
+    Instant until = recent.get().time().plus(work.unavailablePeriod());
+    if (availability.state() == Availability.State.PRESUMED) {
+      return ObjectState.applied(availability).unsettledUntil(until);
+    }
+    return recent.get().isUnanswered(live)
+        ? ObjectState.applied(Availability.UNCHANGED).unsettledUntil(until)
+        : ObjectState.applied(availability);
+  }
+
+  /**
+   * For an object that is labelled as this placement's and is not wanted. It is deleted only if
+   * Lull created it, it still bears these marks, and its deletion takes nothing else with it
+   * unasked.
+   *
+   * @param staying the unwanted objects that are still there; empty if not all could be seen
+   */
+  Step forUnwanted(
+      ObjectNode live,
+      Optional<List<ObjectId>> staying,
+      Supplier<OtherPlacements.Claim> claim,
+      Predicate<ObjectNode> othersDependOn) {
+    ObjectId id = ObjectId.of(live);
+    Optional<Marks> marks = Marks.on(live).filter(owner::owns);
+    if (marks.isEmpty() || Exclusions.terminating(live)) {
+      return Step.none(ObjectState.HEALTHY);
+    }
+    if (work.goal() == Work.Goal.OBSERVE) {
+      return Step.WAIT;
+    }
+    if (work.goal() == Work.Goal.ABANDON || isNoLongerSent(id)) {
+      return Step.RELEASE;
+    }
+    if (!(claim.get() instanceof OtherPlacements.Claim.None)) {
+      return Step.WAIT;
+    }
+    if (!marks.get().created() || (cascades(id) && !work.cascade())) {
+      return Step.RELEASE;
+    }
+    boolean leftTheHub = work.goal() == Work.Goal.PLACE && !work.wanted().withheld().contains(id);
+    if (leftTheHub
+        && marks.get().finishFirst()
+        && Availability.of(live).state() == Availability.State.PENDING) {
+      return Step.WAIT;
+    }
+    if (!Footprint.isContainer(id)) {
+      return Step.DELETE;
+    }
+    if (Footprint.of(Lists.transform(work.wanted().objects(), Item::id)).dependsOn(live)
+        || othersDependOn.test(live)) {
+      return Step.RELEASE;
+    }
+    return staying.isEmpty() || (!work.suspended() && Footprint.of(staying.get()).dependsOn(live))
+        ? Step.WAIT
+        : Step.DELETE;
+  }
+
+  private boolean isNoLongerSent(ObjectId id) {
+    String namespace = Footprint.isNamespace(id) ? id.name() : id.namespace();
+    return exclusions.ofKind(id.type()).isPresent()
+        || (!namespace.isEmpty() && exclusions.ofNamespace(namespace).isPresent())
+        || work.released().contains(id);
+  }
+
+  private static Step refuse(String reason, String message, Differences diff) {
+    return Step.none(ObjectState.failed(reason, message).withDiff(diff));
+  }
+
+  private static String where(Differences differences) {
+    int more = differences.total() - 1;
+    return "It differs at "
+        + differences.first().get(0).path()
+        + (more == 0 ? "" : " and " + more + " more");
+  }
+}

@@ -1,0 +1,17 @@
+package dev.lull.controllers.fleet.sync;
+
+import dev.lull.controllers.fleet.model.Work;
+import java.util.Map;
+import java.util.function.BooleanSupplier;
+
+/**
+ * What the members are to do about one placement, as of one version of its record.
+ *
+ * @param members by name
+ * @param isCurrent whether the record and the placement are still as they were
+ */
+public record WorkOrder(
+    Map<String, Work> members, BooleanSupplier isCurrent, OtherPlacements others) {
+  /** That no member has anything to do. */
+  public static final WorkOrder NONE = new WorkOrder(Map.of(), () -> true, OtherPlacements.UNKNOWN);
+}

@@ -1,0 +1,65 @@
+package dev.lull.controllers.fleet.status;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.entry;
+
+import dev.lull.controllers.fleet.api.Difference;
+import dev.lull.controllers.fleet.api.MemberPlacementStatus;
+import dev.lull.controllers.fleet.api.MemberPlacementStatus.Differing;
+import dev.lull.controllers.fleet.api.MemberPlacementStatus.Failed;
+import dev.lull.controllers.fleet.api.ObjectId;
+import dev.lull.model.Condition;
+import dev.lull.model.Json;
+import dev.lull.model.Kind;
+import java.time.Instant;
+import java.util.Collections;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+class MemberEntriesTest {
+  private static final String LONG = "x".repeat(400);
+  private static final ObjectId OBJECT =
+      ObjectId.of(Kind.of("v1", "ConfigMap"), "shop", "x".repeat(253));
+
+  private static MemberPlacementStatus entry(int number, boolean ready) {
+    List<Condition> conditions =
+        Stream.of("Applied", "Available")
+            .map(type -> Condition.of(type, ready, "Reason", ready ? "" : LONG))
+            .toList();
+    int listed = ready ? 0 : 20;
+    List<Differing> differing =
+        Collections.nCopies(
+            listed,
+            new Differing(OBJECT, Collections.nCopies(10, new Difference(LONG, LONG, LONG)), 99));
+    return new MemberPlacementStatus(
+        "member-%0246d".formatted(number),
+        1, Instant.EPOCH, conditions,
+        Collections.nCopies(listed, new Failed(OBJECT, "Reason", LONG)),
+        listed,
+        differing,
+        listed,
+        differing,
+        listed);
+  }
+
+  @Test
+  void aThousandMembersInTroubleFitEtcdAndKeepTheirTotals() {
+    List<MemberPlacementStatus> capped =
+        MemberEntries.capped(
+            IntStream.range(0, 1_000).mapToObj(number -> entry(number, false)).toList());
+
+    assertThat(Json.MAPPER.writeValueAsBytes(capped).length).isLessThan(768 << 10);
+    assertThat(capped).hasSize(500).allMatch(entry -> entry.failedTotal() == 20);
+  }
+
+  @Test
+  void aMemberInTroubleIsTheLastToBeLeftOut() {
+    List<MemberPlacementStatus> capped =
+        MemberEntries.capped(
+            IntStream.range(0, 1_000).mapToObj(number -> entry(number, number != 999)).toList());
+
+    assertThat(capped).last().extracting(MemberPlacementStatus::failedTotal).isEqualTo(20);
+  }
+}

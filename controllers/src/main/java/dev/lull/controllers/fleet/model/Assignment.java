@@ -78,7 +78,7 @@ public record Assignment(
   public Assignment next(Desired content, Instant now, boolean checked) {
     Instant later = Comparators.max(now, since.plusMillis(1));
     return new Assignment(
-        content, later, phase, admitted, checked ? History.before(later) : history, null);
+        content, later, phase, admitted, checked ? History.before(later) : history.and(since), null);
   }
 
   /** For assignments with no recorded trials: whoever is ahead of the others must prove that. */

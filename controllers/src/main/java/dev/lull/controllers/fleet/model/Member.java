@@ -9,9 +9,9 @@ import java.util.Optional;
 /**
  * A MemberCluster, as placements see it.
  *
- * @param unreachableSince empty while it is Ready
+ * @param transition when it last became Ready, or stopped being so
  */
-public record Member(Candidate candidate, Optional<Instant> unreachableSince) {
+public record Member(Candidate candidate, Instant transition) {
   /** A member as its object describes it. */
   public static Member of(MemberCluster member) {
     Instant since =
@@ -21,7 +21,9 @@ public record Member(Candidate candidate, Optional<Instant> unreachableSince) {
             .map(Condition::lastTransitionTime)
             .or(() -> Optional.ofNullable(member.metadata().creationTimestamp()))
             .orElse(Instant.EPOCH);
-    return new Member(
-        Candidate.of(member), member.status().ready() ? Optional.empty() : Optional.of(since));
+    return new Member(Candidate.of(member), since);
   }
+
+/** Empty while it is Ready. */
+ public Optional<Instant> unreachableSince() { return candidate.ready() ? Optional.empty() : Optional.of(transition); }
 }

@@ -4,7 +4,7 @@ package dev.lull.controllers.fleet.model;
  * How far a placement's rollout has come.
  *
  * @param target the revision that waves are given
- * @param stable the last revision that reached every member, which new members are given
+ * @param stable the last revision that was proved and reached every member; new members get it
  * @param restarts how often a newer revision has replaced the target since then
  */
 public record Progress(long target, long stable, int restarts) {

@@ -17,5 +17,8 @@ public final class Reasons {
   /** The member's objects of a kind cannot be read. */
   public static final String CANNOT_WATCH = "CannotWatch";
 
-  private Reasons() {}
+  /** A member holds objects that the record does not account for. */
+ public static final String UNKNOWN_CONTENT = "UnknownContent";
+
+ private Reasons() {}
 }

@@ -55,21 +55,22 @@ final class Reconciliation {
     decision.wakeAt().ifPresent(wake::at);
 
     PlacementRecord next = decision.record();
-    if (decision.mustStore()) {
-      if (next.newestNumber() != before.newestNumber()) {
+    boolean storing = decision.mustStore() || (stored.isEmpty() && !next.members().isEmpty());
+ if (storing) { if (next.newestNumber() != before.newestNumber()) {
         store.save(proposal.orElseThrow().content());
       }
       store.write(next);
+ if (stored.isEmpty() && placement.status().revision() > 0) { context.warning("RecordLost", "The stored record was missing, and is rebuilt from status"); }
     } else {
       store.keep(next);
     }
-    boolean recorded = stored.isPresent() || decision.mustStore();
+    boolean recorded = stored.isPresent() || storing;
     hub.publish(context.key(), store, recorded ? decision.members() : List.of(), hub.isUnchanged(context.object()));
 
     // While the hub's caches sync, the stored status stands.
     if (proposal.isPresent()) {
       hub.claims().note(context.object(), placement.spec(), next.picks().members(), members);
-      announce(stored, before, decision);
+      announce(before, decision);
       Optional<String> damage = repairRevisions(next);
       new StatusComposer(placement, decision.members(), now())
           .placing(decision, proposal.get(), damage)
@@ -104,11 +105,8 @@ final class Reconciliation {
     return lost;
   }
 
-  private void announce(Optional<PlacementRecord> stored, PlacementRecord before, RolloutDecision decision) {
-    if (stored.isEmpty() && placement.status().revision() > 0 && decision.mustStore()) {
-      context.warning("RecordLost", "The stored record was missing, and is rebuilt from status");
-    }
-    if (!before.picks().members().equals(decision.record().picks().members())) {
+  private void announce(PlacementRecord before, RolloutDecision decision) {
+if (!before.picks().members().equals(decision.record().picks().members())) {
       context.event("Scheduled", decision.schedule().condition().message());
     }
   }

@@ -68,7 +68,8 @@ public final class Decider {
     boolean mustStore =
         !next.equals(settled)
             || !next.members().keySet().equals(in.record().members().keySet())
-            || differsInSubstance(in.record(), accepted);
+            || differsInSubstance(in.record(), accepted)
+ ;
     // Nothing is pruned while the stored record, which is not replaced, may still name it.
     PlacementRecord pruned = next.prunedTo(in.spec().revisionHistoryLimit());
     mustStore |= !pruned.equals(next);

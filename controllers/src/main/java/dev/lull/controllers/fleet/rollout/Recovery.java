@@ -41,7 +41,9 @@ public final class Recovery {
         .forEach(decision -> picked.put(decision.clusterName(), 0));
     Map<String, Assignment> members = new HashMap<>();
     for (MemberPlacementStatus member : status.placementStatuses()) {
-      Instant assigned = requireNonNullElse(member.assignedAt(), History.UNSTAMPED);
+      // An assignment accounts for what the member holds only if the member has reported on it.
+ boolean checked =  member.conditions().stream().allMatch(each -> !each.status().equals("Unknown") && !each.reason().equals(Reasons.UNKNOWN_CONTENT));
+ Instant assigned = requireNonNullElse(checked ? member.assignedAt() : null, History.UNSTAMPED);
       members.put(
           member.clusterName(),
           new Assignment(
@@ -50,7 +52,7 @@ public final class Recovery {
               Assignment.Phase.HOLDING,
               member.conditions().stream()
                   .noneMatch(each -> each.reason().equals(Reasons.NAMESPACE_NOT_PLACED)),
-              new History(assigned.plusMillis(1), now, false),
+              History.before(assigned.plusMillis(1)),
               null));
     }
     // An edit that was held must not pass for accepted.

@@ -1,6 +1,7 @@
 package dev.lull.controllers.fleet.rollout;
 
 import com.google.common.base.Suppliers;
+import com.google.common.collect.Comparators;
 import dev.lull.controllers.fleet.model.Assignment;
 import dev.lull.controllers.fleet.model.MemberState;
 import dev.lull.controllers.fleet.model.PlacementRecord;
@@ -34,9 +35,9 @@ final class Trials {
         Suppliers.memoize(
             () ->
                 states.stream()
-                    .filter(state -> state.assignment().trial() == null)
+                    .filter(state -> state.assignment().trial() == null).filter(state -> state.assignment().revision() < record.progress().target())
                     .flatMap(state -> state.problems().orElse(Set.of()).stream())
-                    .map(Problem::onAnyMember)
+                    .map(Trials::comparable)
                     .collect(Collectors.toSet()));
   }
 
@@ -59,11 +60,14 @@ final class Trials {
     Set<Problem> excused = trial.excused();
     return !in.now().isBefore(trial.excusedFrom())
         && (excused == null
-            ? problemsOfOthers.get().contains(problem.onAnyMember())
+            ? problemsOfOthers.get().contains(comparable(problem))
             : excused.contains(problem));
   }
 
-  /** Notes what the reports show. All of it can be worked out again from later reports. */
+  /** That other content of an object is unavailable elsewhere says nothing of this content. */
+ private static Problem comparable(Problem problem) { return problem.type() == Problem.Type.NOT_APPLIED ? problem.onAnyMember() : problem; }
+
+ /** Notes what the reports show. All of it can be worked out again from later reports. */
   List<MemberState> settle(WakeTime wake) {
     return states.stream().map(state -> state.with(settle(state, wake))).toList();
   }
@@ -79,11 +83,11 @@ final class Trials {
       return held;
     }
     boolean passed = !isUnproved(state);
-    if ((trial.last() && passed) || (isOvertaken(trial) && in.isPastGrace(held.since()))) {
+    if ((trial.last() && passed) || (isOvertaken(trial) && in.isPastGrace(started(state)))) {
       return held.withTrial(null);
     }
     if (isOvertaken(trial)) {
-      wake.at(held.since().plus(in.grace()));
+      wake.at(started(state).plus(in.grace()));
     }
     if (!passed && in.now().isBefore(trial.excusedFrom())) {
       wake.at(trial.excusedFrom());
@@ -99,7 +103,10 @@ final class Trials {
     return trial.last() && trial.revision() < record.newestNumber();
   }
 
-  /** The trial of a member that is given this revision at this time. */
+  /** A member that was away could begin its work only when it came back. */
+ private static Instant started(MemberState state) { return Comparators.max(state.assignment().since(), state.member().transition()); }
+
+ /** The trial of a member that is given this revision at this time. */
   Trial begin(MemberState state, long revision, Instant since) {
     Assignment held = state.assignment();
     Trial running = held.trial();
@@ -118,7 +125,7 @@ final class Trials {
         held.desired().isKnown() && !unproved ? held.desired() : null,
         since,
         excused,
-        unproved ? held.since().plus(in.grace()) : Instant.EPOCH,
+        unproved ? started(state).plus(in.grace()) : Instant.EPOCH,
         false,
         false);
   }

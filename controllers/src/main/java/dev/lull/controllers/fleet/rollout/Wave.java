@@ -22,6 +22,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One step of a rollout: the only place where a member is given other content, or taken off it.
@@ -95,7 +96,10 @@ final class Wave {
       return record.with(next);
     }
     boolean unlimited = diffOnly || in.limits().isUnlimited();
-    remove(unlimited);
+    if (diffOnly) {
+ // Nothing may be written, so whatever they have stays.
+ next.keySet().retainAll(picks);
+ } else { remove(unlimited); }
     List<MemberState> holding = staying.stream().filter(it -> it.assignment().admitted()).toList();
     if (unlimited || budget.coversAll()) {
       outdated(holding, target).forEach(state -> assign(state, target.desiredFor(state.name())));
@@ -103,8 +107,9 @@ final class Wave {
       update(holding, target);
     }
     Progress progress = finish(holding, target);
-    Target.of(in, record, progress.stable())
-        .or(() -> readable.filter(any -> progress.stable() == 0))
+    // A rebuilt record has no stable revision yet.
+ boolean untried = next.values().stream().allMatch(held -> held.trial() == null);
+ Target.of(in, record, progress.stable()).or(() -> readable.filter(any -> untried))
         .ifPresent(stable -> add(stable, adding, diffOnly));
     if (blocker.isPresent()) {
       budget.wakeAtGraceEnds(wake);
@@ -135,7 +140,8 @@ final class Wave {
   }
 
   private void assign(MemberState state, Desired desired) {
-    next.put(state.name(), held(state.name()).next(desired, in.now(), state.problems().isPresent()));
+    boolean checked = state.problems().isPresent();
+ next.put(state.name(), held(state.name()).next(desired, in.now(), checked));
   }
 
   private void remove(boolean unlimited) {
@@ -190,10 +196,7 @@ final class Wave {
   }
 
   private boolean isTrying(MemberState state, Target target) {
-    Trial trial = state.assignment().trial();
-    return trial != null
-        && trial.revision() == target.number()
-        && target.isHeld(state.name(), state.assignment());
+    return isFor(state.assignment().trial(), target) && target.isHeld(state.name(), state.assignment());
   }
 
   /**
@@ -241,25 +244,30 @@ final class Wave {
     return budget.isZero() ? new Blocker.ZeroBudget() : new Blocker.Silent(budget.silent());
   }
 
-  /** Notes whether the target has now gone to every member that can be given it. */
+  /** Notes whether the target has gone to every member that answers, and has been proved on one. */
   private Progress finish(List<MemberState> holding, Target target) {
     List<MemberState> outdated = outdated(holding, target);
+    List<MemberState> tried =
+        holding.stream().filter(state -> isFor(held(state.name()).trial(), target)).toList();
     boolean proved =
-        holding.stream()
-            .anyMatch(
-                state ->
-                    target.isHeld(state.name(), state.assignment())
-                        && state.problems().isPresent()
-                        && !trials.isUnproved(state));
-    boolean finished =
-        outdated.isEmpty() || (proved && outdated.stream().allMatch(it -> budget.isLost(it.name())));
+        tried.isEmpty()
+            ? holding.stream().noneMatch(state -> held(state.name()).trial() != null && trials.isUnproved(state))
+            : tried.stream().anyMatch(state -> isTrying(state, target) && !trials.isUnproved(state));
+    boolean last =
+        outdated.isEmpty()
+            || (proved
+                && outdated.size() < holding.size()
+                && outdated.stream().allMatch(state -> budget.isLost(state.name())));
     next.replaceAll(
         (name, held) -> {
           Trial trial = held.trial();
-          boolean current = trial != null && (finished || trial.revision() == target.number());
-          return trial != null && current ? held.withTrial(trial.asLast(finished)) : held;
+          return trial != null && (last || isFor(trial, target)) ? held.withTrial(trial.asLast(last)) : held;
         });
-    return finished ? new Progress(target.number(), target.number(), 0) : record.progress();
+    return last && proved ? new Progress(target.number(), target.number(), 0) : record.progress();
+  }
+
+  private static boolean isFor(@Nullable Trial trial, Target target) {
+    return trial != null && trial.revision() == target.number();
   }
 
   /** Nothing runs on a new member yet, so it needs no wave; but it gets nothing that is on trial. */
@@ -271,12 +279,15 @@ final class Wave {
       Assignment held = next.get(name);
       if (held == null) {
         if (adding && room-- > 0) {
-          History history = History.from(in.now(), running);
+          History history = History.none(running);
           next.put(
               name,
               new Assignment(stable.desiredFor(name), in.now(), phase, admits(name), history, null));
         }
-      } else if (held.isLeaving() ? adding : isEmptyAndOutdated(name, stable)) {
+      } else if (held.isLeaving()) {
+ // Its objects may still be there, so only a wave may change them.
+ next.put(name, held.next(held.desired(), in.now(), false).with(Assignment.Phase.ARRIVING));
+ } else if (isEmptyAndOutdated(name, stable)) {
         next.put(name, held.next(stable.desiredFor(name), in.now(), false).with(phase));
       }
     }

@@ -78,7 +78,7 @@ public final class Explanations {
           Condition.of("Applied", false, "DeletedOnHub",
               "The %s was deleted on the hub; the members keep its objects. Restore them, stop selecting them, or remove them with: %s".formatted(subjects, command));
       case UNKNOWN_CONTENT ->
-          Condition.of("Applied", false, MemberEntries.UNKNOWN_CONTENT,
+          Condition.of("Applied", false, Reasons.UNKNOWN_CONTENT,
               "The hub does not know the content on %s, as after a restore, so nothing is changed. Bring the hub up to date, then roll it out with: %s".formatted(members(hold.subjects()), command));
     };
   }
@@ -149,7 +149,7 @@ public final class Explanations {
       return notApplied(Reasons.CANNOT_WATCH, unreadable.kind() + ": " + unreadable.message());
     }
     return obstacle instanceof MemberReport.UnknownContent
-        ? notApplied(MemberEntries.UNKNOWN_CONTENT, "It holds content that the hub does not know")
+        ? notApplied(Reasons.UNKNOWN_CONTENT, "It holds content that the hub does not know")
         : notApplied(StatusComposer.PENDING, "It keeps what it has until a wave reaches it");
   }
 }

@@ -22,7 +22,7 @@ final class MemberEntries {
 
   private static final int MOST_DETAIL_BYTES = 256 << 10;
 
-  static final String UNKNOWN_CONTENT = "UnknownContent";
+  
   private static final Condition APPLIED = Condition.of("Applied", true, "Applied", "");
   private static final Condition AVAILABLE = Condition.of("Available", true, "Available", "");
   private static final Condition NOT_APPLIED = Condition.of("Available", false, StatusComposer.NOT_APPLIED, "");

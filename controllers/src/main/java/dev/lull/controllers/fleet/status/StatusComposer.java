@@ -11,6 +11,7 @@ import dev.lull.controllers.fleet.model.Item;
 import dev.lull.controllers.fleet.model.MemberState;
 import dev.lull.controllers.fleet.model.Proposal;
 import dev.lull.controllers.fleet.model.Reasons;
+import dev.lull.controllers.fleet.model.Revision;
 import dev.lull.controllers.fleet.rollout.Intake;
 import dev.lull.controllers.fleet.rollout.RolloutDecision;
 import dev.lull.controllers.fleet.schedule.Schedule;
@@ -84,8 +85,8 @@ public final class StatusComposer {
    */
   public Optional<PlacementStatus> placing(
       RolloutDecision decision, Proposal hub, Optional<String> damage) {
-    long newest = decision.record().newestNumber();
-    Set<String> picks = decision.record().picks().members();
+    // A rebuilt record has no revision at first, and its next one continues from this number.
+ long newest = decision.record().newest().map(Revision::number).orElse(stored.revision()); Set<String> picks = decision.record().picks().members();
     int updated = picks.size() - decision.outdated().size();
     Optional<Condition> obstacle =
         Explanations.obstacles(placement, decision, hub, damage).stream().findFirst();

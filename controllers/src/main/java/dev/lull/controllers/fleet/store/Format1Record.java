@@ -54,7 +54,7 @@ record Format1Record(
     /** It knows no stamp, so an object that differs after all is changed only in a wave. */
     Assignment migrate(Desired desired) {
       Assignment.Phase phase = leaving ? Assignment.Phase.LEAVING : Assignment.Phase.HOLDING;
-      History history = leaving ? History.before(since) : History.from(since, false);
+      History history = leaving ? History.before(since) : History.none(false);
       return new Assignment(desired, since, phase, admitted, history, null);
     }
   }

@@ -16,7 +16,6 @@ import dev.lull.model.Kind;
 import dev.lull.model.RawObject;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -91,11 +90,10 @@ final class SyncPass {
   }
 
   Result run() {
-    boolean placing = work.goal() == Work.Goal.PLACE;
-    if (!placing && (!work.admitted() || work.onlyReportsDiff())) {
+    if (planner.hasNothingToDo()) {
       return finish();
     }
-    if (placing && !owner.confinedTo().isEmpty()) {
+    if (work.goal() == Work.Goal.PLACE && !owner.confinedTo().isEmpty()) {
       if (isAwaited(member.namespaces())) {
         return new Result.Syncing();
       }
@@ -135,12 +133,10 @@ final class SyncPass {
         report.unreadable(kind, view.marked(kind).trouble());
       }
     }
-    Optional<Instant> unknown = unknownStamp(readable);
-    if (unknown.isPresent()) {
-      return observe(readable, new MemberReport.UnknownContent(unknown.get()));
-    }
-    if (work.goal() == Work.Goal.PLACE && work.rendering().isEmpty()) {
-      return observe(readable, new MemberReport.NoContent());
+    Optional<MemberReport.Obstacle> obstacle =
+        planner.obstacle(labelled(readable).stream().filter(object -> !cache.isUnchanged(object)).map(RawObject::tree));
+    if (obstacle.isPresent()) {
+      return observe(readable, obstacle.get());
     }
     boolean raced = false;
     for (Item item : work.wanted().objects()) {
@@ -151,11 +147,7 @@ final class SyncPass {
       state.ifPresent(found -> note(item.id(), item.digest(), found));
       raced |= state.isEmpty();
     }
-    if (work.onlyReportsDiff()) {
-      report.lingers();
-    } else {
-      raced |= !pruner.run(labelled(readable), report);
-    }
+    raced |= !pruner.run(labelled(readable), report);
     if (pruner.awaitsOthers()) {
       wake.at(now.plus(pruner.offers().isEmpty() ? settings.intervals().burstGap() : settings.intervals().retry()));
     }
@@ -164,13 +156,6 @@ final class SyncPass {
 
   private List<RawObject> labelled(List<Kind> kinds) {
     return kinds.stream().flatMap(kind -> view.labelled(kind).stream()).toList();
-  }
-
-  private Optional<Instant> unknownStamp(List<Kind> kinds) {
-    return labelled(kinds).stream()
-        .filter(object -> !cache.isUnchanged(object))
-        .flatMap(object -> planner.unknownStamp(object.tree()).stream())
-        .max(Comparator.naturalOrder());
   }
 
   /** Nothing is written, but what is there still counts, so a rollout keeps to its budget. */

@@ -9,12 +9,15 @@ import dev.lull.controllers.fleet.kinds.Differences;
 import dev.lull.controllers.fleet.kinds.Exclusions;
 import dev.lull.controllers.fleet.model.Footprint;
 import dev.lull.controllers.fleet.model.Item;
+import dev.lull.controllers.fleet.model.MemberReport;
 import dev.lull.controllers.fleet.model.Work;
 import java.time.Instant;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
@@ -53,11 +56,29 @@ final class SyncPlanner {
    */
   DesiredObject desired(Item item, boolean autoscaled, Instant writeTime) { return new DesiredObject(owner, item, work, autoscaled, writeTime); }
 
+  /** Whether the work is to clear a member that it may not write to. */
+  boolean hasNothingToDo() {
+    return work.goal() != Work.Goal.PLACE && (!work.admitted() || work.onlyReportsDiff());
+  }
+
   /**
-   * The stamp of an object that the work would change or remove, although an assignment that the
-   * record does not know wrote it. While there is such an object, no step may be taken.
+   * Why no step may be taken at all.
+   *
+   * @param labelled the placement's objects, but for those that are known to be as wanted
    */
-  Optional<Instant> unknownStamp(ObjectNode live) {
+  Optional<MemberReport.Obstacle> obstacle(Stream<ObjectNode> labelled) {
+    Optional<Instant> unknown =
+        labelled.flatMap(live -> unknownStamp(live).stream()).max(Comparator.naturalOrder());
+    if (unknown.isPresent()) {
+      return Optional.of(new MemberReport.UnknownContent(unknown.get()));
+    }
+    return work.goal() == Work.Goal.PLACE && work.rendering().isEmpty()
+        ? Optional.of(new MemberReport.NoContent())
+        : Optional.empty();
+  }
+
+  /** The stamp of an object that the work would change, and that an unknown assignment wrote. */
+  private Optional<Instant> unknownStamp(ObjectNode live) {
     Optional<Item> wanted = work.wanted().find(ObjectId.of(live));
     return Marks.on(live)
         .filter(marks -> owner.owns(marks) && !Exclusions.terminating(live))
@@ -192,7 +213,7 @@ final class SyncPlanner {
     if (marks.isEmpty() || Exclusions.terminating(live)) {
       return Step.none(ObjectState.HEALTHY);
     }
-    if (work.goal() == Work.Goal.OBSERVE) {
+    if (work.goal() == Work.Goal.OBSERVE || work.onlyReportsDiff()) {
       return Step.WAIT;
     }
     if (work.goal() == Work.Goal.ABANDON || isNoLongerSent(id)) {

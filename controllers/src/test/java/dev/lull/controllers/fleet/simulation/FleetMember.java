@@ -1,0 +1,59 @@
+package dev.lull.controllers.fleet.simulation;
+
+import dev.lull.controllers.fleet.model.Item;
+import dev.lull.controllers.fleet.model.Member;
+import dev.lull.controllers.fleet.model.MemberReport;
+import dev.lull.controllers.fleet.model.Work;
+import dev.lull.controllers.fleet.schedule.Candidate;
+import dev.lull.controllers.fleet.sync.SimulatedMember;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** One member of the simulated fleet, and what the agent believes of it. */
+final class FleetMember {
+  final String name;
+  final SimulatedMember cluster = new SimulatedMember();
+  Map<String, String> labels = Map.of();
+
+  /** Whether requests get through. The agent may not know yet that they do not. */
+  boolean answers = true;
+
+  /** From when its MemberCluster is not Ready, which may be in the future. */
+  Optional<Instant> unreachableFrom = Optional.empty();
+
+  Instant readySince = Instant.EPOCH;
+ Optional<Work> work = Optional.empty();
+  Optional<MemberReport> report = Optional.empty();
+  Optional<Instant> untouchedSince = Optional.empty();
+
+  /** Whether something has happened that calls for a pass. */
+  boolean dirty;
+
+  private final Map<Item, String> images = new HashMap<>();
+
+ FleetMember(String name) {
+    this.name = name;
+  }
+
+  Optional<Instant> unreachableSince(Instant now) {
+    return unreachableFrom.filter(from -> !now.isBefore(from));
+  }
+
+  Member asMember(Instant now) {
+    Optional<Instant> since = unreachableSince(now);
+    return new Member(new Candidate(name, since.isEmpty(), labels, Map.of(), List.of()), since.orElse(readySince));
+  }
+
+  /** The image that it has been told to run; empty if it is to write none. */
+  String assignedImage() {
+    return work.filter(it -> !it.onlyReportsDiff()).stream()
+        .flatMap(it -> it.wanted().objects().stream())
+        .filter(item -> item.id().kind().equals("Deployment"))
+        .map(item -> images.computeIfAbsent(item, any -> SimulatedMember.imageOf(item.tree())))
+        .findAny()
+        .orElse("");
+  }
+}

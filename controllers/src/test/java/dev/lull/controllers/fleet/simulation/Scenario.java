@@ -1,0 +1,62 @@
+package dev.lull.controllers.fleet.simulation;
+
+import com.google.common.base.Joiner;
+import com.google.common.base.Throwables;
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Lists;
+import com.google.common.hash.Hashing;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Random;
+import java.util.stream.IntStream;
+
+/** A history of events on a fleet of some size, made from a seed. */
+record Scenario(long seed, int size, List<Event> events) {
+  private static final int LENGTH = 40;
+
+  static Scenario of(long seed) {
+    // Neighbouring seeds give Random alike first values.
+    Random random = new Random(Hashing.murmur3_128().hashLong(seed).asLong());
+    int size = 2 + random.nextInt(5);
+    List<Event> events = Lists.newArrayList(Event.run(10));
+    IntStream.range(0, LENGTH).forEach(serial -> events.add(Event.random(random, size, serial)));
+    return new Scenario(seed, size, events);
+  }
+
+  /** Plays it, ends the faults, and returns the first rule that was broken. */
+  Optional<String> breach(Sabotage sabotage) {
+    World world = new World(size, sabotage);
+    try {
+      world.reconcile();
+      for (Event event : Iterables.concat(events, Event.healing(size))) {
+        event.effect().accept(world);
+        world.reconcile();
+      }
+      world.rules.checkConverged();
+      return Optional.empty();
+    } catch (AssertionError | RuntimeException e) {
+      return Optional.of(e instanceof AssertionError ? e.getMessage() : Throwables.getStackTraceAsString(e));
+    }
+  }
+
+  /** The same failure, without every event that it does not need. */
+  Scenario shrunk(Sabotage sabotage) {
+    for (int index = events.size() - 1; index >= 0; index--) {
+      List<Event> fewer = new ArrayList<>(events);
+      fewer.remove(index);
+      Scenario smaller = new Scenario(seed, size, fewer);
+      if (smaller.breach(sabotage).isPresent()) {
+        return smaller.shrunk(sabotage);
+      }
+    }
+    return this;
+  }
+
+  /** The seed, the shrunk history and the rule that it breaks. */
+  String explain(Sabotage sabotage) {
+    Scenario small = shrunk(sabotage);
+    return "Seed %s, %s members: %s\n  %s"
+        .formatted(seed, size, small.breach(sabotage).orElseThrow(), Joiner.on("\n  ").join(small.events));
+  }
+}

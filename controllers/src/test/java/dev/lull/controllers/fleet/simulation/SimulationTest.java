@@ -1,0 +1,49 @@
+package dev.lull.controllers.fleet.simulation;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.Optional;
+import java.util.stream.LongStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/**
+ * The fleet's rules hold in random histories. {@code -Dlull.histories} sets how many are played,
+ * and {@code -Dlull.firstSeed} where they begin.
+ */
+class SimulationTest {
+  private static final long HISTORIES = Long.getLong("lull.histories", 2_000);
+  private static final long FIRST_SEED = Long.getLong("lull.firstSeed", 0);
+
+  private static Optional<Scenario> firstFailure(LongStream seeds, Sabotage sabotage) {
+    return seeds.mapToObj(Scenario::of).filter(it -> it.breach(sabotage).isPresent()).findFirst();
+  }
+
+  @Test
+  void noHistoryBreaksARule() {
+    LongStream seeds = LongStream.range(FIRST_SEED, FIRST_SEED + HISTORIES).parallel();
+
+    assertThat(firstFailure(seeds, Sabotage.NONE).map(it -> it.explain(Sabotage.NONE))).isEmpty();
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        "NO_BUDGET     | One wave of at most|members were out",
+        "LIVE_LABELS   | outside any wave|One wave of at most",
+        "NO_PROOF      | before an earlier wave had proved it|members were out",
+        "NO_WAVE_ORDER | before an earlier wave had proved it|members were out",
+        "NO_SETTLING   | amid edits|amid edits",
+        "NO_HOLDS      | which is wanted|which is wanted",
+        "NO_HISTORY    | was changed unconfirmed|One wave of at most",
+        "LATE_STATUS   | Ready, though|Ready, though"
+      })
+  void withoutARuleSomeHistoryFails(Sabotage sabotage, String breach, String or) {
+    Scenario failure = firstFailure(LongStream.range(0, 500), sabotage).orElseThrow();
+
+    assertThat(failure.explain(sabotage)).startsWith("Seed " + failure.seed()).containsAnyOf(breach, or);
+    assertThat(failure.shrunk(sabotage).events()).hasSizeLessThan(10);
+  }
+}

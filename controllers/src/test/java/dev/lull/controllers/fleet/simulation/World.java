@@ -1,0 +1,314 @@
+package dev.lull.controllers.fleet.simulation;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.google.common.collect.Comparators;
+import com.google.common.collect.Maps;
+import dev.lull.controllers.fleet.api.ApplyStrategy;
+import dev.lull.controllers.fleet.api.ClusterResourcePlacement;
+import dev.lull.controllers.fleet.api.Placement;
+import dev.lull.controllers.fleet.api.PlacementSpec;
+import dev.lull.controllers.fleet.api.PlacementStatus;
+import dev.lull.controllers.fleet.config.FleetSettings;
+import dev.lull.controllers.fleet.model.Content;
+import dev.lull.controllers.fleet.model.History;
+import dev.lull.controllers.fleet.model.Member;
+import dev.lull.controllers.fleet.model.MemberReport;
+import dev.lull.controllers.fleet.model.MemberState;
+import dev.lull.controllers.fleet.model.PlacementRecord;
+import dev.lull.controllers.fleet.model.Proposal;
+import dev.lull.controllers.fleet.model.Rendering;
+import dev.lull.controllers.fleet.model.Reports;
+import dev.lull.controllers.fleet.model.WakeTime;
+import dev.lull.controllers.fleet.model.Work;
+import dev.lull.controllers.fleet.rollout.Decider;
+import dev.lull.controllers.fleet.rollout.Inputs;
+import dev.lull.controllers.fleet.rollout.Recovery;
+import dev.lull.controllers.fleet.rollout.RolloutDecision;
+import dev.lull.controllers.fleet.source.Debouncer;
+import dev.lull.controllers.fleet.status.StatusComposer;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/**
+ * A hub, an agent and members in memory, on a fake clock. The agent is the real decider, planner,
+ * debouncer and status composer, wired as the controllers wire them.
+ */
+final class World implements Reports {
+  private static final Duration NOTICE = Duration.ofSeconds(20);
+
+  final List<FleetMember> members = new ArrayList<>();
+  final Rules rules = new Rules(this);
+  private final Sabotage sabotage;
+
+  Instant now = Instant.parse("2030-01-01T00:00:00Z");
+  HubState hub = HubState.FIRST;
+  Proposal proposal = hub.proposal();
+  private ClusterResourcePlacement placement = hub.placement();
+  PlacementStatus status = placement.status();
+  RolloutDecision decision;
+
+  private Optional<PlacementRecord> stored = Optional.empty();
+  private final Map<String, Content> chunks = new HashMap<>();
+  private Optional<Runnable> backup = Optional.empty();
+
+  private Optional<PlacementRecord> kept;
+  private Decider decider;
+  private Debouncer debouncer;
+  private Proposal lastSettled;
+  private WakeTime wake;
+
+  World(int size, Sabotage sabotage) {
+    this.sabotage = sabotage;
+    IntStream.range(0, size).forEach(number -> members.add(new FleetMember("m" + number)));
+    restart();
+  }
+
+  PlacementSpec spec() {
+    return placement.spec();
+  }
+
+  /** The agent forgets all that is not stored. */
+  void restart() {
+    kept = stored;
+    decider = new Decider(FleetSettings.Limits.DEFAULT);
+    debouncer = new Debouncer(FleetSettings.Intervals.DEFAULT);
+    lastSettled = proposal;
+    wake = new WakeTime();
+    for (FleetMember member : members) {
+      member.work = Optional.empty();
+      member.report = Optional.empty();
+      member.untouchedSince = Optional.empty();
+    }
+    rules.restarted();
+  }
+
+  void edit(UnaryOperator<HubState> change) {
+    Content content = proposal.content(); String kind = hub.configKind();
+    ApplyStrategy strategy = spec().strategy().applyStrategy();
+    set(change.apply(hub));
+    if (!proposal.content().equals(content)
+        || !hub.configKind().equals(kind)
+        || !strategy.equals(spec().strategy().applyStrategy())) {
+      debouncer.edit(now);
+      rules.edited();
+    }
+  }
+
+  private void set(HubState next) {
+    placement = next.placementFields().equals(hub.placementFields()) ? placement : next.placement();
+ proposal = next.proposalFields().equals(hub.proposalFields()) ? proposal : next.proposal();
+ hub = next;
+  }
+
+  /** Annotates the placement with the token of its first hold, if it has one. */
+  void confirm() {
+    if (decision != null && !decision.holds().isEmpty()) {
+      rules.confirmed(decision.holds().get(0));
+      set(hub.withConfirmation(decision.holds().get(0).token()));
+    }
+  }
+
+  /**
+   * Cuts a member off.
+   *
+   * @param noticed whether its MemberCluster says so at once
+   */
+  void cutOff(FleetMember member, boolean noticed) {
+    if (member.answers) {
+      member.answers = false;
+      member.unreachableFrom = Optional.of(noticed ? now : now.plus(NOTICE));
+    }
+  }
+
+  void reconnect(FleetMember member) {
+    if (member.unreachableSince(now).isPresent()) { member.readySince = now;
+      member.report = Optional.empty();
+    }
+    member.answers = true;
+    member.unreachableFrom = Optional.empty();
+    member.dirty = true;
+  }
+
+  void loseRecord(boolean withStatus) {
+    stored = Optional.empty();
+    chunks.clear();
+    status = withStatus ? hub.placement().status() : status;
+    rules.recordLost(withStatus);
+    restart();
+  }
+
+  void backUp() {
+    HubState savedHub = hub;
+    Optional<PlacementRecord> savedRecord = stored;
+    Map<String, Content> savedChunks = Map.copyOf(chunks);
+    PlacementStatus savedStatus = status;
+    Instant time = now;
+    backup =
+        Optional.of(
+            () -> {
+              set(savedHub);
+              stored = savedRecord;
+              chunks.putAll(savedChunks);
+              status = savedStatus;
+              rules.restored(time, savedRecord.orElse(PlacementRecord.EMPTY));
+              restart();
+            });
+  }
+
+  void restore() {
+    backup.ifPresent(Runnable::run);
+  }
+
+  /** Lets everything that would happen in this time happen. */
+  void run(Duration time) {
+    Instant end = now.plus(time);
+    for (int steps = 0; ; steps++) {
+      assertThat(steps).as("steps before the agent comes to rest").isLessThan(2_000);
+      Optional<FleetMember> due = members.stream().filter(it -> it.dirty && it.answers).findFirst();
+      if (due.isPresent()) {
+        sync(due.get());
+        continue;
+      }
+      Instant next =
+          members.stream()
+              .flatMap(it -> Stream.of(it.cluster.startsAt(), it.unreachableFrom.filter(now::isBefore)))
+              .flatMap(Optional::stream)
+              .reduce(wake.time().orElse(Instant.MAX), Comparators::min);
+      if (next.isAfter(end)) {
+        now = end;
+        return;
+      }
+      now = Comparators.max(now, next);
+      members.forEach(member -> member.dirty |= member.cluster.runUntil(now));
+      reconcile();
+    }
+  }
+
+  /** One pass on one member, and the reconcile that its report causes. */
+  void sync(FleetMember member) {
+    member.dirty = !member.answers;
+    if (member.answers && member.work.isPresent()) {
+      Work work = member.work.get();
+      String image = member.cluster.image(); MemberReport report = member.cluster.sync(distort(work, member), now, rules.observer(member)); member.report = Optional.of(distort(report, work)); rules.synced(member, image);
+      reconcile();
+    }
+  }
+
+  void reconcile() {
+    // Nothing takes no time, and an assignment's stamp is a millisecond.
+    now = now.plusMillis(1);
+    wake = new WakeTime();
+    Optional<Instant> unsettled = debouncer.unsettledUntil(now, spec().strategy().rollingUpdate().isUnlimited());
+    unsettled.ifPresent(wake::at);
+    lastSettled = unsettled.isEmpty() ? proposal : lastSettled;
+    Proposal seen =
+        sabotage == Sabotage.LATE_STATUS && lastSettled.problems().isEmpty()
+            ? lastSettled
+            : proposal.asSettled(unsettled.isEmpty() || sabotage == Sabotage.NO_SETTLING);
+    Placement current = new ClusterResourcePlacement(placement.metadata(), distort(spec()), status);
+    PlacementRecord before = kept.orElseGet(() -> Recovery.fromStatus(current, now));
+    Map<String, Member> fleet = new HashMap<>();
+    members.forEach(member -> fleet.put(member.name, member.asMember(now)));
+    decision =
+        decider.decide(
+            new Inputs(
+                current, distort(before), Optional.of(seen),
+                revision -> Optional.ofNullable(chunks.get(revision.digest())), fleet, this, now));
+    decision.wakeAt().ifPresent(wake::at);
+    if (decision.mustStore() || (stored.isEmpty() && !decision.record().members().isEmpty())) {
+      chunks.put(seen.content().digest(), seen.content());
+      stored = Optional.of(decision.record());
+    }
+    kept = stored.map(any -> decision.record());
+    if (decision.record().newestNumber() != before.newestNumber() && before.newest().isPresent()) {
+      rules.revised();
+    }
+    publish(stored.isPresent() ? decision.members() : List.of());
+    status = new StatusComposer(current, decision.members(), now).placing(decision, seen, Optional.empty()).orElse(status);
+    rules.checkStatus();
+    if (sabotage == Sabotage.NO_HOLDS && !decision.holds().isEmpty()) {
+      set(hub.withConfirmation(decision.holds().get(0).token()));
+      wake.at(now.plusSeconds(1));
+    }
+  }
+
+  private void publish(List<MemberState> states) {
+    List<FleetMember> reassigned = new ArrayList<>();
+    for (FleetMember member : members) {
+      Optional<Work> next = states.stream().filter(it -> it.name().equals(member.name)).map(MemberState::work).findAny();
+      if (next.isPresent() && member.work.filter(it -> next.get().since().isAfter(it.since())).isPresent()) {
+        member.untouchedSince = next.map(Work::since);
+      }
+      member.dirty |= !next.equals(member.work);
+      member.work = next;
+      if (rules.isNewAssignment(member)) {
+        reassigned.add(member);
+      }
+    }
+    rules.assigned(reassigned);
+  }
+
+  FleetMember member(String name) {
+    return members.get(Integer.parseInt(name.substring(1)));
+  }
+
+  @Override
+  public Optional<MemberReport> on(String name, Work work) {
+    FleetMember member = member(name);
+    return member.report.filter(it -> it.work().equals(work) && member.unreachableSince(now).isEmpty());
+  }
+
+  @Override
+  public boolean isUntouched(String name, Instant since) {
+    return member(name).untouchedSince.equals(Optional.of(since));
+  }
+
+  @Override
+  public boolean hasPlaced(String name, String namespace) {
+    throw new UnsupportedOperationException("The simulated placement is cluster-scoped");
+  }
+
+  private PlacementSpec distort(PlacementSpec spec) {
+    return sabotage == Sabotage.NO_BUDGET
+        ? hub.withSpec("/strategy/rollingUpdate/maxUnavailable", 99).placement().spec()
+        : spec;
+  }
+
+  private PlacementRecord distort(PlacementRecord record) {
+    return sabotage == Sabotage.NO_WAVE_ORDER ? record.with(Maps.transformValues(record.members(), held -> held.withTrial(null))) : record; }
+
+ private Work distort(Work work, FleetMember member) {
+    Optional<Rendering> rendering =
+        sabotage == Sabotage.LIVE_LABELS
+            ? work.rendering().map(any -> liveRendering(member).orElse(any))
+            : work.rendering();
+    History history = sabotage == Sabotage.NO_HISTORY ? History.ALL : work.history();
+    return new Work(
+        work.goal(), rendering, work.applyStrategy(), work.since(), history, work.kinds(), work.released(),
+        work.cascade(), work.unavailablePeriod(), work.suspended(), work.admitted());
+  }
+
+  private Optional<Rendering> liveRendering(FleetMember member) {
+    PlacementRecord record = decision.record();
+    return record
+        .revision(record.members().get(member.name).revision())
+        .map(revision -> chunks.get(revision.digest()))
+        .map(content -> content.renderFor(member.name, member.labels));
+  }
+
+  private MemberReport distort(MemberReport report, Work work) {
+    return new MemberReport(
+        work, report.obstacle(), sabotage == Sabotage.NO_PROOF ? Set.of() : report.problems(), report.notApplied(),
+        report.notAvailable(), report.complete(), report.failed(), report.drifted(), report.diffed(), report.swept());
+  }
+}

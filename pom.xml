@@ -477,10 +477,12 @@
                 dev.lull.internal, dev.lull.internal.*,
                 dev.lull.agent, dev.lull.agent.*,
                 dev.lull.controllers.crd,
-                dev.lull.controllers.fleet.content, dev.lull.controllers.fleet.kinds, dev.lull.controllers.fleet.delivery,
-                dev.lull.controllers.fleet.hub, dev.lull.controllers.fleet.member,
-                dev.lull.controllers.fleet.placement, dev.lull.controllers.fleet.schedule,
-                dev.lull.controllers.fleet.store, dev.lull.controllers.fleet.watch
+                dev.lull.controllers.fleet.kinds, dev.lull.controllers.fleet.member,
+                dev.lull.controllers.fleet.model, dev.lull.controllers.fleet.override,
+                dev.lull.controllers.fleet.placement, dev.lull.controllers.fleet.rollout,
+                dev.lull.controllers.fleet.schedule, dev.lull.controllers.fleet.source,
+                dev.lull.controllers.fleet.status, dev.lull.controllers.fleet.store,
+                dev.lull.controllers.fleet.sync, dev.lull.controllers.fleet.watch
               </excludePackageNames>
             </configuration>
             <executions>

@@ -58,6 +58,7 @@ public final class Fleet {
    */
   public static int clearMember(Cluster hub, FleetSettings settings, Cluster member, boolean delete)
       throws InterruptedException {
-    return MemberCleaner.clear(hub.refreshApis(), member, HubId.read(hub, settings), settings, delete);
+    return MemberCleaner.clear(
+        hub.refreshApis(), member, HubId.read(hub, settings), settings, delete);
   }
 }

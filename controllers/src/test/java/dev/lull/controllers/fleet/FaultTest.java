@@ -108,7 +108,12 @@ class FaultTest extends FleetScenario {
   @Test
   void aMemberThatHangsHoldsUpNoOther() {
     Rule hang = intercept(east).on(Match.write("configmaps")).inject(Fault.hang());
-    placement("ClusterResourcePlacement", namespace, selector("Namespace", "name: $NS, selectionScope: NamespaceOnly"), "").awaitReady();
+    placement(
+            "ClusterResourcePlacement",
+            namespace,
+            selector("Namespace", "name: $NS, selectionScope: NamespaceOnly"),
+            "")
+        .awaitReady();
 
     // More placements than a controller or a member has workers.
     List<String> names = IntStream.range(0, 6).mapToObj(number -> "config-" + number).toList();

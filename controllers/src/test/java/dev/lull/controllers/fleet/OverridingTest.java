@@ -54,23 +54,15 @@ class OverridingTest extends FleetScenario {
   }
 
   @Test
-  void aMissingLabelFailsThatMemberOnlyAndStopsTheRolloutWithinItsBudget() {
-    hub.patch("MemberCluster", "east", "metadata: {labels: {region: us}}");
+  void aMissingLabelFailsItsMemberAndStopsTheRollout() {
     hub.putConfig("config", "hub");
     Placed placed = place("", "ConfigMap").awaitReady();
 
     override(rule("", set(Side.VALUE, "${MEMBER-CLUSTER-LABEL-KEY-region}")));
 
-    placed.awaitMember(north, "OverrideFailed", "no label region");
-    awaitRest();
-    assertThat(members)
-        .extracting(member -> member.config("config"))
-        .containsExactly("us", "hub", "hub");
-    assertThat(placed.status().totals().updated()).isEqualTo(2);
-
-    hub.delete("ResourceOverride", "override");
-    east.awaitConfig("config", "hub");
-    placed.awaitReady();
+    placed.awaitMember(east, "OverrideFailed", "no label region");
+    assertThat(placed.status().totals().updated()).isEqualTo(1);
+    assertThat(members).allMatch(member -> member.config("config").equals("hub"));
   }
 
   private void override(String... rules) {

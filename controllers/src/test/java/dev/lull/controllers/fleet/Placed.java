@@ -95,6 +95,15 @@ record Placed(Side hub, String kind, String name) {
                 .containsExactlyInAnyOrder(members));
   }
 
+  /** Does what the command at the end of this condition's message would. */
+  void confirm(String type) {
+    String message = condition(status().conditions(), type).message();
+    String token = message.substring(message.lastIndexOf('=') + 1);
+    assertThat(message).endsWith("crp %s fleet.lull.dev/confirm=%s".formatted(name, token));
+    hub.patch(
+        kind, name, "metadata: {annotations: {fleet.lull.dev/confirm: '%s'}}".formatted(token));
+  }
+
   /** Merges fields into its spec. */
   void edit(String spec) {
     hub.patch(kind, name, "spec: {" + spec + "}");

@@ -21,10 +21,9 @@ import org.junit.jupiter.api.Test;
  * Revisions reach the members within the budget, at a cost to the hub that ignores their number.
  */
 class RollingUpdateTest extends FleetScenario {
-  private static final String IMAGE = "/spec/template/spec/containers/0/image";
 
   private List<String> images() {
-    return members.stream().map(member -> member.text("Deployment", "web", IMAGE)).toList();
+    return members.stream().map(member -> member.text("Deployment", "web", Side.IMAGE)).toList();
   }
 
   private void awaitImages(String... expected) {
@@ -60,7 +59,7 @@ class RollingUpdateTest extends FleetScenario {
     east.makeAvailable("Deployment", "web");
     eventually(() -> assertThat(images()).containsOnlyOnce("good"));
     for (Side member : List.of(north, west)) {
-      member.awaitText("Deployment", "web", IMAGE, "fixed");
+      member.awaitText("Deployment", "web", Side.IMAGE, "fixed");
       member.makeAvailable("Deployment", "web");
     }
     placed.awaitReady();
@@ -68,30 +67,34 @@ class RollingUpdateTest extends FleetScenario {
   }
 
   @Test
-  void aMoveToAnUnreachableMemberKeepsTheFloor() {
-    Relay relay = intercept(north);
-    hub.apply("Deployment", "web", workload("good", 1));
-    Placed placed = place(ON_EAST, "Deployment");
-    east.makeAvailable("Deployment", "web");
+  void aRelabelGoesToOneWaveAndPastAMemberThatStaysUnreachable() {
+    Relay relay = intercept(east);
+    members.forEach(
+        member -> hub.patch("MemberCluster", member.name(), "metadata: {labels: {image: good}}"));
+    hub.apply("Deployment", "web", workload("hub", 1));
+    hub.apply(
+        "ResourceOverride",
+        "image",
+        "spec: {resourceSelectors: [%s], policy: {overrideRules: [%s]}}"
+            .formatted(
+                selector("Deployment", "name: web"),
+                OverridingTest.rule(
+                    "", OverridingTest.set(Side.IMAGE, "${MEMBER-CLUSTER-LABEL-KEY-image}"))));
+    testbed.awaitSeen("MemberCluster", "ResourceOverride");
+    Placed placed = place("strategy: {rollingUpdate: {unreachableGraceSeconds: 2}}", "Deployment");
+    members.forEach(member -> member.makeAvailable("Deployment", "web"));
     placed.awaitReady();
     relay.refuse();
-    testbed.awaitMember("north", "Unreachable", "");
+    testbed.awaitMember("east", "Unreachable", "");
 
-    placed.edit("policy: {clusterNames: [west, north]}");
-    awaitImages("good", "good", "");
-    placed.awaitMember(west, "Applied", "");
-    testbed.agent().awaitIdle();
-    assertThat(images()).containsExactly("good", "good", "");
+    members.forEach(
+        member -> hub.patch("MemberCluster", member.name(), "metadata: {labels: {image: bad}}"));
 
-    west.makeAvailable("Deployment", "web");
-    awaitImages("", "good", "");
-
-    hub.apply("Deployment", "web", workload("next", 1));
-    placed.await(status -> assertThat(status.revision()).isEqualTo(2));
-    placed.awaitCondition("Applied", "RollingOut", "counts member north as unavailable");
-    assertThat(images()).containsExactly("", "good", "");
-    testbed.leave("north");
-    awaitImages("", "next", "");
+    eventually(() -> assertThat(images()).contains("bad"));
+    relay.heal();
+    placed.awaitMember(east, "Applied", "");
+    awaitRest();
+    assertThat(images()).startsWith("good").containsOnlyOnce("bad");
   }
 
   @Test

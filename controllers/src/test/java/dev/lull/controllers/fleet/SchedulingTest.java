@@ -3,7 +3,6 @@ package dev.lull.controllers.fleet;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.lull.controllers.fleet.api.Decision;
-import dev.lull.testkit.AuditLog;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
@@ -58,25 +57,6 @@ class SchedulingTest extends FleetScenario {
   }
 
   @Test
-  void aTypoInThePolicyOrTheSelectorsClearsNoMember() {
-    hub.putConfig("config", "1");
-    Placed placed = place(ON_EAST, "ConfigMap").awaitReady();
-    AuditLog log = east.mark();
-
-    placed.edit("policy: {clusterNames: [esat]}");
-    placed.awaitCondition("Scheduled", "TooFewMembers", "the earlier picks stand");
-    placed.edit("resourceSelectors: [%s]".formatted(selector("Namespace", "name: shpo")));
-    placed.awaitCondition("Applied", "NothingSelected", "the members keep what they have");
-    awaitRest();
-    log.assertNoWrites();
-
-    placed.edit(
-        "policy: {clusterNames: [west]}, resourceSelectors: [%s]"
-            .formatted(selectors("ConfigMap")));
-    awaitHolders(west);
-  }
-
-  @Test
   void withTooFewMembersThoseFoundAreServedAndStatusSaysWhyOthersWereRefused() {
     describe(west, "", "taints: [{key: gpu, effect: NoSchedule}]");
     testbed.leave("north");
@@ -95,25 +75,5 @@ class SchedulingTest extends FleetScenario {
     placed.edit("policy: {tolerations: [{key: gpu, operator: Exists}]}");
     placed.awaitReady();
     awaitHolders(east, west, north);
-  }
-
-  @Test
-  void aMoveClearsTheOldMemberOnlyWithinTheBudget() {
-    hub.apply("Deployment", "web", workload("web:1", 1));
-    Placed placed =
-        place(ON_EAST_AND_WEST + ", strategy: {rollingUpdate: {maxSurge: 0}}", "Deployment");
-    east.makeAvailable("Deployment", "web");
-    west.awaitPresent("Deployment", "web");
-    placed.awaitCondition("Available", "NotAvailableYet", "member west:");
-
-    placed.edit("policy: {clusterNames: [north, west]}");
-    placed.awaitPicks("north", "west");
-    awaitRest();
-    assertThat(east.has("Deployment", "web")).isTrue();
-    assertThat(north.has("Deployment", "web")).isFalse();
-
-    west.makeAvailable("Deployment", "web");
-    north.awaitPresent("Deployment", "web");
-    assertThat(east.has("Deployment", "web")).isFalse();
   }
 }

@@ -20,6 +20,7 @@ import tools.jackson.databind.node.ObjectNode;
 record Side(String name, TestCluster cluster, String namespace) {
   static final String OWNER = "/metadata/annotations/fleet.lull.dev~1owner";
   static final String ORIGIN = "/metadata/annotations/fleet.lull.dev~1origin";
+  static final String IMAGE = "/spec/template/spec/containers/0/image";
   static final String VALUE = "/data/value";
 
   private static final Map<String, List<String>> KINDS =
@@ -87,7 +88,7 @@ record Side(String name, TestCluster cluster, String namespace) {
   }
 
   void patch(String kind, String object, String patch) {
-    admin().patch(path(kind, object), patch);
+    admin().patch(path(kind, object), patch.replace("$NS", namespace));
   }
 
   void delete(String kind, String object) {

@@ -101,6 +101,50 @@ class StoredStateTest extends FleetScenario {
     target.awaitReleased("ConfigMap", "adopted");
   }
 
+  @Test
+  void aRolloutThatFormatOneHeldIsStillHeldOnTheSameMembersAndAFixGoesOut() throws IOException {
+    String name = "format-1-held";
+    Side source = hub.in(name);
+    Side first = east.in(name);
+    Side second = north.in(name);
+    stop();
+    members.forEach(
+        member ->
+            hub.patch(
+                "MemberCluster",
+                member.name(),
+                "metadata: {labels: {region: %sern}}".formatted(member)));
+    source.apply(fixture("held/hub"));
+    system.apply(fixture("held/state"));
+    first.apply(fixture("held/east"));
+    second.apply(fixture("held/north"));
+    second.makeAvailable("Deployment", "web");
+    List<AuditLog> logs =
+        List.of(
+            east.mark(),
+            west.mark(),
+            north.mark(),
+            hub.mark().where(request -> request.resource().equals("secrets")));
+
+    restart(settings -> settings.hubId = "format-1");
+
+    Placed placed = new Placed(source, "ClusterResourcePlacement", name);
+    placed.awaitCondition("Applied", "RollingOut", "it waits for member east: Deployment");
+    placed.awaitPicks("east", "north");
+    awaitRest();
+    logs.forEach(AuditLog::assertNoWrites);
+
+    source.apply("Deployment", "web", workload("fixed", 1));
+    for (Side member : List.of(first, second)) {
+      member.awaitText("Deployment", "web", Side.IMAGE, "fixed");
+      member.makeAvailable("Deployment", "web");
+    }
+    placed.awaitReady();
+    assertThat(second.config("config")).isEqualTo("northern");
+    assertThat(second.has("ConfigMap", "dropped")).isFalse();
+    placed.deleteAndWait();
+  }
+
   private static String fixture(String name) throws IOException {
     return Resources.toString(
         Resources.getResource(StoredStateTest.class, "format-1/" + name + ".yaml"), UTF_8);

@@ -29,9 +29,11 @@ public record ApplyStrategy(
   }
 
   /** Whether nothing is written. */
- public boolean onlyReportsDiff() { return type == Type.ReportDiff; }
+  public boolean onlyReportsDiff() {
+    return type == Type.ReportDiff;
+  }
 
- /** The JSON pointers that are left to the member, for objects of this kind. */
+  /** The JSON pointers that are left to the member, for objects of this kind. */
   public List<String> ignoredPaths(Kind kind) {
     return ignoreFields.stream()
         .filter(each -> each.group().equals(kind.group()) && each.kind().equals(kind.name()))

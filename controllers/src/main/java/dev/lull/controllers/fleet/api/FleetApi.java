@@ -9,7 +9,7 @@ public final class FleetApi {
   public static final String MEMBER_NAME_LABEL = "kubernetes-fleet.io/member-name";
 
   /** The annotation on a placement that lets a held change go ahead. Status gives its value. */
- public static final String CONFIRM = GROUP + "/confirm";
+  public static final String CONFIRM = GROUP + "/confirm";
 
- private FleetApi() {}
+  private FleetApi() {}
 }

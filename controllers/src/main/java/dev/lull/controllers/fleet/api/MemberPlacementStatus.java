@@ -19,7 +19,9 @@ import org.jspecify.annotations.Nullable;
 @JsonInclude(JsonInclude.Include.NON_EMPTY)
 public record MemberPlacementStatus(
     String clusterName,
-    long revision, @Nullable Instant assignedAt, List<Condition> conditions,
+    long revision,
+    @Nullable Instant assignedAt,
+    List<Condition> conditions,
     List<Failed> failedPlacements,
     @JsonInclude(JsonInclude.Include.NON_DEFAULT) int failedTotal,
     List<Differing> driftedPlacements,
@@ -36,7 +38,10 @@ public record MemberPlacementStatus(
   /** A copy with these conditions. */
   public MemberPlacementStatus with(List<Condition> others) {
     return new MemberPlacementStatus(
-        clusterName, revision, assignedAt, others,
+        clusterName,
+        revision,
+        assignedAt,
+        others,
         failedPlacements,
         failedTotal,
         driftedPlacements,

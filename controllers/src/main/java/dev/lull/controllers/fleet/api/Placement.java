@@ -15,10 +15,14 @@ public sealed interface Placement permits ClusterResourcePlacement, ResourcePlac
   PlacementStatus status();
 
   /** Its namespace and name. */
-  default Key key() { return Key.of(metadata().namespace(), metadata().name()); }
+  default Key key() {
+    return Key.of(metadata().namespace(), metadata().name());
+  }
 
   /** The value of its annotation {@link FleetApi#CONFIRM}; empty if it has none. */
-  default String confirmation() { return metadata().annotations().getOrDefault(FleetApi.CONFIRM, "").strip(); }
+  default String confirmation() {
+    return metadata().annotations().getOrDefault(FleetApi.CONFIRM, "").strip();
+  }
 
   /** The kind as a manifest spells it. */
   default String kind() {

@@ -18,7 +18,8 @@ public record PlacementStatus(
     long revision,
     Totals totals,
     List<ObjectId> selectedResources,
-    List<Skipped> skippedResources, List<SelectorProblem> selectorProblems,
+    List<Skipped> skippedResources,
+    List<SelectorProblem> selectorProblems,
     List<Decision> decisions,
     List<MemberPlacementStatus> placementStatuses) {
   public PlacementStatus {
@@ -26,7 +27,7 @@ public record PlacementStatus(
     totals = Defaults.record(totals, Totals.class);
     selectedResources = Defaults.list(selectedResources);
     skippedResources = Defaults.list(skippedResources);
- selectorProblems = Defaults.list(selectorProblems);
+    selectorProblems = Defaults.list(selectorProblems);
     decisions = Defaults.list(decisions);
     placementStatuses = Defaults.list(placementStatuses);
   }
@@ -43,6 +44,6 @@ public record PlacementStatus(
   public record Totals(
       int selectedResources, int picked, int refused, int holding, int updated, int ready) {}
 
-/** A selected object that is not placed, and why. */
- public record Skipped(ObjectId object, String message) {}
+  /** A selected object that is not placed, and why. */
+  public record Skipped(ObjectId object, String message) {}
 }

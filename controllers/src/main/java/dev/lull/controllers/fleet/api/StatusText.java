@@ -4,7 +4,7 @@ package dev.lull.controllers.fleet.api;
 public final class StatusText {
   private static final int LONGEST_MESSAGE = 400;
 
- private StatusText() {}
+  private StatusText() {}
 
   /** Cuts between code points: half of one would be stored as something else than was sent. */
   public static String shorten(String text, int maxLength) {

@@ -13,17 +13,23 @@ public record Strategy(
 
   /** The budget of a rollout. */
   public record RollingUpdate(
-      CountOrPercent maxUnavailable, CountOrPercent maxSurge, Integer unavailablePeriodSeconds, Integer unreachableGraceSeconds) {
+      CountOrPercent maxUnavailable,
+      CountOrPercent maxSurge,
+      Integer unavailablePeriodSeconds,
+      Integer unreachableGraceSeconds) {
     private static final CountOrPercent QUARTER = new CountOrPercent(25, true);
 
     public RollingUpdate {
       maxUnavailable = requireNonNullElse(maxUnavailable, QUARTER);
       maxSurge = requireNonNullElse(maxSurge, QUARTER);
       unavailablePeriodSeconds = requireNonNullElse(unavailablePeriodSeconds, 60);
- unreachableGraceSeconds = requireNonNullElse(unreachableGraceSeconds, 120); }
+      unreachableGraceSeconds = requireNonNullElse(unreachableGraceSeconds, 120);
+    }
 
- /** Whether every member may be changed at once, however many there are. */
- public boolean isUnlimited() { return maxUnavailable.percent() && maxUnavailable.amount() >= 100; }
+    /** Whether every member may be changed at once, however many there are. */
+    public boolean isUnlimited() {
+      return maxUnavailable.percent() && maxUnavailable.amount() >= 100;
+    }
   }
 
   /** What happens on the members when the placement is deleted. */

@@ -105,7 +105,9 @@ public record FleetSettings(
     private static final Duration LONGEST_BURST_GAP = Duration.ofMillis(250);
 
     /** The gap between the writes of one command. Unpaced placements settle after only this. */
-    public Duration burstGap() { return Comparators.min(settle, LONGEST_BURST_GAP); }
+    public Duration burstGap() {
+      return Comparators.min(settle, LONGEST_BURST_GAP);
+    }
 
     /** Refuses waits that would make loops spin. */
     public Intervals {

@@ -16,9 +16,10 @@ import tools.jackson.databind.node.ObjectNode;
  */
 public record Availability(State state, String message) {
   /** For an object whose status may still describe what it was before a write. */
- public static final Availability UNCHANGED = pending("Its status has not changed since it was applied");
+  public static final Availability UNCHANGED =
+      pending("Its status has not changed since it was applied");
 
- private static final Availability AVAILABLE = new Availability(State.AVAILABLE, "");
+  private static final Availability AVAILABLE = new Availability(State.AVAILABLE, "");
   private static final Availability PRESUMED = new Availability(State.PRESUMED, "");
   private static final Availability UNOBSERVED =
       pending("Its controller has not observed the current generation");
@@ -154,7 +155,9 @@ public record Availability(State state, String message) {
       return new Availability(State.FAILED, describe(failed));
     }
     boolean suspended = live.at("/spec/suspend").asBoolean(false);
-    return suspended || holds(condition(live, "Complete")) ? AVAILABLE : pending("It is not complete");
+    return suspended || holds(condition(live, "Complete"))
+        ? AVAILABLE
+        : pending("It is not complete");
   }
 
   private static Availability service(ObjectNode live) {

@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * One connection to a member, made from one kubeconfig. At first it only watches the namespace
  * {@code kube-system}, which tells both that the member answers and which cluster it is, with no
- * polling. Once that cluster is accepted, the connection {@connection #serve serves} it.
+ * polling. Once that cluster is accepted, the connection {@link #serve serves} it.
  *
  * <p>Only the MemberCluster's reconcile calls it, and no call waits on the member.
  */
@@ -58,10 +58,12 @@ final class MemberConnection {
    *
    * @param onChange hears when the MemberCluster's status may need to change
    */
-  MemberConnection(Cluster hub, Metadata member, String kubeconfig, Runnable onChange) throws RefusedException {
+  MemberConnection(Cluster hub, Metadata member, String kubeconfig, Runnable onChange)
+      throws RefusedException {
     this.uid = member.uid();
     this.kubeconfig = kubeconfig;
-    this.onChange = onChange; this.opened = hub.clock().instant();
+    this.onChange = onChange;
+    this.opened = hub.clock().instant();
     try {
       cluster = hub.connect(member.name(), new ClusterAccess.KubeconfigText(kubeconfig));
     } catch (IllegalArgumentException e) {
@@ -117,7 +119,8 @@ final class MemberConnection {
   }
 
   /** Starts the watches and the worker, unless they run. */
-  MemberWorker serve(String clusterId, String hubId, FleetSettings settings, Dispatcher dispatcher) {
+  MemberWorker serve(
+      String clusterId, String hubId, FleetSettings settings, Dispatcher dispatcher) {
     MemberWorker running = worker;
     if (running != null) {
       return running;

@@ -126,7 +126,8 @@ public final class MemberController implements Controller<MemberCluster> {
     if (context.object().terminating()) {
       return gone(context.key(), context.cluster());
     }
-    Instant now = context.cluster().clock().instant(); WakeTime wake = new WakeTime();
+    Instant now = context.cluster().clock().instant();
+    WakeTime wake = new WakeTime();
     Optional<MemberStatus> status;
     try {
       status = observe(member, connection(member, context.cluster()), now, wake);
@@ -169,7 +170,9 @@ public final class MemberController implements Controller<MemberCluster> {
     MemberConnection connection = connections.get(name);
     if (connection == null || !connection.isFor(member.metadata(), kubeconfig)) {
       close(name);
-      connection = new MemberConnection(hub, member.metadata(), kubeconfig, () -> wake(name, "the member changed"));
+      connection =
+          new MemberConnection(
+              hub, member.metadata(), kubeconfig, () -> wake(name, "the member changed"));
       connections.put(name, connection);
     }
     return connection;
@@ -184,7 +187,8 @@ public final class MemberController implements Controller<MemberCluster> {
   }
 
   /** The status to store; empty while the stored one stands. */
-  private Optional<MemberStatus> observe(MemberCluster member, MemberConnection connection, Instant now, WakeTime wake)
+  private Optional<MemberStatus> observe(
+      MemberCluster member, MemberConnection connection, Instant now, WakeTime wake)
       throws RefusedException {
     MemberStatus stored = member.status();
     Instant deadline = connection.opened().plus(settings.intervals().connectDeadline());
@@ -216,7 +220,11 @@ public final class MemberController implements Controller<MemberCluster> {
   }
 
   private Optional<MemberStatus> unanswered(
-      MemberStatus stored, MemberConnection connection, boolean young, Instant deadline, WakeTime wake) {
+      MemberStatus stored,
+      MemberConnection connection,
+      boolean young,
+      Instant deadline,
+      WakeTime wake) {
     Freshness freshness = connection.freshness();
     boolean starting = young && connection.acceptedId().isEmpty();
     boolean stands =

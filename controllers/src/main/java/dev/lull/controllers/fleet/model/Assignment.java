@@ -78,7 +78,12 @@ public record Assignment(
   public Assignment next(Desired content, Instant now, boolean checked) {
     Instant later = Comparators.max(now, since.plusMillis(1));
     return new Assignment(
-        content, later, phase, admitted, checked ? History.before(later) : history.and(since), null);
+        content,
+        later,
+        phase,
+        admitted,
+        checked ? History.before(later) : history.and(since),
+        null);
   }
 
   /** For assignments with no recorded trials: whoever is ahead of the others must prove that. */
@@ -86,6 +91,9 @@ public record Assignment(
     long lowest = members.values().stream().mapToLong(Assignment::revision).min().orElse(0);
     return Maps.transformValues(
         members,
-        held -> held.revision() > lowest && !held.isLeaving() ? held.withTrial(Trial.unrecorded(held)) : held);
+        held ->
+            held.revision() > lowest && !held.isLeaving()
+                ? held.withTrial(Trial.unrecorded(held))
+                : held);
   }
 }

@@ -21,12 +21,12 @@ public record Chunk(String digest, List<Item> items) {
   private static final int TARGET_BYTES = 512 << 10;
 
   /** The chunk of these items. */
- public Chunk(List<Item> items) {
+  public Chunk(List<Item> items) {
     this(Item.digest(items), items);
   }
 
   /** Deals items into chunks. */
- public static List<Chunk> split(List<Item> items) {
+  public static List<Chunk> split(List<Item> items) {
     List<Chunk> chunks = new ArrayList<>();
     split(items, 0, chunks);
     return chunks;
@@ -50,7 +50,7 @@ public record Chunk(String digest, List<Item> items) {
   }
 
   /** Reads what {@link #lines} wrote. */
- public static Chunk parse(byte[] lines) {
+  public static Chunk parse(byte[] lines) {
     List<Item> items = new ArrayList<>();
     int start = 0;
     for (int end = 0; end < lines.length; end++) {
@@ -64,7 +64,7 @@ public record Chunk(String digest, List<Item> items) {
   }
 
   /** Its stored form. */
- public byte[] lines() {
+  public byte[] lines() {
     ByteArrayOutputStream out = new ByteArrayOutputStream();
     items.forEach(item -> item.writeLine(out));
     return out.toByteArray();

@@ -29,22 +29,22 @@ public final class Content {
   private static final Comparator<Item> ORDER = Comparator.comparing(Item::id, ApplyOrder.APPLY);
 
   private static final int MOST_RECIPIENTS = 8_192;
- private static final Recipient ANYONE = new Recipient("", Map.of());
+  private static final Recipient ANYONE = new Recipient("", Map.of());
 
- /** No objects. */
- public static final Content NONE = new Content(List.of());
+  /** No objects. */
+  public static final Content NONE = new Content(List.of());
 
- private final List<Item> items;
+  private final List<Item> items;
   private final List<Item> objects;
   private final Overrides overrides;
   private final String digest;
   private final long bytes;
   private final Supplier<Footprint> footprint;
   private final LoadingCache<Variant, Rendering> renderings;
- private final LoadingCache<Recipient, Rendering> byMember;
+  private final LoadingCache<Recipient, Rendering> byMember;
 
   /** Content made of the items of its chunks. */
- public Content(Collection<Item> objectsAndOverrides) {
+  public Content(Collection<Item> objectsAndOverrides) {
     items = ImmutableList.sortedCopyOf(ORDER, objectsAndOverrides);
     List<Item> placed = items.stream().filter(item -> !isOverride(item)).toList();
     objects = placed;
@@ -64,8 +64,13 @@ public final class Content {
             .concurrencyLevel(1)
             .weakValues()
             .build(CacheLoader.from(variant -> Rendering.of(placed, variant)));
-    byMember = CacheBuilder.newBuilder().concurrencyLevel(1).maximumSize(MOST_RECIPIENTS)
-        .build(CacheLoader.from(to -> renderings.getUnchecked(overrides.variantFor(to.member(), to.labels()))));
+    byMember =
+        CacheBuilder.newBuilder()
+            .concurrencyLevel(1)
+            .maximumSize(MOST_RECIPIENTS)
+            .build(
+                CacheLoader.from(
+                    to -> renderings.getUnchecked(overrides.variantFor(to.member(), to.labels()))));
   }
 
   /** Content made of these. */
@@ -114,14 +119,19 @@ public final class Content {
 
   /** The objects as one member gets them. Members that the same rules select share the result. */
   public Rendering renderFor(String member, Map<String, String> labels) {
-    return byMember.getUnchecked(overrides.sources().isEmpty() ? ANYONE : new Recipient(member, labels));
+    return byMember.getUnchecked(
+        overrides.sources().isEmpty() ? ANYONE : new Recipient(member, labels));
   }
 
   /** The overrides that bear on the objects. */
-  public Overrides overrides() { return overrides; }
+  public Overrides overrides() {
+    return overrides;
+  }
 
   /** The parts in which it is stored. */
-  public List<Chunk> chunks() { return Chunk.split(items); }
+  public List<Chunk> chunks() {
+    return Chunk.split(items);
+  }
 
   @Override
   public boolean equals(@Nullable Object other) {
@@ -133,5 +143,5 @@ public final class Content {
     return digest.hashCode();
   }
 
-private record Recipient(String member, Map<String, String> labels) {}
+  private record Recipient(String member, Map<String, String> labels) {}
 }

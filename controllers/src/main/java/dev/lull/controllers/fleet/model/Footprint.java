@@ -55,9 +55,11 @@ public record Footprint(Set<Kind> kinds, Set<String> namespaces, Set<String> def
   }
 
   /** Whether other objects are deleted with it: a Namespace or a CRD. */
- public static boolean isContainer(ObjectId id) { return isNamespace(id) || isDefinition(id); }
+  public static boolean isContainer(ObjectId id) {
+    return isNamespace(id) || isDefinition(id);
+  }
 
- /** Both together. */
+  /** Both together. */
   public Footprint and(Footprint other) {
     return new Footprint(
         Sets.union(kinds, other.kinds),

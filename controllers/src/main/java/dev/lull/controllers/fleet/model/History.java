@@ -65,6 +65,7 @@ public record History(Instant knownBefore, List<Span> unchecked, boolean rejoine
   public boolean knows(Instant stamp, Instant assigned) {
     return stamp.equals(assigned)
         || stamp.isBefore(knownBefore)
-        || unchecked.stream().anyMatch(it -> !stamp.isBefore(it.first()) && !stamp.isAfter(it.last()));
+        || unchecked.stream()
+            .anyMatch(it -> !stamp.isBefore(it.first()) && !stamp.isAfter(it.last()));
   }
 }

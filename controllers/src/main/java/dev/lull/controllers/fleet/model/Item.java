@@ -49,7 +49,7 @@ public final class Item {
   }
 
   /** 32 hexadecimal digits that change with the bytes. */
- public static String digest(byte[] bytes) {
+  public static String digest(byte[] bytes) {
     return Hashing.sha256().hashBytes(bytes).toString().substring(0, 32);
   }
 
@@ -78,7 +78,7 @@ public final class Item {
   }
 
   /** The length of its JSON. */
- public int size() {
+  public int size() {
     return json.length;
   }
 

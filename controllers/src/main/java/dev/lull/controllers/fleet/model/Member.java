@@ -24,6 +24,8 @@ public record Member(Candidate candidate, Instant transition) {
     return new Member(Candidate.of(member), since);
   }
 
-/** Empty while it is Ready. */
- public Optional<Instant> unreachableSince() { return candidate.ready() ? Optional.empty() : Optional.of(transition); }
+  /** Empty while it is Ready. */
+  public Optional<Instant> unreachableSince() {
+    return candidate.ready() ? Optional.empty() : Optional.of(transition);
+  }
 }

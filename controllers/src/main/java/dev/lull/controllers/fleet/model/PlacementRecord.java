@@ -47,7 +47,7 @@ public record PlacementRecord(
     revisions = List.copyOf(revisions);
     members = ImmutableSortedMap.copyOf(members);
     // The order makes an object at any API version the same object.
- released = ImmutableSortedSet.copyOf(ApplyOrder.APPLY, released);
+    released = ImmutableSortedSet.copyOf(ApplyOrder.APPLY, released);
   }
 
   /** The revision that every member is heading for. */

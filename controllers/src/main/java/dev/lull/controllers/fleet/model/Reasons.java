@@ -9,16 +9,16 @@ public final class Reasons {
   public static final String SUSPENDED = "Suspended";
 
   /** No cluster placement has placed the namespace of a namespaced one. */
- public static final String NAMESPACE_NOT_PLACED = "NamespaceNotPlaced";
+  public static final String NAMESPACE_NOT_PLACED = "NamespaceNotPlaced";
 
- /** An object waits for another placement to take it over. */
+  /** An object waits for another placement to take it over. */
   public static final String HANDING_OVER = "HandingOver";
 
   /** The member's objects of a kind cannot be read. */
   public static final String CANNOT_WATCH = "CannotWatch";
 
   /** A member holds objects that the record does not account for. */
- public static final String UNKNOWN_CONTENT = "UnknownContent";
+  public static final String UNKNOWN_CONTENT = "UnknownContent";
 
- private Reasons() {}
+  private Reasons() {}
 }

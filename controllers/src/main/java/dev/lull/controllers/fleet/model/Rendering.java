@@ -34,10 +34,12 @@ public record Rendering(
     List<Item> objects,
     Map<ObjectId, String> failures,
     Set<ObjectId> withheld,
-    Set<ObjectId> autoscaled, String digest) {
+    Set<ObjectId> autoscaled,
+    String digest) {
 
   /** No objects. */
-  public static final Rendering NOTHING = new Rendering(List.of(), Map.of(), Set.of(), Set.of(), "");
+  public static final Rendering NOTHING =
+      new Rendering(List.of(), Map.of(), Set.of(), Set.of(), "");
 
   static Rendering of(List<Item> revision, Variant variant) {
     List<Item> objects = new ArrayList<>();
@@ -60,7 +62,7 @@ public record Rendering(
         .filter(item -> item.id().group().equals("autoscaling"))
         .forEach(item -> scaleTarget(item.tree()).ifPresent(autoscaled::add));
     String digest = Item.digest((Item.digest(objects) + failures.keySet()).getBytes(UTF_8));
- return new Rendering(objects, failures, withheld, autoscaled, digest);
+    return new Rendering(objects, failures, withheld, autoscaled, digest);
   }
 
   /** The workload that a HorizontalPodAutoscaler scales. */

@@ -54,8 +54,19 @@ public record Work(
     return rendering.orElse(Rendering.NOTHING);
   }
 
-/** The same with every write held back, and whatever is on the member accounted for. */
+  /** The same with every write held back, and whatever is on the member accounted for. */
   public Work asDryRun() {
-    return new Work(goal, rendering, applyStrategy, since, History.ALL, kinds, released, cascade, unavailablePeriod, true, admitted);
+    return new Work(
+        goal,
+        rendering,
+        applyStrategy,
+        since,
+        History.ALL,
+        kinds,
+        released,
+        cascade,
+        unavailablePeriod,
+        true,
+        admitted);
   }
 }

@@ -90,9 +90,11 @@ public record Overrides(List<Source> sources) {
     }
 
     /** Whether both come from the same override, whatever it said at the time. */
- public boolean isSameOverride(Source other) { return namespace.equals(other.namespace) && name.equals(other.name); }
+    public boolean isSameOverride(Source other) {
+      return namespace.equals(other.namespace) && name.equals(other.name);
+    }
 
- /** The version is left out: the hub decides at which version a namespace's contents go. */
+    /** The version is left out: the hub decides at which version a namespace's contents go. */
     boolean covers(ObjectId id) {
       return id.namespace().equals(namespace)
           ? names(id.group(), id.kind(), id.name())

@@ -1,4 +1,5 @@
-/** Makes each member's variant of a revision's objects. No function changes a tree that it is given.
+/**
+ * Makes each member's variant of a revision's objects. No function changes a tree that it is given.
  *
  * <p>Internal: its types are public only because Java forces it, and any release may change them.
  */

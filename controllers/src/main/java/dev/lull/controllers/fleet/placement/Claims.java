@@ -45,7 +45,8 @@ final class Claims {
   }
 
   /** Notes where a placement goes, as of this version of its spec. */
-  void note(RawObject placement, PlacementSpec spec, Set<String> picks, Map<String, Member> members) {
+  void note(
+      RawObject placement, PlacementSpec spec, Set<String> picks, Map<String, Member> members) {
     boolean writes = !spec.strategy().applyStrategy().onlyReportsDiff();
     decided.put(
         placement.key(),
@@ -64,14 +65,17 @@ final class Claims {
     for (Cache<RawObject> cache : placements) {
       Freshness.State state = cache.freshness().state();
       unknown |= state != Freshness.State.CURRENT && state != Freshness.State.NOT_SERVED;
-      for (RawObject other : state == Freshness.State.CURRENT ? cache.all() : List.<RawObject>of()) {
+      for (RawObject other :
+          state == Freshness.State.CURRENT ? cache.all() : List.<RawObject>of()) {
         boolean reaches = other.namespace().isEmpty() || other.namespace().equals(id.namespace());
         if (!reaches || other.terminating() || other.key().equals(asking)) {
           continue;
         }
         Decided known = decided.get(other.key());
         Optional<Content> content = detector.selected(other.key());
-        if (known == null || content.isEmpty() || !known.version().equals(HubCaches.specVersion(other))) {
+        if (known == null
+            || content.isEmpty()
+            || !known.version().equals(HubCaches.specVersion(other))) {
           unknown |= isStillAwaited(other.key());
         } else if (known.wants(content.get(), member, id)) {
           return new Claim.By(other.key());

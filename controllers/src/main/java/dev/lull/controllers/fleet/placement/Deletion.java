@@ -23,7 +23,10 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
 
-/** Clears the members of a placement that is being deleted, all at once, or watches over what it left. */
+/**
+ * Clears the members of a placement that is being deleted, all at once, or watches over what it
+ * left.
+ */
 final class Deletion {
   private static final PlacementSpec NO_SPEC =
       Json.MAPPER.treeToValue(Json.object(), PlacementSpec.class);
@@ -85,7 +88,9 @@ final class Deletion {
 
   private Optional<List<MemberState>> recorded(PlacementSpec spec, Work.Goal goal)
       throws DamagedStateException {
-    return state.store.read(spec, members)
+    return state
+        .store
+        .read(spec, members)
         .map(record -> MemberStates.of(spec, goal, record, state.store::find, members, reports));
   }
 

@@ -73,7 +73,8 @@ public final class PlacementController implements Controller<RawObject> {
             byHub.computeIfAbsent(
                 hub.name(),
                 name -> {
-                  ChangeDetector detector = new ChangeDetector(hub, settings, dispatcher, List.of());
+                  ChangeDetector detector =
+                      new ChangeDetector(hub, settings, dispatcher, List.of());
                   return new Shared(detector, new Claims(detector, hub.clock()));
                 });
     return List.of(
@@ -88,7 +89,9 @@ public final class PlacementController implements Controller<RawObject> {
     declaration.cleanUp(FINALIZER, this::cleanUp);
     Declared<RawObject> members =
         declaration
-            .watches(Source.of(Source.of(MemberCluster.class).kind()), member -> List.copyOf(states.keySet()))
+            .watches(
+                Source.of(Source.of(MemberCluster.class).kind()),
+                member -> List.copyOf(states.keySet()))
             .filter(MemberList::matters);
     Declared<RawObject> secrets =
         declaration.watches(StateSecrets.source(settings.namespace()), this::owners).writable();
@@ -99,7 +102,13 @@ public final class PlacementController implements Controller<RawObject> {
     declared =
         both ->
             new HubCaches(
-                settings, dispatcher, both.detector(), both.claims(), new MemberList(members), placements, secrets);
+                settings,
+                dispatcher,
+                both.detector(),
+                both.claims(),
+                new MemberList(members),
+                placements,
+                secrets);
   }
 
   private List<Key> owners(RawObject secret) {
@@ -122,16 +131,24 @@ public final class PlacementController implements Controller<RawObject> {
 
   private PlacementState state(Key key, Cluster hub) {
     return states.computeIfAbsent(
-        key, absent -> new PlacementState(new Store(hub, caches().secrets(), settings.namespace(), key), settings));
+        key,
+        absent ->
+            new PlacementState(
+                new Store(hub, caches().secrets(), settings.namespace(), key), settings));
   }
 
   @Override
   public Outcome reconcile(RawObject object, Context<RawObject> context) {
-    return run(context, (state, placement) -> new Reconciliation(caches(), context, state, placement).run());
+    return run(
+        context,
+        (state, placement) -> new Reconciliation(caches(), context, state, placement).run());
   }
 
   private Outcome cleanUp(RawObject object, Context<RawObject> context) {
-    return run(context, (state, placement) -> new Deletion(caches(), context.key(), state).clear(context, placement));
+    return run(
+        context,
+        (state, placement) ->
+            new Deletion(caches(), context.key(), state).clear(context, placement));
   }
 
   private Outcome run(Context<RawObject> context, Action action) {
@@ -147,7 +164,8 @@ public final class PlacementController implements Controller<RawObject> {
       String message = e.getMessage() + "; nothing is done until it is restored or deleted";
       Instant now = context.cluster().clock().instant();
       WakeTime wake = new WakeTime();
-      PlacementStatus halted = new StatusComposer(placement, List.of(), now).halted("RecordDamaged", message);
+      PlacementStatus halted =
+          new StatusComposer(placement, List.of(), now).halted("RecordDamaged", message);
       state.status.offer(context, placement.status(), halted, wake);
       return wake.outcome(now);
     }

@@ -50,7 +50,8 @@ final class PlacementState {
       String name = Ascii.toLowerCase(object.kind().name()) + "s." + object.kind().group();
       endsWithItsContainer =
           isGoing(hub, definition, name)
-              || (!object.namespace().isEmpty() && isGoing(hub, HubId.NAMESPACE, object.namespace()));
+              || (!object.namespace().isEmpty()
+                  && isGoing(hub, HubId.NAMESPACE, object.namespace()));
       endingUid = object.uid();
     }
     return endsWithItsContainer;

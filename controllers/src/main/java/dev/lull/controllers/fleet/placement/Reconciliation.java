@@ -34,7 +34,8 @@ final class Reconciliation {
   private final Placement placement;
   private final WakeTime wake = new WakeTime();
 
-  Reconciliation(HubCaches hub, Context<RawObject> context, PlacementState state, Placement placement) {
+  Reconciliation(
+      HubCaches hub, Context<RawObject> context, PlacementState state, Placement placement) {
     this.hub = hub;
     this.context = context;
     this.state = state;
@@ -51,21 +52,29 @@ final class Reconciliation {
 
     Reports reports = hub.dispatcher().reports(context.key());
     RolloutDecision decision =
-        state.decider.decide(new Inputs(placement, before, proposal, store::find, members, reports, now()));
+        state.decider.decide(
+            new Inputs(placement, before, proposal, store::find, members, reports, now()));
     decision.wakeAt().ifPresent(wake::at);
 
     PlacementRecord next = decision.record();
     boolean storing = decision.mustStore() || (stored.isEmpty() && !next.members().isEmpty());
- if (storing) { if (next.newestNumber() != before.newestNumber()) {
+    if (storing) {
+      if (next.newestNumber() != before.newestNumber()) {
         store.save(proposal.orElseThrow().content());
       }
       store.write(next);
- if (stored.isEmpty() && placement.status().revision() > 0) { context.warning("RecordLost", "The stored record was missing, and is rebuilt from status"); }
+      if (stored.isEmpty() && placement.status().revision() > 0) {
+        context.warning("RecordLost", "The stored record was missing, and is rebuilt from status");
+      }
     } else {
       store.keep(next);
     }
     boolean recorded = stored.isPresent() || storing;
-    hub.publish(context.key(), store, recorded ? decision.members() : List.of(), hub.isUnchanged(context.object()));
+    hub.publish(
+        context.key(),
+        store,
+        recorded ? decision.members() : List.of(),
+        hub.isUnchanged(context.object()));
 
     // While the hub's caches sync, the stored status stands.
     if (proposal.isPresent()) {
@@ -96,8 +105,10 @@ final class Reconciliation {
         record.members().values().stream().map(Assignment::revision).collect(Collectors.toSet());
     Optional<String> lost = Optional.empty();
     for (Revision revision : inUse(record)) {
-      store.repair(revision)
-          .ifPresent(damage -> context.warning("RevisionRepaired", damage + "; it is stored again"));
+      store
+          .repair(revision)
+          .ifPresent(
+              damage -> context.warning("RevisionRepaired", damage + "; it is stored again"));
       if (lost.isEmpty() && assigned.contains(revision.number())) {
         lost = store.damage(revision);
       }
@@ -106,7 +117,7 @@ final class Reconciliation {
   }
 
   private void announce(PlacementRecord before, RolloutDecision decision) {
-if (!before.picks().members().equals(decision.record().picks().members())) {
+    if (!before.picks().members().equals(decision.record().picks().members())) {
       context.event("Scheduled", decision.schedule().condition().message());
     }
   }

@@ -46,8 +46,7 @@ final class StatusWriter {
     Condition before = ready(stored);
     Condition after = ready(next);
     boolean urgent =
-        stored.observedGeneration() != next.observedGeneration()
-            || before.holds() != after.holds();
+        stored.observedGeneration() != next.observedGeneration() || before.holds() != after.holds();
     Instant due =
         urgent
             ? rested.minus(interval.multipliedBy(BURST - 1))
@@ -77,7 +76,8 @@ final class StatusWriter {
         && stored.revision() == next.revision()
         && stored.totals().equals(next.totals())
         && stored.selectedResources().equals(next.selectedResources())
-        && stored.skippedResources().equals(next.skippedResources()) && stored.selectorProblems().equals(next.selectorProblems())
+        && stored.skippedResources().equals(next.skippedResources())
+        && stored.selectorProblems().equals(next.selectorProblems())
         && stored.decisions().equals(next.decisions())
         && stored.placementStatuses().equals(next.placementStatuses());
   }

@@ -77,18 +77,27 @@ public final class Planner {
 
   private static final Reports NO_REPORTS =
       new Reports() {
-        @Override public Optional<MemberReport> on(String member, Work work) { return Optional.empty(); }
+        @Override
+        public Optional<MemberReport> on(String member, Work work) {
+          return Optional.empty();
+        }
 
-        @Override public boolean isUntouched(String member, Instant since) { return false; }
+        @Override
+        public boolean isUntouched(String member, Instant since) {
+          return false;
+        }
 
         /** The dry run on the member finds out. */
-        @Override public boolean hasPlaced(String member, String namespace) { return true; }
+        @Override
+        public boolean hasPlaced(String member, String namespace) {
+          return true;
+        }
       };
 
   private final Cluster hub;
   private final FleetSettings settings;
   private final Signal signal = new Signal();
-  
+
   private final Cache<RawObject> secrets;
   private final String hubId;
   private final Map<String, Member> members = new TreeMap<>();
@@ -110,7 +119,6 @@ public final class Planner {
     }
     secrets = synced(StateSecrets.source(settings.namespace()));
     hubId = HubId.read(hub, settings);
-    
   }
 
   /**
@@ -127,7 +135,6 @@ public final class Planner {
       return planner.plan(given);
     } finally {
       planner.opened.forEach(Cluster::close);
-      
     }
   }
 
@@ -200,7 +207,8 @@ public final class Planner {
           PlacementRecord record = record(placement, store);
           Proposal proposal = propose(detector, placement, record, store);
           List<ObjectId> ids = Lists.transform(proposal.content().objects(), Item::id);
-          if (given.contains(placement) || !Overrides.of(placement, edited, ids).sources().isEmpty()) {
+          if (given.contains(placement)
+              || !Overrides.of(placement, edited, ids).sources().isEmpty()) {
             plans.add(plan(placement, record, proposal, store));
           }
         }
@@ -257,7 +265,8 @@ public final class Planner {
             new WorkOrder(
                 Map.of(state.name(), state.work().asDryRun()),
                 () -> true,
-                OtherPlacements.of(store::othersDependOn, (member, id) -> new OtherPlacements.Claim.None()));
+                OtherPlacements.of(
+                    store::othersDependOn, (member, id) -> new OtherPlacements.Claim.None()));
         foreseen.add(dryRun(placement.key(), state, order));
       }
     }
@@ -273,7 +282,9 @@ public final class Planner {
   private static Placement withoutBudget(Placement placement) {
     ObjectNode tree = Json.MAPPER.valueToTree(placement);
     tree.withObject("/spec").put("suspend", false);
-    tree.withObject("/spec/strategy/rollingUpdate").put("maxUnavailable", "100%").put("maxSurge", 999_999_999);
+    tree.withObject("/spec/strategy/rollingUpdate")
+        .put("maxUnavailable", "100%")
+        .put("maxSurge", 999_999_999);
     return Json.MAPPER.treeToValue(tree, placement.getClass());
   }
 
@@ -285,7 +296,8 @@ public final class Planner {
     }
     try {
       DryRun.Forecast forecast = dryRuns.computeIfAbsent(name, this::open).run(placement, order);
-      String problem = forecast.obstacle().map(Explanations::obstacle).map(Condition::message).orElse("");
+      String problem =
+          forecast.obstacle().map(Explanations::obstacle).map(Condition::message).orElse("");
       return new Plan.Member(name, problem, forecast.changes());
     } catch (ApiException | IllegalArgumentException e) {
       return new Plan.Member(name, Strings.nullToEmpty(e.getMessage()), List.of());

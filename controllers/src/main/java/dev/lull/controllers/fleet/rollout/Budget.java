@@ -101,9 +101,12 @@ final class Budget {
     List<MemberState> taken = new ArrayList<>();
     for (MemberState state : candidates) {
       int cost = isAvailable(state) ? 1 : 0;
- // A member that the last revision broke has used its part of the budget already.
- boolean fits = trials.isUnproved(state) || (room >= cost && size >= cost);
- if (fits && taken.size() < Math.max(1, size)) { taken.add(state); room -= cost; }
+      // A member that the last revision broke has used its part of the budget already.
+      boolean fits = trials.isUnproved(state) || (room >= cost && size >= cost);
+      if (fits && taken.size() < Math.max(1, size)) {
+        taken.add(state);
+        room -= cost;
+      }
     }
     return taken;
   }
@@ -157,9 +160,13 @@ final class Budget {
   /** A member stands in for another if it works as well; a new one must also have started. */
   private static boolean canReplace(MemberState other, Set<Problem> outgoing) {
     boolean arriving = other.assignment().phase() == Assignment.Phase.ARRIVING;
-    return other.work().rendering().isPresent() && other.problems().orElseThrow().stream().allMatch(
-            problem ->
-                outgoing.contains(problem.onAnyMember()) && problem.type() != Problem.Type.DIFFERS && (!arriving || problem.type() == Problem.Type.NOT_APPLIED));
+    return other.work().rendering().isPresent()
+        && other.problems().orElseThrow().stream()
+            .allMatch(
+                problem ->
+                    outgoing.contains(problem.onAnyMember())
+                        && problem.type() != Problem.Type.DIFFERS
+                        && (!arriving || problem.type() == Problem.Type.NOT_APPLIED));
   }
 
   /** How many more members may begin to hold the placement. */

@@ -68,8 +68,7 @@ public final class Decider {
     boolean mustStore =
         !next.equals(settled)
             || !next.members().keySet().equals(in.record().members().keySet())
-            || differsInSubstance(in.record(), accepted)
- ;
+            || differsInSubstance(in.record(), accepted);
     // Nothing is pruned while the stored record, which is not replaced, may still name it.
     PlacementRecord pruned = next.prunedTo(in.spec().revisionHistoryLimit());
     mustStore |= !pruned.equals(next);
@@ -113,7 +112,9 @@ public final class Decider {
     Set<String> outdated = new TreeSet<>();
     for (String name : record.picks().members()) {
       Assignment held = record.members().get(name);
-      if (held == null || held.isLeaving() || newest.filter(it -> it.isHeld(name, held)).isEmpty()) {
+      if (held == null
+          || held.isLeaving()
+          || newest.filter(it -> it.isHeld(name, held)).isEmpty()) {
         outdated.add(name);
       }
     }

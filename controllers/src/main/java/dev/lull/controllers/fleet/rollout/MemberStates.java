@@ -88,8 +88,8 @@ public final class MemberStates {
   }
 
   /**
-   * For a placement that is deleted without a record: every member that may hold it is searched
-   * for its marks, in every kind.
+   * For a placement that is deleted without a record: every member that may hold it is searched for
+   * its marks, in every kind.
    */
   public static List<MemberState> searching(
       Placement placement, Work.Goal goal, Map<String, Member> members, Reports reports) {
@@ -117,7 +117,9 @@ public final class MemberStates {
     return new TreeMap<>(members)
         .values().stream()
             .filter(each -> each.candidate().ready() || listed.contains(each.candidate().name()))
-            .map(each -> new MemberState(each, unknown, work, reports.on(each.candidate().name(), work)))
+            .map(
+                each ->
+                    new MemberState(each, unknown, work, reports.on(each.candidate().name(), work)))
             .toList();
   }
 }

@@ -42,8 +42,14 @@ public final class Recovery {
     Map<String, Assignment> members = new HashMap<>();
     for (MemberPlacementStatus member : status.placementStatuses()) {
       // An assignment accounts for what the member holds only if the member has reported on it.
- boolean checked =  member.conditions().stream().allMatch(each -> !each.status().equals("Unknown") && !each.reason().equals(Reasons.UNKNOWN_CONTENT));
- Instant assigned = requireNonNullElse(checked ? member.assignedAt() : null, History.UNSTAMPED);
+      boolean checked =
+          member.conditions().stream()
+              .allMatch(
+                  each ->
+                      !each.status().equals("Unknown")
+                          && !each.reason().equals(Reasons.UNKNOWN_CONTENT));
+      Instant assigned =
+          requireNonNullElse(checked ? member.assignedAt() : null, History.UNSTAMPED);
       members.put(
           member.clusterName(),
           new Assignment(

@@ -48,7 +48,8 @@ final class Scheduling {
         !before.policyDigest().equals(next.picks().policyDigest())
             && before.members().stream()
                 .anyMatch(name -> in.members().containsKey(name) && !picked.contains(name));
-    Set<String> newlyEmpty = Sets.difference(next.emptyTerms(), in.record().baseline().emptyTerms());
+    Set<String> newlyEmpty =
+        Sets.difference(next.emptyTerms(), in.record().baseline().emptyTerms());
     boolean nobody = picked.isEmpty() && !next.condition().holds();
     if (!drops || (newlyEmpty.isEmpty() && !nobody)) {
       return Optional.empty();

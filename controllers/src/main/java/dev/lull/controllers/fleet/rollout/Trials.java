@@ -35,7 +35,8 @@ final class Trials {
         Suppliers.memoize(
             () ->
                 states.stream()
-                    .filter(state -> state.assignment().trial() == null).filter(state -> state.assignment().revision() < record.progress().target())
+                    .filter(state -> state.assignment().trial() == null)
+                    .filter(state -> state.assignment().revision() < record.progress().target())
                     .flatMap(state -> state.problems().orElse(Set.of()).stream())
                     .map(Trials::comparable)
                     .collect(Collectors.toSet()));
@@ -65,9 +66,11 @@ final class Trials {
   }
 
   /** That other content of an object is unavailable elsewhere says nothing of this content. */
- private static Problem comparable(Problem problem) { return problem.type() == Problem.Type.NOT_APPLIED ? problem.onAnyMember() : problem; }
+  private static Problem comparable(Problem problem) {
+    return problem.type() == Problem.Type.NOT_APPLIED ? problem.onAnyMember() : problem;
+  }
 
- /** Notes what the reports show. All of it can be worked out again from later reports. */
+  /** Notes what the reports show. All of it can be worked out again from later reports. */
   List<MemberState> settle(WakeTime wake) {
     return states.stream().map(state -> state.with(settle(state, wake))).toList();
   }
@@ -104,9 +107,11 @@ final class Trials {
   }
 
   /** A member that was away could begin its work only when it came back. */
- private static Instant started(MemberState state) { return Comparators.max(state.assignment().since(), state.member().transition()); }
+  private static Instant started(MemberState state) {
+    return Comparators.max(state.assignment().since(), state.member().transition());
+  }
 
- /** The trial of a member that is given this revision at this time. */
+  /** The trial of a member that is given this revision at this time. */
   Trial begin(MemberState state, long revision, Instant since) {
     Assignment held = state.assignment();
     Trial running = held.trial();

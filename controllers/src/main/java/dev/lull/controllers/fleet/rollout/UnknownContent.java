@@ -45,13 +45,15 @@ final class UnknownContent {
     if (latest.isPresent() && !confirms(in.placement().confirmation(), latest.get())) {
       List<String> names = Lists.transform(unexpected, MemberState::name);
       String token = String.valueOf(latest.get().toEpochMilli());
-      return new Result(record, true, Optional.of(new Hold(Hold.Cause.UNKNOWN_CONTENT, names, token)));
+      return new Result(
+          record, true, Optional.of(new Hold(Hold.Cause.UNKNOWN_CONTENT, names, token)));
     }
     if (in.proposal().flatMap(Proposal::unreadable).isPresent()) {
       // What the members hold may be just what the hub cannot show.
       return new Result(record, true, Optional.empty());
     }
-    boolean midRollout = affected.stream().anyMatch(each -> !each.assignment().history().rejoined());
+    boolean midRollout =
+        affected.stream().anyMatch(each -> !each.assignment().history().rejoined());
     Map<String, Assignment> members = new HashMap<>();
     for (MemberState state : states) {
       Assignment held = state.assignment();

@@ -97,9 +97,11 @@ final class Wave {
     }
     boolean unlimited = diffOnly || in.limits().isUnlimited();
     if (diffOnly) {
- // Nothing may be written, so whatever they have stays.
- next.keySet().retainAll(picks);
- } else { remove(unlimited); }
+      // Nothing may be written, so whatever they have stays.
+      next.keySet().retainAll(picks);
+    } else {
+      remove(unlimited);
+    }
     List<MemberState> holding = staying.stream().filter(it -> it.assignment().admitted()).toList();
     if (unlimited || budget.coversAll()) {
       outdated(holding, target).forEach(state -> assign(state, target.desiredFor(state.name())));
@@ -108,8 +110,9 @@ final class Wave {
     }
     Progress progress = finish(holding, target);
     // A rebuilt record has no stable revision yet.
- boolean untried = next.values().stream().allMatch(held -> held.trial() == null);
- Target.of(in, record, progress.stable()).or(() -> readable.filter(any -> untried))
+    boolean untried = next.values().stream().allMatch(held -> held.trial() == null);
+    Target.of(in, record, progress.stable())
+        .or(() -> readable.filter(any -> untried))
         .ifPresent(stable -> add(stable, adding, diffOnly));
     if (blocker.isPresent()) {
       budget.wakeAtGraceEnds(wake);
@@ -141,7 +144,7 @@ final class Wave {
 
   private void assign(MemberState state, Desired desired) {
     boolean checked = state.problems().isPresent();
- next.put(state.name(), held(state.name()).next(desired, in.now(), checked));
+    next.put(state.name(), held(state.name()).next(desired, in.now(), checked));
   }
 
   private void remove(boolean unlimited) {
@@ -159,7 +162,8 @@ final class Wave {
     if (taken.size() < outgoing.size()) {
       List<String> unready =
           states.stream()
-              .filter(it -> picks.contains(it.name()) && it.problems().filter(Set::isEmpty).isEmpty())
+              .filter(
+                  it -> picks.contains(it.name()) && it.problems().filter(Set::isEmpty).isEmpty())
               .map(MemberState::name)
               .toList();
       boolean stuck = budget.isZero() && in.limits().maxSurge().amount() == 0;
@@ -182,7 +186,8 @@ final class Wave {
       candidates = List.of();
     } else {
       // Even one that cannot be read gets the fix, since its revision may be the cause.
-      candidates = outdated(unproved, target).stream().filter(it -> it.report().isPresent()).toList();
+      candidates =
+          outdated(unproved, target).stream().filter(it -> it.report().isPresent()).toList();
     }
     List<MemberState> wave = budget.takeUpdates(strategy.order(candidates));
     for (MemberState state : wave) {
@@ -196,12 +201,14 @@ final class Wave {
   }
 
   private boolean isTrying(MemberState state, Target target) {
-    return isFor(state.assignment().trial(), target) && target.isHeld(state.name(), state.assignment());
+    return isFor(state.assignment().trial(), target)
+        && target.isHeld(state.name(), state.assignment());
   }
 
   /**
    * Whether the rollout goes on without a member that fell silent in its trial. The revision may be
-   * what silenced it, so it must never have arrived, or the target must replace all that it changed.
+   * what silenced it, so it must never have arrived, or the target must replace all that it
+   * changed.
    */
   private boolean isWrittenOff(MemberState state, Target target) {
     String name = state.name();
@@ -251,8 +258,10 @@ final class Wave {
         holding.stream().filter(state -> isFor(held(state.name()).trial(), target)).toList();
     boolean proved =
         tried.isEmpty()
-            ? holding.stream().noneMatch(state -> held(state.name()).trial() != null && trials.isUnproved(state))
-            : tried.stream().anyMatch(state -> isTrying(state, target) && !trials.isUnproved(state));
+            ? holding.stream()
+                .noneMatch(state -> held(state.name()).trial() != null && trials.isUnproved(state))
+            : tried.stream()
+                .anyMatch(state -> isTrying(state, target) && !trials.isUnproved(state));
     boolean last =
         outdated.isEmpty()
             || (proved
@@ -261,7 +270,9 @@ final class Wave {
     next.replaceAll(
         (name, held) -> {
           Trial trial = held.trial();
-          return trial != null && (last || isFor(trial, target)) ? held.withTrial(trial.asLast(last)) : held;
+          return trial != null && (last || isFor(trial, target))
+              ? held.withTrial(trial.asLast(last))
+              : held;
         });
     return last && proved ? new Progress(target.number(), target.number(), 0) : record.progress();
   }
@@ -270,7 +281,9 @@ final class Wave {
     return trial != null && trial.revision() == target.number();
   }
 
-  /** Nothing runs on a new member yet, so it needs no wave; but it gets nothing that is on trial. */
+  /**
+   * Nothing runs on a new member yet, so it needs no wave; but it gets nothing that is on trial.
+   */
   private void add(Target stable, boolean adding, boolean diffOnly) {
     boolean running = !record.members().isEmpty();
     Assignment.Phase phase = running ? Assignment.Phase.ARRIVING : Assignment.Phase.HOLDING;
@@ -282,12 +295,13 @@ final class Wave {
           History history = History.none(running);
           next.put(
               name,
-              new Assignment(stable.desiredFor(name), in.now(), phase, admits(name), history, null));
+              new Assignment(
+                  stable.desiredFor(name), in.now(), phase, admits(name), history, null));
         }
       } else if (held.isLeaving()) {
- // Its objects may still be there, so only a wave may change them.
- next.put(name, held.next(held.desired(), in.now(), false).with(Assignment.Phase.ARRIVING));
- } else if (isEmptyAndOutdated(name, stable)) {
+        // Its objects may still be there, so only a wave may change them.
+        next.put(name, held.next(held.desired(), in.now(), false).with(Assignment.Phase.ARRIVING));
+      } else if (isEmptyAndOutdated(name, stable)) {
         next.put(name, held.next(stable.desiredFor(name), in.now(), false).with(phase));
       }
     }

@@ -57,7 +57,9 @@ final class Affinity {
 
   private static String describe(ClusterSelector.Term term) {
     List<PropertyRequirement> properties = term.propertySelector().matchExpressions();
-    return "the affinity term " + term.labelSelector() + (properties.isEmpty() ? "" : " " + properties);
+    return "the affinity term "
+        + term.labelSelector()
+        + (properties.isEmpty() ? "" : " " + properties);
   }
 
   private static Optional<String> unmet(ClusterSelector.Term term, Candidate member) {

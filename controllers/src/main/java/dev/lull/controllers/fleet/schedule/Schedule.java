@@ -14,4 +14,9 @@ import java.util.Set;
  * @param decisions one for each member, and for each fixed name that is none, by name
  * @param emptyTerms the cluster names and required terms that match no member
  */
-public record Schedule(Picks picks, List<String> awaited, Condition condition, List<Decision> decisions, Set<String> emptyTerms) {}
+public record Schedule(
+    Picks picks,
+    List<String> awaited,
+    Condition condition,
+    List<Decision> decisions,
+    Set<String> emptyTerms) {}

@@ -32,8 +32,8 @@ import tools.jackson.databind.node.ObjectNode;
  */
 public final class Scheduler {
   private static final int MAX_MESSAGE_LENGTH = 300;
-  
-private final Policy policy;
+
+  private final Policy policy;
   private final Picks previous;
   private final SortedMap<String, Candidate> fleet = new TreeMap<>();
   private final Set<String> fixedNames;
@@ -78,7 +78,8 @@ private final Policy policy;
             .map(member -> new Scored(member, affinity.score(member), wasPicked(member)))
             .toList(),
         member -> topology.forbidding(member).isEmpty());
-    return new Schedule(new Picks(digest, picked), awaited(), condition(), decisions(), emptyTerms());
+    return new Schedule(
+        new Picks(digest, picked), awaited(), condition(), decisions(), emptyTerms());
   }
 
   private Schedule keep() {
@@ -125,9 +126,12 @@ private final Policy policy;
                 kept.add(new Scored(member, score, true));
               }
             });
-    return kept; }
+    return kept;
+  }
 
- private void keepPreviousPicks() { List<Scored> kept = previousPicks(); if (kept.size() <= limit()) {
+  private void keepPreviousPicks() {
+    List<Scored> kept = previousPicks();
+    if (kept.size() <= limit()) {
       kept.forEach(this::pick);
     } else {
       pickBest(kept, member -> true);

@@ -1,4 +1,5 @@
-/** Picks the members for a placement, in pure functions, and says why each was picked or refused.
+/**
+ * Picks the members for a placement, in pure functions, and says why each was picked or refused.
  *
  * <p>Internal: its types are public only because Java forces it, and any release may change them.
  */

@@ -181,19 +181,23 @@ public final class ChangeDetector {
   private void changed(Change change, Supplier<List<Key>> users) {
     RawObject before = change.before();
     RawObject after = change.after();
-    if (before != null && after != null && HubReader.alike(before.tree(), after.tree(), exclusions)) {
+    if (before != null
+        && after != null
+        && HubReader.alike(before.tree(), after.tree(), exclusions)) {
       return;
     }
     RawObject object = change.object();
     ObjectId id = ObjectId.of(object.kind(), object.namespace(), object.name());
-    boolean generated = Stream.of(before, after).filter(Objects::nonNull).allMatch(this::isGenerated);
+    boolean generated =
+        Stream.of(before, after).filter(Objects::nonNull).allMatch(this::isGenerated);
     for (Key placement : users.get()) {
       Interest interest = interests.get(placement);
       if (interest == null || !(interest.selects(before) || interest.selects(after))) {
         continue;
       }
       if (generated) {
-        // What controllers make on the hub is never placed, and must not keep a user's edit waiting.
+        // What controllers make on the hub is never placed, and must not keep a user's edit
+        // waiting.
         interest.changed = true;
         waker.wake(placement, id + " changed on the hub", false);
       } else {
@@ -225,7 +229,8 @@ public final class ChangeDetector {
   }
 
   /** A proposal, and what beside the hub's objects it was made from. */
-  private record Look(Proposal proposal, List<Object> ofPlacement, List<Object> ofRecord, Instant time) {
+  private record Look(
+      Proposal proposal, List<Object> ofPlacement, List<Object> ofRecord, Instant time) {
     static Look of(Placement placement, PlacementRecord record, Proposal proposal, Instant time) {
       return new Look(proposal, basis(placement), basis(record), time);
     }
@@ -235,13 +240,15 @@ public final class ChangeDetector {
     }
 
     private static List<Object> basis(PlacementRecord record) {
-      return List.of(record.newest().map(Revision::digest).orElse(""), record.baseline().containers());
+      return List.of(
+          record.newest().map(Revision::digest).orElse(""), record.baseline().containers());
     }
 
     /** Once the record has taken the proposal in, reading again would give the same. */
     boolean isFor(Placement placement, PlacementRecord record) {
       List<Object> takenIn = List.of(proposal.content().digest(), proposal.containers());
-      return ofPlacement.equals(basis(placement)) && List.of(ofRecord, takenIn).contains(basis(record));
+      return ofPlacement.equals(basis(placement))
+          && List.of(ofRecord, takenIn).contains(basis(record));
     }
   }
 

@@ -53,7 +53,9 @@ final class ContentReader {
       WakeTime wake) {
     ApiCatalog apis = hub.apis().groupVersions().isEmpty() ? hub.refreshApis() : hub.apis();
     checkState(
-        !apis.groupVersions().isEmpty(), "The hub's discovery failed: %s", apis.failure().orElse(""));
+        !apis.groupVersions().isEmpty(),
+        "The hub's discovery failed: %s",
+        apis.failure().orElse(""));
     HubReader reader = new HubReader(apis, use, patience);
     Selection selection = Selection.of(placement, reader, exclusions);
     Optional<Instant> awaited =
@@ -79,7 +81,8 @@ final class ContentReader {
             .apply(
                 selection.objects().values().stream().map(reader::item).toList(),
                 last.orElse(Content.NONE),
-                namespaces -> overridesUnreadable.isPresent() ? List.of() : overrides.in(namespaces));
+                namespaces ->
+                    overridesUnreadable.isPresent() ? List.of() : overrides.in(namespaces));
     // Without the newest revision, nothing stands in for what members have and the hub cannot show.
     Optional<String> irreplaceable =
         overridesUnreadable

@@ -46,6 +46,8 @@ public final class Debouncer {
     return Optional.empty();
   }
 
-/** Whether edits have come since the last run ended. */
- synchronized boolean isRunning() { return first != null; }
+  /** Whether edits have come since the last run ended. */
+  synchronized boolean isRunning() {
+    return first != null;
+  }
 }

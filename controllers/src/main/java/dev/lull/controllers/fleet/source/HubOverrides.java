@@ -36,7 +36,8 @@ final class HubOverrides {
     this.assumed = assumed;
     ofCluster = hub.watch(OWNER, Source.of(ClusterResourceOverride.class), listener);
     namespaced = hub.watch(OWNER, Source.of(ResourceOverride.class), listener);
-    watches = List.of(new Watch(ofCluster.raw(), hub.clock()), new Watch(namespaced.raw(), hub.clock()));
+    watches =
+        List.of(new Watch(ofCluster.raw(), hub.clock()), new Watch(namespaced.raw(), hub.clock()));
   }
 
   /** Until when a cache is still worth waiting for. */
@@ -58,7 +59,8 @@ final class HubOverrides {
     namespaces.forEach(namespace -> all.addAll(namespaced.inNamespace(namespace)));
     all.addAll(assumed);
     Map<Key, OverridePolicy> byKey = new HashMap<>();
-    all.forEach(each -> byKey.put(Key.of(each.metadata().namespace(), each.metadata().name()), each));
+    all.forEach(
+        each -> byKey.put(Key.of(each.metadata().namespace(), each.metadata().name()), each));
     return List.copyOf(byKey.values());
   }
 }

@@ -33,7 +33,7 @@ final class HubReader implements Hub {
   private final WakeTime awaited = new WakeTime();
   private final Map<Blind, String> blind = new HashMap<>();
   private final Map<String, String> namespaceUids = new HashMap<>();
- private final Map<ObjectId, JsonNode> timesToLive = new HashMap<>();
+  private final Map<ObjectId, JsonNode> timesToLive = new HashMap<>();
 
   HubReader(ApiCatalog apis, Watches.Use watches, Duration patience) {
     this.apis = apis;
@@ -89,8 +89,10 @@ final class HubReader implements Hub {
         !selector.name().isEmpty()
             ? cache.get(Key.of(namespace, selector.name())).stream().toList()
             : namespace.isEmpty() ? cache.all() : cache.inNamespace(namespace);
-    if (selector.selectsNamespaces()) { candidates.forEach(each -> namespaceUids.put(each.name(), each.uid())); }
- List<ObjectNode> found =
+    if (selector.selectsNamespaces()) {
+      candidates.forEach(each -> namespaceUids.put(each.name(), each.uid()));
+    }
+    List<ObjectNode> found =
         candidates.stream()
             .filter(object -> selector.matches(object.name(), object.labels()))
             .map(RawObject::tree)
@@ -119,9 +121,11 @@ final class HubReader implements Hub {
   }
 
   /** The UID of a Namespace that the selection came across; otherwise empty. */
- String namespaceUid(String name) { return namespaceUids.getOrDefault(name, ""); }
+  String namespaceUid(String name) {
+    return namespaceUids.getOrDefault(name, "");
+  }
 
- /** Until when some cache is still worth waiting for. */
+  /** Until when some cache is still worth waiting for. */
   Optional<Instant> awaitedUntil() {
     return awaited.time();
   }

@@ -119,7 +119,8 @@ final class Retention {
         continue;
       }
       // Nobody looked inside a skipped Namespace, so its contents share its fate.
-      if (skipped.contains(id) || skipped.contains(ObjectId.of(HubId.NAMESPACE, "", id.namespace()))) {
+      if (skipped.contains(id)
+          || skipped.contains(ObjectId.of(HubId.NAMESPACE, "", id.namespace()))) {
         released.add(id);
         continue;
       }
@@ -139,7 +140,9 @@ final class Retention {
         new ArrayList<>(Overrides.of(placement, overrides.apply(namespaces), ids).sources());
     for (Overrides.Source source : last.overrides().sources()) {
       Container home = Container.namespace(source.namespace());
-      boolean missing = namespaces.contains(source.namespace()) && sources.stream().noneMatch(source::isSameOverride);
+      boolean missing =
+          namespaces.contains(source.namespace())
+              && sources.stream().noneMatch(source::isSameOverride);
       if (missing && holding && isLost(home)) {
         sources.add(source);
         held.add(home);
@@ -147,7 +150,11 @@ final class Retention {
     }
     Map<String, String> uids = uids(ids, held, unseen);
     return new Result(
-        Content.of(objects, new Overrides(sources)), released, uids, firstUnreadable, hold(held, uids));
+        Content.of(objects, new Overrides(sources)),
+        released,
+        uids,
+        firstUnreadable,
+        hold(held, uids));
   }
 
   private static Set<ObjectId> anyVersion(Set<ObjectId> ids) {
@@ -159,17 +166,21 @@ final class Retention {
     String before = recorded.getOrDefault(container.toString(), "");
     return lost.computeIfAbsent(
         container,
-        any -> hub.liveUid(container).filter(uid -> before.isEmpty() || before.equals(uid)).isEmpty());
+        any ->
+            hub.liveUid(container).filter(uid -> before.isEmpty() || before.equals(uid)).isEmpty());
   }
 
   private Map<String, String> uids(List<ObjectId> ids, Set<Container> held, Set<Container> unseen) {
     Map<String, String> uids = new TreeMap<>();
-    for (Container each : ids.stream().flatMap(id -> Container.of(id).stream()).distinct().toList()) {
+    for (Container each :
+        ids.stream().flatMap(id -> Container.of(id).stream()).distinct().toList()) {
       String before = recorded.getOrDefault(each.toString(), "");
       String cached = unseen.contains(each) ? "" : hub.cachedUid(each);
       uids.put(
           each.toString(),
-          held.contains(each) ? (before.isEmpty() ? LOST : before) : cached.isEmpty() ? before : cached);
+          held.contains(each)
+              ? (before.isEmpty() ? LOST : before)
+              : cached.isEmpty() ? before : cached);
     }
     return uids;
   }
@@ -179,6 +190,10 @@ final class Retention {
     return names.isEmpty()
         ? Optional.empty()
         : Optional.of(
-            Hold.of(Hold.Cause.DELETED_CONTAINER, names, names, Maps.filterKeys(uids, names::contains)));
+            Hold.of(
+                Hold.Cause.DELETED_CONTAINER,
+                names,
+                names,
+                Maps.filterKeys(uids, names::contains)));
   }
 }

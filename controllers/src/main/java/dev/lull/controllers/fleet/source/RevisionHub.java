@@ -15,7 +15,9 @@ import java.util.Map;
 import java.util.Optional;
 import tools.jackson.databind.node.ObjectNode;
 
-/** A hub that holds just one revision's objects. It tells which of them a placement still selects. */
+/**
+ * A hub that holds just one revision's objects. It tells which of them a placement still selects.
+ */
 final class RevisionHub implements Hub {
   private final ListMultimap<List<String>, Item> byKindAndNamespace = ArrayListMultimap.create();
   private final Map<List<String>, Served> kinds = new LinkedHashMap<>();
@@ -24,7 +26,8 @@ final class RevisionHub implements Hub {
     for (Item item : content.objects()) {
       ObjectId id = item.id();
       byKindAndNamespace.put(List.of(id.group(), id.kind(), id.namespace()), item);
-      kinds.put(List.of(id.group(), id.kind()), new Served(id.type(), !id.namespace().isEmpty(), true));
+      kinds.put(
+          List.of(id.group(), id.kind()), new Served(id.type(), !id.namespace().isEmpty(), true));
     }
   }
 

@@ -81,9 +81,12 @@ final class Selector {
   }
 
   private Optional<String> excluded(Hub.Served served) {
- return served.watchable() ? exclusions.ofKind(served.kind()) : Optional.of("the kind cannot be listed and watched"); }
+    return served.watchable()
+        ? exclusions.ofKind(served.kind())
+        : Optional.of("the kind cannot be listed and watched");
+  }
 
- /** Where the terms for namespaced kinds look; empty if there is no such place. */
+  /** Where the terms for namespaced kinds look; empty if there is no such place. */
   private String homeNamespace() {
     return !ownNamespace.isEmpty()
         ? ownNamespace

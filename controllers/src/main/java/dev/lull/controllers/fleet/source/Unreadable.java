@@ -36,9 +36,15 @@ record Unreadable(ApiCatalog apis, Map<HubReader.Blind, String> blind, Set<Strin
   Optional<String> about(Footprint footprint) {
     return first()
         .filter(any -> !footprint.kinds().isEmpty())
-        .or(() -> footprint.kinds().stream()
-            .flatMap(kind -> about(ObjectId.of(kind, "", "")).map(why -> kind.name() + ": " + why).stream())
-            .findFirst());
+        .or(
+            () ->
+                footprint.kinds().stream()
+                    .flatMap(
+                        kind ->
+                            about(ObjectId.of(kind, "", ""))
+                                .map(why -> kind.name() + ": " + why)
+                                .stream())
+                    .findFirst());
   }
 
   /** One of the kinds that could not be read, with the cause. */

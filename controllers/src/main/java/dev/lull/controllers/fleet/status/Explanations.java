@@ -69,17 +69,33 @@ public final class Explanations {
     String command = confirmCommand(placement, hold);
     return switch (hold.cause()) {
       case EMPTY_SELECTOR ->
-          Condition.of("Applied", false, "NothingSelected",
-              "Nothing is found for %s; the members keep what they have. Mend the selector, or remove what the edit drops with: %s".formatted(subjects, command));
+          Condition.of(
+              "Applied",
+              false,
+              "NothingSelected",
+              "Nothing is found for %s; the members keep what they have. Mend the selector, or remove what the edit drops with: %s"
+                  .formatted(subjects, command));
       case EMPTY_POLICY ->
-          Condition.of("Scheduled", false, "TooFewMembers",
-              "No member is found for %s, so the earlier picks stand. Mend the policy, or clear the members that the edit drops with: %s".formatted(subjects, command));
+          Condition.of(
+              "Scheduled",
+              false,
+              "TooFewMembers",
+              "No member is found for %s, so the earlier picks stand. Mend the policy, or clear the members that the edit drops with: %s"
+                  .formatted(subjects, command));
       case DELETED_CONTAINER ->
-          Condition.of("Applied", false, "DeletedOnHub",
-              "The %s was deleted on the hub; the members keep its objects. Restore them, stop selecting them, or remove them with: %s".formatted(subjects, command));
+          Condition.of(
+              "Applied",
+              false,
+              "DeletedOnHub",
+              "The %s was deleted on the hub; the members keep its objects. Restore them, stop selecting them, or remove them with: %s"
+                  .formatted(subjects, command));
       case UNKNOWN_CONTENT ->
-          Condition.of("Applied", false, Reasons.UNKNOWN_CONTENT,
-              "The hub does not know the content on %s, as after a restore, so nothing is changed. Bring the hub up to date, then roll it out with: %s".formatted(members(hold.subjects()), command));
+          Condition.of(
+              "Applied",
+              false,
+              Reasons.UNKNOWN_CONTENT,
+              "The hub does not know the content on %s, as after a restore, so nothing is changed. Bring the hub up to date, then roll it out with: %s"
+                  .formatted(members(hold.subjects()), command));
     };
   }
 
@@ -112,7 +128,8 @@ public final class Explanations {
           .formatted(members(answer.members()));
     }
     if (blocker instanceof Blocker.NoReplacement replacement && !replacement.members().isEmpty()) {
-      return "before another member is cleared, it waits for " + causes.apply(replacement.members());
+      return "before another member is cleared, it waits for "
+          + causes.apply(replacement.members());
     }
     if (blocker instanceof Blocker.OlderRevision first) {
       return "edits kept restarting the rollout, so revision %s is finished first"

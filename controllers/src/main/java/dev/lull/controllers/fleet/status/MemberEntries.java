@@ -22,11 +22,12 @@ final class MemberEntries {
 
   private static final int MOST_DETAIL_BYTES = 256 << 10;
 
-  
   private static final Condition APPLIED = Condition.of("Applied", true, "Applied", "");
   private static final Condition AVAILABLE = Condition.of("Available", true, "Available", "");
-  private static final Condition NOT_APPLIED = Condition.of("Available", false, StatusComposer.NOT_APPLIED, "");
-  private static final Condition REMOVING = Condition.of("Applied", false, StatusComposer.REMOVING, "");
+  private static final Condition NOT_APPLIED =
+      Condition.of("Available", false, StatusComposer.NOT_APPLIED, "");
+  private static final Condition REMOVING =
+      Condition.of("Applied", false, StatusComposer.REMOVING, "");
 
   private MemberEntries() {}
 
@@ -41,7 +42,9 @@ final class MemberEntries {
     if (state.report().isPresent()) {
       MemberReport report = state.report().get();
       Condition applied =
-          report.obstacle().map(Explanations::obstacle)
+          report
+              .obstacle()
+              .map(Explanations::obstacle)
               .or(() -> report.notApplied().map(failed -> failure("Applied", failed)))
               .orElse(placing ? APPLIED : REMOVING);
       Condition available =
@@ -68,7 +71,11 @@ final class MemberEntries {
         .filter(entry -> entry.revision() == held.revision())
         .filter(entry -> requireNonNullElse(entry.assignedAt(), held.since()).equals(held.since()))
         .filter(entry -> placing == (entry.conditions().size() == 2))
-        .orElseGet(() -> placing ? unknown(state, StatusComposer.PENDING, "") : bare(state, List.of(REMOVING)));
+        .orElseGet(
+            () ->
+                placing
+                    ? unknown(state, StatusComposer.PENDING, "")
+                    : bare(state, List.of(REMOVING)));
   }
 
   private static Condition failure(String type, MemberPlacementStatus.Failed failed) {
@@ -87,7 +94,16 @@ final class MemberEntries {
   private static MemberPlacementStatus bare(MemberState state, List<Condition> conditions) {
     Assignment held = state.assignment();
     return new MemberPlacementStatus(
-        state.name(), held.revision(), held.since(), conditions, List.of(), 0, List.of(), 0, List.of(), 0);
+        state.name(),
+        held.revision(),
+        held.since(),
+        conditions,
+        List.of(),
+        0,
+        List.of(),
+        0,
+        List.of(),
+        0);
   }
 
   static boolean isReady(MemberPlacementStatus entry) {
@@ -120,7 +136,9 @@ final class MemberEntries {
   private static MemberPlacementStatus withoutDetails(MemberPlacementStatus entry) {
     return new MemberPlacementStatus(
         entry.clusterName(),
-        entry.revision(), entry.assignedAt(), entry.conditions().stream()
+        entry.revision(),
+        entry.assignedAt(),
+        entry.conditions().stream()
             .map(each -> new Condition(each.type(), each.status(), each.reason(), "", null, null))
             .toList(),
         List.of(),

@@ -12,6 +12,7 @@ import dev.lull.controllers.fleet.model.MemberState;
 import dev.lull.controllers.fleet.model.Proposal;
 import dev.lull.controllers.fleet.model.Reasons;
 import dev.lull.controllers.fleet.model.Revision;
+import dev.lull.controllers.fleet.rollout.Blocker;
 import dev.lull.controllers.fleet.rollout.Intake;
 import dev.lull.controllers.fleet.rollout.RolloutDecision;
 import dev.lull.controllers.fleet.schedule.Schedule;
@@ -40,8 +41,16 @@ public final class StatusComposer {
   private static final String ROLLING_OUT = "RollingOut";
   private static final String DELETING = "Deleting";
   private static final Set<String> PROGRESS =
-      Set.of(PENDING, REMOVING, EDIT_PENDING, ROLLING_OUT, DELETING, NOT_APPLIED,
-          Reasons.NOT_AVAILABLE_YET, Reasons.SUSPENDED, Reasons.HANDING_OVER);
+      Set.of(
+          PENDING,
+          REMOVING,
+          EDIT_PENDING,
+          ROLLING_OUT,
+          DELETING,
+          NOT_APPLIED,
+          Reasons.NOT_AVAILABLE_YET,
+          Reasons.SUSPENDED,
+          Reasons.HANDING_OVER);
   private static final int MOST_LISTED = 500;
   private static final int MOST_SKIPPED = 100;
   private static final int MOST_CAUSES = 3;
@@ -86,7 +95,8 @@ public final class StatusComposer {
   public Optional<PlacementStatus> placing(
       RolloutDecision decision, Proposal hub, Optional<String> damage) {
     // A rebuilt record has no revision at first, and its next one continues from this number.
- long newest = decision.record().newest().map(Revision::number).orElse(stored.revision()); Set<String> picks = decision.record().picks().members();
+    long newest = decision.record().newest().map(Revision::number).orElse(stored.revision());
+    Set<String> picks = decision.record().picks().members();
     int updated = picks.size() - decision.outdated().size();
     Optional<Condition> obstacle =
         Explanations.obstacles(placement, decision, hub, damage).stream().findFirst();
@@ -101,13 +111,19 @@ public final class StatusComposer {
             .orElse(Condition.of("Available", true, "Available", ""));
     Condition applied =
         obstacle
-            .or(() -> summary("Applied", StatusComposer::isTrouble))
+            .or(
+                () ->
+                    summary("Applied", StatusComposer::isTrouble)
+                        .map(trouble -> withBlocker(trouble, decision)))
             .or(() -> progress(decision))
             .or(() -> summary("Applied", condition -> !condition.holds()))
             .orElse(Condition.of("Applied", true, "Applied", skippedNote(hub)));
     List<Item> objects = hub.content().objects();
     long ready =
-        entries.stream().filter(each -> picks.contains(each.clusterName())).filter(MemberEntries::isReady).count();
+        entries.stream()
+            .filter(each -> picks.contains(each.clusterName()))
+            .filter(MemberEntries::isReady)
+            .count();
     Schedule schedule = decision.schedule();
     return Optional.of(
         new PlacementStatus(
@@ -157,17 +173,39 @@ public final class StatusComposer {
       return Optional.of(
           Condition.of("Applied", false, EDIT_PENDING, "An edit rolls out once no more follow it"));
     }
-    if (decision.outdated().isEmpty() && states.size() <= decision.record().picks().members().size()) {
+    if (decision.outdated().isEmpty()
+        && states.size() <= decision.record().picks().members().size()) {
       return Optional.empty();
     }
     if (placement.spec().suspend()) {
-      return Optional.of(Condition.of("Applied", false, Reasons.SUSPENDED, "The rollout is suspended"));
+      return Optional.of(
+          Condition.of("Applied", false, Reasons.SUSPENDED, "The rollout is suspended"));
     }
     String blocker =
-        decision.blocker().map(cause -> "; " + Explanations.blocker(cause, this::causesOf)).orElse("");
+        decision
+            .blocker()
+            .map(cause -> "; " + Explanations.blocker(cause, this::causesOf))
+            .orElse("");
     long newest = decision.record().newestNumber();
     return Optional.of(
-        Condition.of("Applied", false, ROLLING_OUT, "Revision " + newest + " is rolling out" + blocker));
+        Condition.of(
+            "Applied", false, ROLLING_OUT, "Revision " + newest + " is rolling out" + blocker));
+  }
+
+  /** A member's trouble says why it has proved nothing, but not what else the rollout waits for. */
+  private Condition withBlocker(Condition trouble, RolloutDecision decision) {
+    return decision
+        .blocker()
+        .filter(blocker -> !(blocker instanceof Blocker.Unproved))
+        .flatMap(any -> progress(decision))
+        .map(
+            progress ->
+                Condition.of(
+                    "Applied",
+                    false,
+                    trouble.reason(),
+                    trouble.message() + ". " + progress.message()))
+        .orElse(trouble);
   }
 
   private String causesOf(List<String> members) {
@@ -195,7 +233,10 @@ public final class StatusComposer {
     int more = groups.values().stream().skip(MOST_CAUSES).mapToInt(List::size).sum();
     return groups.entrySet().stream()
             .limit(MOST_CAUSES)
-            .map(group -> Explanations.members(group.getValue()) + (group.getKey().isEmpty() ? "" : ": " + group.getKey()))
+            .map(
+                group ->
+                    Explanations.members(group.getValue())
+                        + (group.getKey().isEmpty() ? "" : ": " + group.getKey()))
             .collect(Collectors.joining("; "))
         + (more > 0 ? "; and " + more + " more" : "");
   }
@@ -216,10 +257,13 @@ public final class StatusComposer {
     if (awaitsUnlisted()) {
       return Optional.empty();
     }
-    String names = Explanations.members(Lists.transform(entries, MemberPlacementStatus::clusterName));
+    String names =
+        Explanations.members(Lists.transform(entries, MemberPlacementStatus::clusterName));
     Condition applied =
         summary("Applied", each -> isTrouble(each) || each.reason().equals(Reasons.SUSPENDED))
-            .map(cause -> Condition.of("Applied", false, "DeletionBlocked", cause.message() + advice()))
+            .map(
+                cause ->
+                    Condition.of("Applied", false, "DeletionBlocked", cause.message() + advice()))
             .or(() -> summary("Applied", each -> each.reason().equals(Reasons.HANDING_OVER)))
             .orElse(Condition.of("Applied", false, DELETING, "Clearing " + names));
     PlacementStatus.Totals totals = stored.totals();
@@ -262,7 +306,8 @@ public final class StatusComposer {
         stored.revision(),
         totals,
         stored.selectedResources(),
-        stored.skippedResources(), stored.selectorProblems(),
+        stored.skippedResources(),
+        stored.selectorProblems(),
         stored.decisions(),
         members);
   }
@@ -279,7 +324,8 @@ public final class StatusComposer {
         }
       }
     }
-    return Optional.ofNullable(reason).map(first -> Condition.of(type, false, first, describe(causes)));
+    return Optional.ofNullable(reason)
+        .map(first -> Condition.of(type, false, first, describe(causes)));
   }
 
   /** Adds Ready, which gives the first trouble, or else the first thing that is waited for. */

@@ -34,7 +34,7 @@ final class SecretPayload {
   static final int MOST_BYTES = 16 << 20;
 
   /** The newest format. Each Secret has the lowest that can express it, and all are read. */
- static final int FORMAT = 2;
+  static final int FORMAT = 2;
 
   private static final int PART_BYTES = 960 << 10;
   private static final int MOST_PARTS = MOST_BYTES / PART_BYTES + 1;
@@ -72,7 +72,8 @@ final class SecretPayload {
     try {
       JsonNode first =
           parts.apply(0).orElseThrow(() -> new DamagedStateException(name, "is missing"));
-      if (format(first) < 1 || format(first) > FORMAT) { throw new DamagedStateException(name, "is not in a format up to " + FORMAT);
+      if (format(first) < 1 || format(first) > FORMAT) {
+        throw new DamagedStateException(name, "is not in a format up to " + FORMAT);
       }
       int count = Integer.parseInt(text(first, "parts"));
       checkArgument(count <= MOST_PARTS);
@@ -100,9 +101,11 @@ final class SecretPayload {
   }
 
   /** The format of a part; 0 if it names none. */
- static int format(JsonNode data) { return requireNonNullElse(Ints.tryParse(text(data, "format")), 0); }
+  static int format(JsonNode data) {
+    return requireNonNullElse(Ints.tryParse(text(data, "format")), 0);
+  }
 
- static String encode(byte[] bytes) {
+  static String encode(byte[] bytes) {
     return Base64.getEncoder().encodeToString(bytes);
   }
 

@@ -37,7 +37,7 @@ import tools.jackson.databind.node.ObjectNode;
 public final class Store {
   private static final int CHUNK_FORMAT = 1;
 
- private final Cluster hub;
+  private final Cluster hub;
   private final Cache<RawObject> secrets;
   private final String namespace;
   private final Key placement;
@@ -87,14 +87,17 @@ public final class Store {
   }
 
   private static PlacementRecord unpackRecord(
-      RawObject secret, Function<Format1Record, PlacementRecord> migration) throws DamagedStateException {
+      RawObject secret, Function<Format1Record, PlacementRecord> migration)
+      throws DamagedStateException {
     JsonNode data = secret.tree().path("data");
     return SecretPayload.unpack(
         secret.name(),
         part -> Optional.of(data).filter(any -> part == 0),
         json ->
             SecretPayload.format(data) == 1
-                ? Optional.ofNullable(Json.MAPPER.readValue(json, Format1Record.class)).map(migration).orElse(null)
+                ? Optional.ofNullable(Json.MAPPER.readValue(json, Format1Record.class))
+                    .map(migration)
+                    .orElse(null)
                 : Json.MAPPER.readValue(json, PlacementRecord.class));
   }
 
@@ -107,7 +110,8 @@ public final class Store {
    * Replaces the record that was last {@link #read}, and fails if another has been stored since.
    */
   public void write(PlacementRecord next) {
-    List<ObjectNode> parts = SecretPayload.pack(Json.MAPPER.writeValueAsBytes(next), SecretPayload.FORMAT);
+    List<ObjectNode> parts =
+        SecretPayload.pack(Json.MAPPER.writeValueAsBytes(next), SecretPayload.FORMAT);
     checkState(parts.size() == 1, "The record of %s does not fit a Secret", placement);
     ObjectNode secret = StateSecrets.manifest(namespace, recordKey.name(), parts.get(0), placement);
     ObjectNode written;
@@ -139,7 +143,6 @@ public final class Store {
       }
     }
     contents.put(content.digest(), content);
-    
   }
 
   private void writeChunk(Chunk chunk) {
@@ -169,7 +172,8 @@ public final class Store {
   }
 
   /** What a revision holds. */
-  @CanIgnoreReturnValue public Content load(Revision revision) throws DamagedStateException {
+  @CanIgnoreReturnValue
+  public Content load(Revision revision) throws DamagedStateException {
     Content known = contents.get(revision.digest());
     if (known != null) {
       return known;

@@ -22,8 +22,8 @@ final class DesiredObject {
 
   private final Owner owner;
   private final Instant assigned;
- private final Instant now;
- private final ObjectNode object;
+  private final Instant now;
+  private final ObjectNode object;
   private final boolean finishFirst;
   private final String digest;
   private final Set<String> ignored;
@@ -58,8 +58,6 @@ final class DesiredObject {
   private static boolean isJob(ObjectId id) {
     return id.group().equals("batch") && id.kind().equals("Job");
   }
-
-  
 
   /** Whether the marks say that this very content was applied. */
   boolean isContentOf(Marks marks) {
@@ -109,13 +107,17 @@ final class DesiredObject {
     return IgnoredFields.handOver(object, live, paths);
   }
 
-  private Marks marks(boolean created, Instant stamp, Optional<LastWrite> lastWrite, List<String> leftFields) {
+  private Marks marks(
+      boolean created, Instant stamp, Optional<LastWrite> lastWrite, List<String> leftFields) {
     return new Marks(
         owner.hub(),
         owner.id(),
         StateSecrets.describe(owner.placement()),
         created,
-        digest, stamp, lastWrite, leftFields,
+        digest,
+        stamp,
+        lastWrite,
+        leftFields,
         finishFirst);
   }
 }

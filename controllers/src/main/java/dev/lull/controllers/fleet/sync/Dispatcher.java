@@ -67,7 +67,9 @@ public final class Dispatcher implements Waker {
       Work is = order.members().get(member);
       // An assignment that an earlier leader made may have been written for.
       if (was != null && is != null && is.since().isAfter(was.since())) {
-        untouched.computeIfAbsent(placement, any -> new ConcurrentHashMap<>()).put(member, is.since());
+        untouched
+            .computeIfAbsent(placement, any -> new ConcurrentHashMap<>())
+            .put(member, is.since());
       }
       MemberWorker worker = workers.get(member);
       if (worker != null) {

@@ -23,9 +23,10 @@ import java.util.stream.Stream;
 
 /** Runs the passes of a member with every write held back, to tell what they would do. */
 public final class DryRun {
-  private static final Set<String> NO_REFUSALS = Set.of(Reasons.SUSPENDED, Reasons.NOT_AVAILABLE_YET, Reasons.HANDING_OVER, "Failed");
+  private static final Set<String> NO_REFUSALS =
+      Set.of(Reasons.SUSPENDED, Reasons.NOT_AVAILABLE_YET, Reasons.HANDING_OVER, "Failed");
 
- private final Signal signal = new Signal();
+  private final Signal signal = new Signal();
   private final FleetSettings settings;
   private final MemberCaches caches;
 
@@ -101,7 +102,9 @@ public final class DryRun {
               .flatMap(differing -> differing.differences().stream())
               .toList();
       if (!NO_REFUSALS.contains(failed.reason())) {
-        changes.add(new PlannedChange(PlannedChange.Action.Refuse, failed.object(), failed.message(), differences));
+        changes.add(
+            new PlannedChange(
+                PlannedChange.Action.Refuse, failed.object(), failed.message(), differences));
       }
     }
     return new Forecast(changes, report.obstacle());

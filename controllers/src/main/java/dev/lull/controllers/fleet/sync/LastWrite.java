@@ -34,7 +34,9 @@ record LastWrite(Instant time, long generation, String status) {
     return time.toEpochMilli() + " " + generation + " " + status;
   }
 
-  /** Whether the write gave the object's controller something to do, and its status is as it was. */
+  /**
+   * Whether the write gave the object's controller something to do, and its status is as it was.
+   */
   boolean isUnanswered(ObjectNode live) {
     return (generation(live) != generation || generation == 0) && status(live).equals(status);
   }
@@ -44,6 +46,7 @@ record LastWrite(Instant time, long generation, String status) {
   }
 
   private static String status(ObjectNode object) {
-    return Json.digest(object.has("status") ? object.path("status") : Json.object()).substring(0, 10);
+    return Json.digest(object.has("status") ? object.path("status") : Json.object())
+        .substring(0, 10);
   }
 }

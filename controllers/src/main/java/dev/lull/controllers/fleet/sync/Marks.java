@@ -33,7 +33,10 @@ record Marks(
     String placement,
     String owner,
     boolean created,
-    String content, Instant assigned, Optional<LastWrite> lastWrite, List<String> leftFields,
+    String content,
+    Instant assigned,
+    Optional<LastWrite> lastWrite,
+    List<String> leftFields,
     boolean finishFirst) {
 
   private static final String PREFIX = FleetApi.GROUP + "/";
@@ -44,8 +47,8 @@ record Marks(
   private static final String ORIGIN = PREFIX + "origin";
   private static final String CONTENT = PREFIX + "content";
   private static final String ASSIGNED = PREFIX + "assigned";
- private static final String LAST_WRITE = PREFIX + "last-write";
- private static final String LEFT_FIELDS = PREFIX + "left-fields";
+  private static final String LAST_WRITE = PREFIX + "last-write";
+  private static final String LEFT_FIELDS = PREFIX + "left-fields";
   private static final String FINISH_FIRST = PREFIX + "finish-first";
   private static final String APPLY_DIGEST = "applied.lull.dev/lull";
 
@@ -65,8 +68,10 @@ record Marks(
             annotations.path(OWNER).asString("an unnamed placement"),
             annotations.path(ORIGIN).asString("").equals("created"),
             annotations.path(CONTENT).asString(""),
- Optional.ofNullable(Longs.tryParse(annotations.path(ASSIGNED).asString(""))).map(Instant::ofEpochMilli).orElse(History.UNSTAMPED),
- LastWrite.parse(annotations.path(LAST_WRITE).asString("")),
+            Optional.ofNullable(Longs.tryParse(annotations.path(ASSIGNED).asString("")))
+                .map(Instant::ofEpochMilli)
+                .orElse(History.UNSTAMPED),
+            LastWrite.parse(annotations.path(LAST_WRITE).asString("")),
             Splitter.on('\n')
                 .omitEmptyStrings()
                 .splitToList(annotations.path(LEFT_FIELDS).asString("")),
@@ -88,9 +93,11 @@ record Marks(
             .put(OBJECT, name(ObjectId.of(object)))
             .put(ORIGIN, created ? "created" : "adopted")
             .put(CONTENT, content);
-    if (!assigned.equals(History.UNSTAMPED)) { annotations.put(ASSIGNED, String.valueOf(assigned.toEpochMilli())); }
- lastWrite.ifPresent(write -> annotations.put(LAST_WRITE, write.mark()));
- if (!leftFields.isEmpty()) {
+    if (!assigned.equals(History.UNSTAMPED)) {
+      annotations.put(ASSIGNED, String.valueOf(assigned.toEpochMilli()));
+    }
+    lastWrite.ifPresent(write -> annotations.put(LAST_WRITE, write.mark()));
+    if (!leftFields.isEmpty()) {
       annotations.put(LEFT_FIELDS, String.join("\n", leftFields));
     }
     if (finishFirst) {
@@ -103,7 +110,16 @@ record Marks(
   static ObjectNode removal() {
     ObjectNode patch = Json.object();
     patch.withObject("/metadata/labels").putNull(HUB).putNull(PLACEMENT);
-    Stream.of(OWNER, OBJECT, ORIGIN, CONTENT, ASSIGNED, LAST_WRITE, LEFT_FIELDS, FINISH_FIRST, APPLY_DIGEST)
+    Stream.of(
+            OWNER,
+            OBJECT,
+            ORIGIN,
+            CONTENT,
+            ASSIGNED,
+            LAST_WRITE,
+            LEFT_FIELDS,
+            FINISH_FIRST,
+            APPLY_DIGEST)
         .forEach(patch.withObject("/metadata/annotations")::putNull);
     return patch;
   }

@@ -97,7 +97,9 @@ final class MemberCaches {
           }
         };
     namespaces =
-        new Watch(cluster.watch("fleet-namespaces", markedSource(hubId, HubId.NAMESPACE, ""), listener), cluster.clock());
+        new Watch(
+            cluster.watch("fleet-namespaces", markedSource(hubId, HubId.NAMESPACE, ""), listener),
+            cluster.clock());
   }
 
   static Source<RawObject> markedSource(String hubId, Kind kind, String namespace) {

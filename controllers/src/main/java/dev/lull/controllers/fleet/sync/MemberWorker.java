@@ -122,7 +122,9 @@ public final class MemberWorker {
     searchedForOrphans = watches;
     return watches.stream()
         .flatMap(watch -> watch.cache().all().stream())
-        .filter(object -> !object.terminating() && !placementExists.test(MemberCaches.placementOf(object)))
+        .filter(
+            object ->
+                !object.terminating() && !placementExists.test(MemberCaches.placementOf(object)))
         .map(RawObject::tree)
         .filter(object -> Marks.on(object).isPresent())
         .map(ObjectId::of)
@@ -158,7 +160,14 @@ public final class MemberWorker {
             () -> dispatcher.wrote(placement, member),
             change -> {});
     SyncPass pass =
-        new SyncPass(caches, settings, sync.owner, order, sync.cache, writer, (mark, id) -> isOffered(mark, id, placement));
+        new SyncPass(
+            caches,
+            settings,
+            sync.owner,
+            order,
+            sync.cache,
+            writer,
+            (mark, id) -> isOffered(mark, id, placement));
     SyncPass.Result result;
     try {
       result = pass.run();
@@ -170,7 +179,8 @@ public final class MemberWorker {
     sync.failures = 0;
     if (result instanceof SyncPass.Result.Done done) {
       publish(sync, done.report());
-      sync.offer(done.offers(), work, member).forEach(taker -> loop.trigger(taker, placement + " hands objects over"));
+      sync.offer(done.offers(), work, member)
+          .forEach(taker -> loop.trigger(taker, placement + " hands objects over"));
     }
     return result instanceof SyncPass.Result.Raced ? Outcome.retry() : pass.wake().outcome(now());
   }
@@ -193,7 +203,11 @@ public final class MemberWorker {
       return Outcome.retry();
     }
     ReportBuilder report = new ReportBuilder(work);
-    report.obstructed(sync.cache.noAccess(MemberReport.NoAccess.Cause.REQUEST_FAILED, Strings.nullToEmpty(e.getMessage()), now()));
+    report.obstructed(
+        sync.cache.noAccess(
+            MemberReport.NoAccess.Cause.REQUEST_FAILED,
+            Strings.nullToEmpty(e.getMessage()),
+            now()));
     publish(sync, report.build());
     return Outcome.requeueAfter(settings.intervals().retry());
   }

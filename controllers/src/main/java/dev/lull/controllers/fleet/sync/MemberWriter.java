@@ -16,7 +16,7 @@ final class MemberWriter {
   private final Work work;
   private final BooleanSupplier stillWanted;
   private final Runnable onWrite;
- private final Consumer<PlannedChange> heldBack;
+  private final Consumer<PlannedChange> heldBack;
 
   /**
    * Serves one pass.
@@ -24,11 +24,17 @@ final class MemberWriter {
    * @param stillWanted whether the work has not been replaced since the pass began
    * @param onWrite hears of each write that the member accepts
    */
-  MemberWriter(Cluster member, Work work, BooleanSupplier stillWanted, Runnable onWrite, Consumer<PlannedChange> heldBack) {
+  MemberWriter(
+      Cluster member,
+      Work work,
+      BooleanSupplier stillWanted,
+      Runnable onWrite,
+      Consumer<PlannedChange> heldBack) {
     this.member = member;
     this.work = work;
     this.stillWanted = stillWanted;
-    this.onWrite = onWrite; this.heldBack = heldBack;
+    this.onWrite = onWrite;
+    this.heldBack = heldBack;
   }
 
   /** Whether a write must wait. If so, it is noted. */
@@ -45,7 +51,8 @@ final class MemberWriter {
   }
 
   ObjectNode create(DesiredObject wanted) {
-    ObjectNode created = writable().apply(wanted.creation(), ApplyOption.CREATE_ONLY); onWrite.run();
+    ObjectNode created = writable().apply(wanted.creation(), ApplyOption.CREATE_ONLY);
+    onWrite.run();
     return wanted.leftFields().isEmpty() ? created : update(wanted, created);
   }
 
@@ -56,11 +63,17 @@ final class MemberWriter {
             .map(fields -> writable().apply(onlyOnto(live, fields), ApplyOption.HAND_OVER))
             .orElse(live);
     ObjectNode intent = onlyOnto(latest, wanted.update(live));
-    ObjectNode written = work.applyStrategy().forces() ? writable().apply(intent) : writable().apply(intent, ApplyOption.NO_FORCE); onWrite.run(); return written;
+    ObjectNode written =
+        work.applyStrategy().forces()
+            ? writable().apply(intent)
+            : writable().apply(intent, ApplyOption.NO_FORCE);
+    onWrite.run();
+    return written;
   }
 
   void delete(RawObject object) {
-    writable().delete(object); onWrite.run();
+    writable().delete(object);
+    onWrite.run();
   }
 
   void release(RawObject object) {
@@ -82,5 +95,4 @@ final class MemberWriter {
     }
     return member;
   }
-
-  }
+}

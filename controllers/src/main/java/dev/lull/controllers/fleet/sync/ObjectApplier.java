@@ -155,7 +155,8 @@ final class ObjectApplier {
       if (undone && !cache.retries(id).mayRepair(now(), wake)) {
         return new SyncCache.Seen(item, "", autoscaled, contested(state));
       }
-      ObjectNode written = live.isEmpty() ? writer.create(wanted) : writer.update(wanted, live.get());
+      ObjectNode written =
+          live.isEmpty() ? writer.create(wanted) : writer.update(wanted, live.get());
       if (live.isEmpty() && Footprint.isNamespace(id)) {
         newNamespaces.add(id.name());
       }

@@ -57,6 +57,7 @@ final class PlacementSync {
   synchronized Set<Key> offer(Map<ObjectId, Key> next, Work work, String member) {
     Map<ObjectId, Key> before = offers;
     offers = work.equals(order.members().get(member)) ? next : Map.of();
-    return Set.copyOf(Maps.filterKeys(offers, id -> !Objects.equals(before.get(id), next.get(id))).values());
+    return Set.copyOf(
+        Maps.filterKeys(offers, id -> !Objects.equals(before.get(id), next.get(id))).values());
   }
 }

@@ -23,5 +23,7 @@ public record PlannedChange(
     Refuse
   }
 
-static PlannedChange of(Action action, ObjectId object) { return new PlannedChange(action, object, "", List.of()); }
+  static PlannedChange of(Action action, ObjectId object) {
+    return new PlannedChange(action, object, "", List.of());
+  }
 }

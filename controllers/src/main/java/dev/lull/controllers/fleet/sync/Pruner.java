@@ -113,7 +113,8 @@ final class Pruner {
   /** Returns whether the step was taken. */
   private boolean take(Step step, ObjectId id, RawObject object, ReportBuilder report) {
     boolean delete = step.action() == Step.Action.DELETE;
-    PlannedChange.Action action = delete ? PlannedChange.Action.Delete : PlannedChange.Action.Release;
+    PlannedChange.Action action =
+        delete ? PlannedChange.Action.Delete : PlannedChange.Action.Release;
     if (writer.holdBack(() -> PlannedChange.of(action, id))) {
       report.stuck(id, ObjectState.failed(Reasons.SUSPENDED, "It is to be removed"));
       return false;

@@ -63,7 +63,8 @@ final class SyncPass {
     view = member.view(owner);
     planner = new SyncPlanner(owner, work, settings.exclusions(), now);
     report = new ReportBuilder(work);
-    applier = new ObjectApplier(member.cluster(), view, work, planner, cache, writer, offered, wake);
+    applier =
+        new ObjectApplier(member.cluster(), view, work, planner, cache, writer, offered, wake);
     pruner = new Pruner(member.cluster(), work, order.others(), planner, cache, writer, wake);
     cache.prepare(work);
   }
@@ -113,7 +114,9 @@ final class SyncPass {
     }
     ServedKinds served =
         new ServedKinds(
-            apis, work.wanted(), work.kinds().orElseGet(() -> ServedKinds.placeable(apis, settings)));
+            apis,
+            work.wanted(),
+            work.kinds().orElseGet(() -> ServedKinds.placeable(apis, settings)));
     work.wanted().objects().stream()
         .filter(item -> obstacle(served, item).isEmpty())
         .forEach(applier::watch);
@@ -134,7 +137,10 @@ final class SyncPass {
       }
     }
     Optional<MemberReport.Obstacle> obstacle =
-        planner.obstacle(labelled(readable).stream().filter(object -> !cache.isUnchanged(object)).map(RawObject::tree));
+        planner.obstacle(
+            labelled(readable).stream()
+                .filter(object -> !cache.isUnchanged(object))
+                .map(RawObject::tree));
     if (obstacle.isPresent()) {
       return observe(readable, obstacle.get());
     }
@@ -149,7 +155,11 @@ final class SyncPass {
     }
     raced |= !pruner.run(labelled(readable), report);
     if (pruner.awaitsOthers()) {
-      wake.at(now.plus(pruner.offers().isEmpty() ? settings.intervals().burstGap() : settings.intervals().retry()));
+      wake.at(
+          now.plus(
+              pruner.offers().isEmpty()
+                  ? settings.intervals().burstGap()
+                  : settings.intervals().retry()));
     }
     return raced ? new Result.Raced() : finish();
   }
@@ -163,7 +173,8 @@ final class SyncPass {
     report.obstructed(cause);
     for (RawObject object : labelled(kinds)) {
       ObjectNode live = object.tree();
-      Marks.on(live).ifPresent(marks -> note(ObjectId.of(live), marks.content(), planner.working(live)));
+      Marks.on(live)
+          .ifPresent(marks -> note(ObjectId.of(live), marks.content(), planner.working(live)));
     }
     return finish();
   }

@@ -54,7 +54,9 @@ final class SyncPlanner {
    * @param autoscaled whether the member has an autoscaler of its own for it
    * @param writeTime when it would be written, which in a long pass is well after its start
    */
-  DesiredObject desired(Item item, boolean autoscaled, Instant writeTime) { return new DesiredObject(owner, item, work, autoscaled, writeTime); }
+  DesiredObject desired(Item item, boolean autoscaled, Instant writeTime) {
+    return new DesiredObject(owner, item, work, autoscaled, writeTime);
+  }
 
   /** Whether the work is to clear a member that it may not write to. */
   boolean hasNothingToDo() {
@@ -84,7 +86,8 @@ final class SyncPlanner {
         .filter(marks -> owner.owns(marks) && !Exclusions.terminating(live))
         .filter(marks -> !work.onlyReportsDiff())
         .filter(marks -> !work.history().knows(marks.assigned(), work.since()))
-        .filter(marks -> wanted.filter(item -> desired(item, false, now).isContentOf(marks)).isEmpty())
+        .filter(
+            marks -> wanted.filter(item -> desired(item, false, now).isContentOf(marks)).isEmpty())
         .map(Marks::assigned);
   }
 
@@ -119,8 +122,10 @@ final class SyncPlanner {
     if (!owner.owns(marks.get())) {
       String hub = marks.get().hub();
       boolean sameHub = hub.equals(owner.hub());
-      String message = "It belongs to " + marks.get().owner() + (sameHub ? "" : " of the hub " + hub);
-      ObjectState foreign = ObjectState.failed("OwnedByAnother", message).withDiff(ObjectState.SAME);
+      String message =
+          "It belongs to " + marks.get().owner() + (sameHub ? "" : " of the hub " + hub);
+      ObjectState foreign =
+          ObjectState.failed("OwnedByAnother", message).withDiff(ObjectState.SAME);
       return new Step(sameHub && offered ? Step.Action.UPDATE : Step.Action.NONE, foreign);
     }
     if (!wanted.isContentOf(marks.get())) {
@@ -141,7 +146,8 @@ final class SyncPlanner {
       return refuse("NotTakenOver", where(diff) + ", and whenToTakeOver is IfNoDiff", diff);
     }
     return new Step(
-        Step.Action.ADOPT, ObjectState.failed("Unmarked", "It is not taken over yet").withDiff(diff));
+        Step.Action.ADOPT,
+        ObjectState.failed("Unmarked", "It is not taken over yet").withDiff(diff));
   }
 
   /** Values are compared only once the server's record of who wrote what has changed. */

@@ -32,7 +32,7 @@ public final class Signal implements Listener {
   }
 
   /** Waits until the signal is raised or the time is up. */
- public void await(Duration most) throws InterruptedException {
+  public void await(Duration most) throws InterruptedException {
     if (raised.tryAcquire(most.toMillis() + 1, MILLISECONDS)) {
       raised.drainPermits();
     }

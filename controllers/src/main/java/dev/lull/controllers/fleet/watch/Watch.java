@@ -13,10 +13,12 @@ import org.jspecify.annotations.Nullable;
 public final class Watch {
   private final Cache<RawObject> cache;
   private final InstantSource clock;
- private @Nullable Instant outOfStepSince;
+  private @Nullable Instant outOfStepSince;
 
   /** Wraps a cache. */
-  public Watch(Cache<RawObject> cache, InstantSource clock) { this.cache = cache; this.clock = clock;
+  public Watch(Cache<RawObject> cache, InstantSource clock) {
+    this.cache = cache;
+    this.clock = clock;
   }
 
   /** Read it only while {@link #isCurrent}. */

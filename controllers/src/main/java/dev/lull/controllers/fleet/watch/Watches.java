@@ -212,7 +212,8 @@ public final class Watches {
               usersOf(namespace).forEach(onRecheck);
             }
           };
-      return new Watch(cluster.watch(owner, sources.apply(kind, namespace), listener), cluster.clock());
+      return new Watch(
+          cluster.watch(owner, sources.apply(kind, namespace), listener), cluster.clock());
     }
 
     private Set<Key> usersOf(String namespace) {

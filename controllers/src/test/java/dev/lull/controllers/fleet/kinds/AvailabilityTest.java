@@ -27,6 +27,11 @@ class AvailabilityTest {
           PENDING   | apps/v1 DaemonSet | '' | observedGeneration: 2, desiredNumberScheduled: 3, updatedNumberScheduled: 3, numberAvailable: 2
           PENDING   | apps/v1 DaemonSet | '' | desiredNumberScheduled: 0
           PENDING   | batch/v1 Job | '' | active: 1
+          AVAILABLE | batch/v1 Job | suspend: true | ''
+          AVAILABLE | apps/v1 Deployment | replicas: 2, paused: true | observedGeneration: 2, replicas: 2, availableReplicas: 2
+          AVAILABLE | apps/v1 StatefulSet | replicas: 2, updateStrategy: {type: OnDelete} | observedGeneration: 2, availableReplicas: 2
+          PENDING   | apps/v1 StatefulSet | replicas: 2, updateStrategy: {type: OnDelete} | observedGeneration: 2, availableReplicas: 1
+          AVAILABLE | apps/v1 DaemonSet | updateStrategy: {type: OnDelete} | observedGeneration: 2, desiredNumberScheduled: 3, numberAvailable: 3
           AVAILABLE | batch/v1 Job | '' | conditions: [{type: Complete, status: "True"}]
           FAILED    | batch/v1 Job | '' | conditions: [{type: Failed, status: "True"}]
           PENDING   | v1 Service | type: ClusterIP | ''

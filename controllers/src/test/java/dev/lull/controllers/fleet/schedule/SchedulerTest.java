@@ -216,7 +216,8 @@ class SchedulerTest {
   void thePlacesThatOnlyAnOutageKeepsEmptyAreAwaited() {
     String[] fleet = {"a", "-b", "-c", "-d !gpu=big"};
 
-    assertThat(schedule("placementType: PickFixed, clusterNames: [a, b, z]", fleet).awaited()).containsExactly("b");
+    assertThat(schedule("placementType: PickFixed, clusterNames: [a, b, z]", fleet).awaited())
+        .containsExactly("b");
     assertThat(schedule(pickN(2), fleet).awaited()).containsExactly("b");
     assertThat(schedule(pickN(9), fleet).awaited()).containsExactly("b", "c");
     assertThat(schedule("placementType: PickAll", fleet).awaited()).isEmpty();

@@ -11,9 +11,9 @@ import java.util.stream.IntStream;
 
 /** One thing that happens in a history. Any of them can be left out, so a history can be shrunk. */
 record Event(String description, Consumer<World> effect) {
-  private static final String LIMITS = "/strategy/rollingUpdate/";
-  private static final String APPLY_TYPE = "/strategy/applyStrategy/type";
-  private static final String LABELLED_IMAGE = "${MEMBER-CLUSTER-LABEL-KEY-image}";
+  static final String LIMITS = "/strategy/rollingUpdate/";
+  static final String APPLY_TYPE = "/strategy/applyStrategy/type";
+  static final String LABELLED_IMAGE = "${MEMBER-CLUSTER-LABEL-KEY-image}";
   private static final List<Object> BUDGETS = List.of(1, 1, 2, "25%", "50%", 0, "100%");
   private static final List<Integer> SECONDS = List.of(1, 2, 3, 5, 5, 8, 8, 12, 30, 130);
 
@@ -27,27 +27,41 @@ record Event(String description, Consumer<World> effect) {
     String image = (random.nextInt(3) == 0 ? "bad-" : "good-") + serial;
     boolean yes = random.nextBoolean();
     List<String> some =
-        IntStream.range(0, size).filter(it -> it == member || random.nextBoolean()).mapToObj(it -> "m" + it).toList();
+        IntStream.range(0, size)
+            .filter(it -> it == member || random.nextBoolean())
+            .mapToObj(it -> "m" + it)
+            .toList();
     return switch (random.nextInt(40)) {
       case 0, 1, 2, 3 -> edit("release " + image, hub -> hub.withImage(image));
       case 4, 5 -> edit("edit config", hub -> hub.withConfig("config", "" + serial));
-      case 6 -> yes ? edit("add extra", hub -> hub.withConfig("extra", "" + serial)) : deleteExtra();
+      case 6 ->
+          yes ? edit("add extra", hub -> hub.withConfig("extra", "" + serial)) : deleteExtra();
       case 7, 8 -> relabel(some, image);
-      case 9, 10 -> override(List.of(LABELLED_IMAGE, LABELLED_IMAGE, image, "").get(random.nextInt(4)));
+      case 9, 10 ->
+          override(List.of(LABELLED_IMAGE, LABELLED_IMAGE, image, "").get(random.nextInt(4)));
       case 11, 12 -> policy(random.nextInt(3), some);
       case 13 -> typoInPolicy(serial);
       case 14 -> selector(yes ? "ConfigMop" + serial : "ConfigMap");
       case 15 -> spec(LIMITS + "maxUnavailable", BUDGETS.get(random.nextInt(BUDGETS.size())));
-      case 16 -> yes ? spec(LIMITS + "maxSurge", random.nextInt(3)) : spec("/suspend", random.nextInt(3) == 0);
+      case 16 ->
+          yes
+              ? spec(LIMITS + "maxSurge", random.nextInt(3))
+              : spec("/suspend", random.nextInt(3) == 0);
       case 17 -> spec(APPLY_TYPE, yes ? "ReportDiff" : "ClientSideApply");
-      case 18 -> new Event("cut off m" + member + (yes ? "" : ", unnoticed"), world -> world.cutOff(world.members.get(member), yes));
-      case 19 -> new Event("reconnect " + some, world -> some.forEach(it -> world.reconnect(world.member(it))));
+      case 18 ->
+          new Event(
+              "cut off m" + member + (yes ? "" : ", unnoticed"),
+              world -> world.cutOff(world.members.get(member), yes));
+      case 19 ->
+          new Event(
+              "reconnect " + some, world -> some.forEach(it -> world.reconnect(world.member(it))));
       case 20 -> refuse(some, yes);
       case 21 -> new Event("restart", World::restart);
       case 22 -> yes ? loseRecord(random.nextBoolean()) : new Event("back up", World::backUp);
       case 23 -> yes ? new Event("restore", World::restore) : new Event("back up", World::backUp);
       case 24 -> new Event("confirm", World::confirm);
-      case 25, 26, 27 -> new Event("sync m" + member, world -> world.sync(world.members.get(member)));
+      case 25, 26, 27 ->
+          new Event("sync m" + member, world -> world.sync(world.members.get(member)));
       default -> run(SECONDS.get(random.nextInt(SECONDS.size())));
     };
   }
@@ -64,15 +78,15 @@ record Event(String description, Consumer<World> effect) {
     return edit("set " + pointer + " to " + value, hub -> hub.withSpec(pointer, value));
   }
 
-  private static Event selector(String kind) {
+  static Event selector(String kind) {
     return edit("select " + kind, hub -> hub.withConfigKind(kind));
   }
 
-  private static Event override(String image) {
+  static Event override(String image) {
     return edit("override the image with '" + image + "'", hub -> hub.withOverride(image));
   }
 
-  private static Event deleteExtra() {
+  static Event deleteExtra() {
     return new Event(
         "delete extra",
         world -> {
@@ -81,7 +95,7 @@ record Event(String description, Consumer<World> effect) {
         });
   }
 
-  private static Event relabel(List<String> members, String image) {
+  static Event relabel(List<String> members, String image) {
     return new Event(
         "label " + members + " with " + image,
         world -> {
@@ -92,7 +106,7 @@ record Event(String description, Consumer<World> effect) {
         });
   }
 
-  private static Event policy(int type, List<String> names) {
+  static Event policy(int type, List<String> names) {
     Map<String, Object> policy =
         switch (type) {
           case 0 -> Map.of("placementType", "PickAll");
@@ -110,16 +124,20 @@ record Event(String description, Consumer<World> effect) {
   }
 
   /** Names every member, and misspells the first. */
-  private static Event typoInPolicy(int serial) {
+  static Event typoInPolicy(int serial) {
     return new Event(
         "misspell m0 in clusterNames",
         world -> {
-          List<String> names = world.members.stream().map(it -> it.name.replace("m0", "n" + serial)).toList();
-          world.edit(hub -> hub.withSpec("/policy", Map.of("placementType", "PickFixed", "clusterNames", names)));
+          List<String> names =
+              world.members.stream().map(it -> it.name.replace("m0", "n" + serial)).toList();
+          world.edit(
+              hub ->
+                  hub.withSpec(
+                      "/policy", Map.of("placementType", "PickFixed", "clusterNames", names)));
         });
   }
 
-  private static Event refuse(List<String> members, boolean refusing) {
+  static Event refuse(List<String> members, boolean refusing) {
     return new Event(
         members + (refusing ? " refuse" : " accept") + " guarded",
         world -> {
@@ -130,8 +148,10 @@ record Event(String description, Consumer<World> effect) {
         });
   }
 
-  private static Event loseRecord(boolean withStatus) {
-    return new Event("lose the record" + (withStatus ? " and status" : ""), world -> world.loseRecord(withStatus));
+  static Event loseRecord(boolean withStatus) {
+    return new Event(
+        "lose the record" + (withStatus ? " and status" : ""),
+        world -> world.loseRecord(withStatus));
   }
 
   /** Ends every fault, and mends the hub's content as a user would. */

@@ -25,7 +25,7 @@ final class FleetMember {
   Optional<Instant> unreachableFrom = Optional.empty();
 
   Instant readySince = Instant.EPOCH;
- Optional<Work> work = Optional.empty();
+  Optional<Work> work = Optional.empty();
   Optional<MemberReport> report = Optional.empty();
   Optional<Instant> untouchedSince = Optional.empty();
 
@@ -34,7 +34,7 @@ final class FleetMember {
 
   private final Map<Item, String> images = new HashMap<>();
 
- FleetMember(String name) {
+  FleetMember(String name) {
     this.name = name;
   }
 
@@ -44,7 +44,9 @@ final class FleetMember {
 
   Member asMember(Instant now) {
     Optional<Instant> since = unreachableSince(now);
-    return new Member(new Candidate(name, since.isEmpty(), labels, Map.of(), List.of()), since.orElse(readySince));
+    return new Member(
+        new Candidate(name, since.isEmpty(), labels, Map.of(), List.of()),
+        since.orElse(readySince));
   }
 
   /** The image that it has been told to run; empty if it is to write none. */

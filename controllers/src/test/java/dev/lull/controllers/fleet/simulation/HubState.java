@@ -35,7 +35,8 @@ record HubState(
     String confirmation) {
 
   static final HubState FIRST =
-      new HubState("good", Map.of("config", "0", "guarded", "0"), "", "ConfigMap", Json.object(), 1, "");
+      new HubState(
+          "good", Map.of("config", "0", "guarded", "0"), "", "ConfigMap", Json.object(), 1, "");
 
   HubState withImage(String next) {
     return new HubState(next, configs, override, configKind, spec, generation, confirmation);
@@ -61,7 +62,8 @@ record HubState(
   HubState withSpec(String pointer, Object value) {
     ObjectNode next = spec.deepCopy();
     JsonPointer path = JsonPointer.compile(pointer);
-    next.withObject(path.head()).set(path.last().getMatchingProperty(), Json.MAPPER.valueToTree(value));
+    next.withObject(path.head())
+        .set(path.last().getMatchingProperty(), Json.MAPPER.valueToTree(value));
     return new HubState(image, configs, override, configKind, next, generation + 1, confirmation);
   }
 
@@ -70,12 +72,16 @@ record HubState(
   }
 
   /** All that {@link #placement} is made from. */
- List<Object> placementFields() { return List.of(configKind, spec, generation, confirmation); }
+  List<Object> placementFields() {
+    return List.of(configKind, spec, generation, confirmation);
+  }
 
- /** All that {@link #proposal} is made from. */
- List<Object> proposalFields() { return List.of(image, configs, override, configKind); }
+  /** All that {@link #proposal} is made from. */
+  List<Object> proposalFields() {
+    return List.of(image, configs, override, configKind);
+  }
 
- /** The placement, with no status. */
+  /** The placement, with no status. */
   ClusterResourcePlacement placement() {
     ObjectNode tree = Json.object().set("spec", spec.deepCopy());
     tree.putObject("metadata")
@@ -91,17 +97,27 @@ record HubState(
 
   Proposal proposal() {
     ObjectNode deployment = manifest("apps/v1", "Deployment", "web");
-    deployment.withObject("/spec/template/spec").putArray("containers").addObject().put("name", "web").put("image", image);
+    deployment
+        .withObject("/spec/template/spec")
+        .putArray("containers")
+        .addObject()
+        .put("name", "web")
+        .put("image", image);
     List<Item> objects = Lists.newArrayList(Item.of(deployment));
     boolean typo = !configKind.equals("ConfigMap");
     if (!typo) {
       configs.forEach(
           (name, value) ->
-              objects.add(Item.of(manifest("v1", "ConfigMap", name).set("data", Json.object().put("value", value)))));
+              objects.add(
+                  Item.of(
+                      manifest("v1", "ConfigMap", name)
+                          .set("data", Json.object().put("value", value)))));
     }
     return new Proposal(
         Content.of(objects, overrides()),
-        typo ? List.of(new SelectorProblem(1, SelectorProblem.Reason.UnknownKind, configKind)) : List.of(),
+        typo
+            ? List.of(new SelectorProblem(1, SelectorProblem.Reason.UnknownKind, configKind))
+            : List.of(),
         Map.of(),
         Set.of(),
         Map.of(),

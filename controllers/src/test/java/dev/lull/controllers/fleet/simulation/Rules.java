@@ -34,7 +34,7 @@ final class Rules {
 
   private static final List<String> CONFIGS = List.of("config", "guarded", "extra");
 
- private final World world;
+  private final World world;
   private final Map<String, Instant> assignedAt = new HashMap<>();
   private final Map<String, Wave> waves = new HashMap<>();
 
@@ -45,14 +45,14 @@ final class Rules {
   private final Set<String> unknownToHub = new HashSet<>();
   private final Set<String> givenUp = new HashSet<>();
   private final Set<String> mayBeOrphaned = new HashSet<>();
-  
-/** A restored status stands until the member has reported, as any status does after a restart. */
- private final Set<String> unheard = new HashSet<>();
 
- /** Whether an older failure may pass for a new one, since no record says what failed before. */
- private boolean baselinesLost;
+  /** A restored status stands until the member has reported, as any status does after a restart. */
+  private final Set<String> unheard = new HashSet<>();
 
- private Instant runBegan = Instant.EPOCH;
+  /** Whether an older failure may pass for a new one, since no record says what failed before. */
+  private boolean baselinesLost;
+
+  private Instant runBegan = Instant.EPOCH;
   private Instant lastEdit = Instant.EPOCH;
 
   /**
@@ -60,7 +60,7 @@ final class Rules {
    *
    * @param breaches by member
    */
-  private record Wave(int limit,  Map<String, String> breaches, Set<String> writers) {}
+  private record Wave(int limit, Map<String, String> breaches, Set<String> writers) {}
 
   Rules(World world) {
     this.world = world;
@@ -74,7 +74,6 @@ final class Rules {
   void edited() {
     runBegan = world.now.isAfter(lastEdit.plusSeconds(4)) ? world.now : runBegan;
     lastEdit = world.now;
-    
   }
 
   void restarted() {
@@ -99,20 +98,32 @@ final class Rules {
 
   void recordLost(boolean withStatus) {
     // Status remembers who is ahead, but not what each had before.
-    if (withStatus || unproved.size() > 1 || world.members.stream().filter(it -> !it.cluster.isServing()).count() > 1) {
+    if (withStatus
+        || unproved.size() > 1
+        || world.members.stream().filter(it -> !it.cluster.isServing()).count() > 1) {
       unproved.clear();
     }
-    baselinesLost = true; if (withStatus) { // A member that is away will be taken for one that joins again.
- world.members.stream().filter(it -> !it.answers || !isPicked(it)).forEach(this::accountFor);
- // Nothing is left to say that a selector was ever otherwise.
- givenUp.addAll(world.proposal.problems().isEmpty() ? List.of() : CONFIGS); world.members.forEach(member -> mayBeOrphaned.add(member.name));
+    baselinesLost = true;
+    if (withStatus) { // A member that is away will be taken for one that joins again.
+      world.members.stream().filter(it -> !it.answers || !isPicked(it)).forEach(this::accountFor);
+      // Nothing is left to say that a selector was ever otherwise.
+      givenUp.addAll(world.proposal.problems().isEmpty() ? List.of() : CONFIGS);
+      world.members.forEach(member -> mayBeOrphaned.add(member.name));
     }
   }
 
-  void restored(Instant backup, PlacementRecord record) { baselinesLost = true; givenUp.add("extra");
- // The restored assignments were judged when they were made.
- record.members().forEach((name, held) -> { assignedAt.put(name, held.since()); waves.put(name, new Wave(Integer.MAX_VALUE, new HashMap<>(), new HashSet<>())); });
- world.members.forEach(member -> unheard.add(member.name));
+  void restored(Instant backup, PlacementRecord record) {
+    baselinesLost = true;
+    givenUp.add("extra");
+    // The restored assignments were judged when they were made.
+    record
+        .members()
+        .forEach(
+            (name, held) -> {
+              assignedAt.put(name, held.since());
+              waves.put(name, new Wave(Integer.MAX_VALUE, new HashMap<>(), new HashSet<>()));
+            });
+    world.members.forEach(member -> unheard.add(member.name));
     unproved.clear();
     world.members.forEach(member -> mayBeOrphaned.add(member.name));
     unknownToHub.clear();
@@ -127,12 +138,19 @@ final class Rules {
 
   boolean isNewAssignment(FleetMember member) {
     return member.work.isPresent()
-        && !member.work.get().since().equals(assignedAt.put(member.name, member.work.get().since()));
+        && !member
+            .work
+            .get()
+            .since()
+            .equals(assignedAt.put(member.name, member.work.get().since()));
   }
 
   /** Judges the members that one decision has given new assignments. */
   void assigned(List<FleetMember> members) {
-    unproved.entrySet().removeIf(entry -> !isStillUnproved(world.member(entry.getKey()), entry.getValue(), members));
+    unproved
+        .entrySet()
+        .removeIf(
+            entry -> !isStillUnproved(world.member(entry.getKey()), entry.getValue(), members));
     if (world.spec().strategy().applyStrategy().onlyReportsDiff()) {
       world.members.stream().filter(it -> !isPicked(it)).forEach(it -> mayBeOrphaned.add(it.name));
     }
@@ -142,10 +160,11 @@ final class Rules {
     int wanted = wanted().size();
     int budget = limits().maxUnavailable().of(wanted);
     boolean paced = !isUnlimited() && budget < wanted;
-    Wave wave = new Wave(paced ? Math.max(1, budget) : Integer.MAX_VALUE, new HashMap<>(), new HashSet<>());
+    Wave wave =
+        new Wave(paced ? Math.max(1, budget) : Integer.MAX_VALUE, new HashMap<>(), new HashSet<>());
     for (FleetMember member : members) {
       waves.put(member.name, wave);
-      
+
       Optional<String> breach =
           member.work.orElseThrow().goal() == Work.Goal.REMOVE
               ? breachByRemoval(member).filter(any -> !isUnlimited())
@@ -155,8 +174,8 @@ final class Rules {
     for (FleetMember member : members) {
       String image = member.assignedImage();
       // What a member is first given may find it full of unknown content, and is then not written.
- boolean first = member.work.orElseThrow().history().knownBefore().equals(History.UNSTAMPED);
- if (paced && !first && changesImage(member)) {
+      boolean first = member.work.orElseThrow().history().knownBefore().equals(History.UNSTAMPED);
+      if (paced && !first && changesImage(member)) {
         unproved.put(member.name, image);
       } else if (!paced || !image.equals(unproved.get(member.name))) {
         unproved.remove(member.name);
@@ -166,9 +185,13 @@ final class Rules {
 
   private boolean isStillUnproved(FleetMember member, String image, List<FleetMember> reassigned) {
     // A member that fell silent before the image arrived says nothing against it.
- boolean missed = isLost(member) && !member.cluster.image().equals(image);
- return isPicked(member) && !missed && !(member.cluster.image().equals(image) && member.cluster.isServing() && !member.dirty)
-        && (reassigned.contains(member) || member.assignedImage().isEmpty() || member.assignedImage().equals(image));
+    boolean missed = isLost(member) && !member.cluster.image().equals(image);
+    return isPicked(member)
+        && !missed
+        && !(member.cluster.image().equals(image) && member.cluster.isServing() && !member.dirty)
+        && (reassigned.contains(member)
+            || member.assignedImage().isEmpty()
+            || member.assignedImage().equals(image));
   }
 
   private static boolean changesImage(FleetMember member) {
@@ -185,11 +208,17 @@ final class Rules {
     if (unproved.containsValue(image)) {
       return Optional.of("it got " + image + " before an earlier wave had proved it: " + unproved);
     }
-    if (baselinesLost && member.report.filter(it -> !it.problems().isEmpty()).isPresent()) { return Optional.empty(); }
- List<FleetMember> counted = wanted().stream().filter(it -> !isLost(it)).toList();
+    if (baselinesLost && member.report.filter(it -> !it.problems().isEmpty()).isPresent()) {
+      return Optional.empty();
+    }
+    List<FleetMember> counted = wanted().stream().filter(it -> !isLost(it)).toList();
     long out =
         counted.stream()
-            .filter(it -> it.unreachableSince(world.now).isPresent() || isStarting(it) || (wave.contains(it) && changesImage(it) && it.cluster.isServing()))
+            .filter(
+                it ->
+                    it.unreachableSince(world.now).isPresent()
+                        || isStarting(it)
+                        || (wave.contains(it) && changesImage(it) && it.cluster.isServing()))
             .count();
     long surplus = world.members.stream().filter(it -> !isPicked(it) && isHolding(it)).count();
     int budget = limits().maxUnavailable().of(counted.size());
@@ -203,9 +232,14 @@ final class Rules {
 
   private Optional<String> breachByRemoval(FleetMember member) {
     int counted = (int) wanted().stream().filter(it -> !isLost(it)).count();
-    int floor = Math.max(counted - limits().maxUnavailable().of(counted), limits().maxSurge().amount() > 0 ? 1 : 0);
-    long serving = world.members.stream().filter(it -> isHolding(it) && it.cluster.isServing()).count();
-    return Optional.of("it was cleared with %s others serving, and a floor of %s".formatted(serving, floor))
+    int floor =
+        Math.max(
+            counted - limits().maxUnavailable().of(counted),
+            limits().maxSurge().amount() > 0 && !wanted().isEmpty() ? 1 : 0);
+    long serving =
+        world.members.stream().filter(it -> isHolding(it) && it.cluster.isServing()).count();
+    return Optional.of(
+            "it was cleared with %s others serving, and a floor of %s".formatted(serving, floor))
         .filter(any -> member.cluster.isServing() && serving < floor);
   }
 
@@ -215,7 +249,9 @@ final class Rules {
   }
 
   private boolean isLost(FleetMember member) {
-    return member.unreachableSince(world.now.minusSeconds(limits().unreachableGraceSeconds())).isPresent();
+    return member
+        .unreachableSince(world.now.minusSeconds(limits().unreachableGraceSeconds()))
+        .isPresent();
   }
 
   private boolean isPicked(FleetMember member) {
@@ -252,19 +288,35 @@ final class Rules {
       @Override
       public void deleted(ObjectId id) {
         boolean leaving = member.work.orElseThrow().goal() == Work.Goal.REMOVE;
-        check(givenUp.contains(leaving ? member.name : id.name()), "%s lost %s, which is wanted", member.name, id);
+        check(
+            givenUp.contains(leaving ? member.name : id.name()),
+            "%s lost %s, which is wanted",
+            member.name,
+            id);
         changed(member, id);
       }
     };
   }
 
   private void changed(FleetMember member, ObjectId id) {
-    check(!unknownToHub.contains(member.name + " " + id), "%s: %s is newer than the hub, and was changed unconfirmed", member.name, id);
+    check(
+        !unknownToHub.contains(member.name + " " + id),
+        "%s: %s is newer than the hub, and was changed unconfirmed",
+        member.name,
+        id);
     Wave wave = waves.get(member.name);
-    check(!wave.breaches().containsKey(member.name), "%s: %s", member.name, wave.breaches().get(member.name));
+    check(
+        !wave.breaches().containsKey(member.name),
+        "%s: %s",
+        member.name,
+        wave.breaches().get(member.name));
     if (member.work.orElseThrow().goal() == Work.Goal.PLACE) {
       wave.writers().add(member.name);
-      check(wave.writers().size() <= wave.limit(), "One wave of at most %s changed %s", wave.limit(), wave.writers());
+      check(
+          wave.writers().size() <= wave.limit(),
+          "One wave of at most %s changed %s",
+          wave.limit(),
+          wave.writers());
     }
     written(member, id);
   }
@@ -278,23 +330,37 @@ final class Rules {
   /** A member may run only the image that a decision has assigned to it. */
   void synced(FleetMember member, String imageBefore) {
     unheard.remove(member.name);
- if (member.report.filter(it -> it.obstacle().isEmpty()).isPresent()) {
- // What it holds is what the hub wants after all, or ReportDiff has shown how it differs.
- accountFor(member); } String image = member.cluster.image(); check(image.isEmpty() || image.equals(imageBefore) || image.equals(member.assignedImage()), "%s got %s outside any wave", member.name, image);
+    if (member.report.filter(it -> it.obstacle().isEmpty()).isPresent()) {
+      // What it holds is what the hub wants after all, or ReportDiff has shown how it differs.
+      accountFor(member);
+    }
+    String image = member.cluster.image();
+    check(
+        image.isEmpty() || image.equals(imageBefore) || image.equals(member.assignedImage()),
+        "%s got %s outside any wave",
+        member.name,
+        image);
   }
 
-  private void accountFor(FleetMember member) { unknownToHub.removeIf(object -> object.startsWith(member.name + " ")); }
+  private void accountFor(FleetMember member) {
+    unknownToHub.removeIf(object -> object.startsWith(member.name + " "));
+  }
 
- void checkStatus() { lastEdit = isUnlimited() ? Instant.EPOCH : lastEdit;
+  void checkStatus() {
+    lastEdit = isUnlimited() ? Instant.EPOCH : lastEdit;
     if (isReady()) {
       for (FleetMember member : wanted()) {
-        check(!isPicked(member) || unheard.contains(member.name) || hasWhatTheHubHolds(member), "Ready, though %s lacks what the hub holds", member.name);
+        check(
+            !isPicked(member) || unheard.contains(member.name) || hasWhatTheHubHolds(member),
+            "Ready, though %s lacks what the hub holds",
+            member.name);
       }
     }
   }
 
   private boolean isReady() {
-    return world.status.conditions().stream().anyMatch(it -> it.type().equals("Ready") && it.holds());
+    return world.status.conditions().stream()
+        .anyMatch(it -> it.type().equals("Ready") && it.holds());
   }
 
   private boolean hasWhatTheHubHolds(FleetMember member) {

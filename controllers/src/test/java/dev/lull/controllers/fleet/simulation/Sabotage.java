@@ -1,6 +1,8 @@
 package dev.lull.controllers.fleet.simulation;
 
-/** Takes one rule out of the simulated agent, by distorting what goes into or out of the real code. */
+/**
+ * Takes one rule out of the simulated agent, by distorting what goes into or out of the real code.
+ */
 enum Sabotage {
   NONE,
   /** Every change goes to all members at once. */

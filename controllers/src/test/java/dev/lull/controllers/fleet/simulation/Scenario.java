@@ -36,7 +36,8 @@ record Scenario(long seed, int size, List<Event> events) {
       world.rules.checkConverged();
       return Optional.empty();
     } catch (AssertionError | RuntimeException e) {
-      return Optional.of(e instanceof AssertionError ? e.getMessage() : Throwables.getStackTraceAsString(e));
+      return Optional.of(
+          e instanceof AssertionError ? e.getMessage() : Throwables.getStackTraceAsString(e));
     }
   }
 
@@ -57,6 +58,7 @@ record Scenario(long seed, int size, List<Event> events) {
   String explain(Sabotage sabotage) {
     Scenario small = shrunk(sabotage);
     return "Seed %s, %s members: %s\n  %s"
-        .formatted(seed, size, small.breach(sabotage).orElseThrow(), Joiner.on("\n  ").join(small.events));
+        .formatted(
+            seed, size, small.breach(sabotage).orElseThrow(), Joiner.on("\n  ").join(small.events));
   }
 }

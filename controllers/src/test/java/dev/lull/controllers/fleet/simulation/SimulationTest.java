@@ -43,7 +43,9 @@ class SimulationTest {
   void withoutARuleSomeHistoryFails(Sabotage sabotage, String breach, String or) {
     Scenario failure = firstFailure(LongStream.range(0, 500), sabotage).orElseThrow();
 
-    assertThat(failure.explain(sabotage)).startsWith("Seed " + failure.seed()).containsAnyOf(breach, or);
+    assertThat(failure.explain(sabotage))
+        .startsWith("Seed " + failure.seed())
+        .containsAnyOf(breach, or);
     assertThat(failure.shrunk(sabotage).events()).hasSizeLessThan(10);
   }
 }

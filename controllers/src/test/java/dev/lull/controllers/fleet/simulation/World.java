@@ -56,6 +56,7 @@ final class World implements Reports {
   private ClusterResourcePlacement placement = hub.placement();
   PlacementStatus status = placement.status();
   RolloutDecision decision;
+  int recordWrites;
 
   private Optional<PlacementRecord> stored = Optional.empty();
   private final Map<String, Content> chunks = new HashMap<>();
@@ -93,7 +94,8 @@ final class World implements Reports {
   }
 
   void edit(UnaryOperator<HubState> change) {
-    Content content = proposal.content(); String kind = hub.configKind();
+    Content content = proposal.content();
+    String kind = hub.configKind();
     ApplyStrategy strategy = spec().strategy().applyStrategy();
     set(change.apply(hub));
     if (!proposal.content().equals(content)
@@ -106,8 +108,8 @@ final class World implements Reports {
 
   private void set(HubState next) {
     placement = next.placementFields().equals(hub.placementFields()) ? placement : next.placement();
- proposal = next.proposalFields().equals(hub.proposalFields()) ? proposal : next.proposal();
- hub = next;
+    proposal = next.proposalFields().equals(hub.proposalFields()) ? proposal : next.proposal();
+    hub = next;
   }
 
   /** Annotates the placement with the token of its first hold, if it has one. */
@@ -131,7 +133,8 @@ final class World implements Reports {
   }
 
   void reconnect(FleetMember member) {
-    if (member.unreachableSince(now).isPresent()) { member.readySince = now;
+    if (member.unreachableSince(now).isPresent()) {
+      member.readySince = now;
       member.report = Optional.empty();
     }
     member.answers = true;
@@ -181,7 +184,8 @@ final class World implements Reports {
       }
       Instant next =
           members.stream()
-              .flatMap(it -> Stream.of(it.cluster.startsAt(), it.unreachableFrom.filter(now::isBefore)))
+              .flatMap(
+                  it -> Stream.of(it.cluster.startsAt(), it.unreachableFrom.filter(now::isBefore)))
               .flatMap(Optional::stream)
               .reduce(wake.time().orElse(Instant.MAX), Comparators::min);
       if (next.isAfter(end)) {
@@ -199,7 +203,10 @@ final class World implements Reports {
     member.dirty = !member.answers;
     if (member.answers && member.work.isPresent()) {
       Work work = member.work.get();
-      String image = member.cluster.image(); MemberReport report = member.cluster.sync(distort(work, member), now, rules.observer(member)); member.report = Optional.of(distort(report, work)); rules.synced(member, image);
+      String image = member.cluster.image();
+      MemberReport report = member.cluster.sync(distort(work, member), now, rules.observer(member));
+      member.report = Optional.of(distort(report, work));
+      rules.synced(member, image);
       reconcile();
     }
   }
@@ -208,7 +215,8 @@ final class World implements Reports {
     // Nothing takes no time, and an assignment's stamp is a millisecond.
     now = now.plusMillis(1);
     wake = new WakeTime();
-    Optional<Instant> unsettled = debouncer.unsettledUntil(now, spec().strategy().rollingUpdate().isUnlimited());
+    Optional<Instant> unsettled =
+        debouncer.unsettledUntil(now, spec().strategy().rollingUpdate().isUnlimited());
     unsettled.ifPresent(wake::at);
     lastSettled = unsettled.isEmpty() ? proposal : lastSettled;
     Proposal seen =
@@ -222,19 +230,28 @@ final class World implements Reports {
     decision =
         decider.decide(
             new Inputs(
-                current, distort(before), Optional.of(seen),
-                revision -> Optional.ofNullable(chunks.get(revision.digest())), fleet, this, now));
+                current,
+                distort(before),
+                Optional.of(seen),
+                revision -> Optional.ofNullable(chunks.get(revision.digest())),
+                fleet,
+                this,
+                now));
     decision.wakeAt().ifPresent(wake::at);
     if (decision.mustStore() || (stored.isEmpty() && !decision.record().members().isEmpty())) {
       chunks.put(seen.content().digest(), seen.content());
       stored = Optional.of(decision.record());
+      recordWrites++;
     }
     kept = stored.map(any -> decision.record());
     if (decision.record().newestNumber() != before.newestNumber() && before.newest().isPresent()) {
       rules.revised();
     }
     publish(stored.isPresent() ? decision.members() : List.of());
-    status = new StatusComposer(current, decision.members(), now).placing(decision, seen, Optional.empty()).orElse(status);
+    status =
+        new StatusComposer(current, decision.members(), now)
+            .placing(decision, seen, Optional.empty())
+            .orElse(status);
     rules.checkStatus();
     if (sabotage == Sabotage.NO_HOLDS && !decision.holds().isEmpty()) {
       set(hub.withConfirmation(decision.holds().get(0).token()));
@@ -245,8 +262,13 @@ final class World implements Reports {
   private void publish(List<MemberState> states) {
     List<FleetMember> reassigned = new ArrayList<>();
     for (FleetMember member : members) {
-      Optional<Work> next = states.stream().filter(it -> it.name().equals(member.name)).map(MemberState::work).findAny();
-      if (next.isPresent() && member.work.filter(it -> next.get().since().isAfter(it.since())).isPresent()) {
+      Optional<Work> next =
+          states.stream()
+              .filter(it -> it.name().equals(member.name))
+              .map(MemberState::work)
+              .findAny();
+      if (next.isPresent()
+          && member.work.filter(it -> next.get().since().isAfter(it.since())).isPresent()) {
         member.untouchedSince = next.map(Work::since);
       }
       member.dirty |= !next.equals(member.work);
@@ -265,7 +287,8 @@ final class World implements Reports {
   @Override
   public Optional<MemberReport> on(String name, Work work) {
     FleetMember member = member(name);
-    return member.report.filter(it -> it.work().equals(work) && member.unreachableSince(now).isEmpty());
+    return member.report.filter(
+        it -> it.work().equals(work) && member.unreachableSince(now).isEmpty());
   }
 
   @Override
@@ -285,17 +308,29 @@ final class World implements Reports {
   }
 
   private PlacementRecord distort(PlacementRecord record) {
-    return sabotage == Sabotage.NO_WAVE_ORDER ? record.with(Maps.transformValues(record.members(), held -> held.withTrial(null))) : record; }
+    return sabotage == Sabotage.NO_WAVE_ORDER
+        ? record.with(Maps.transformValues(record.members(), held -> held.withTrial(null)))
+        : record;
+  }
 
- private Work distort(Work work, FleetMember member) {
+  private Work distort(Work work, FleetMember member) {
     Optional<Rendering> rendering =
         sabotage == Sabotage.LIVE_LABELS
             ? work.rendering().map(any -> liveRendering(member).orElse(any))
             : work.rendering();
     History history = sabotage == Sabotage.NO_HISTORY ? History.ALL : work.history();
     return new Work(
-        work.goal(), rendering, work.applyStrategy(), work.since(), history, work.kinds(), work.released(),
-        work.cascade(), work.unavailablePeriod(), work.suspended(), work.admitted());
+        work.goal(),
+        rendering,
+        work.applyStrategy(),
+        work.since(),
+        history,
+        work.kinds(),
+        work.released(),
+        work.cascade(),
+        work.unavailablePeriod(),
+        work.suspended(),
+        work.admitted());
   }
 
   private Optional<Rendering> liveRendering(FleetMember member) {
@@ -308,7 +343,15 @@ final class World implements Reports {
 
   private MemberReport distort(MemberReport report, Work work) {
     return new MemberReport(
-        work, report.obstacle(), sabotage == Sabotage.NO_PROOF ? Set.of() : report.problems(), report.notApplied(),
-        report.notAvailable(), report.complete(), report.failed(), report.drifted(), report.diffed(), report.swept());
+        work,
+        report.obstacle(),
+        sabotage == Sabotage.NO_PROOF ? Set.of() : report.problems(),
+        report.notApplied(),
+        report.notAvailable(),
+        report.complete(),
+        report.failed(),
+        report.drifted(),
+        report.diffed(),
+        report.swept());
   }
 }

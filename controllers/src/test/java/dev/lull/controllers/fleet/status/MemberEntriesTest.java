@@ -35,7 +35,9 @@ class MemberEntriesTest {
             new Differing(OBJECT, Collections.nCopies(10, new Difference(LONG, LONG, LONG)), 99));
     return new MemberPlacementStatus(
         "member-%0246d".formatted(number),
-        1, Instant.EPOCH, conditions,
+        1,
+        Instant.EPOCH,
+        conditions,
         Collections.nCopies(listed, new Failed(OBJECT, "Reason", LONG)),
         listed,
         differing,

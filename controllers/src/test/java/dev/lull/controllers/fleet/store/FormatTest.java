@@ -52,14 +52,33 @@ class FormatTest {
   private static final PlacementRecord RECORD =
       new PlacementRecord(
           new Picks("policy", Map.of("east", 7)),
-          List.of(new Revision(1, "first", List.of("a"), APPLY), new Revision(2, "second", List.of("a", "b"), APPLY)),
-          Map.of("east",
-              new Assignment(FIRST, SINCE, Assignment.Phase.HOLDING, true, History.before(SINCE),
-                  new Trial(1, FIRST, SINCE, Set.of(Problem.of(SECRET, "digest", Problem.Type.NOT_APPLIED)), SINCE, false, true))),
+          List.of(
+              new Revision(1, "first", List.of("a"), APPLY),
+              new Revision(2, "second", List.of("a", "b"), APPLY)),
+          Map.of(
+              "east",
+              new Assignment(
+                  FIRST,
+                  SINCE,
+                  Assignment.Phase.HOLDING,
+                  true,
+                  History.before(SINCE),
+                  new Trial(
+                      1,
+                      FIRST,
+                      SINCE,
+                      Set.of(Problem.of(SECRET, "digest", Problem.Type.NOT_APPLIED)),
+                      SINCE,
+                      false,
+                      true))),
           new Footprint(Set.of(Kind.of("apps/v1", "Deployment")), Set.of("shop"), Set.of("a.b")),
           Set.of(SECRET),
           new Progress(1, 1, 3),
-          new Baseline("selectors", Set.of("v1 Secret"), Set.of("the cluster name west"), Map.of("Namespace shop", "uid")));
+          new Baseline(
+              "selectors",
+              Set.of("v1 Secret"),
+              Set.of("the cluster name west"),
+              Map.of("Namespace shop", "uid")));
 
   static List<ObjectNode> pack(byte[] bytes) {
     return SecretPayload.pack(bytes, SecretPayload.FORMAT);
@@ -189,7 +208,8 @@ class FormatTest {
             case 0 -> pack(Mutations.of(sound, FRAGMENTS, random));
             case 1 -> pack((Mutations.of(tree, random) + "\n").getBytes(UTF_8));
             default ->
-                List.of(part.put(key, SecretPayload.encode(Mutations.of(value, FRAGMENTS, random))));
+                List.of(
+                    part.put(key, SecretPayload.encode(Mutations.of(value, FRAGMENTS, random))));
           };
       try {
         if (isRecord) {

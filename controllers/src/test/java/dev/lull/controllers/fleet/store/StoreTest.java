@@ -53,9 +53,12 @@ class StoreTest {
     return new Store(manager.cluster(), secrets, namespace, PLACEMENT);
   }
 
-  private static Revision save(Store store, long number, Content content) { store.save(content); return Revision.of(number, content, FormatTest.SPEC.strategy().applyStrategy()); }
+  private static Revision save(Store store, long number, Content content) {
+    store.save(content);
+    return Revision.of(number, content, FormatTest.SPEC.strategy().applyStrategy());
+  }
 
- private static Content content(String first) {
+  private static Content content(String first) {
     return Content.of(
         IntStream.range(0, 40)
             .mapToObj(number -> FormatTest.item(number, number == 0 ? first : "x".repeat(30_000)))
@@ -67,17 +70,24 @@ class StoreTest {
   void revisionsShareTheChunksThatDidNotChangeAndPruningDeletesTheRest()
       throws DamagedStateException {
     Store store = newStore();
-    Revision first = save(store, 1,  content("old"));
+    Revision first = save(store, 1, content("old"));
     AuditLog log = hub.audit().mark();
 
-    Revision second = save(store, 2,  content("new"));
+    Revision second = save(store, 2, content("new"));
     assertThat(first.chunks()).hasSizeGreaterThan(2);
     assertThat(log.writes()).hasSize(1);
     assertThat(newStore().load(first).objects()).isEqualTo(content("old").objects());
 
     store.write(PlacementRecord.EMPTY.with(second));
     store.prune(Set.of());
-    assertThat(newStore().load(newStore().read(FormatTest.SPEC, Map.of()).orElseThrow().newest().orElseThrow()))
+    assertThat(
+            newStore()
+                .load(
+                    newStore()
+                        .read(FormatTest.SPEC, Map.of())
+                        .orElseThrow()
+                        .newest()
+                        .orElseThrow()))
         .isEqualTo(content("new"));
     assertThatThrownBy(() -> newStore().load(first)).hasMessageEndingWith("is missing");
   }
@@ -85,7 +95,7 @@ class StoreTest {
   @Test
   void aChunkThatHoldsSomethingElseIsNoticedAndStoredAgain() throws DamagedStateException {
     Store store = newStore();
-    Revision revision = save(store, 1,  content("old"));
+    Revision revision = save(store, 1, content("old"));
     String name = StateSecrets.partName(PLACEMENT, revision.chunks().get(0), 0);
     ObjectNode patch = Json.object().set("data", FormatTest.pack(new byte[0]).get(0));
     manager.cluster().patch(secrets.get(Key.of(namespace, name)).orElseThrow(), patch);

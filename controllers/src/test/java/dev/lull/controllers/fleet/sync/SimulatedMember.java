@@ -21,13 +21,15 @@ import tools.jackson.core.JsonPointer;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
- * A member in memory, on which the real planner's steps are taken. A Deployment becomes available
- * a few seconds after its image changes, unless that starts with "bad".
+ * A member in memory, on which the real planner's steps are taken. A Deployment becomes available a
+ * few seconds after its image changes, unless that starts with "bad".
  */
 public final class SimulatedMember {
   public static final Duration START_UP = Duration.ofSeconds(5);
-  private static final JsonPointer IMAGE = JsonPointer.compile("/spec/template/spec/containers/0/image");
- private static final ObjectId DEPLOYMENT = ObjectId.of(Kind.of("apps/v1", "Deployment"), "shop", "web");
+  private static final JsonPointer IMAGE =
+      JsonPointer.compile("/spec/template/spec/containers/0/image");
+  private static final ObjectId DEPLOYMENT =
+      ObjectId.of(Kind.of("apps/v1", "Deployment"), "shop", "web");
   private static final Owner OWNER = new Owner("hub", Key.of("shop"));
   private static final Exclusions EXCLUSIONS = Exclusions.defaults("lull-system");
 
@@ -64,7 +66,9 @@ public final class SimulatedMember {
   }
 
   public boolean isServing() {
-    return deployment().filter(live -> live.path("status").path("availableReplicas").asInt() == 1).isPresent();
+    return deployment()
+        .filter(live -> live.path("status").path("availableReplicas").asInt() == 1)
+        .isPresent();
   }
 
   /** When its Deployment will be available, if it is starting. */
@@ -86,7 +90,13 @@ public final class SimulatedMember {
         .allMatch(
             item ->
                 Optional.ofNullable(objects.get(item.id()))
-                    .map(live -> live.path("metadata").path("annotations").path("fleet.lull.dev/content").asString()).filter(item.digest()::equals)
+                    .map(
+                        live ->
+                            live.path("metadata")
+                                .path("annotations")
+                                .path("fleet.lull.dev/content")
+                                .asString())
+                    .filter(item.digest()::equals)
                     .isPresent());
   }
 
@@ -123,7 +133,9 @@ public final class SimulatedMember {
     Optional<MemberReport.Obstacle> obstacle = planner.obstacle(objects.values().stream());
     if (obstacle.isPresent()) {
       report.obstructed(obstacle.get());
-      objects.forEach((id, live) -> report.wanted(id, Marks.on(live).orElseThrow().content(), planner.working(live)));
+      objects.forEach(
+          (id, live) ->
+              report.wanted(id, Marks.on(live).orElseThrow().content(), planner.working(live)));
       return report.build();
     }
     for (Item item : work.wanted().objects()) {
@@ -134,7 +146,11 @@ public final class SimulatedMember {
         continue;
       }
       Step step =
-          planner.forUnwanted(objects.get(id), Optional.of(List.of()), OtherPlacements.Claim.None::new, any -> false);
+          planner.forUnwanted(
+              objects.get(id),
+              Optional.of(List.of()),
+              OtherPlacements.Claim.None::new,
+              any -> false);
       if (step.action() == Step.Action.DELETE && !work.suspended()) {
         observer.deleted(id);
         objects.remove(id);
@@ -145,11 +161,13 @@ public final class SimulatedMember {
     return report.build();
   }
 
-  private ObjectState apply(SyncPlanner planner, Item item, Work work, Instant now, Observer observer) {
+  private ObjectState apply(
+      SyncPlanner planner, Item item, Work work, Instant now, Observer observer) {
     ObjectId id = item.id();
     DesiredObject wanted = planner.desired(item, false, now);
     ObjectNode live = objects.get(id);
-    Step step = live == null ? planner.forAbsent() : planner.forWanted(wanted, live, false, any -> true);
+    Step step =
+        live == null ? planner.forAbsent() : planner.forWanted(wanted, live, false, any -> true);
     if (step.action() == Step.Action.NONE) {
       return step.state();
     }

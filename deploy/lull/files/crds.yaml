@@ -295,8 +295,8 @@ spec:
                       type: string
                       format: date-time
                       description: When its status last changed.
-                description: 'Scheduled: enough members were picked. Applied: every one of them has the
-                  newest revision. Available: its objects work there. Ready: all three hold.'
+                description: 'Scheduled: enough members were picked. Applied: every one of them has what
+                  the hub holds now. Available: its objects work there. Ready: all three hold.'
               revision:
                 type: integer
                 description: The number of the newest revision of the content.
@@ -344,6 +344,34 @@ spec:
                     name:
                       type: string
                       description: The name.
+              skippedResources:
+                description: The first 100 objects that a user made and selected, and that are not placed.
+                type: array
+                items:
+                  type: object
+                  properties:
+                    object:
+                      description: Names an object.
+                      type: object
+                      properties:
+                        group:
+                          type: string
+                          description: The API group. Absent for the core group.
+                        version:
+                          type: string
+                          description: The API version.
+                        kind:
+                          type: string
+                          description: The kind.
+                        namespace:
+                          type: string
+                          description: The namespace. Absent for a cluster-scoped object.
+                        name:
+                          type: string
+                          description: The name.
+                    message:
+                      type: string
+                      description: The cause as a sentence, for people.
               selectorProblems:
                 description: The resource selectors that select nothing.
                 type: array
@@ -389,6 +417,10 @@ spec:
                     revision:
                       type: integer
                       description: The number of the revision that it holds.
+                    assignedAt:
+                      type: string
+                      format: date-time
+                      description: When what it is to hold last changed.
                     conditions:
                       type: array
                       x-kubernetes-list-type: map
@@ -1010,9 +1042,9 @@ spec:
                     - RollingUpdate
                     default: RollingUpdate
                   rollingUpdate:
-                    description: Paces changes of content and of picks. The first placement goes to all
-                      picked members at once. A member that is not ready gets a new revision outside this
-                      budget, so a fix can always go out.
+                    description: Paces every change of what a member holds, and every removal. A wave
+                      starts once the one before has shown that the change works. The first placement
+                      goes to all picked members at once.
                     type: object
                     default: {}
                     properties:
@@ -1025,9 +1057,9 @@ spec:
                         maximum: 999999999
                         pattern: ^((100|[0-9]{1,2})%|[0-9]{1,9})$
                         default: 25%
-                        description: 'How far the ready members may fall short of the picked ones: a number,
-                          or a percentage that is rounded up. It counts as at least 1, and an unreachable
-                          member uses up one. Defaults to 25%.'
+                        description: 'How many members one wave may change: a number, or a percentage
+                          that is rounded up. With 0, a placement can move but no member is changed in
+                          place. Defaults to 25%.'
                       maxSurge:
                         x-kubernetes-int-or-string: true
                         anyOf:
@@ -1040,12 +1072,19 @@ spec:
                         description: 'How many more members than are picked may hold the placement while
                           it moves: a number, or a percentage that is rounded up. Defaults to 25%.'
                       unavailablePeriodSeconds:
-                        description: How long the rollout waits after it updates a member, if some object
-                          does not show whether it is available. Defaults to 60.
+                        description: How long the rollout waits after it has written an object whose status
+                          does not show whether the change works. Defaults to 60.
                         type: integer
                         minimum: 0
                         maximum: 31536000
                         default: 60
+                      unreachableGraceSeconds:
+                        description: How long a member that does not answer uses up the budget. After
+                          that, the budget is reckoned over the others. Defaults to 120.
+                        type: integer
+                        minimum: 0
+                        maximum: 31536000
+                        default: 120
                   applyStrategy:
                     description: How objects are written to a member, and what happens when they differ
                       there.
@@ -1290,8 +1329,8 @@ spec:
                       type: string
                       format: date-time
                       description: When its status last changed.
-                description: 'Scheduled: enough members were picked. Applied: every one of them has the
-                  newest revision. Available: its objects work there. Ready: all three hold.'
+                description: 'Scheduled: enough members were picked. Applied: every one of them has what
+                  the hub holds now. Available: its objects work there. Ready: all three hold.'
               revision:
                 type: integer
                 description: The number of the newest revision of the content.
@@ -1339,6 +1378,34 @@ spec:
                     name:
                       type: string
                       description: The name.
+              skippedResources:
+                description: The first 100 objects that a user made and selected, and that are not placed.
+                type: array
+                items:
+                  type: object
+                  properties:
+                    object:
+                      description: Names an object.
+                      type: object
+                      properties:
+                        group:
+                          type: string
+                          description: The API group. Absent for the core group.
+                        version:
+                          type: string
+                          description: The API version.
+                        kind:
+                          type: string
+                          description: The kind.
+                        namespace:
+                          type: string
+                          description: The namespace. Absent for a cluster-scoped object.
+                        name:
+                          type: string
+                          description: The name.
+                    message:
+                      type: string
+                      description: The cause as a sentence, for people.
               selectorProblems:
                 description: The resource selectors that select nothing.
                 type: array
@@ -1384,6 +1451,10 @@ spec:
                     revision:
                       type: integer
                       description: The number of the revision that it holds.
+                    assignedAt:
+                      type: string
+                      format: date-time
+                      description: When what it is to hold last changed.
                     conditions:
                       type: array
                       x-kubernetes-list-type: map
@@ -2005,9 +2076,9 @@ spec:
                     - RollingUpdate
                     default: RollingUpdate
                   rollingUpdate:
-                    description: Paces changes of content and of picks. The first placement goes to all
-                      picked members at once. A member that is not ready gets a new revision outside this
-                      budget, so a fix can always go out.
+                    description: Paces every change of what a member holds, and every removal. A wave
+                      starts once the one before has shown that the change works. The first placement
+                      goes to all picked members at once.
                     type: object
                     default: {}
                     properties:
@@ -2020,9 +2091,9 @@ spec:
                         maximum: 999999999
                         pattern: ^((100|[0-9]{1,2})%|[0-9]{1,9})$
                         default: 25%
-                        description: 'How far the ready members may fall short of the picked ones: a number,
-                          or a percentage that is rounded up. It counts as at least 1, and an unreachable
-                          member uses up one. Defaults to 25%.'
+                        description: 'How many members one wave may change: a number, or a percentage
+                          that is rounded up. With 0, a placement can move but no member is changed in
+                          place. Defaults to 25%.'
                       maxSurge:
                         x-kubernetes-int-or-string: true
                         anyOf:
@@ -2035,12 +2106,19 @@ spec:
                         description: 'How many more members than are picked may hold the placement while
                           it moves: a number, or a percentage that is rounded up. Defaults to 25%.'
                       unavailablePeriodSeconds:
-                        description: How long the rollout waits after it updates a member, if some object
-                          does not show whether it is available. Defaults to 60.
+                        description: How long the rollout waits after it has written an object whose status
+                          does not show whether the change works. Defaults to 60.
                         type: integer
                         minimum: 0
                         maximum: 31536000
                         default: 60
+                      unreachableGraceSeconds:
+                        description: How long a member that does not answer uses up the budget. After
+                          that, the budget is reckoned over the others. Defaults to 120.
+                        type: integer
+                        minimum: 0
+                        maximum: 31536000
+                        default: 120
                   applyStrategy:
                     description: How objects are written to a member, and what happens when they differ
                       there.

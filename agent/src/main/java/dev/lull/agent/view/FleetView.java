@@ -31,7 +31,8 @@ import org.jspecify.annotations.Nullable;
  */
 public record FleetView(List<Member> members, List<Row> placements) {
   /** The reasons of an unmet condition that time or a person's choice explains, and no fault. */
-  private static final Set<String> WAITING = Set.of("NotAvailableYet", "Pending", "Removing", "HandingOver", "Suspended");
+  private static final Set<String> WAITING =
+      Set.of("NotAvailableYet", "Pending", "Removing", "HandingOver", "Suspended");
 
   private static final Set<String> DIFFERING = Set.of("Differs", "Drifted", "NotTakenOver");
 

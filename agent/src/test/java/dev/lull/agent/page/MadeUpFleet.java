@@ -133,7 +133,8 @@ final class MadeUpFleet {
     List<Condition> conditions = List.of(Condition.of("Applied", false, "ApplyFailed", why));
     List<MemberPlacementStatus.Failed> failures =
         List.of(new MemberPlacementStatus.Failed(DEPLOYMENT, "Forbidden", why));
-    return new MemberPlacementStatus(member, NEWEST, null, conditions, failures, 3, null, 0, null, 0);
+    return new MemberPlacementStatus(
+        member, NEWEST, null, conditions, failures, 3, null, 0, null, 0);
   }
 
   static MemberPlacementStatus drifted(String member, Difference... differences) {

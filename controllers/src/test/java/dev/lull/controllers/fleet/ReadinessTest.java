@@ -33,7 +33,10 @@ class ReadinessTest extends FleetScenario {
     placed.edit(
         "resourceSelectors: [%s, %s]"
             .formatted(
-                selectors(), selector("Namespace", "selectionScope: NamespaceOnly, labelSelector: {matchExpressions: [{key: kubernetes.io/metadata.name, operator: In, values: [kube-system, %s]}]}"
+                selectors(),
+                selector(
+                    "Namespace",
+                    "selectionScope: NamespaceOnly, labelSelector: {matchExpressions: [{key: kubernetes.io/metadata.name, operator: In, values: [kube-system, %s]}]}"
                         .formatted(namespace))));
 
     placed.awaitCondition("Applied", "Applied", "Namespace kube-system is not placed");

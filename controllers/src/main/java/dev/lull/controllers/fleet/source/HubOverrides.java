@@ -55,8 +55,12 @@ final class HubOverrides {
 
   /** Those that may bear on objects in these namespaces. */
   List<OverridePolicy> in(Set<String> namespaces) {
-    List<OverridePolicy> all = new ArrayList<>(ofCluster.all());
-    namespaces.forEach(namespace -> all.addAll(namespaced.inNamespace(namespace)));
+    // Decoded one by one, so that an unreadable override fails here. A typed list leaves it out.
+    List<OverridePolicy> all = new ArrayList<>();
+    ofCluster.raw().all().forEach(raw -> all.add(raw.as(ClusterResourceOverride.class)));
+    namespaces.stream()
+        .flatMap(namespace -> namespaced.raw().inNamespace(namespace).stream())
+        .forEach(raw -> all.add(raw.as(ResourceOverride.class)));
     all.addAll(assumed);
     Map<Key, OverridePolicy> byKey = new HashMap<>();
     all.forEach(

@@ -242,7 +242,8 @@ class SyncPlannerTest {
     ObjectNode wanted = yaml(WIDGET.formatted("new"));
     Work work = work("", "", wanted);
     ObjectNode old =
-        live("us", yaml(WIDGET.formatted("old"))).set("status", yaml(before.replace("READY", READY)));
+        live("us", yaml(WIDGET.formatted("old")))
+            .set("status", yaml(before.replace("READY", READY)));
     old.withObject("/metadata").put("generation", 1);
     ObjectNode written =
         desired(OWNER, work, wanted, 100)

@@ -30,7 +30,7 @@ public final class Admin {
   public static final String USER_AGENT = "testkit-admin";
 
   private static final YAMLMapper YAML = new YAMLMapper();
-  private static final Duration PATIENCE = Duration.ofSeconds(60);
+  private static final Duration TIMEOUT = Duration.ofSeconds(60);
   private static final AtomicInteger NAMESPACES = new AtomicInteger();
 
   private record Resource(String plural, boolean namespaced) {}
@@ -188,7 +188,7 @@ public final class Admin {
     for (JsonNode version : crd.at("/spec/versions")) {
       String apiVersion = crd.at("/spec/group").asString() + "/" + version.path("name").asString();
       if (version.path("served").asBoolean()
-          && !Own.eventually(PATIENCE, () -> discover(apiVersion, kind))) {
+          && !TestkitResources.eventually(TIMEOUT, () -> discover(apiVersion, kind))) {
         throw new IllegalStateException(kind + " is not served: " + get(path(crd)).path("status"));
       }
     }
@@ -217,7 +217,7 @@ public final class Admin {
       if (reply.code() != 429 || attempt == 100) {
         return accepted(method, path, reply);
       }
-      Own.pause(Duration.ofMillis(200));
+      TestkitResources.pause(Duration.ofMillis(200));
     }
   }
 

@@ -16,10 +16,10 @@ import javax.net.ssl.SSLContext;
 final class AdminConnections {
   private static final Duration TIMEOUT = Duration.ofMinutes(2);
 
-  /** Well short of the 90 s after which the server hangs up. */
+  /** How long an idle connection is reused. The server closes one after 90 s. */
   private static final Duration KEEP = Duration.ofSeconds(45);
 
-  private record Idle(Wire wire, long since) {}
+  private record Idle(Http1Connection wire, long since) {}
 
   private final Deque<Idle> idle = new ConcurrentLinkedDeque<>();
   private final SSLContext tls;
@@ -32,8 +32,8 @@ final class AdminConnections {
 
   Reply send(String method, String path, Map<String, String> headers, String body) {
     checkArgument(path.matches("/\\S*"), "Not a path, or not URL-encoded: %s", path);
-    Wire.Head request =
-        new Wire.Head(
+    Http1Connection.Head request =
+        new Http1Connection.Head(
             method + " " + path + " HTTP/1.1",
             Map.of(
                 "Host",
@@ -45,11 +45,11 @@ final class AdminConnections {
                 "Content-Type",
                 "application/json"));
     request.headers().putAll(headers);
-    Wire wire = null;
+    Http1Connection wire = null;
     try {
       wire = take();
       wire.send(request, body.getBytes(UTF_8));
-      Wire.Head head = wire.readHead();
+      Http1Connection.Head head = wire.readHead();
       String text = method.equals("HEAD") ? "" : new String(wire.body(head).readAllBytes(), UTF_8);
       if (!"close".equals(head.headers().get("Connection"))) {
         idle.push(new Idle(wire, System.nanoTime()));
@@ -71,13 +71,13 @@ final class AdminConnections {
     }
   }
 
-  private Wire take() throws IOException {
+  private Http1Connection take() throws IOException {
     for (Idle next = idle.poll(); next != null; next = idle.poll()) {
       if (System.nanoTime() - next.since() < KEEP.toNanos()) {
         return next.wire();
       }
       next.wire().close();
     }
-    return Wire.connect(tls, kubeconfig.server().getPort(), TIMEOUT);
+    return Http1Connection.connect(tls, kubeconfig.server().getPort(), TIMEOUT);
   }
 }

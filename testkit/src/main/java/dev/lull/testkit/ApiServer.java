@@ -23,7 +23,7 @@ final class ApiServer {
   private final AdminConnections connections;
   private final List<String> command = new ArrayList<>();
   private final Path log;
-  private @Nullable Child process;
+  private @Nullable ChildProcess process;
 
   /** Starts it. */
   ApiServer(
@@ -33,17 +33,17 @@ final class ApiServer {
       CertificateAuthority authority,
       Path folder) {
     int number = STARTED.getAndIncrement();
-    int port = Own.freePort();
+    int port = TestkitResources.freePort();
     String token = UUID.randomUUID().toString();
-    URI url = URI.create("https://" + Own.HOST + ":" + port);
+    URI url = URI.create("https://" + TestkitResources.HOST + ":" + port);
     kubeconfig = new Kubeconfig(settings.name(), url, authority.certificatePem(), token);
     connections = new AdminConnections(authority.sslContext(), kubeconfig);
     admin = new Admin(connections);
-    Path auditFile = Scratch.write(folder.resolve("audit.log"), "");
+    Path auditFile = TempFolder.write(folder.resolve("audit.log"), "");
     audit = new AuditFile(auditFile);
     log = folder.resolve("kube-apiserver.log");
 
-    CertificateAuthority.Issued serving = authority.server(Own.HOST, "localhost");
+    CertificateAuthority.Issued serving = authority.server(TestkitResources.HOST, "localhost");
     CertificateAuthority.Issued signer = authority.client("service-account-issuer");
     Map<String, String> files =
         Map.of(
@@ -56,11 +56,11 @@ final class ApiServer {
             "--audit-policy-file", AuditFile.POLICY);
     Map<String, Object> flags = new TreeMap<>();
     files.forEach(
-        (flag, text) -> flags.put(flag, Scratch.write(folder.resolve(flag.substring(2)), text)));
+        (flag, text) -> flags.put(flag, TempFolder.write(folder.resolve(flag.substring(2)), text)));
     flags.put("--etcd-servers", etcd.url());
     flags.put("--etcd-prefix", "/cluster-" + number);
-    flags.put("--bind-address", Own.HOST);
-    flags.put("--advertise-address", Own.HOST);
+    flags.put("--bind-address", TestkitResources.HOST);
+    flags.put("--advertise-address", TestkitResources.HOST);
     flags.put("--secure-port", port);
     flags.put("--endpoint-reconciler-type", "none");
     flags.put("--cert-dir", folder);
@@ -84,7 +84,7 @@ final class ApiServer {
 
   synchronized void start() {
     if (process == null) {
-      process = Child.serve(command, log, this::isReady);
+      process = ChildProcess.serve(command, log, this::isReady);
       audit.serverStarted(admin);
     }
   }

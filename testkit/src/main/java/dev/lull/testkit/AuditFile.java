@@ -57,7 +57,7 @@ final class AuditFile {
     readOn();
     openById.values().forEach(index -> requests.set(index, requests.get(index).ended()));
     openById.clear();
-    Scratch.write(file, "");
+    TempFolder.write(file, "");
     offset = 0;
   }
 
@@ -83,8 +83,8 @@ final class AuditFile {
     checkState(requests.size() > before, "The server does not log its requests to %s", file);
     Set<String> awaited =
         Set.copyOf(Maps.filterValues(openById, index -> !requests.get(index).isWatch()).keySet());
-    // One that really hangs is reported as open.
-    Own.eventually(
+    // A request that has not ended by the deadline is reported as open.
+    TestkitResources.eventually(
         Duration.ofSeconds(5),
         () -> {
           readOn();

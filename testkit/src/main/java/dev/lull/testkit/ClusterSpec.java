@@ -96,7 +96,8 @@ public final class ClusterSpec {
             .map(
                 spec ->
                     CompletableFuture.supplyAsync(
-                        () -> start.apply(spec), work -> Own.thread("start", work).start()))
+                        () -> start.apply(spec),
+                        work -> TestkitResources.thread("start", work).start()))
             .toList();
     try {
       CompletableFuture.allOf(starts.toArray(CompletableFuture<?>[]::new)).join();

@@ -11,11 +11,11 @@ final class Etcd implements AutoCloseable {
   private static @Nullable Etcd shared;
 
   private final Path program;
-  private final Path folder = Scratch.folder("etcd");
+  private final Path folder = TempFolder.folder("etcd");
   private final Path data = folder.resolve("data");
-  private final int port = Own.freePort();
-  private final int peerPort = Own.freePort();
-  private Child process;
+  private final int port = TestkitResources.freePort();
+  private final int peerPort = TestkitResources.freePort();
+  private ChildProcess process;
 
   private Etcd(Path program) {
     this.program = program;
@@ -23,7 +23,7 @@ final class Etcd implements AutoCloseable {
   }
 
   static Etcd start(Programs programs) {
-    return Child.onFreePorts(() -> new Etcd(programs.etcd()));
+    return ChildProcess.onFreePorts(() -> new Etcd(programs.etcd()));
   }
 
   /** The etcd in which clusters live side by side, each under a prefix, until the JVM ends. */
@@ -39,7 +39,7 @@ final class Etcd implements AutoCloseable {
   }
 
   private static String url(int port) {
-    return "http://" + Own.HOST + ":" + port;
+    return "http://" + TestkitResources.HOST + ":" + port;
   }
 
   /** Copies the data while the process is frozen. Unlike etcdctl's way, it needs no etcdctl. */
@@ -56,7 +56,7 @@ final class Etcd implements AutoCloseable {
 
   void restore(Path snapshot) {
     process.close();
-    Scratch.delete(data);
+    TempFolder.delete(data);
     copy(snapshot, data);
     process = launch(program, folder, port, peerPort);
   }
@@ -64,16 +64,16 @@ final class Etcd implements AutoCloseable {
   @Override
   public void close() {
     process.close();
-    Scratch.delete(folder);
+    TempFolder.delete(folder);
   }
 
   private static void copy(Path from, Path to) {
-    Child.run(List.of("cp", "-Rp", from.toString(), to.toString()), Duration.ofMinutes(5));
+    ChildProcess.run(List.of("cp", "-Rp", from.toString(), to.toString()), Duration.ofMinutes(5));
   }
 
-  private static Child launch(Path program, Path folder, int port, int peerPort) {
+  private static ChildProcess launch(Path program, Path folder, int port, int peerPort) {
     Path log = folder.resolve("log");
-    return Child.serve(
+    return ChildProcess.serve(
         List.of(
             program.toString(),
             "--data-dir=" + folder.resolve("data"),
@@ -87,6 +87,6 @@ final class Etcd implements AutoCloseable {
             // Without it, watches of idle types get no bookmarks.
             "--experimental-watch-progress-notify-interval=5s"),
         log,
-        () -> Scratch.read(log).contains("ready to serve client requests"));
+        () -> TempFolder.read(log).contains("ready to serve client requests"));
   }
 }

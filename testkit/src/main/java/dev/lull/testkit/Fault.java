@@ -20,7 +20,7 @@ public final class Fault {
   sealed interface Effect permits OnRequest, OnEvent {}
 
   non-sealed interface OnRequest extends Effect {
-    void apply(Session.Exchange exchange, Rule rule) throws IOException, InterruptedException;
+    void apply(RelaySession.Exchange exchange, Rule rule) throws IOException, InterruptedException;
   }
 
   non-sealed interface OnEvent extends Effect {
@@ -77,7 +77,7 @@ public final class Fault {
 
   /** As {@link #reply(int, Map, String)}, for a body that is not text. */
   public static Fault reply(int code, Map<String, String> headers, byte[] body) {
-    Wire.Head head = head(code, headers);
+    Http1Connection.Head head = head(code, headers);
     byte[] copy = body.clone();
     return onRequest((exchange, rule) -> exchange.client().send(head, copy));
   }
@@ -124,7 +124,7 @@ public final class Fault {
     checkArgument(bytes > 0, "Pass at least one byte, or use dropReply()");
     return onRequest(
         (exchange, rule) -> {
-          Session.Answer answer = exchange.forwardForReading();
+          RelaySession.Answer answer = exchange.forwardForReading();
           exchange.client().begin(answer.head());
           exchange.client().chunk(answer.body().readNBytes(bytes));
           throw new EOFException("The reply was truncated");
@@ -135,7 +135,7 @@ public final class Fault {
   public static Fault rewrite(UnaryOperator<String> change) {
     return onRequest(
         (exchange, rule) -> {
-          Session.Answer answer = exchange.forwardForReading();
+          RelaySession.Answer answer = exchange.forwardForReading();
           String body = change.apply(new String(answer.body().readAllBytes(), UTF_8));
           exchange.client().send(answer.head(), body.getBytes(UTF_8));
         });
@@ -185,8 +185,8 @@ public final class Fault {
     return new Fault(effect);
   }
 
-  private static Wire.Head head(int code, Map<String, String> headers) {
-    Wire.Head head = new Wire.Head("HTTP/1.1 " + code + " Injected", headers);
+  private static Http1Connection.Head head(int code, Map<String, String> headers) {
+    Http1Connection.Head head = new Http1Connection.Head("HTTP/1.1 " + code + " Injected", headers);
     head.headers().putIfAbsent("Content-Type", "application/json");
     return head;
   }

@@ -30,9 +30,9 @@ import org.slf4j.LoggerFactory;
  * @param cache shared by all of a user's checkouts
  * @param archive the last resort for the default version; empty where upstream publishes none
  */
-record Installer(Map<String, String> environment, Path cache, Optional<Archive> archive) {
+record Installer(Map<String, String> environment, Path cache, Optional<EnvtestArchive> archive) {
   private static final Logger LOG = LoggerFactory.getLogger(Installer.class);
-  private static final Duration PATIENCE = Duration.ofMinutes(10);
+  private static final Duration TIMEOUT = Duration.ofMinutes(10);
 
   /** Written last, so that an interrupted installation is not mistaken for a whole one. */
   private static final String COMPLETE = ".complete";
@@ -51,7 +51,7 @@ record Installer(Map<String, String> environment, Path cache, Optional<Archive> 
       String name,
       List<String> programs,
       List<String> packages,
-      Optional<Archive> archive,
+      Optional<EnvtestArchive> archive,
       String advice) {}
 
   static Installer forThisMachine() {
@@ -64,7 +64,7 @@ record Installer(Map<String, String> environment, Path cache, Optional<Archive> 
     return new Installer(
         System.getenv(),
         base.resolve("lull"),
-        Archive.envtest(mac ? "darwin" : "linux", System.getProperty("os.arch")));
+        EnvtestArchive.envtest(mac ? "darwin" : "linux", System.getProperty("os.arch")));
   }
 
   static String advice(String version) {
@@ -149,7 +149,7 @@ record Installer(Map<String, String> environment, Path cache, Optional<Archive> 
     }
     bundle.archive().ifPresent(it -> sources.put(it.url().toString(), () -> it.unpack(home)));
     for (Map.Entry<String, Runnable> source : sources.entrySet()) {
-      Scratch.delete(home);
+      TempFolder.delete(home);
       try {
         source.getValue().run();
         checkState(holds(home.resolve("bin"), bundle.programs()), "it did not bring them");
@@ -158,7 +158,7 @@ record Installer(Map<String, String> environment, Path cache, Optional<Archive> 
         failures.add(source.getKey() + ": " + e.getMessage());
       }
     }
-    Scratch.delete(home);
+    TempFolder.delete(home);
     throw new IllegalStateException(
         "Cannot get %s. %s\n%s"
             .formatted(String.join(" and ", bundle.programs()), bundle.advice(), failures));
@@ -169,7 +169,7 @@ record Installer(Map<String, String> environment, Path cache, Optional<Archive> 
         Lists.newArrayList(conda.toString(), "create", "-q", "-y", "-p", home.toString());
     command.addAll(List.of("--override-channels", "-c", "conda-forge"));
     command.addAll(bundle.packages());
-    Child.run(command, PATIENCE);
+    ChildProcess.run(command, TIMEOUT);
   }
 
   private static List<String> packages(String version) {

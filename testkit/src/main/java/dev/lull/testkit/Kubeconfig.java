@@ -47,7 +47,7 @@ public record Kubeconfig(String name, URI server, String authorityPem, String to
 
   /** Writes the YAML to a new file, which lasts until the JVM ends. */
   public Path file() {
-    return Scratch.write(Scratch.folder("kubeconfig").resolve("kubeconfig.yaml"), text());
+    return TempFolder.write(TempFolder.folder("kubeconfig").resolve("kubeconfig.yaml"), text());
   }
 
   /** This kubeconfig, as a manager or a backend takes it. */

@@ -72,7 +72,7 @@ public final class Leaks {
           left.clear();
           return !left.addAll(find.get());
         };
-    if (!Own.eventually(limit, none)) {
+    if (!TestkitResources.eventually(limit, none)) {
       throw new AssertionError(what + " left behind:\n  " + String.join("\n  ", left));
     }
   }

@@ -24,7 +24,7 @@ final class LiveThreads {
    */
   private static final Pattern IGNORED =
       Pattern.compile(
-          Own.THREAD_PREFIX
+          TestkitResources.THREAD_PREFIX
               + "|awaitility|process reaper|ForkJoinPool\\.commonPool|CompletableFutureDelay"
               + "|ForkJoinPool-\\d+-delayScheduler|VirtualThread-un|(Read-|Write-|Master|Sub)Poller"
               + "|OkHttp TaskRunner|OkHttp (?s:.*)coordinatorWait|Okio Watchdog");
@@ -55,7 +55,7 @@ final class LiveThreads {
 
   /** Only a thread dump shows virtual threads, by a method that Java 17 lacks. */
   private static Map<String, String> fromDump() {
-    Path folder = Scratch.folder("threads");
+    Path folder = TempFolder.folder("threads");
     Path file = folder.resolve("dump.json");
     try {
       Class<?> format =
@@ -78,7 +78,7 @@ final class LiveThreads {
     } catch (ReflectiveOperationException e) {
       throw new IllegalStateException("This JVM does not list its virtual threads", e);
     } finally {
-      Scratch.delete(folder);
+      TempFolder.delete(folder);
     }
   }
 

@@ -37,7 +37,7 @@ final class OpenSockets {
           int local = port(columns.get(1));
           int remote = port(columns.get(2));
           String id = "socket:[" + columns.get(9) + "]";
-          if (descriptors.contains(id) && !Own.isSocket(local, remote)) {
+          if (descriptors.contains(id) && !TestkitResources.isSocket(local, remote)) {
             sockets.put(id, "port " + local + (remote == 0 ? ", listening" : " to port " + remote));
           }
         }

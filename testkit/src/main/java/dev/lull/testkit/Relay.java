@@ -27,15 +27,15 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Relay implements AutoCloseable {
   private final TestCluster cluster;
-  private final @Nullable Interceptor interceptor;
-  private final Link.Conditions conditions = new Link.Conditions();
-  private final Set<Link> links = ConcurrentHashMap.newKeySet();
+  private final @Nullable TlsTerminator interceptor;
+  private final RelayConnection.Conditions conditions = new RelayConnection.Conditions();
+  private final Set<RelayConnection> links = ConcurrentHashMap.newKeySet();
   private final int port;
-  private ServerSocket listener = Own.listen(0);
+  private ServerSocket listener = TestkitResources.listen(0);
   private Thread acceptor;
   private boolean closed;
 
-  private Relay(TestCluster cluster, @Nullable Interceptor interceptor) {
+  private Relay(TestCluster cluster, @Nullable TlsTerminator interceptor) {
     this.cluster = cluster;
     this.interceptor = interceptor;
     port = listener.getLocalPort();
@@ -52,17 +52,17 @@ public final class Relay implements AutoCloseable {
    * HTTP/1.1; tokens pass through it, client certificates do not.
    */
   public static Relay http(TestCluster cluster) {
-    return new Relay(cluster, new Interceptor(cluster));
+    return new Relay(cluster, new TlsTerminator(cluster));
   }
 
   /** The address to use in place of the cluster's. */
   public URI url() {
-    return URI.create("https://" + Own.HOST + ":" + port);
+    return URI.create("https://" + TestkitResources.HOST + ":" + port);
   }
 
   /** The relay as a {@code proxy-url}. It tunnels to its cluster, whichever host is asked for. */
   public URI proxyUrl() {
-    return URI.create("http://" + Own.HOST + ":" + port);
+    return URI.create("http://" + TestkitResources.HOST + ":" + port);
   }
 
   /** The cluster's admin credentials, through this relay. */
@@ -72,18 +72,18 @@ public final class Relay implements AutoCloseable {
 
   /** How many connections clients have open. */
   public int connections() {
-    return (int) links.stream().filter(Link::isOpen).count();
+    return (int) links.stream().filter(RelayConnection::isOpen).count();
   }
 
   /** Closes every open connection. New ones work. */
   public void cut() {
-    links.forEach(Link::close);
+    links.forEach(RelayConnection::close);
   }
 
   /** Closes every open connection and refuses new ones, as a dead server does. */
   public synchronized void refuse() {
-    Own.close(listener);
-    Own.join(acceptor);
+    TestkitResources.close(listener);
+    TestkitResources.join(acceptor);
     cut();
   }
 
@@ -117,7 +117,7 @@ public final class Relay implements AutoCloseable {
     conditions.reset();
     links.forEach(link -> link.stall(false));
     if (listener.isClosed()) {
-      listener = Own.listen(port);
+      listener = TestkitResources.listen(port);
       acceptor = acceptOn(listener);
     }
   }
@@ -137,13 +137,13 @@ public final class Relay implements AutoCloseable {
   public synchronized void close() {
     closed = true;
     refuse();
-    links.forEach(Link::join);
+    links.forEach(RelayConnection::join);
     if (interceptor != null) {
       interceptor.close();
     }
   }
 
-  private Rules rules() {
+  private RelayRules rules() {
     if (interceptor == null) {
       throw new IllegalStateException("A TCP relay cannot see requests; use Relay.http");
     }
@@ -152,7 +152,7 @@ public final class Relay implements AutoCloseable {
 
   private Thread acceptOn(ServerSocket socket) {
     Thread thread =
-        Own.thread(
+        TestkitResources.thread(
             "relay-" + port,
             () -> {
               while (!socket.isClosed()) {
@@ -168,10 +168,13 @@ public final class Relay implements AutoCloseable {
   }
 
   private void forward(Socket client) {
-    links.removeIf(Link::isDone);
-    Link link = new Link(client, conditions);
+    links.removeIf(RelayConnection::isDone);
+    RelayConnection link = new RelayConnection(client, conditions);
     links.add(link);
     link.start(
-        () -> interceptor == null ? Own.connect(cluster.url().getPort()) : interceptor.open(link));
+        () ->
+            interceptor == null
+                ? TestkitResources.connect(cluster.url().getPort())
+                : interceptor.open(link));
   }
 }

@@ -56,12 +56,12 @@ public final class Rule implements AutoCloseable {
 
   /** A rule that lacks only its fault. */
   public static final class Builder {
-    private final Rules rules;
+    private final RelayRules rules;
     private final Predicate<Call> match;
     private long spared;
     private long times = Long.MAX_VALUE;
 
-    Builder(Rules rules, Predicate<Call> match) {
+    Builder(RelayRules rules, Predicate<Call> match) {
       this.rules = rules;
       this.match = match;
     }

@@ -39,14 +39,14 @@ public final class TestCluster implements AutoCloseable {
     this.settings = settings;
     this.shared = shared;
     programs = Programs.find(settings.version());
-    folder = Scratch.folder(settings.name());
-    undo.push(() -> Scratch.delete(folder));
+    folder = TempFolder.folder(settings.name());
+    undo.push(() -> TempFolder.delete(folder));
     try {
       etcd = settings.ownEtcd() ? Etcd.start(programs) : Etcd.shared(programs);
       if (settings.ownEtcd()) {
         undo.push(etcd::close);
       }
-      server = Child.onFreePorts(this::newServer);
+      server = ChildProcess.onFreePorts(this::newServer);
       undo.push(server::stop);
       if (settings.controllerManager()) {
         undo.push(startControllerManager()::close);
@@ -133,7 +133,7 @@ public final class TestCluster implements AutoCloseable {
             "--kubeconfig=" + kubeconfig().file(),
             "--cache-dir=" + folder.resolve("kubectl"));
     command.addAll(List.of(arguments));
-    return Child.run(command, Duration.ofMinutes(2));
+    return ChildProcess.run(command, Duration.ofMinutes(2));
   }
 
   /** Kills the API server. Its data stays. */
@@ -182,8 +182,8 @@ public final class TestCluster implements AutoCloseable {
     return new ApiServer(settings, programs, etcd, authority, folder);
   }
 
-  private Child startControllerManager() {
-    return Child.serve(
+  private ChildProcess startControllerManager() {
+    return ChildProcess.serve(
         List.of(
             programs.controllerManager().toString(),
             "--kubeconfig=" + kubeconfig().file(),

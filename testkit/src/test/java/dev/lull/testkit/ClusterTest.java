@@ -28,7 +28,7 @@ class ClusterTest {
     Path folder;
     try (TestCluster cluster = TestCluster.named("restored").withOwnEtcd().start();
         Relay relay = Relay.http(cluster)) {
-      folder = Scratch.folder("probe").getParent();
+      folder = TempFolder.folder("probe").getParent();
       RelayClient client = new RelayClient(cluster, relay.kubeconfig());
       client.create(MAPS, "kept");
       RelayClient.Watch watch = client.watch(MAPS);

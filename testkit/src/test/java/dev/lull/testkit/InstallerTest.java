@@ -140,18 +140,18 @@ class InstallerTest {
     "darwin, x86_64, darwin-amd64"
   })
   void knowsJavasNamesForProcessors(String system, String processor, String platform) {
-    assertThat(Archive.envtest(system, processor).orElseThrow().url().getPath())
+    assertThat(EnvtestArchive.envtest(system, processor).orElseThrow().url().getPath())
         .endsWith(platform + ".tar.gz");
   }
 
   private Installer installer(Map<String, String> environment, byte[] expected) {
     URI url = URI.create("http://localhost:" + server.getAddress().getPort() + "/envtest.tar.gz");
     String digest = Hashing.sha512().hashBytes(expected).toString();
-    return new Installer(environment, cache, Optional.of(new Archive(url, digest)));
+    return new Installer(environment, cache, Optional.of(new EnvtestArchive(url, digest)));
   }
 
   private static String run(String... command) {
-    return Child.run(List.of(command), Duration.ofSeconds(60));
+    return ChildProcess.run(List.of(command), Duration.ofSeconds(60));
   }
 
   private static void script(Path file, String body) throws IOException {

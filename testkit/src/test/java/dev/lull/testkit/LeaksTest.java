@@ -48,9 +48,12 @@ class LeaksTest {
     Leaks leaks = Leaks.snapshot();
     TestCluster cluster = TestCluster.shared("default");
     try (Relay relay = Relay.http(cluster);
-        Wire wire =
-            Wire.connect(cluster.authority().sslContext(), relay.url().getPort(), Duration.ZERO)) {
-      wire.send(new Wire.Head("GET /readyz HTTP/1.1", Map.of("Host", "localhost")), new byte[0]);
+        Http1Connection wire =
+            Http1Connection.connect(
+                cluster.authority().sslContext(), relay.url().getPort(), Duration.ZERO)) {
+      wire.send(
+          new Http1Connection.Head("GET /readyz HTTP/1.1", Map.of("Host", "localhost")),
+          new byte[0]);
       assertThat(wire.readHead().status()).isEqualTo(200);
       cluster.kubectl("version");
       leaks.assertNoNewThreads();

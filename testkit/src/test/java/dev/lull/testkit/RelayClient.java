@@ -65,7 +65,7 @@ final class RelayClient {
 
     Watch(HttpResponse<Stream<String>> response) {
       this.response = response;
-      Own.thread("test-watch", this::read).start();
+      TestkitResources.thread("test-watch", this::read).start();
     }
 
     private void read() {

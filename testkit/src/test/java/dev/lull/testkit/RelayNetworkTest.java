@@ -77,7 +77,7 @@ class RelayNetworkTest {
   @Test
   void stallAllSilencesNewConnectionsAndSeesClientsLeave() throws Exception {
     relay.stallAll();
-    try (Socket impatient = Own.connect(relay.url().getPort())) {
+    try (Socket impatient = TestkitResources.connect(relay.url().getPort())) {
       impatient.getOutputStream().write(22);
       await().until(() -> relay.connections() == 1);
     }
@@ -105,7 +105,7 @@ class RelayNetworkTest {
   void servesKubectlAsAProxy() {
     String server = "server: https://localhost:1\n    proxy-url: " + relay.proxyUrl();
     Path file = cluster.kubeconfig().file();
-    Scratch.write(file, Scratch.read(file).replaceFirst("server: .*", server));
+    TempFolder.write(file, TempFolder.read(file).replaceFirst("server: .*", server));
     assertThat(cluster.kubectl("--kubeconfig=" + file, "get", "--raw", maps))
         .contains("ConfigMapList");
     await().until(() -> relay.connections() == 0);

@@ -40,7 +40,7 @@ public record ApiComparison(List<Difference> differences, List<Doubt> doubts) {
         new TreeSet<>(
             Comparator.comparing(Kind::group)
                 .thenComparing(Kind::name)
-                .thenComparing(Kind::version, Merge.VERSION_ORDER));
+                .thenComparing(Kind::version, GroupVersionMerge.VERSION_ORDER));
     List<Doubt> doubts = new ArrayList<>();
     clusters.forEach(
         (cluster, catalog) -> {

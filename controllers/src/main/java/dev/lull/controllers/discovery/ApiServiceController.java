@@ -11,7 +11,7 @@ import dev.lull.Controller;
 import dev.lull.Declaration;
 import dev.lull.Loop;
 import dev.lull.Outcome;
-import dev.lull.controllers.discovery.Extension.Answer;
+import dev.lull.controllers.discovery.ExtensionClient.RootDocument;
 import dev.lull.discovery.ApiGroupVersion;
 import dev.lull.model.Change;
 import dev.lull.model.Key;
@@ -29,16 +29,16 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Checks each APIService that names a Service. A reconcile fetches only if the {@link Schedule}
- * says so, so no number of updates can cause more fetches.
+ * Checks each APIService that names a Service. A reconcile fetches only if the {@link
+ * CheckSchedule} says so, so no number of updates can cause more fetches.
  */
 final class ApiServiceController implements Controller<ApiService> {
   private static final Logger log = LoggerFactory.getLogger(ApiServiceController.class);
 
   private final DiscoverySettings settings;
   private final Stopwatch sinceStart = Stopwatch.createStarted();
-  private final Map<Key, Tracked> tracked = new ConcurrentHashMap<>();
-  private final Map<Route, Extension> extensions = new HashMap<>();
+  private final Map<Key, CheckState> states = new ConcurrentHashMap<>();
+  private final Map<ServiceEndpoint, ExtensionClient> extensions = new HashMap<>();
   private volatile @Nullable Cache<ApiService> apiServices;
   private volatile @Nullable Running running;
 
@@ -77,22 +77,23 @@ final class ApiServiceController implements Controller<ApiService> {
     if (service.isEmpty()) {
       return gone(key, context.cluster());
     }
-    Route route = Route.of(apiService.spec(), context.cache(Service.class).get(service.get()));
-    Tracked state = observe(key, route, apiService.available());
+    ServiceEndpoint endpoint =
+        ServiceEndpoint.of(apiService.spec(), context.cache(Service.class).get(service.get()));
+    CheckState state = observe(key, endpoint, apiService.available());
     if (state.schedule.due().compareTo(sinceStart.elapsed()) <= 0) {
-      Optional<Tracked> checked = check(key, apiService.spec(), state);
+      Optional<CheckState> checked = check(key, apiService.spec(), state);
       if (checked.isEmpty()) {
         return Outcome.done();
       }
       state = checked.get();
-      tracked.put(key, state);
+      states.put(key, state);
     }
     return Outcome.requeueAfter(state.schedule.due().minus(sinceStart.elapsed()));
   }
 
   @Override
   public Outcome gone(Key key, Cluster hub) {
-    if (tracked.remove(key) != null) {
+    if (states.remove(key) != null) {
       closeUnusedExtensions();
     }
     return Outcome.done();
@@ -101,7 +102,7 @@ final class ApiServiceController implements Controller<ApiService> {
   @Override
   public void stop() {
     running = null;
-    tracked.clear();
+    states.clear();
     closeUnusedExtensions();
   }
 
@@ -112,35 +113,39 @@ final class ApiServiceController implements Controller<ApiService> {
       return Optional.empty();
     }
     Map<String, ApiGroupVersion> checked = new HashMap<>();
-    for (Tracked each : tracked.values()) {
+    for (CheckState each : states.values()) {
       each.found.ifPresent(found -> checked.put(found.apiVersion(), found));
     }
     List<ApiService.Spec> specs = now.apiServices.all().stream().map(ApiService::spec).toList();
-    return Optional.of(Merge.of(now.hub.apis(), specs, checked));
+    return Optional.of(GroupVersionMerge.of(now.hub.apis(), specs, checked));
   }
 
-  private Tracked observe(Key key, Route route, boolean available) {
-    Tracked before = tracked.get(key);
-    if (before != null && before.route.equals(route) && before.available == available) {
+  private CheckState observe(Key key, ServiceEndpoint endpoint, boolean available) {
+    CheckState before = states.get(key);
+    if (before != null && before.endpoint.equals(endpoint) && before.available == available) {
       return before;
     }
     Duration now = sinceStart.elapsed();
-    Tracked after =
+    CheckState after =
         before == null
-            ? new Tracked(route, available, Schedule.first(now, settings), Optional.empty())
-            : new Tracked(route, available, before.schedule.changed(now, settings), before.found);
-    tracked.put(key, after);
+            ? new CheckState(
+                endpoint, available, CheckSchedule.first(now, settings), Optional.empty())
+            : new CheckState(
+                endpoint, available, before.schedule.changed(now, settings), before.found);
+    states.put(key, after);
     closeUnusedExtensions();
     return after;
   }
 
-  /** Empty if a sibling is asking the same server, which triggers this key when it has finished. */
-  private Optional<Tracked> check(Key key, ApiService.Spec spec, Tracked state) {
+  /**
+   * Empty if another reconcile is fetching from the same server. It triggers this key when done.
+   */
+  private Optional<CheckState> check(Key key, ApiService.Spec spec, CheckState state) {
     Running now = requireNonNull(running);
-    Extension extension = extension(state.route, now.hub);
+    ExtensionClient extension = extension(state.endpoint, now.hub);
     return extension
         .answer(
-            answer -> willDo(answer, spec, state),
+            answer -> isFreshEnough(answer, spec, state),
             () -> now.loop.trigger(key, "its Service answered"))
         .map(
             answer -> {
@@ -148,42 +153,45 @@ final class ApiServiceController implements Controller<ApiService> {
                   extension
                       .groupVersion(answer, spec.group(), spec.version())
                       .orLastGood(state.found);
-              logChangeOfDoubt(state.found.flatMap(ApiGroupVersion::doubt).isPresent(), found);
-              Schedule next = state.schedule.checked(answer.answered(), settings);
-              return new Tracked(state.route, state.available, next, Optional.of(found));
+              logStalenessChange(state.found.flatMap(ApiGroupVersion::doubt).isPresent(), found);
+              CheckSchedule next = state.schedule.checked(answer.answered(), settings);
+              return new CheckState(state.endpoint, state.available, next, Optional.of(found));
             });
   }
 
   /** A new APIService may be for an API that its server began to serve after the last answer. */
-  private static boolean willDo(Answer answer, ApiService.Spec spec, Tracked state) {
+  private static boolean isFreshEnough(
+      RootDocument answer, ApiService.Spec spec, CheckState state) {
     boolean mayPredate = state.found.isEmpty() && answer.lacks(spec.group(), spec.version());
     return answer.asked().compareTo(state.schedule.freshAfter()) > 0
         && !(mayPredate && answer.asked().compareTo(state.schedule.due()) < 0);
   }
 
-  private Extension extension(Route route, Cluster hub) {
+  private ExtensionClient extension(ServiceEndpoint endpoint, Cluster hub) {
     synchronized (extensions) {
       return extensions.computeIfAbsent(
-          route,
+          endpoint,
           absent ->
-              new Extension(
-                  () -> hub.discoverAt(route.access(settings)),
+              new ExtensionClient(
+                  () -> hub.discoverAt(endpoint.access(settings)),
                   settings.timeLimit(),
                   sinceStart::elapsed));
     }
   }
 
   private void closeUnusedExtensions() {
-    List<Extension> unused;
+    List<ExtensionClient> unused;
     synchronized (extensions) {
-      Set<Route> used = tracked.values().stream().map(Tracked::route).collect(Collectors.toSet());
-      unused = List.copyOf(Maps.filterKeys(extensions, route -> !used.contains(route)).values());
+      Set<ServiceEndpoint> used =
+          states.values().stream().map(CheckState::endpoint).collect(Collectors.toSet());
+      unused =
+          List.copyOf(Maps.filterKeys(extensions, endpoint -> !used.contains(endpoint)).values());
       extensions.keySet().retainAll(used);
     }
-    unused.forEach(Extension::close);
+    unused.forEach(ExtensionClient::close);
   }
 
-  private static void logChangeOfDoubt(boolean wasStale, ApiGroupVersion found) {
+  private static void logStalenessChange(boolean wasStale, ApiGroupVersion found) {
     if (!wasStale) {
       found.doubt().ifPresent(why -> log.warn("{} is stale: {}", found.apiVersion(), why));
     } else if (found.doubt().isEmpty()) {
@@ -194,6 +202,9 @@ final class ApiServiceController implements Controller<ApiService> {
   private record Running(Cluster hub, Loop loop, Cache<ApiService> apiServices) {}
 
   /** One APIService, changed only by its own reconciles. */
-  private record Tracked(
-      Route route, boolean available, Schedule schedule, Optional<ApiGroupVersion> found) {}
+  private record CheckState(
+      ServiceEndpoint endpoint,
+      boolean available,
+      CheckSchedule schedule,
+      Optional<ApiGroupVersion> found) {}
 }

@@ -13,7 +13,7 @@ import java.util.Set;
  */
 public final class MergedDiscovery {
   private final ApiServiceController controller;
-  private Documents documents = new Documents(List.of());
+  private DiscoveryDocuments documents = new DiscoveryDocuments(List.of());
 
   /** Merged discovery for one manager. */
   public MergedDiscovery(DiscoverySettings settings) {
@@ -45,9 +45,9 @@ public final class MergedDiscovery {
             .orElseGet(() -> DiscoveryReply.unavailable("The hub's APIs are not known yet")));
   }
 
-  private synchronized Documents documentsOf(List<ApiGroupVersion> merged) {
+  private synchronized DiscoveryDocuments documentsOf(List<ApiGroupVersion> merged) {
     if (!documents.isOf(merged)) {
-      documents = new Documents(merged);
+      documents = new DiscoveryDocuments(merged);
     }
     return documents;
   }

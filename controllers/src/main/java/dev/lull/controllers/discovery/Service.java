@@ -18,7 +18,9 @@ record Service(Metadata metadata, @Nullable Spec spec) {
     return Key.of(metadata.namespace(), metadata.name());
   }
 
-  /** The name that is left over from an earlier type of Service does not count. */
+  /**
+   * The external name, only while the type is ExternalName: the field outlasts a change of type.
+   */
   Optional<String> externalName() {
     return spec != null && Objects.equals(spec.type, "ExternalName")
         ? Optional.ofNullable(spec.externalName)

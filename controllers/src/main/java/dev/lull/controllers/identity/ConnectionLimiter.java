@@ -16,11 +16,12 @@ import org.eclipse.jetty.util.Callback;
 import org.eclipse.jetty.util.thread.Scheduler;
 
 /**
- * The {@link Limits} that Jetty has no setting for: connections from one address, and the time that
- * a whole request may take to arrive. Jetty's idle timeout starts anew with each byte.
+ * The {@link TokenServerLimits} that Jetty has no setting for: connections from one address, and
+ * the time that a whole request may take to arrive. Jetty's idle timeout starts anew with each
+ * byte.
  */
 final class ConnectionLimiter implements SelectorManager.AcceptListener, Connection.Listener {
-  private final Limits limits;
+  private final TokenServerLimits limits;
   private final Scheduler scheduler;
   private final Map<SelectableChannel, InetAddress> admitted = new HashMap<>();
   private final Multiset<InetAddress> callers = HashMultiset.create();
@@ -28,7 +29,7 @@ final class ConnectionLimiter implements SelectorManager.AcceptListener, Connect
   /** Of admitted connections whose request has not arrived. Whoever removes one answers it. */
   private final Map<Connection, Scheduler.Task> deadlines = new HashMap<>();
 
-  ConnectionLimiter(Limits limits, Scheduler scheduler) {
+  ConnectionLimiter(TokenServerLimits limits, Scheduler scheduler) {
     this.limits = limits;
     this.scheduler = scheduler;
   }

@@ -39,7 +39,7 @@ record Pod(Metadata metadata, Spec spec, Status status) {
   }
 
   /** One text for all spellings of an address, without the zone that a socket may add. */
-  static String spelling(InetAddress address) {
+  static String canonical(InetAddress address) {
     return HexFormat.of().formatHex(address.getAddress());
   }
 
@@ -50,7 +50,7 @@ record Pod(Metadata metadata, Spec spec, Status status) {
     }
     return Stream.concat(Stream.of(status.podIP()), status.podIPs().stream().map(Ip::ip))
         .filter(ip -> ip != null && InetAddresses.isInetAddress(ip))
-        .map(ip -> spelling(InetAddresses.forString(ip)))
+        .map(ip -> canonical(InetAddresses.forString(ip)))
         .collect(Collectors.toSet());
   }
 }

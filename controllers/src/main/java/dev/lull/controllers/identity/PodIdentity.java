@@ -10,7 +10,6 @@ import dev.lull.controllers.crd.Schemas;
 import dev.lull.model.Kind;
 import java.io.UncheckedIOException;
 import java.net.InetSocketAddress;
-import java.time.InstantSource;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -32,20 +31,20 @@ public final class PodIdentity implements AutoCloseable {
   static final String GROUP = "identity.lull.dev";
 
   private final IdentitySettings settings;
-  private final Limits limits;
-  private final Authoriser authoriser;
+  private final TokenServerLimits limits;
+  private final TokenAuthorizer authorizer;
   private @Nullable TokenServer server;
   private boolean closed;
 
   /** Starts nothing. */
   public PodIdentity(IdentitySettings settings) {
-    this(settings, Limits.DEFAULT);
+    this(settings, TokenServerLimits.DEFAULT);
   }
 
-  PodIdentity(IdentitySettings settings, Limits limits) {
+  PodIdentity(IdentitySettings settings, TokenServerLimits limits) {
     this.settings = settings;
     this.limits = limits;
-    this.authoriser = new Authoriser(settings);
+    this.authorizer = new TokenAuthorizer(settings);
   }
 
   /** New trees of the four CustomResourceDefinitions. */
@@ -61,10 +60,13 @@ public final class PodIdentity implements AutoCloseable {
   /** The controllers, all for one manager. For a single node there is one, which only reads. */
   public List<Controller<?>> controllers() {
     if (settings.node().isPresent()) {
-      return List.of(authoriser);
+      return List.of(authorizer);
     }
     return List.of(
-        authoriser, new Assignments(), new Readiness.OfIdentities(), new Readiness.OfBindings());
+        authorizer,
+        new AssignmentController(),
+        new Readiness.OfIdentities(),
+        new Readiness.OfBindings());
   }
 
   /**
@@ -78,8 +80,8 @@ public final class PodIdentity implements AutoCloseable {
   public synchronized Optional<InetSocketAddress> listen() {
     checkState(!closed, "Pod identity is closed");
     if (server == null && settings.listen().isPresent()) {
-      Tokens tokens = new Tokens(authoriser::requestToken, InstantSource.system());
-      TokenEndpoint endpoint = new TokenEndpoint(authoriser, tokens, limits.newPodWait());
+      TokenCache tokens = new TokenCache(authorizer::requestToken, authorizer::now);
+      TokenEndpoint endpoint = new TokenEndpoint(authorizer, tokens, limits.newPodWait());
       server = new TokenServer(settings.listen().get(), limits, endpoint);
     }
     return Optional.ofNullable(server).map(TokenServer::address);

@@ -14,7 +14,7 @@ import java.util.stream.Stream;
 /**
  * The Pods that a binding or an exception means.
  *
- * <p>Each selection is filed under one label that it demands, or under its namespace if it demands
+ * <p>Each selection is indexed by one label that it requires, or by its namespace if it requires
  * none. So a Pod's own labels lead to the few that may match it, however many there are.
  */
 record PodSelection(String namespace, LabelSelector selector) {
@@ -22,14 +22,14 @@ record PodSelection(String namespace, LabelSelector selector) {
 
   /** The source, with the index that {@link #selecting} reads. */
   static <U> Source<U> indexed(Source<U> source, Function<U, PodSelection> selection) {
-    return source.indexedBy(INDEX, object -> List.of(selection.apply(object).filing()));
+    return source.indexedBy(INDEX, object -> List.of(selection.apply(object).indexValue()));
   }
 
   /** The cached objects whose selection holds a Pod. */
   static <U> Stream<U> selecting(
       Metadata pod, Cache<U> cache, Function<U, PodSelection> selection) {
-    return filings(pod.namespace(), pod.labels())
-        .flatMap(filing -> cache.byIndex(INDEX, filing).stream())
+    return indexValues(pod.namespace(), pod.labels())
+        .flatMap(indexValue -> cache.byIndex(INDEX, indexValue).stream())
         .filter(object -> selection.apply(object).selector().matches(pod.labels()));
   }
 
@@ -41,11 +41,11 @@ record PodSelection(String namespace, LabelSelector selector) {
         .toList();
   }
 
-  private String filing() {
-    return filings(namespace, selector.matchLabels()).findFirst().orElseThrow();
+  private String indexValue() {
+    return indexValues(namespace, selector.matchLabels()).findFirst().orElseThrow();
   }
 
-  private static Stream<String> filings(String namespace, Map<String, String> labels) {
+  private static Stream<String> indexValues(String namespace, Map<String, String> labels) {
     return Stream.concat(
         labels.entrySet().stream().map(label -> namespace + " " + label), Stream.of(namespace));
   }

@@ -24,12 +24,12 @@ final class TokenEndpoint {
   private static final Pattern FORWARDING =
       Pattern.compile("forwarded|^via$|(real|client|connecting)[-_]ip$|external[-_]address$");
 
-  private final Authoriser authoriser;
-  private final Tokens tokens;
+  private final TokenAuthorizer authorizer;
+  private final TokenCache tokens;
   private final Duration newPodWait;
 
-  TokenEndpoint(Authoriser authoriser, Tokens tokens, Duration newPodWait) {
-    this.authoriser = authoriser;
+  TokenEndpoint(TokenAuthorizer authorizer, TokenCache tokens, Duration newPodWait) {
+    this.authorizer = authorizer;
     this.tokens = tokens;
     this.newPodWait = newPodWait;
   }
@@ -62,15 +62,15 @@ final class TokenEndpoint {
 
   private TokenResponse answer(InetAddress caller, String audience, Optional<String> identity)
       throws InterruptedException {
-    authoriser.awaitPodAt(caller, newPodWait);
-    Verdict verdict = authoriser.decide(caller, audience, identity);
-    if (!(verdict instanceof Verdict.Grant grant)) {
-      return refusal(caller, verdict);
+    authorizer.awaitPodAt(caller, newPodWait);
+    Decision decision = authorizer.decide(caller, audience, identity);
+    if (!(decision instanceof Decision.Grant grant)) {
+      return refusal(caller, decision);
     }
     try {
-      Tokens.Token token = tokens.get(grant);
+      TokenCache.Token token = tokens.get(grant);
       // The API server may have taken long, and the grant may have been withdrawn meanwhile.
-      Verdict now = authoriser.decide(caller, audience, identity);
+      Decision now = authorizer.decide(caller, audience, identity);
       return now.equals(grant)
           ? TokenResponse.token(token.secret(), tokens.secondsLeft(token))
           : refusal(caller, now);
@@ -101,22 +101,22 @@ final class TokenEndpoint {
     return Optional.empty();
   }
 
-  private static TokenResponse refusal(InetAddress caller, Verdict verdict) {
-    if (verdict instanceof Verdict.Denied denied) {
+  private static TokenResponse refusal(InetAddress caller, Decision decision) {
+    if (decision instanceof Decision.Denied denied) {
       log.debug("Refused {}: {}", caller.getHostAddress(), denied.cause());
       return Status.ACCESS_DENIED.because("The caller has no such identity for this audience");
     }
-    if (verdict instanceof Verdict.Unlisted unlisted) {
+    if (decision instanceof Decision.NamespaceNotAllowed unlisted) {
       return mayNotRequestIn(unlisted.namespace());
     }
-    if (verdict instanceof Verdict.Ambiguous choice) {
+    if (decision instanceof Decision.Ambiguous choice) {
       return Status.INVALID_REQUEST.because(
           "Add &identity= with one of: " + String.join(", ", choice.identities()));
     }
     return Status.TEMPORARILY_UNAVAILABLE.because("The agent is catching up with the cluster");
   }
 
-  private static TokenResponse failure(Verdict.Grant grant, ApiException failure) {
+  private static TokenResponse failure(Decision.Grant grant, ApiException failure) {
     if (failure.code() == 403) {
       return mayNotRequestIn(grant.account().namespace());
     }

@@ -33,7 +33,7 @@ final class TokenServer implements AutoCloseable {
   private final InetSocketAddress address;
 
   /** Starts to listen, or throws an {@link UncheckedIOException}. */
-  TokenServer(InetSocketAddress wanted, Limits limits, TokenEndpoint endpoint) {
+  TokenServer(InetSocketAddress wanted, TokenServerLimits limits, TokenEndpoint endpoint) {
     // Each admitted call may block, and Jetty keeps a few threads for itself.
     QueuedThreadPool threads = new QueuedThreadPool(limits.connections() + 8, 2);
     threads.setName("lull-identity");
@@ -109,7 +109,7 @@ final class TokenServer implements AutoCloseable {
     }
   }
 
-  private static TokenResponse unreadable(int jettysCode, Limits limits) {
+  private static TokenResponse unreadable(int jettysCode, TokenServerLimits limits) {
     return jettysCode == 414 || jettysCode == 431
         ? Status.REQUEST_TOO_LARGE.because("The limit is " + limits.requestBytes() + " bytes")
         : Status.INVALID_REQUEST.because("This is no HTTP/1 request, or it is malformed");

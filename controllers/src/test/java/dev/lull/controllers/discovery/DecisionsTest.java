@@ -31,8 +31,8 @@ import tools.jackson.databind.JsonNode;
 /** The parts that need no server. */
 class DecisionsTest {
   private static final DiscoverySettings SETTINGS = DiscoverySettings.DEFAULT;
-  private static final Documents DOCUMENTS =
-      new Documents(
+  private static final DiscoveryDocuments DOCUMENTS =
+      new DiscoveryDocuments(
           List.of(
               serving("v1", "Pod"),
               serving("a/v1", "Ant"),
@@ -54,14 +54,15 @@ class DecisionsTest {
             "foo10");
     List<String> shuffled = new ArrayList<>(ordered);
     Collections.shuffle(shuffled, new Random(1));
-    shuffled.sort(Merge.VERSION_ORDER);
+    shuffled.sort(GroupVersionMerge.VERSION_ORDER);
 
     assertThat(shuffled).isEqualTo(ordered);
   }
 
   @Test
   void aFlappingApiServiceSlowsToOneCheckAMinuteAndThenRecovers() {
-    Schedule schedule = Schedule.first(Duration.ZERO, SETTINGS).checked(Duration.ZERO, SETTINGS);
+    CheckSchedule schedule =
+        CheckSchedule.first(Duration.ZERO, SETTINGS).checked(Duration.ZERO, SETTINGS);
     List<Long> checks = new ArrayList<>();
     for (Duration now = Duration.ZERO; now.toSeconds() < 200; now = now.plusMillis(100)) {
       if (schedule.due().compareTo(now) <= 0) {
@@ -73,7 +74,7 @@ class DecisionsTest {
     assertThat(checks).containsExactly(1L, 3L, 7L, 15L, 31L, 63L, 123L, 183L);
 
     Duration later = Duration.ofSeconds(303);
-    Schedule calm = schedule.checked(schedule.due(), SETTINGS).checked(later, SETTINGS);
+    CheckSchedule calm = schedule.checked(schedule.due(), SETTINGS).checked(later, SETTINGS);
     assertThat(calm.due()).isEqualTo(later.plusMinutes(1));
     assertThat(calm.changed(later, SETTINGS).due()).isEqualTo(later.plusSeconds(1));
   }
@@ -84,12 +85,13 @@ class DecisionsTest {
         new ApiService.Spec(
             "a", "v1", new ApiService.ServiceReference("ns", "api", 0), "", false, 1, 1);
     Service service = new Service(Metadata.named("ns", "api"), new Service.Spec("ClusterIP", "x"));
-    JsonNode config = Json.object(Route.of(spec, Optional.of(service)).access(SETTINGS).yaml());
+    JsonNode config =
+        Json.object(ServiceEndpoint.of(spec, Optional.of(service)).access(SETTINGS).yaml());
 
     assertThat(config.at("/clusters/0/cluster"))
         .hasToString("{\"server\":\"https://api.ns.svc:443\",\"tls-server-name\":\"api.ns.svc\"}");
     assertThat(config.at("/users/0/user")).hasToString("{}");
-    assertThatThrownBy(() -> Route.of(spec, Optional.empty()).access(SETTINGS))
+    assertThatThrownBy(() -> ServiceEndpoint.of(spec, Optional.empty()).access(SETTINGS))
         .hasMessage("The Service ns/api does not exist");
   }
 
@@ -134,7 +136,7 @@ class DecisionsTest {
   @Test
   void onlyTheSameDocumentsETagGives304() {
     List<String> apis = List.of("apis");
-    String accept = Format.V2.contentType();
+    String accept = DiscoveryFormat.V2.contentType();
     DiscoveryReply first = DOCUMENTS.get(apis, accept, "");
     String etag = first.headers().get("ETag");
 
@@ -142,7 +144,10 @@ class DecisionsTest {
     assertThat(DOCUMENTS.get(apis, accept, "\"other\", W/" + etag))
         .isEqualTo(new DiscoveryReply(304, first.headers(), ""));
     assertThat(DOCUMENTS.get(apis, "", etag).status()).isEqualTo(200);
-    assertThat(new Documents(List.of(serving("a/v1", "Ant"))).get(apis, accept, etag).status())
+    assertThat(
+            new DiscoveryDocuments(List.of(serving("a/v1", "Ant")))
+                .get(apis, accept, etag)
+                .status())
         .isEqualTo(200);
   }
 

@@ -78,7 +78,7 @@ class ExtensionChecksTest {
 
       server.stop();
       hub.awaitShown("a.test/v1", "Stale [apes]");
-      DiscoveryReply legacy = hub.get("/apis/a.test/v1", Format.LEGACY);
+      DiscoveryReply legacy = hub.get("/apis/a.test/v1", DiscoveryFormat.LEGACY);
       assertThat(legacy.body()).contains("apes");
       assertThat(legacy.headers().get("Warning")).contains("stale");
     }
@@ -158,7 +158,8 @@ class ExtensionChecksTest {
             reply(302, "").handle(exchange);
           });
       garbled.fail(
-          "/apis", exchange -> ExtensionServer.send(exchange, 200, Format.V2.contentType(), "{}"));
+          "/apis",
+          exchange -> ExtensionServer.send(exchange, 200, DiscoveryFormat.V2.contentType(), "{}"));
       try (Hub hub = new Hub(backend, cluster, ON_CHANGE)) {
         hub.awaitReason("a.test/v1", "malformed");
         hub.awaitReason("b.test/v1", "larger than");
@@ -216,7 +217,7 @@ class ExtensionChecksTest {
     }
     admin.patch(pathOf("c.test/v1"), "spec: {groupPriorityMinimum: 19999}");
     SOON.until(
-        () -> hub.get("/apis", Format.LEGACY).body(),
+        () -> hub.get("/apis", DiscoveryFormat.LEGACY).body(),
         groups -> groups.indexOf("c.test") < groups.indexOf("apps"));
 
     SOON.during(Hub.CHANGE_DELAY.multipliedBy(10)).until(server::paths, before::equals);

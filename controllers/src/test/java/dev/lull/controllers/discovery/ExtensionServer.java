@@ -220,7 +220,7 @@ final class ExtensionServer implements AutoCloseable {
       String etag = "\"" + document.hashCode() + "\"";
       exchange.getResponseHeaders().set("ETag", etag);
       boolean same = header(exchange, "If-None-Match").equals(etag);
-      send(exchange, same ? 304 : 200, Format.V2.contentType(), same ? "" : document);
+      send(exchange, same ? 304 : 200, DiscoveryFormat.V2.contentType(), same ? "" : document);
     } else if (kinds.containsKey(apiVersion)) {
       send(exchange, 200, "application/json", legacyDocument(apiVersion, kinds.get(apiVersion)));
     } else {

@@ -75,9 +75,11 @@ class FollowingApisTest {
   @WithBackend
   void discoveryThatLagsBehindACrdIsFetchedAgain(String backend) {
     String group = backend + ".lag.test";
-    Map<String, String> aggregated = Map.of("Content-Type", Format.V2.contentType());
+    Map<String, String> aggregated = Map.of("Content-Type", DiscoveryFormat.V2.contentType());
     String old =
-        admin.request("GET", "/apis", Map.of("Accept", Format.V2.contentType()), "").body();
+        admin
+            .request("GET", "/apis", Map.of("Accept", DiscoveryFormat.V2.contentType()), "")
+            .body();
     try (Relay relay = Relay.http(cluster);
         Manager manager = Hub.builder(backend, relay.kubeconfig()).start()) {
       Cluster hub = manager.cluster();
@@ -134,7 +136,7 @@ class FollowingApisTest {
       hub.awaitShown(backend + ".hub.test/v2", "Current [gadgets]");
       SOON.untilAsserted(
           () ->
-              assertThat(Json.object(hub.get("/apis", Format.LEGACY).body()).get("groups"))
+              assertThat(Json.object(hub.get("/apis", DiscoveryFormat.LEGACY).body()).get("groups"))
                   .isEqualTo(old.admin().get("/apis").get("groups")));
     }
     try (Manager manager = Hub.builder(backend, cluster.kubeconfig()).start()) {

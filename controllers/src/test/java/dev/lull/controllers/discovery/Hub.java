@@ -82,14 +82,14 @@ final class Hub implements AutoCloseable {
     return "/apis/apiextensions.k8s.io/v1/customresourcedefinitions/gadgets." + group;
   }
 
-  DiscoveryReply get(String path, Format format) {
+  DiscoveryReply get(String path, DiscoveryFormat format) {
     return discovery.serve(path, format.contentType(), "").orElseThrow();
   }
 
   /** A group-version in the aggregated document, such as {@code Current [widgets, orphans]}. */
   String shown(String apiVersion) {
     Kind wanted = Kind.of(apiVersion, "Any");
-    for (JsonNode group : Json.object(get("/apis", Format.V2).body()).path("items")) {
+    for (JsonNode group : Json.object(get("/apis", DiscoveryFormat.V2).body()).path("items")) {
       for (JsonNode version : group.path("versions")) {
         if (group.at("/metadata/name").asString().equals(wanted.group())
             && version.path("version").asString().equals(wanted.version())) {
@@ -109,7 +109,8 @@ final class Hub implements AutoCloseable {
   /** Waits until a group-version without resources is refused for this reason. */
   void awaitReason(String apiVersion, String reason) {
     SOON.untilAsserted(
-        () -> assertThat(get("/apis/" + apiVersion, Format.LEGACY).body()).contains(reason));
+        () ->
+            assertThat(get("/apis/" + apiVersion, DiscoveryFormat.LEGACY).body()).contains(reason));
   }
 
   @Override

@@ -46,14 +46,14 @@ class ServedDocumentsTest {
       hub.awaitShown("tied.test/v1", "Current [eels]");
       SOON.untilAsserted(
           () -> {
-            assertThat(hub.get("/apis", Format.V2).body()).doesNotContain("Stale");
-            assertSame(hub, "/apis", Format.V2);
-            assertSame(hub, "/apis", Format.LEGACY);
+            assertThat(hub.get("/apis", DiscoveryFormat.V2).body()).doesNotContain("Stale");
+            assertSame(hub, "/apis", DiscoveryFormat.V2);
+            assertSame(hub, "/apis", DiscoveryFormat.LEGACY);
           });
-      assertSame(hub, "/api", Format.V2);
+      assertSame(hub, "/api", DiscoveryFormat.V2);
       for (String path :
           List.of("/api/v1", "/apis/apps/v1", "/apis/mixed.test", "/apis/mixed.test/v1")) {
-        assertSame(hub, path, Format.LEGACY);
+        assertSame(hub, path, DiscoveryFormat.LEGACY);
       }
 
       String expected = cluster.kubectl("api-resources", "-o", "wide");
@@ -75,7 +75,7 @@ class ServedDocumentsTest {
               .timing(Timing.RECONNECT_MIN, Duration.ofMillis(20))
               .timing(Timing.RECONNECT_MAX, Duration.ofMillis(100));
       try (Hub hub = new Hub(builder, ON_CHANGE)) {
-        assertThat(hub.get("/apis", Format.V2).status()).isEqualTo(503);
+        assertThat(hub.get("/apis", DiscoveryFormat.V2).status()).isEqualTo(503);
         assertThat(hub.discovery.serve("/apiserver", "", "")).isEmpty();
         relay.heal();
         hub.awaitShown("batch/v1", "Current [cronjobs, jobs]");
@@ -119,7 +119,7 @@ class ServedDocumentsTest {
     }
   }
 
-  private void assertSame(Hub hub, String path, Format format) {
+  private void assertSame(Hub hub, String path, DiscoveryFormat format) {
     JsonNode real = admin.request("GET", path, Map.of("Accept", format.contentType()), "").json();
     assertThat(comparable(Json.object(hub.get(path, format).body())).toPrettyString())
         .as(path)

@@ -106,7 +106,8 @@ abstract class AgentScenario {
             .timing(Timing.LEASE_RETRY, Duration.ofMillis(100));
 
     Agent start() {
-      Limits limits = new Limits(1024, 1024, 8192, Duration.ofSeconds(60), newPodWait);
+      TokenServerLimits limits =
+          new TokenServerLimits(1024, 1024, 8192, Duration.ofSeconds(60), newPodWait);
       PodIdentity identity =
           new PodIdentity(new IdentitySettings(namespaces, Optional.of(listen), node), limits);
       identity.controllers().forEach(builder::add);

@@ -103,7 +103,7 @@ class ApiTest {
   void everySpellingOfAnAddressIsOne(String inStatus, String onSocket) {
     Pod.Status status = new Pod.Status(null, List.of(new Pod.Ip(inStatus), new Pod.Ip("nonsense")));
     assertThat(new Pod(Metadata.named("web"), new Pod.Spec(null, false), status).addresses())
-        .containsExactly(Pod.spelling(InetAddresses.forString(onSocket)));
+        .containsExactly(Pod.canonical(InetAddresses.forString(onSocket)));
   }
 
   @Test

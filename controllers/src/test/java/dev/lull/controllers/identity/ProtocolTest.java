@@ -167,7 +167,7 @@ class ProtocolTest {
     PodIdentity identity =
         new PodIdentity(
             new IdentitySettings(Set.of(), Optional.of(address), Optional.empty()),
-            new Limits(connections, perAddress, 8192, requestTime, Duration.ZERO));
+            new TokenServerLimits(connections, perAddress, 8192, requestTime, Duration.ZERO));
     identity.listen();
     return identity;
   }

@@ -34,7 +34,7 @@ public final class LeaseElection {
       DateTimeFormatter.ofPattern("uuuu-MM-dd'T'HH:mm:ss.SSSSSS'Z'", Locale.ROOT)
           .withZone(ZoneOffset.UTC);
 
-  private record Tenure(long term, long deadline) {}
+  private record Term(long term, long deadline) {}
 
   /** Hears of leadership on the electing thread, so it must be brief. */
   public interface Observer {
@@ -50,7 +50,7 @@ public final class LeaseElection {
   private final String identity;
   private final Observer observer;
   private final String collection;
-  private volatile @Nullable Tenure tenure;
+  private volatile @Nullable Term current;
   private volatile String problem = "";
   private volatile boolean everUsable;
   private long terms;
@@ -69,7 +69,7 @@ public final class LeaseElection {
 
   /** The number of the present term, or 0 if this replica does not lead at this instant. */
   public long term() {
-    Tenure present = tenure;
+    Term present = current;
     return present != null && System.nanoTime() - present.deadline() < 0 ? present.term() : 0;
   }
 
@@ -99,7 +99,7 @@ public final class LeaseElection {
 
   /** Lets a standby take over at once. Call it when {@link #run} and every writer have ended. */
   public void release() {
-    tenure = null;
+    current = null;
     try {
       // Read afresh, since a renewal may have been cancelled after it was sent.
       ObjectNode lease = terms == 0 ? null : read();
@@ -115,16 +115,16 @@ public final class LeaseElection {
   private void attempt() {
     try {
       ObjectNode lease =
-          tenure != null && problem.isEmpty() && lastSeen != null ? lastSeen : read();
+          current != null && problem.isEmpty() && lastSeen != null ? lastSeen : read();
       if (lease == null || isAvailable(lease)) {
         long sent = System.nanoTime();
-        see(write(claimed(lease)));
+        observe(write(claimed(lease)));
         lead(sent + calls.time(Timing.LEASE_RENEW_DEADLINE).toNanos());
       } else {
         stepDown();
       }
       problem = "";
-      foundUsable();
+      markUsable();
     } catch (RuntimeException | Error e) {
       failed(e);
     }
@@ -133,7 +133,7 @@ public final class LeaseElection {
     }
   }
 
-  private void foundUsable() {
+  private void markUsable() {
     if (!everUsable) {
       everUsable = true;
       observer.leadershipChanged();
@@ -143,7 +143,7 @@ public final class LeaseElection {
   private void failed(Throwable failure) {
     if (failure instanceof ApiException refusal && refusal.code() == 409) {
       lastSeen = null; // Someone else wrote first; the next attempt reads who.
-      foundUsable();
+      markUsable();
     } else if (!Thread.currentThread().isInterrupted()) {
       if (problem.isEmpty()) {
         log.warn("Lease {} cannot be used: {}", name, failure.getMessage());
@@ -154,19 +154,19 @@ public final class LeaseElection {
 
   private void lead(long deadline) {
     if (term() != 0) {
-      tenure = new Tenure(terms, deadline);
+      current = new Term(terms, deadline);
       return;
     }
     stepDown();
     observer.beforeLeading();
-    tenure = new Tenure(++terms, deadline);
+    current = new Term(++terms, deadline);
     log.info("Leading, with Lease {}", name);
     observer.leadershipChanged();
   }
 
   private void stepDown() {
-    if (tenure != null) {
-      tenure = null;
+    if (current != null) {
+      current = null;
       log.warn("Lost Lease {}; standing by", name);
       observer.leadershipChanged();
     }
@@ -200,7 +200,7 @@ public final class LeaseElection {
   private @Nullable ObjectNode read() {
     try {
       ApiRequest request = ApiRequest.get(collection + ApiPaths.segment(name.name()), timeout());
-      return see(calls.fetchTree(request.in(ApiRequest.Lane.EXEMPT)));
+      return observe(calls.fetchTree(request.in(ApiRequest.Lane.EXEMPT)));
     } catch (ApiException e) {
       if (e.code() != 404) {
         throw e;
@@ -220,7 +220,7 @@ public final class LeaseElection {
   }
 
   @CanIgnoreReturnValue
-  private ObjectNode see(ObjectNode lease) {
+  private ObjectNode observe(ObjectNode lease) {
     if (lastSeen == null || !lastSeen.path("spec").equals(lease.path("spec"))) {
       lastChanged = System.nanoTime();
     }

@@ -86,7 +86,7 @@ final class Attempt {
     }
   }
 
-  /** Keeps the reason alone, since a message may quote what was sent. */
+  /** Records a failed write by its reason, since the server's message may quote what was sent. */
   void failed(String verb, Target target, ApiException failure) {
     if (makeRoom(true)) {
       String why = failure.reason().isEmpty() ? "HTTP " + failure.code() : failure.reason();

@@ -104,13 +104,13 @@ final class ClusterRuntime {
     return unreadable;
   }
 
-  boolean isHome() {
+  boolean isManagersOwn() {
     return parent == null;
   }
 
   /** The term in which work may start here; 0 on standby, and until the caches have caught up. */
   long term() {
-    // Read first: a catch-up is flagged before its term is published.
+    // The term is read before the flag, because a new leader sets the flag before the term.
     long term = parent == null ? manager.term() : parent.term();
     return catchingUp ? 0 : term;
   }
@@ -145,13 +145,13 @@ final class ClusterRuntime {
     controllers.forEach(ControllerRunner::open);
   }
 
-  WorkLoop loop(String loopName, WorkLoop.Plan plan) {
+  WorkLoop loop(String loopName, WorkLoop.Spec spec) {
     return loops.compute(
         loopName,
         (key, open) ->
             open != null && !open.isClosed()
                 ? open
-                : new WorkLoop(this, key, plan, closed -> loops.remove(key, closed)));
+                : new WorkLoop(this, key, spec, closed -> loops.remove(key, closed)));
   }
 
   ClusterRuntime connect(String clusterName, ClusterAccess access) {
@@ -199,7 +199,7 @@ final class ClusterRuntime {
     return controllers.stream().allMatch(ControllerRunner::isReady);
   }
 
-  /** What has work to do here, looked at in the order in which work flows. */
+  /** Names what has work to do. Checks in the order in which work flows, so as to miss none. */
   Stream<String> busy() {
     List<String> busy = new ArrayList<>();
     controllers.forEach(controller -> controller.waiting().ifPresent(busy::add));
@@ -224,7 +224,7 @@ final class ClusterRuntime {
             (selection, freshness) -> {
               if (!freshness.isCurrent()) {
                 problems.add(
-                    selection + (isHome() ? "" : " on " + name) + ": " + freshness.reason());
+                    selection + (isManagersOwn() ? "" : " on " + name) + ": " + freshness.reason());
               }
             });
     controllers.forEach(controller -> controller.problem().ifPresent(problems::add));
@@ -234,7 +234,7 @@ final class ClusterRuntime {
   /** Ends every task here and in the clusters connected from here. */
   void stopWork() {
     synchronized (this) {
-      scope.cancel(); // Under the lock, so that nothing is half added.
+      scope.cancel(); // Under the lock, so that no controller or cluster is half added.
     }
     scope.close();
     controllers.forEach(ControllerRunner::stop);
@@ -271,7 +271,8 @@ final class ClusterRuntime {
   }
 
   /**
-   * A reconcile that began in an earlier term decided on what it saw then, so it is refused too.
+   * Refuses a write unless this replica leads. A reconcile that began in an earlier term is refused
+   * too, since another leader may have acted in between.
    */
   private void requireTerm() {
     long term = term();

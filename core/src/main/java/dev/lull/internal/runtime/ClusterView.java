@@ -40,17 +40,20 @@ import java.util.function.Supplier;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
-/** A cluster as one actor uses it: checks its rights, converts its classes, records its writes. */
+/**
+ * A cluster as one caller uses it. Checks the caller's permissions, converts its classes and
+ * records its writes.
+ */
 final class ClusterView implements Cluster {
-  private record Owner(Actor actor, String name) {}
+  private record Owner(Caller caller, String name) {}
 
   private final ClusterRuntime cluster;
-  private final Actor actor;
+  private final Caller caller;
   private final ObjectWriter writer;
 
-  ClusterView(ClusterRuntime cluster, Actor actor) {
+  ClusterView(ClusterRuntime cluster, Caller caller) {
     this.cluster = cluster;
-    this.actor = actor;
+    this.caller = caller;
     this.writer = cluster.connection().writer();
   }
 
@@ -70,14 +73,14 @@ final class ClusterView implements Cluster {
     List<ApplyOption> chosen = List.of(options);
     Supplier<Written> write;
     if (chosen.contains(ApplyOption.HAND_OVER)) {
-      write = () -> writer.share(manifest, actor.fieldManager() + "-handover");
+      write = () -> writer.handOver(manifest, caller.fieldManager() + "-handover");
     } else if (chosen.contains(ApplyOption.CREATE_ONLY)) {
-      write = () -> writer.create(manifest, actor.fieldManager());
+      write = () -> writer.create(manifest, caller.fieldManager());
     } else {
       boolean force = !chosen.contains(ApplyOption.NO_FORCE);
-      write = () -> writer.apply(manifest, actor.applying(/* child= */ false), force, any -> {});
+      write = () -> writer.apply(manifest, caller.applying(/* child= */ false), force, any -> {});
     }
-    return like(intent, applied(manifest, write));
+    return resultAs(intent, applied(manifest, write));
   }
 
   /**
@@ -85,32 +88,34 @@ final class ClusterView implements Cluster {
    */
   Written applyChild(ObjectNode manifest, Consumer<StoredObject> check) {
     return applied(
-        manifest, () -> writer.apply(manifest, actor.applying(/* child= */ true), true, check));
+        manifest, () -> writer.apply(manifest, caller.applying(/* child= */ true), true, check));
   }
 
   @Override
   public boolean isApplied(Object intent, RawObject live) {
-    return writer.isApplied(Models.manifest(intent), actor.applying(/* child= */ false), live);
+    return writer.isApplied(Models.manifest(intent), caller.applying(/* child= */ false), live);
   }
 
   /**
    * Whether this caller has ever applied the object, under its present or a declared former name.
    */
   boolean hasApplied(StoredObject live) {
-    return live.appliedBy(actor.fieldManager()).isPresent()
-        || !actor.applying(/* child= */ false).formerNamesOn(live).isEmpty();
+    return live.appliedBy(caller.fieldManager()).isPresent()
+        || !caller.applying(/* child= */ false).formerNamesOn(live).isEmpty();
   }
 
   @Override
   public <U> U patch(U object, JsonNode mergePatch) {
-    return like(object, writePatch(targetOf(object), mergePatch));
+    return resultAs(object, writePatch(targetOf(object), mergePatch));
   }
 
   Written writePatch(Target target, JsonNode mergePatch) {
     checkArgument(mergePatch.isObject(), "A merge patch must be a JSON object");
     require("patch", target, "");
     return recorded(
-        "patch", target, () -> writer.patch(target, (ObjectNode) mergePatch, actor.fieldManager()));
+        "patch",
+        target,
+        () -> writer.patch(target, (ObjectNode) mergePatch, caller.fieldManager()));
   }
 
   @Override
@@ -118,7 +123,7 @@ final class ClusterView implements Cluster {
     Target target = targetOf(object);
     require("delete", target, "");
     Optional<String> unknown =
-        actor
+        caller
             .declarations()
             .flatMap(Declarations::staleCache)
             .or(() -> Attempt.current().flatMap(attempt -> attempt.incompleteRead(target)));
@@ -140,17 +145,17 @@ final class ClusterView implements Cluster {
     return recorded(
         "status",
         target,
-        () -> patcher.patch(target, intent.status(), intent.replaced(), actor.fieldManager()));
+        () -> patcher.patch(target, intent.status(), intent.replaced(), caller.fieldManager()));
   }
 
   @Override
   public void event(Object about, String reason, String message) {
-    cluster.events().raise(actor.name(), targetOf(about), "Normal", reason, message);
+    cluster.events().raise(caller.name(), targetOf(about), "Normal", reason, message);
   }
 
   @Override
   public void warning(Object about, String reason, String message) {
-    cluster.events().raise(actor.name(), targetOf(about), "Warning", reason, message);
+    cluster.events().raise(caller.name(), targetOf(about), "Warning", reason, message);
   }
 
   @Override
@@ -170,7 +175,7 @@ final class ClusterView implements Cluster {
     require("watch", all, "");
     require("list", all, "");
     CacheView.Watch watch =
-        CacheView.Watch.open(cluster, new Owner(actor, owner), source, Map.of());
+        CacheView.Watch.open(cluster, new Owner(caller, owner), source, Map.of());
     if (!listener.equals(Listener.NONE)) {
       watch.registration().listen(handlerFor(listener));
     }
@@ -179,14 +184,14 @@ final class ClusterView implements Cluster {
 
   @Override
   public void unwatch(String owner, Source<?> source) {
-    cluster.connection().informers().release(new Owner(actor, owner), source.selection());
+    cluster.connection().informers().release(new Owner(caller, owner), source.selection());
   }
 
   @Override
   public Loop loop(String name, int workers, Loop.Task task) {
     checkArgument(workers > 0, "A loop needs at least 1 worker, not %s", workers);
-    LongSupplier term = actor.isReadOnly() ? () -> Attempt.READ_ONLY : cluster::term;
-    return cluster.loop(actor.name() + "/" + name, new WorkLoop.Plan("", workers, term, task));
+    LongSupplier term = caller.isReadOnly() ? () -> Attempt.READ_ONLY : cluster::term;
+    return cluster.loop(caller.name() + "/" + name, new WorkLoop.Spec("", workers, term, task));
   }
 
   @Override
@@ -204,7 +209,7 @@ final class ClusterView implements Cluster {
     Kind definitions = Kind.of("apiextensions.k8s.io/v1", "CustomResourceDefinition");
     require("watch", new Target(definitions, Key.of(""), "", ""), "");
     Discovery discovery = cluster.connection().discovery();
-    discovery.onChange(new Owner(actor, owner), listener);
+    discovery.onChange(new Owner(caller, owner), listener);
     discovery.follow(cluster.connection().informers());
   }
 
@@ -221,7 +226,7 @@ final class ClusterView implements Cluster {
   @Override
   public Cluster connect(String name, ClusterAccess access) {
     checkArgument(!name.isEmpty(), "A connected cluster needs a name");
-    return new ClusterView(cluster.connect(name, access), actor);
+    return new ClusterView(cluster.connect(name, access), caller);
   }
 
   @Override
@@ -231,7 +236,7 @@ final class ClusterView implements Cluster {
 
   @Override
   public void close() {
-    checkState(!cluster.isHome(), "The manager's own cluster closes with the manager");
+    checkState(!cluster.isManagersOwn(), "The manager's own cluster closes with the manager");
     cluster.close();
   }
 
@@ -246,7 +251,7 @@ final class ClusterView implements Cluster {
 
   /** The object after a write, in the class that the caller used. */
   @SuppressWarnings("unchecked") // A class's instances are all of the caller's type.
-  static <U> U like(U given, Written written) {
+  static <U> U resultAs(U given, Written written) {
     Class<?> type = given instanceof RawObject ? RawObject.class : given.getClass();
     return (U) requireNonNull(written.after()).as(type);
   }
@@ -269,10 +274,10 @@ final class ClusterView implements Cluster {
   }
 
   private void require(String verb, Target target, String subresource) {
-    if (cluster.isHome()) {
-      actor
+    if (cluster.isManagersOwn()) {
+      caller
           .declarations()
-          .ifPresent(declared -> declared.rights().require(verb, target, subresource, apis()));
+          .ifPresent(declared -> declared.permissions().require(verb, target, subresource, apis()));
     }
   }
 
@@ -285,7 +290,7 @@ final class ClusterView implements Cluster {
       Attempt.current().ifPresent(attempt -> attempt.failed(verb, target, e));
       throw e;
     }
-    actor.counter(verb, written.sent()).increment();
+    caller.counter(verb, written.sent()).increment();
     Attempt.current().ifPresent(attempt -> attempt.wrote(verb, target, written));
     return written;
   }

@@ -31,10 +31,10 @@ final class ControllerRunner<T> {
   private final Timings timings;
   private final ClusterView view;
   private final WorkLoop loop;
-  private final Signal advancing;
+  private final Signal stateChanged;
   private final BlockedParents blocked = new BlockedParents();
 
-  /** Keys that the controller has seen and has yet to hear are gone. */
+  /** The keys that have been reconciled, and for which {@code gone} has not been called since. */
   private final Set<Key> reconciled = ConcurrentHashMap.newKeySet();
 
   private final AtomicBoolean opened = new AtomicBoolean();
@@ -49,15 +49,15 @@ final class ControllerRunner<T> {
     this.timings = settings.timings();
     this.view =
         new ClusterView(
-            cluster, new Actor(declared.name(), declared, cluster.manager(), cluster.scope()));
-    this.advancing = new Signal(cluster.scope(), "start " + declared.name(), this::advance);
-    WorkLoop.Plan plan =
-        new WorkLoop.Plan(
+            cluster, new Caller(declared.name(), declared, cluster.manager(), cluster.scope()));
+    this.stateChanged = new Signal(cluster.scope(), "start " + declared.name(), this::updateState);
+    WorkLoop.Spec spec =
+        new WorkLoop.Spec(
             declared.primary().source().kind().name(),
             declared.workersOr(settings.workers()),
             () -> term() == listeningTerm ? listeningTerm : 0,
             this::reconcile);
-    this.loop = cluster.loop(declared.name(), plan);
+    this.loop = cluster.loop(declared.name(), spec);
   }
 
   /** Starts the caches. */
@@ -69,7 +69,7 @@ final class ControllerRunner<T> {
   }
 
   void wake() {
-    advancing.raise();
+    stateChanged.raise();
   }
 
   boolean isReady() {
@@ -80,7 +80,7 @@ final class ControllerRunner<T> {
                 state -> state == Freshness.State.CURRENT || state == Freshness.State.CATCHING_UP);
   }
 
-  /** Says so if the controller has yet to be told of its objects. */
+  /** A line for {@code awaitIdle}, if the handlers are not yet attached for this term. */
   Optional<String> waiting() {
     return listeningTerm != 0 && listeningTerm == term()
         ? Optional.empty()
@@ -106,8 +106,9 @@ final class ControllerRunner<T> {
     return declared.isReadOnly() ? Attempt.READ_ONLY : cluster.term();
   }
 
-  private void advance() {
-    // In this order: a term is published only after its catch-up has made the caches not current.
+  private void updateState() {
+    // The term is read before the caches' state: a new leader marks its caches as catching up
+    // first.
     long term = term();
     boolean current = declared.staleCache().isEmpty();
     if (current && !started.get()) {
@@ -123,17 +124,17 @@ final class ControllerRunner<T> {
                 source ->
                     source.listen(loop, this::retryBlocked, () -> triggerAll("missed changes")));
         reconciled.forEach(key -> loop.triggerInBackground(key, "leading again"));
-        // Only now may workers start: a change after a reconcile's read must find every handler.
+        // Workers start only once every handler is attached, so no change after a read is missed.
         listeningTerm = term;
         loop.dispatch();
       }
     }
-    cluster.manager().progressed();
+    cluster.manager().notifyWaiters();
   }
 
   private void start() {
     try {
-      declared.learnScope(view.apis());
+      declared.resolveScope(view.apis());
       declared.controller().start(view, loop);
       startFailure = "";
       started.set(true);

@@ -40,7 +40,7 @@ final class Declarations<T> implements Declaration<T> {
   private final Class<?> controllerClass;
   private final Set<String> formerNames = new HashSet<>();
   private final List<DeclaredSource<?>> sources = new ArrayList<>();
-  private final Rights rights = new Rights(this);
+  private final Permissions permissions = new Permissions(this);
   private String name;
   private @Nullable DeclaredSource<T> primary;
   private @Nullable Finalizer<T> finalizer;
@@ -51,8 +51,8 @@ final class Declarations<T> implements Declaration<T> {
 
   private Declarations(Controller<T> controller) {
     this.controller = controller;
-    this.controllerClass = Names.authorsClass(controller);
-    this.name = Names.of(controllerClass);
+    this.controllerClass = ControllerNames.authorsClass(controller);
+    this.name = ControllerNames.of(controllerClass);
   }
 
   static <T> Declarations<T> of(Controller<T> controller) {
@@ -69,7 +69,8 @@ final class Declarations<T> implements Declaration<T> {
 
   @Override
   public void formerNames(String... names) {
-    Stream.of(names).forEach(former -> formerNames.add(Names.checked("former name", former)));
+    Stream.of(names)
+        .forEach(former -> formerNames.add(ControllerNames.checked("former name", former)));
   }
 
   @Override
@@ -111,7 +112,7 @@ final class Declarations<T> implements Declaration<T> {
 
   @Override
   public void needs(RbacRule rule) {
-    rights.add(rule);
+    permissions.add(rule);
   }
 
   @Override
@@ -172,8 +173,8 @@ final class Declarations<T> implements Declaration<T> {
     return sources.stream().anyMatch(DeclaredSource::isOwned);
   }
 
-  Rights rights() {
-    return rights;
+  Permissions permissions() {
+    return permissions;
   }
 
   /** Starts the caches. Sources of one class keep each other's fields, so they can read as one. */
@@ -191,7 +192,7 @@ final class Declarations<T> implements Declaration<T> {
   }
 
   /** Owners' keys depend on the reconciled kind's scope, which only discovery knows. */
-  void learnScope(ApiCatalog catalog) {
+  void resolveScope(ApiCatalog catalog) {
     catalog
         .find(primary().source().kind())
         .ifPresent(found -> primaryIsNamespaced = found.namespaced());
@@ -233,7 +234,7 @@ final class Declarations<T> implements Declaration<T> {
     return new CacheView<>(type, found.stream().map(CacheView::first).toList());
   }
 
-  /** A child that its own source does not select would never be watched or repaired. */
+  /** Refuses a child that no {@code owns} source selects, since it would never be watched. */
   void requireSelected(ObjectNode child) {
     Target target = Target.of("", child);
     Map<String, String> labels = new HashMap<>();
@@ -265,13 +266,13 @@ final class Declarations<T> implements Declaration<T> {
     if (name.isEmpty()) {
       name = primary().plural();
     }
-    name = Names.checked("controller name", name);
+    name = ControllerNames.checked("controller name", name);
     checkArgument(
         !readOnly || finalizer == null, "%s is read-only, so it can have no clean-up", name);
     if (writesStatus && !readOnly) {
       primary().statusWritable();
     }
-    rights.derive();
+    permissions.derive();
   }
 
   @SuppressWarnings("unchecked") // It is the type argument of a Controller<T>.

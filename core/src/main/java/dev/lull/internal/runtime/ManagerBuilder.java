@@ -29,7 +29,7 @@ import org.jspecify.annotations.Nullable;
 /** What {@link Manager#builder} finds through {@code ServiceLoader}. */
 public final class ManagerBuilder extends Manager.Builder {
   private final List<Controller<?>> controllers = new ArrayList<>();
-  // Kept, since declaring again would point a running controller's fields at idle caches.
+  // Cached for rbacRules(): declaring again would replace a running controller's Declared fields.
   private final IdentityHashMap<Controller<?>, Declarations<?>> declared = new IdentityHashMap<>();
   private final Map<Timing, Duration> timings = new EnumMap<>(Timing.class);
   private Function<ClusterAccess, Backend> backend = cluster -> Backends.pick("", cluster);
@@ -87,7 +87,7 @@ public final class ManagerBuilder extends Manager.Builder {
 
   @Override
   public ManagerBuilder fieldManager(String name) {
-    fieldManager = Names.checked("field manager", name);
+    fieldManager = ControllerNames.checked("field manager", name);
     return this;
   }
 
@@ -132,7 +132,7 @@ public final class ManagerBuilder extends Manager.Builder {
   @Override
   public List<RbacRule> rbacRules() {
     List<RbacRule> rules = new ArrayList<>();
-    declarations().forEach(each -> rules.addAll(each.rights().rules()));
+    declarations().forEach(each -> rules.addAll(each.permissions().rules()));
     if (lease != null) {
       rules.add(
           RbacRule.of("coordination.k8s.io", "leases", "get", "create", "update")

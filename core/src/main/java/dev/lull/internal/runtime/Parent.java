@@ -52,16 +52,16 @@ record Parent(RawObject object) {
   }
 
   /**
-   * Refuses an existing object that is somebody else's. Two parents would fight over it without
-   * end, and a stranger's would be overwritten and later collected as garbage.
+   * Refuses an existing object that is somebody else's. Otherwise two parents would overwrite one
+   * child in turn, or an unrelated object would be overwritten and deleted with this parent.
    *
-   * @param claimable whether it may be taken if nobody controls it
+   * @param mayAdopt whether it may be taken if nobody controls it
    */
-  void requireOwn(RawObject live, boolean claimable) {
+  void requireOwn(RawObject live, boolean mayAdopt) {
     OwnerReference controller = controllerOf(live).orElse(null);
     // Compared by name, not UID, so that a re-created or restored parent keeps its children.
     if ((controller != null && !isNamedBy(controller))
-        || (!claimable && live.owners().stream().noneMatch(this::isNamedBy))) {
+        || (!mayAdopt && live.owners().stream().noneMatch(this::isNamedBy))) {
       throw new AlreadyOwnedException(live.kind(), live.key(), controller);
     }
   }

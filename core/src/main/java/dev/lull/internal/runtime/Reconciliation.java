@@ -24,14 +24,14 @@ import java.util.stream.Collectors;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
-/** One pass over one object: its finalizer, and the context that the controller gets. */
+/** One reconcile of one object: its finalizer, and the context that the controller gets. */
 final class Reconciliation<T> implements Context<T> {
   private final Declarations<T> declared;
   private final ClusterView cluster;
   private final BiConsumer<Key, RawObject> onBlocked;
   private RawObject object;
 
-  /** The object as it was read, and each version that only this pass's writes lie between. */
+  /** The version that was read, then each that this reconcile wrote with no other edit between. */
   private final Deque<String> ownVersions = new ArrayDeque<>(1);
 
   /** The callback hears of this object's key and of each object that is in a child's way. */
@@ -107,13 +107,13 @@ final class Reconciliation<T> implements Context<T> {
 
   @Override
   public <U> U patch(U given, JsonNode mergePatch) {
-    Target target = afterOwnWrites(cluster.targetOf(given));
-    return ClusterView.like(given, noted(cluster.writePatch(target, mergePatch)));
+    Target target = atOwnLatestVersion(cluster.targetOf(given));
+    return ClusterView.resultAs(given, trackOwnVersion(cluster.writePatch(target, mergePatch)));
   }
 
   @Override
   public boolean status(Object status) {
-    return noted(cluster.writeStatus(Target.of(object), status)).changed();
+    return trackOwnVersion(cluster.writeStatus(Target.of(object), status)).changed();
   }
 
   @Override
@@ -135,16 +135,16 @@ final class Reconciliation<T> implements Context<T> {
             throw e;
           }
         };
-    return ClusterView.like(child, cluster.applyChild(manifest, check));
+    return ClusterView.resultAs(child, cluster.applyChild(manifest, check));
   }
 
-  private synchronized Target afterOwnWrites(Target target) {
+  private synchronized Target atOwnLatestVersion(Target target) {
     return target.uid().equals(object.uid()) && ownVersions.contains(target.resourceVersion())
         ? new Target(target.kind(), target.key(), target.uid(), ownVersions.getLast())
         : target;
   }
 
-  private synchronized Written noted(Written written) {
+  private synchronized Written trackOwnVersion(Written written) {
     RawObject before = written.before();
     RawObject after = written.after();
     if (ownVersions.isEmpty()) {

@@ -33,12 +33,12 @@ import org.jspecify.annotations.Nullable;
 final class RunningManager implements Manager, LeaseElection.Observer {
   private final ManagerSettings settings;
   private final Scope root;
-  private final Scope electing;
-  private final History history = new History();
-  private final RightOfWay rightOfWay = new RightOfWay(Ticker.systemTicker());
+  private final Scope electionScope;
+  private final ReconcileHistory history = new ReconcileHistory();
+  private final BacklogThrottle throttle = new BacklogThrottle(Ticker.systemTicker());
   private final Map<String, ClusterRuntime> clusters = new ConcurrentHashMap<>();
   private final Set<String> fieldManagers = ConcurrentHashMap.newKeySet();
-  private final ClusterRuntime home;
+  private final ClusterRuntime ownCluster;
   private final Cluster unrestricted;
   private final @Nullable LeaseElection election;
   private final AtomicBoolean closing = new AtomicBoolean();
@@ -48,11 +48,13 @@ final class RunningManager implements Manager, LeaseElection.Observer {
   private RunningManager(ManagerSettings settings, Scope root, Transport transport) {
     this.settings = settings;
     this.root = root;
-    this.electing = root.child();
-    this.home = new ClusterRuntime(this, null, "", root.child(), settings.backend(), transport);
-    this.unrestricted = new ClusterView(home, new Actor("lull", null, this, root));
+    this.electionScope = root.child();
+    this.ownCluster =
+        new ClusterRuntime(this, null, "", root.child(), settings.backend(), transport);
+    this.unrestricted = new ClusterView(ownCluster, new Caller("lull", null, this, root));
     Key lease = settings.lease();
-    // With calls of its own, which outlive the home cluster's so that the Lease can be released.
+    // The election has its own requests, so it can release the Lease after the cluster's have
+    // ended.
     this.election =
         lease == null
             ? null
@@ -84,8 +86,8 @@ final class RunningManager implements Manager, LeaseElection.Observer {
   }
 
   private void begin(List<Declarations<?>> controllers) {
-    clusters.put("", home);
-    controllers.forEach(home::add);
+    clusters.put("", ownCluster);
+    controllers.forEach(ownCluster::add);
     Key lease = settings.lease();
     if (election == null || lease == null) {
       leadershipChanged();
@@ -93,8 +95,8 @@ final class RunningManager implements Manager, LeaseElection.Observer {
     }
     new SharedMeters(settings.meters(), root)
         .gauge("leader_election_master_status", () -> term() == 0 ? 0 : 1, "name", lease.name());
-    // The caches wait for the first try: a replica that wins it then need not list twice.
-    electing.run("election", election::run);
+    // Caches start after the first try for the Lease, so a replica that wins it lists only once.
+    electionScope.run("election", election::run);
   }
 
   @Override
@@ -104,21 +106,21 @@ final class RunningManager implements Manager, LeaseElection.Observer {
 
   @Override
   public void leadershipChanged() {
-    home.openControllers();
+    ownCluster.openControllers();
     wakeAll();
-    progressed();
+    notifyWaiters();
   }
 
   ManagerSettings settings() {
     return settings;
   }
 
-  History history() {
+  ReconcileHistory history() {
     return history;
   }
 
-  RightOfWay rightOfWay() {
-    return rightOfWay;
+  BacklogThrottle throttle() {
+    return throttle;
   }
 
   /** The number of the present term of leadership; 0 while standing by. */
@@ -144,7 +146,7 @@ final class RunningManager implements Manager, LeaseElection.Observer {
   }
 
   /** Lets {@link #awaitReady} look again. */
-  void progressed() {
+  void notifyWaiters() {
     synchronized (progress) {
       progress.notifyAll();
     }
@@ -189,8 +191,8 @@ final class RunningManager implements Manager, LeaseElection.Observer {
   public void awaitIdle(Duration limit) throws InterruptedException {
     long deadline = System.nanoTime() + limit.toNanos();
     awaitReady(limit);
-    // Looked at from outside, so that workers pay nothing for it. Work may pass from one part to
-    // another during a look, so two in a row must agree, with no reconcile between them.
+    // Polled, so that workers do no bookkeeping for it. Work can move from a handler to a queue
+    // during one poll, so two polls in a row must find nothing, with no reconcile between them.
     for (long before = -1; ; TimeUnit.MILLISECONDS.sleep(10)) {
       long reconciles = history.recorded();
       List<String> busy = clusters.values().stream().flatMap(ClusterRuntime::busy).toList();
@@ -238,15 +240,15 @@ final class RunningManager implements Manager, LeaseElection.Observer {
     }
     boolean interrupted = Thread.interrupted();
     try {
-      progressed();
+      notifyWaiters();
       awaitRunningWork();
-      home.stopWork();
-      electing.close();
+      ownCluster.stopWork();
+      electionScope.close();
       if (election != null) {
         election.release();
       }
     } finally {
-      home.close();
+      ownCluster.close();
       root.close();
       closed.countDown();
       if (interrupted) {
@@ -265,7 +267,7 @@ final class RunningManager implements Manager, LeaseElection.Observer {
   }
 
   private boolean isReady() {
-    // Else a rollout whose replicas can never lead would pass for a success.
-    return !closing.get() && home.isReady() && (election == null || election.wasEverUsable());
+    // The Lease counts, so that a Deployment whose replicas can never lead does not become ready.
+    return !closing.get() && ownCluster.isReady() && (election == null || election.wasEverUsable());
   }
 }

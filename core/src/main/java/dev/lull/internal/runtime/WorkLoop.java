@@ -44,17 +44,17 @@ final class WorkLoop implements Loop {
    * @param kind what its keys name, if known
    * @param term the term in which work may start now; 0 if none may
    */
-  record Plan(String kind, int workers, LongSupplier term, Loop.Task task) {}
+  record Spec(String kind, int workers, LongSupplier term, Loop.Task task) {}
 
   private final String name;
   private final String cluster;
-  private final Plan plan;
+  private final Spec spec;
   private final Scope scope;
   private final InstantSource clock;
   private final Duration timeLimit;
   private final BooleanSupplier managerIsClosing;
-  private final History history;
-  private final RightOfWay rightOfWay;
+  private final ReconcileHistory history;
+  private final BacklogThrottle throttle;
   private final Runnable resume;
   private final LoopMeters meters;
   private final Consumer<WorkLoop> onClose;
@@ -65,24 +65,24 @@ final class WorkLoop implements Loop {
   /** The keys whose last attempt failed, with what their failed attempts wrote. */
   private final Map<Key, OwnWrites> backingOff = new HashMap<>();
 
-  private Cancellable alarm = Cancellable.NOTHING;
-  private @Nullable Long alarmTime;
+  private Cancellable timer = Cancellable.NOTHING;
+  private @Nullable Long timerDue;
 
-  WorkLoop(ClusterRuntime runtime, String loopName, Plan plan, Consumer<WorkLoop> onClose) {
+  WorkLoop(ClusterRuntime runtime, String loopName, Spec spec, Consumer<WorkLoop> onClose) {
     ManagerSettings settings = runtime.manager().settings();
-    this.name = runtime.isHome() ? loopName : loopName + "@" + runtime.name();
+    this.name = runtime.isManagersOwn() ? loopName : loopName + "@" + runtime.name();
     this.cluster = runtime.name();
-    this.plan = plan;
+    this.spec = spec;
     this.scope = runtime.scope().child();
     this.clock = settings.clock();
     this.timeLimit = settings.timings().of(Timing.RECONCILE_TIMEOUT);
     this.managerIsClosing = runtime.manager()::isClosing;
     this.history = runtime.manager().history();
-    this.rightOfWay = runtime.manager().rightOfWay();
+    this.throttle = runtime.manager().throttle();
     this.resume = () -> scope.after(Duration.ZERO, this::dispatch);
     this.onClose = onClose;
     this.queue = runtime.connection().queues().create();
-    this.meters = new LoopMeters(new SharedMeters(settings.meters(), scope), name, plan.workers());
+    this.meters = new LoopMeters(new SharedMeters(settings.meters(), scope), name, spec.workers());
     meters.observe(this::depth, this::active, this::unfinishedSeconds);
     scope.onCancel(() -> history.forget(name));
   }
@@ -124,15 +124,15 @@ final class WorkLoop implements Loop {
   }
 
   synchronized boolean hasRunningWork() {
-    Attempt caller = Attempt.current().orElse(null);
-    return !isClosed() && running.values().stream().anyMatch(attempt -> !attempt.equals(caller));
+    Attempt current = Attempt.current().orElse(null);
+    return !isClosed() && running.values().stream().anyMatch(attempt -> !attempt.equals(current));
   }
 
-  /** Starts all the work that may start, and sets the alarm for what is due later. */
+  /** Starts all the work that may start, and sets the timer for what is due later. */
   synchronized void dispatch() {
-    long term = managerIsClosing.getAsBoolean() ? 0 : plan.term().getAsLong();
-    while (term != 0 && running.size() < plan.workers() && !isClosed()) {
-      Optional<WorkQueue.Work<Key>> next = giveWay() ? Optional.empty() : queue.poll();
+    long term = managerIsClosing.getAsBoolean() ? 0 : spec.term().getAsLong();
+    while (term != 0 && running.size() < spec.workers() && !isClosed()) {
+      Optional<WorkQueue.Work<Key>> next = pauseBacklog() ? Optional.empty() : queue.poll();
       if (next.isEmpty()) {
         queue.nextDue().ifPresent(this::wakeAfter);
         return;
@@ -140,20 +140,20 @@ final class WorkLoop implements Loop {
       List<Trigger> causes = requireNonNullElse(triggers.remove(next.get().key()), List.of());
       Attempt attempt = new Attempt(next.get(), term, causes, clock.instant());
       running.put(next.get().key(), attempt);
-      Cancellable claim = isNews(attempt) ? rightOfWay.claim(scope) : Cancellable.NOTHING;
+      Cancellable claim = isNewWork(attempt) ? throttle.claim(scope) : Cancellable.NOTHING;
       scope.run(name, () -> run(attempt, claim));
     }
   }
 
-  /** A poll or a retry keeps its lane, but may go on for ever, so nothing pauses for it. */
-  private static boolean isNews(Attempt attempt) {
+  /** Backlogs do not pause for a retry or a requeue, because those can repeat for ever. */
+  private static boolean isNewWork(Attempt attempt) {
     return attempt.work().priority() == Priority.HIGH
         && !List.of(RETRY, REQUEUE).containsAll(attempt.triggers());
   }
 
   /** Pauses if only a backlog is due while new work runs, and says whether it did. */
-  private boolean giveWay() {
-    Duration pause = queue.onlyLowIsDue() ? rightOfWay.pause(resume) : Duration.ZERO;
+  private boolean pauseBacklog() {
+    Duration pause = queue.onlyLowIsDue() ? throttle.pause(resume) : Duration.ZERO;
     if (pause.isZero()) {
       return false;
     }
@@ -165,8 +165,8 @@ final class WorkLoop implements Loop {
     if (isClosed()) {
       return;
     }
-    // A controller's keys name its own cluster, whoever made them.
-    Key key = plan.kind().isEmpty() || given.cluster().equals(cluster) ? given : given.in(cluster);
+    // A mapping may return keys without a cluster, so a controller's keys are given its own.
+    Key key = spec.kind().isEmpty() || given.cluster().equals(cluster) ? given : given.in(cluster);
     meters.adds.increment();
     Attempt attempt = running.get(key);
     if (attempt != null && trigger.isChange() && attempt.deferred().size() < OwnWrites.LIMIT) {
@@ -183,33 +183,33 @@ final class WorkLoop implements Loop {
     OwnWrites own = backingOff.get(key);
     if (own == null || !own.caused(trigger)) {
       queue.add(key, priority, Duration.ZERO);
-      note(key, trigger);
+      recordTrigger(key, trigger);
     }
   }
 
-  private void note(Key key, Trigger trigger) {
-    List<Trigger> noted = triggers.getOrDefault(key, List.of());
-    if (noted.equals(List.of(REQUEUE))) {
-      noted = List.of(); // Overtaken: the delay will not be what starts the next reconcile.
-    } else if (!noted.isEmpty() && trigger.equals(REQUEUE)) {
+  private void recordTrigger(Key key, Trigger trigger) {
+    List<Trigger> known = triggers.getOrDefault(key, List.of());
+    if (known.equals(List.of(REQUEUE))) {
+      known = List.of(); // This trigger starts the reconcile before the delay has passed.
+    } else if (!known.isEmpty() && trigger.equals(REQUEUE)) {
       return;
     }
-    if (noted.size() < REMEMBERED_TRIGGERS && !noted.contains(trigger)) {
-      triggers.put(key, ImmutableList.<Trigger>builder().addAll(noted).add(trigger).build());
+    if (known.size() < REMEMBERED_TRIGGERS && !known.contains(trigger)) {
+      triggers.put(key, ImmutableList.<Trigger>builder().addAll(known).add(trigger).build());
     }
   }
 
   private void wakeAfter(Duration delay) {
     long time = System.nanoTime() + delay.toNanos();
-    if (alarmTime == null || time - alarmTime < -1_000_000) {
-      alarm.cancel();
-      alarmTime = time;
-      alarm = scope.after(delay, this::ring);
+    if (timerDue == null || time - timerDue < -1_000_000) {
+      timer.cancel();
+      timerDue = time;
+      timer = scope.after(delay, this::onTimer);
     }
   }
 
-  private synchronized void ring() {
-    alarmTime = null;
+  private synchronized void onTimer() {
+    timerDue = null;
     dispatch();
   }
 
@@ -219,7 +219,7 @@ final class WorkLoop implements Loop {
     Outcome outcome = Outcome.retry();
     Duration atLeast = Duration.ZERO;
     try {
-      outcome = attempt.run(plan.task());
+      outcome = attempt.run(spec.task());
       record(attempt, outcome, outcome.toString());
     } catch (Exception | Error e) {
       atLeast = e instanceof ApiException refusal ? refusal.retryAfter().orElse(atLeast) : atLeast;
@@ -260,7 +260,7 @@ final class WorkLoop implements Loop {
 
   private void record(Attempt attempt, @Nullable Outcome outcome, String shown) {
     meters.finished(attempt, outcome);
-    if (!isClosed() && history.record(name, plan.kind(), attempt, outcome, shown)) {
+    if (!isClosed() && history.record(name, spec.kind(), attempt, outcome, shown)) {
       meters.hotLoops.increment();
     }
   }
@@ -283,13 +283,13 @@ final class WorkLoop implements Loop {
     outcome.delay().ifPresent(delay -> queue.add(key, priority, delay));
     attempt.repeatWithin().ifPresent(delay -> queue.add(key, priority, delay));
     if (outcome.isRetry() || outcome.delay().or(attempt::repeatWithin).isPresent()) {
-      note(key, outcome.isRetry() ? RETRY : REQUEUE);
+      recordTrigger(key, outcome.isRetry() ? RETRY : REQUEUE);
     }
     attempt.deferred().forEach(change -> enqueue(key, Priority.HIGH, change));
     queue.done(key);
     running.remove(key);
     dispatch();
-    claim.cancel(); // Last, so that new work which follows from this leaves no gap.
+    claim.cancel(); // After dispatch, so backlogs stay paused if more new work follows.
   }
 
   private synchronized int depth() {

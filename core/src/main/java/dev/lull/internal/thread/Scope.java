@@ -27,30 +27,30 @@ public final class Scope implements AutoCloseable, Cancellable {
 
   private final Threads threads;
   private final @Nullable Scope parent;
-  private final Duration patience;
+  private final Duration closeTimeout;
   private final Set<Scope> children = new HashSet<>();
   private final Set<Task> tasks = new HashSet<>();
   private final Set<Cancellable> held = new HashSet<>();
   private volatile boolean cancelled;
 
-  private Scope(Threads threads, @Nullable Scope parent, Duration patience) {
+  private Scope(Threads threads, @Nullable Scope parent, Duration closeTimeout) {
     this.threads = threads;
     this.parent = parent;
-    this.patience = patience;
+    this.closeTimeout = closeTimeout;
   }
 
   /**
    * A scope with threads of its own.
    *
-   * @param patience how long closing waits for a task that ignores its interrupt
+   * @param closeTimeout how long closing waits for a task that ignores its interrupt
    */
-  public static Scope root(Duration patience) {
-    return new Scope(new Threads(), null, patience);
+  public static Scope root(Duration closeTimeout) {
+    return new Scope(new Threads(), null, closeTimeout);
   }
 
   /** A scope that ends with this one at the latest. */
   public synchronized Scope child() {
-    Scope child = new Scope(threads, this, patience);
+    Scope child = new Scope(threads, this, closeTimeout);
     child.cancelled = cancelled;
     if (!cancelled) {
       children.add(child);
@@ -76,10 +76,10 @@ public final class Scope implements AutoCloseable, Cancellable {
     if (cancelled) {
       return NOTHING;
     }
-    Alarm alarm = new Alarm(action);
-    alarm.future = threads.after(delay, alarm::ring);
-    held.add(alarm);
-    return alarm;
+    Timer timer = new Timer(action);
+    timer.future = threads.after(delay, timer::fire);
+    held.add(timer);
+    return timer;
   }
 
   /**
@@ -119,7 +119,7 @@ public final class Scope implements AutoCloseable, Cancellable {
   @Override
   public void close() {
     cancel();
-    long deadline = System.nanoTime() + patience.toNanos();
+    long deadline = System.nanoTime() + closeTimeout.toNanos();
     join(deadline);
     if (parent == null) {
       threads.close(Duration.ofNanos(deadline - System.nanoTime()));
@@ -204,15 +204,15 @@ public final class Scope implements AutoCloseable, Cancellable {
     }
   }
 
-  private final class Alarm implements Cancellable {
+  private final class Timer implements Cancellable {
     private final Runnable action;
     private volatile @Nullable Future<?> future;
 
-    Alarm(Runnable action) {
+    Timer(Runnable action) {
       this.action = action;
     }
 
-    void ring() {
+    void fire() {
       if (drop(this)) {
         guarded(action);
       }

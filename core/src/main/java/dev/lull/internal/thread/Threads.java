@@ -51,10 +51,10 @@ final class Threads {
     return timer.schedule(action, TimeUnit.NANOSECONDS.convert(delay), TimeUnit.NANOSECONDS);
   }
 
-  void close(Duration patience) {
+  void close(Duration closeTimeout) {
     timer.shutdownNow();
     pool.shutdown();
-    long deadline = System.nanoTime() + patience.toNanos();
+    long deadline = System.nanoTime() + closeTimeout.toNanos();
     for (Thread thread : made) {
       if (thread != Thread.currentThread()) {
         Uninterruptibles.joinUninterruptibly(

@@ -44,7 +44,7 @@ public final class EventRecorder {
             .ticker(ticker)
             .<List<Object>, Boolean>build()
             .asMap();
-    // A budget that has filled up again is as good as a new one.
+    // An entry expires once its bucket would be full again, so expiry changes no limit.
     this.budgets =
         CacheBuilder.newBuilder()
             .maximumSize(REMEMBERED)

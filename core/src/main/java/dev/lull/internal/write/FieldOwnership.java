@@ -33,7 +33,7 @@ record FieldOwnership(JsonNode ours, List<JsonNode> others, JsonNode live) {
     if (ours.isMissingNode()) {
       return needsNoOwner(applied);
     }
-    if (applied.isValueNode() || (ours.isEmpty() && !isVacated(applied))) {
+    if (applied.isValueNode() || (ours.isEmpty() && !hasLostAllParts(applied))) {
       return true;
     }
     if (applied.isArray()) {
@@ -46,10 +46,10 @@ record FieldOwnership(JsonNode ours, List<JsonNode> others, JsonNode live) {
   }
 
   /**
-   * An empty node is that of an atomic value, which has one owner as a whole, or that of a map or
-   * list whose parts have all been changed or removed by others.
+   * Whether others have changed or removed every part of a map or list. Its node in {@code
+   * fieldsV1} is then empty, just like that of an atomic value which is still owned.
    */
-  private boolean isVacated(JsonNode applied) {
+  private boolean hasLostAllParts(JsonNode applied) {
     if (others.stream().anyMatch(other -> !other.isEmpty())) {
       return true;
     }

@@ -86,19 +86,20 @@ public final class LiveObjects {
     return new Address(resource, new Key(calls.settings().cluster(), namespace, key.name()));
   }
 
-  /** From a cache if one holds the object and can be believed, else from the server. */
+  /** The cached object if a cache keeps the needed fields, and otherwise a live read. */
   Optional<StoredObject> newest(Address address, NeededFields needed) {
     return cached(address, needed).or(() -> read(address));
   }
 
   /**
-   * As {@link #newest}, but a cache that would hold such an object is also believed if it does not.
+   * As {@link #newest}, but sends no read if a cache that would select the manifest lacks the
+   * object.
    */
-  Optional<StoredObject> newestLike(Address address, JsonNode manifest) {
-    boolean believed =
+  Optional<StoredObject> newestOrAbsent(Address address, JsonNode manifest) {
+    boolean absenceIsCertain =
         !mustRead.contains(address)
             && informers.wouldCache(address.kind(), address.key(), manifest);
-    return believed ? cached(address, NeededFields.ANY) : newest(address, NeededFields.ANY);
+    return absenceIsCertain ? cached(address, NeededFields.ANY) : newest(address, NeededFields.ANY);
   }
 
   /** Whether a cache that passes the test holds the object. */
@@ -106,7 +107,7 @@ public final class LiveObjects {
     return informers.cached(address.kind(), address.key(), test).isPresent();
   }
 
-  /** Notes that an object exists, so that its absence from the caches is not believed. */
+  /** Notes that an object exists, so the next write reads it although no cache holds it. */
   void noteExists(Address address) {
     if (!isCached(address, NeededFields.ANY)) {
       mustRead.add(address);
@@ -114,22 +115,22 @@ public final class LiveObjects {
   }
 
   /** The known object, if it has the target's UID. */
-  Optional<StoredObject> identified(Address address, Target target, Optional<StoredObject> known) {
-    Predicate<StoredObject> meant =
+  Optional<StoredObject> withTargetUid(
+      Address address, Target target, Optional<StoredObject> known) {
+    Predicate<StoredObject> hasUid =
         object -> target.uid().isEmpty() || object.uid().equals(target.uid());
-    // The cache may still hold the predecessor of what the caller has read elsewhere.
+    // If the cached object has another UID and an older version, the cache lags, so ask the server.
     boolean mayLag =
         known
-            .filter(meant.negate())
+            .filter(hasUid.negate())
             .filter(other -> other.version() < StoredObject.versionOf(target.resourceVersion()))
             .isPresent();
-    return (mayLag ? read(address) : known).filter(meant);
+    return (mayLag ? read(address) : known).filter(hasUid);
   }
 
   /** A live read, which also brings the caches up to date. */
   Optional<StoredObject> read(Address address) {
-    // Noted first: an object that a cache learns of during the request is not the one found
-    // missing.
+    // Looked up before the request, so that a 404 does not remove an object created meanwhile.
     Optional<RawObject> known = informers.cached(address.kind(), address.key(), NeededFields.ANY);
     Optional<StoredObject> live;
     try {
@@ -141,7 +142,7 @@ public final class LiveObjects {
       if (!isMissing(e)) {
         throw e;
       }
-      known.ifPresent(object -> hide(address, object.uid()));
+      known.ifPresent(object -> removeFromCaches(address, object.uid()));
       live = Optional.empty();
     }
     mustRead.remove(address);
@@ -155,7 +156,7 @@ public final class LiveObjects {
             address,
             request("PATCH", address.path() + suffix, body).with("Content-Type", contentType));
     StoredObject object = parse(Selection.all(address.kind()), answer);
-    absorb(address, object, answer);
+    updateCaches(address, object, answer);
     return object;
   }
 
@@ -163,14 +164,14 @@ public final class LiveObjects {
   Optional<StoredObject> delete(Address address, String uid, ObjectNode options) {
     Slice answer = send(address, request("DELETE", address.path(), options));
     if (answer.tree().at("/metadata/deletionTimestamp").isMissingNode()) {
-      hide(address, uid);
+      removeFromCaches(address, uid);
       return Optional.empty();
     }
     StoredObject object = parse(Selection.all(address.kind()), answer);
-    return absorb(address, object, answer) ? Optional.of(object) : Optional.empty();
+    return updateCaches(address, object, answer) ? Optional.of(object) : Optional.empty();
   }
 
-  private void hide(Address address, String uid) {
+  private void removeFromCaches(Address address, String uid) {
     informers.deleted(address.kind(), address.key(), uid);
   }
 
@@ -201,16 +202,16 @@ public final class LiveObjects {
 
   /** Returns whether the object still exists. */
   @CanIgnoreReturnValue
-  private boolean absorb(Address address, StoredObject object, Slice answer) {
-    if (object.terminating() && nothingKeeps(answer.tree())) {
-      hide(address, object.uid());
+  private boolean updateCaches(Address address, StoredObject object, Slice answer) {
+    if (object.terminating() && isFullyDeleted(answer.tree())) {
+      removeFromCaches(address, object.uid());
       return false;
     }
     informers.wrote(address.kind(), address.key(), answer.toByteArray());
     return true;
   }
 
-  private static boolean nothingKeeps(JsonNode terminating) {
+  private static boolean isFullyDeleted(JsonNode terminating) {
     return terminating.at("/metadata/finalizers").isEmpty()
         && terminating.at("/spec/finalizers").isEmpty()
         && terminating.at("/metadata/deletionGracePeriodSeconds").asLong(0) == 0;

@@ -36,32 +36,32 @@ public final class MergingStatusPatcher implements StatusPatcher {
     LiveObjects.Address address = objects.address(target.kind(), target.key());
     Optional<StoredObject> known = objects.newest(address, NeededFields.STATUS);
     for (int attempt = 1; ; attempt++) {
-      StoredObject live = objects.identified(address, target, known).orElse(null);
+      StoredObject live = objects.withTargetUid(address, target, known).orElse(null);
       if (live == null) {
         return Written.skipped(null);
       }
       Instant now = objects.calls().settings().clock().instant();
-      String memo = live.uid() + "/" + manager;
+      String id = live.uid() + "/" + manager;
       JsonNode liveStatus = live.tree().path("status");
       ObjectNode patch = StatusMerge.patch(liveStatus, status, replaced, now);
-      if (patch.isEmpty() || digests(status, liveStatus).equals(rewritten.get(memo))) {
+      if (patch.isEmpty() || digests(status, liveStatus).equals(rewritten.get(id))) {
         return Written.skipped(live);
       }
       try {
         StoredObject after = send(address, live, patch, manager);
         JsonNode stored = after.tree().path("status");
         if (StatusMerge.patch(stored, status, replaced, now).isEmpty()) {
-          rewritten.remove(memo);
+          rewritten.remove(id);
         } else {
-          rewritten.put(memo, digests(status, stored));
+          rewritten.put(id, digests(status, stored));
         }
         return new Written(true, live, after);
       } catch (ApiException e) {
         if (e.code() == 404 && !address.resource().subresources().contains("status")) {
           throw new IllegalArgumentException(address.kind() + " has no status subresource", e);
         }
-        boolean overtaken = ObjectWriter.wasOvertaken(e) || LiveObjects.isMissing(e);
-        if (!overtaken || attempt == LiveObjects.CONFLICT_ATTEMPTS) {
+        boolean conflict = ObjectWriter.isVersionConflict(e) || LiveObjects.isMissing(e);
+        if (!conflict || attempt == LiveObjects.CONFLICT_ATTEMPTS) {
           throw e;
         }
         known = objects.read(address);

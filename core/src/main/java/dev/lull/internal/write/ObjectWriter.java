@@ -49,7 +49,9 @@ public final class ObjectWriter {
     Intent intent = intent(manifest, manager.name());
     boolean pinned = !target.uid().isEmpty() || !target.resourceVersion().isEmpty();
     Optional<StoredObject> known =
-        pinned ? objects.newest(address, NeededFields.ANY) : objects.newestLike(address, manifest);
+        pinned
+            ? objects.newest(address, NeededFields.ANY)
+            : objects.newestOrAbsent(address, manifest);
     if (known.isPresent() && !target.uid().isEmpty() && !target.resourceVersion().isEmpty()) {
       requireNoLossyCopy(address, intent, known.get());
     }
@@ -60,7 +62,7 @@ public final class ObjectWriter {
       known.ifPresent(secretValues::rememberStored);
     }
     for (int attempt = 1; ; attempt++) {
-      StoredObject live = pinned ? sameObject(address, target, known) : known.orElse(null);
+      StoredObject live = pinned ? requireSameObject(address, target, known) : known.orElse(null);
       if (live != null && isApplied(intent, manager, live)) {
         return Written.skipped(live);
       }
@@ -74,7 +76,7 @@ public final class ObjectWriter {
         secretValues.rememberApplied(intent, after);
         return new Written(true, live, after);
       } catch (ApiException e) {
-        if (!wasOvertaken(e)) {
+        if (!isVersionConflict(e)) {
           throw e;
         }
         known = objects.read(address);
@@ -97,10 +99,11 @@ public final class ObjectWriter {
   }
 
   /** An apply to an existing object that leaves no digest and is never skipped. */
-  public Written share(ObjectNode fields, String manager) {
+  public Written handOver(ObjectNode fields, String manager) {
     Target target = Target.of("", fields);
     LiveObjects.Address address = objects.address(target.kind(), target.key());
-    StoredObject live = sameObject(address, target, objects.newest(address, NeededFields.ANY));
+    StoredObject live =
+        requireSameObject(address, target, objects.newest(address, NeededFields.ANY));
     ObjectNode body = LiveObjects.guarded(fields, live.uid(), versionGuard(target, live));
     return new Written(true, live, sendApply(address, body, manager, false));
   }
@@ -113,7 +116,8 @@ public final class ObjectWriter {
   /** A merge patch, guarded by the target's UID and version. */
   public Written patch(Target target, ObjectNode mergePatch, String manager) {
     LiveObjects.Address address = objects.address(target.kind(), target.key());
-    StoredObject live = sameObject(address, target, objects.newest(address, NeededFields.WHOLE));
+    StoredObject live =
+        requireSameObject(address, target, objects.newest(address, NeededFields.WHOLE));
     ObjectNode tree = live.tree();
     // A cache that lags behind what the caller read cannot tell whether the patch is needless.
     if (live.version() >= StoredObject.versionOf(target.resourceVersion())
@@ -125,7 +129,7 @@ public final class ObjectWriter {
     try {
       return new Written(true, live, objects.patch(address, query, LiveObjects.MERGE_PATCH, body));
     } catch (ApiException e) {
-      if (wasOvertaken(e)) {
+      if (isVersionConflict(e)) {
         objects.read(address); // So that the retry does not decide from the same old copy.
       }
       throw e;
@@ -136,7 +140,7 @@ public final class ObjectWriter {
   public Written delete(Target target) {
     LiveObjects.Address address = objects.address(target.kind(), target.key());
     Optional<StoredObject> known =
-        objects.identified(address, target, objects.newest(address, NeededFields.ANY));
+        objects.withTargetUid(address, target, objects.newest(address, NeededFields.ANY));
     if (known.isEmpty() || known.get().terminating()) {
       return Written.skipped(known.orElse(null));
     }
@@ -221,7 +225,9 @@ public final class ObjectWriter {
     }
     // Caches drop managedFields, so read them. The guard fails if the object has changed since.
     JsonNode entries =
-        sameObject(address, target, objects.read(address)).tree().at("/metadata/managedFields");
+        requireSameObject(address, target, objects.read(address))
+            .tree()
+            .at("/metadata/managedFields");
     ObjectNode patch = Json.object();
     patch.putObject("metadata").set("managedFields", manager.renamed(entries, former));
     String query = ApiPaths.query("fieldManager", manager.name());
@@ -251,10 +257,10 @@ public final class ObjectWriter {
     return objects.patch(address, query, ApplyBody.CONTENT_TYPE, body);
   }
 
-  private StoredObject sameObject(
+  private StoredObject requireSameObject(
       LiveObjects.Address address, Target target, Optional<StoredObject> known) {
     return objects
-        .identified(address, target, known)
+        .withTargetUid(address, target, known)
         .orElseThrow(
             () ->
                 new ApiException(
@@ -269,7 +275,7 @@ public final class ObjectWriter {
    * Whether the object changed after the write was decided. A conflict with another field manager
    * is a 409 too, but names its fields.
    */
-  static boolean wasOvertaken(ApiException failure) {
+  static boolean isVersionConflict(ApiException failure) {
     return (failure.code() == 409
             && failure.fields().isEmpty()
             && !(failure instanceof AlreadyOwnedException))

@@ -36,7 +36,9 @@ final class SecretValues {
 
   /** Whether only a read of the whole Secret can tell. */
   boolean areUnknown(Intent intent, StoredObject live) {
-    return !live.isWhole() && known(live).isEmpty() && !areStored(intent, live);
+    return !live.isWhole()
+        && !known(live).keySet().containsAll(intent.secretData().propertyNames())
+        && !areStored(intent, live);
   }
 
   /** Keeps what was sent, so that a value which admission rewrites is not sent again and again. */
@@ -50,7 +52,9 @@ final class SecretValues {
 
   private void remember(StoredObject secret, JsonNode data) {
     if (!data.isEmpty()) {
-      byUid.put(secret.uid(), new Known(secret.resourceVersion(), digests(data)));
+      Map<String, HashCode> values = new HashMap<>(known(secret));
+      values.putAll(digests(data));
+      byUid.put(secret.uid(), new Known(secret.resourceVersion(), values));
     }
   }
 

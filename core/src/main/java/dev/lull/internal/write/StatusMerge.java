@@ -24,7 +24,8 @@ final class StatusMerge {
     ObjectNode plain = Json.object().setAll(wanted);
     JsonNode conditions = plain.path(CONDITIONS);
     if (conditions.isNull() && live.path(CONDITIONS).isArray()) {
-      plain.remove(CONDITIONS); // They may be another controller's.
+      plain.remove(
+          CONDITIONS); // Null does not clear conditions, which may be another controller's.
     } else if (conditions.isArray() && conditions.valueStream().allMatch(c -> c.has("type"))) {
       ArrayNode merged = mergeConditions(live.path(CONDITIONS), conditions, now);
       plain.set(CONDITIONS, merged);

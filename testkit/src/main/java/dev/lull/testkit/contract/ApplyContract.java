@@ -36,7 +36,8 @@ abstract class ApplyContract extends Scenario {
     IntStream.rangeClosed(0, 0x10100)
         .filter(point -> Character.getType(point) != Character.SURROGATE)
         .forEach(point -> everyCharacter.append(' ').appendCodePoint(point));
-    ObjectNode intent = widget("{}");
+    ObjectNode intent =
+        manifest("{apiVersion: contract.lull.dev/v1, kind: Widget, metadata: {name: a}}");
     ObjectNode spec = intent.putObject("spec").put("all", everyCharacter.toString());
     spec.put("emoji", "😀x".repeat(5_000));
     for (String text :
@@ -44,9 +45,12 @@ abstract class ApplyContract extends Scenario {
       spec.put(text, text);
     }
 
-    ready(builder()).cluster().apply(intent);
+    Cluster cluster = ready(builder()).cluster();
+    cluster.apply(intent);
+    cluster.apply(intent);
 
     assertThat(admin.get(widgetPath("a")).path("spec")).isEqualTo(spec);
+    assertThat(audit.writes()).hasSize(1);
   }
 
   @Test
@@ -127,12 +131,6 @@ abstract class ApplyContract extends Scenario {
     }
 
     assertThat(count("lull_server_warnings")).isEqualTo(2);
-  }
-
-  private ObjectNode widget(String spec) {
-    return manifest(
-        "{apiVersion: contract.lull.dev/v1, kind: Widget, metadata: {name: a}, spec: %s}"
-            .formatted(spec));
   }
 
   private ObjectNode secret(String pin) {

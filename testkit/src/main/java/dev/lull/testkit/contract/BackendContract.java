@@ -81,7 +81,7 @@ public abstract class BackendContract {
   class Controllers extends ControllerContract {}
 
   @Nested
-  class Backlogs extends RightOfWayContract {}
+  class Backlogs extends BacklogContract {}
 
   @Nested
   class Children extends OwnershipContract {}

@@ -10,14 +10,14 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 
 /** This JVM's temporary folder, which goes when the JVM does, however it ends. */
-final class Scratch {
+final class TempFolder {
   /** Waits for its input to close, and then a moment more for the servers to die. */
   private static final String JANITOR =
       "trap '' INT HUP TERM; read -r _; test -e \"$1\" || exit; sleep 1; rm -rf \"$1\"";
 
   private static final Path ROOT = createRoot();
 
-  private Scratch() {}
+  private TempFolder() {}
 
   static Path folder(String prefix) {
     try {
@@ -61,11 +61,11 @@ final class Scratch {
           new ProcessBuilder("/bin/sh", "-c", JANITOR, "lull-testkit", root.toString()).start();
       Runnable cleanUp =
           () -> {
-            Child.closeAll();
+            ChildProcess.closeAll();
             delete(root);
-            Child.dismiss(janitor);
+            ChildProcess.dismiss(janitor);
           };
-      Runtime.getRuntime().addShutdownHook(Own.thread("clean-up", cleanUp));
+      Runtime.getRuntime().addShutdownHook(TestkitResources.thread("clean-up", cleanUp));
       return root;
     } catch (IOException e) {
       throw new UncheckedIOException(e);

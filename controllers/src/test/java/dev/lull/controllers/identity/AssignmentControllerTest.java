@@ -12,7 +12,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import tools.jackson.databind.JsonNode;
 
-class AssignmentsTest extends AgentScenario {
+class AssignmentControllerTest extends AgentScenario {
   @Test
   void assignmentsFollowPodsLabelsBindingsExceptionsAndIdentities() throws Exception {
     AuditLog log = cluster.audit().mark();

@@ -17,7 +17,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Keeps one AssignedIdentity for each Pod and identity. The unit of work is one Pod. */
-final class Assignments implements Controller<Pod> {
+final class AssignmentController implements Controller<Pod> {
   private static final String BY_POD = "pod";
 
   private @Nullable Cache<AssignedIdentity> assigned;
@@ -25,7 +25,7 @@ final class Assignments implements Controller<Pod> {
   @Override
   public void declare(Declaration<Pod> declaration) {
     declaration.name("identity-assignments");
-    // Whoever may write a Pod's status may give it another Pod's address.
+    // No right to Pods' status: with it, one could give a Pod another Pod's address and identity.
     declaration.withoutStatus();
     Cache<Pod> pods = declaration.reconciles(Pod.SOURCE);
     Cache<IdentityBinding> bindings =
@@ -43,7 +43,7 @@ final class Assignments implements Controller<Pod> {
                     .flatMap(binding -> binding.pods().keysIn(pods).stream())
                     .toList())
         .filter(Change::generationChanged);
-    // By the Pod that each names, not by owner: so one that was forged or left behind is found too.
+    // Indexed by the Pod that each names, not by owner, so forged and orphaned ones are found too.
     assigned =
         declaration
             .watches(

@@ -11,12 +11,12 @@ import java.time.Duration;
  * @param requestTime how long a caller may take to send them, however it spaces the bytes
  * @param newPodWait how long a call waits for the cache to show which Pod has its address
  */
-record Limits(
+record TokenServerLimits(
     int connections,
     int connectionsPerAddress,
     int requestBytes,
     Duration requestTime,
     Duration newPodWait) {
-  static final Limits DEFAULT =
-      new Limits(1024, 128, 8192, Duration.ofSeconds(5), Duration.ofSeconds(2));
+  static final TokenServerLimits DEFAULT =
+      new TokenServerLimits(1024, 128, 8192, Duration.ofSeconds(5), Duration.ofSeconds(2));
 }

@@ -23,7 +23,7 @@ import javax.net.ssl.SSLContext;
  * One end of an HTTP/1.1 connection. The JDK's client and server will not do: the relay must break
  * a connection at a chosen byte, and leak checks must know which sockets and threads are ours.
  */
-final class Wire implements Closeable {
+final class Http1Connection implements Closeable {
   /** A request line or a status line, and the headers after it. */
   record Head(String line, Map<String, String> headers) {
     Head {
@@ -47,18 +47,18 @@ final class Wire implements Closeable {
   private final OutputStream out;
 
   /** Speaks over the streams, which may be TLS on top of the socket. */
-  Wire(Socket socket, InputStream in, OutputStream out) {
+  Http1Connection(Socket socket, InputStream in, OutputStream out) {
     this.socket = socket;
     this.in = new BufferedInputStream(in);
     this.out = new BufferedOutputStream(out);
   }
 
   /** Connects to a loopback port; a timeout of zero lets reads wait for ever. */
-  static Wire connect(SSLContext tls, int port, Duration timeout) throws IOException {
-    Socket socket = Own.connect(port);
+  static Http1Connection connect(SSLContext tls, int port, Duration timeout) throws IOException {
+    Socket socket = TestkitResources.connect(port);
     socket.setSoTimeout((int) timeout.toMillis());
-    Socket secure = tls.getSocketFactory().createSocket(socket, Own.HOST, port, true);
-    return new Wire(socket, secure.getInputStream(), secure.getOutputStream());
+    Socket secure = tls.getSocketFactory().createSocket(socket, TestkitResources.HOST, port, true);
+    return new Http1Connection(socket, secure.getInputStream(), secure.getOutputStream());
   }
 
   Head readHead() throws IOException {
@@ -105,7 +105,7 @@ final class Wire implements Closeable {
   /** Closes the socket beneath TLS, which never blocks and ends any read in progress. */
   @Override
   public void close() {
-    Own.close(socket);
+    TestkitResources.close(socket);
   }
 
   private void writeHead(Head head, String framing) throws IOException {

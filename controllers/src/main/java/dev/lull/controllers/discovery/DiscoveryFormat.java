@@ -11,7 +11,7 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /** The forms in which {@code /api} and {@code /apis} are served. */
-enum Format {
+enum DiscoveryFormat {
   LEGACY(""),
   V2BETA1("v2beta1"),
   V2("v2");
@@ -21,7 +21,7 @@ enum Format {
 
   final String version;
 
-  Format(String version) {
+  DiscoveryFormat(String version) {
     this.version = version;
   }
 
@@ -32,13 +32,13 @@ enum Format {
   }
 
   /** The offered format that an Accept header likes best, and among equals names first. */
-  static Optional<Format> negotiate(String accept, Set<Format> offered) {
-    Format best = null;
+  static Optional<DiscoveryFormat> negotiate(String accept, Set<DiscoveryFormat> offered) {
+    DiscoveryFormat best = null;
     double bestQuality = 0;
     for (String range : Splitter.on(',').split(accept.isBlank() ? "*/*" : accept)) {
       List<String> parts = Splitter.on(';').trimResults().splitToList(range.replace("\"", ""));
       double quality = requireNonNullElse(Doubles.tryParse(parameter(parts, "q")), 1.0);
-      for (Format format : offered) {
+      for (DiscoveryFormat format : offered) {
         if (quality > bestQuality && format.matches(parts)) {
           best = format;
           bestQuality = quality;

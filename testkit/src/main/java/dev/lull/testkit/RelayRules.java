@@ -8,7 +8,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Predicate;
 
 /** A relay's rules, oldest first, and the calls that it has seen. */
-final class Rules {
+final class RelayRules {
   private final List<Rule> rules = new CopyOnWriteArrayList<>();
   private final Queue<Call> calls = EvictingQueue.create(10_000);
 

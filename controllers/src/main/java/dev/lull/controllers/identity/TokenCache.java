@@ -25,17 +25,17 @@ import tools.jackson.databind.node.ObjectNode;
  * getting the old one. So an outage of the API server has the other half in which to end, and a
  * token that nobody asks for costs nothing.
  */
-final class Tokens {
+final class TokenCache {
   /** How long a failed TokenRequest answers for the callers that follow it. */
   static final Duration PAUSE = Duration.ofSeconds(2);
 
-  private static final Logger log = LoggerFactory.getLogger(Tokens.class);
+  private static final Logger log = LoggerFactory.getLogger(TokenCache.class);
   private static final Duration LEAST_LIFE = Duration.ofSeconds(60);
   private static final int REMEMBERED = 20_000;
 
   private final BiFunction<Key, ObjectNode, ObjectNode> server;
   private final InstantSource clock;
-  private final LoadingCache<Verdict.Grant, Slot> slots =
+  private final LoadingCache<Decision.Grant, Slot> slots =
       CacheBuilder.newBuilder()
           .maximumSize(REMEMBERED)
           .expireAfterAccess(Duration.ofDays(1))
@@ -48,7 +48,7 @@ final class Tokens {
     }
   }
 
-  Tokens(BiFunction<Key, ObjectNode, ObjectNode> server, InstantSource clock) {
+  TokenCache(BiFunction<Key, ObjectNode, ObjectNode> server, InstantSource clock) {
     this.server = server;
     this.clock = clock;
   }
@@ -58,7 +58,7 @@ final class Tokens {
    *
    * @throws ApiException if there is none, and the API server gives none
    */
-  Token get(Verdict.Grant grant) throws InterruptedException {
+  Token get(Decision.Grant grant) throws InterruptedException {
     return slots.getUnchecked(grant).get();
   }
 
@@ -70,7 +70,7 @@ final class Tokens {
     return secondsLeft(token) >= LEAST_LIFE.toSeconds();
   }
 
-  private Token request(Verdict.Grant grant) {
+  private Token request(Decision.Grant grant) {
     ObjectNode spec = Json.object().put("expirationSeconds", grant.seconds());
     spec.putArray("audiences").add(grant.audience());
     Instant asked = clock.instant();
@@ -91,13 +91,13 @@ final class Tokens {
 
   /** One grant's token. Whoever holds the lock may ask the server. */
   private final class Slot {
-    private final Verdict.Grant grant;
+    private final Decision.Grant grant;
     private final Lock asking = new ReentrantLock();
     private volatile @Nullable Token token;
     private @Nullable ApiException failure;
     private Instant pausedUntil = Instant.MIN;
 
-    Slot(Verdict.Grant grant) {
+    Slot(Decision.Grant grant) {
       this.grant = grant;
     }
 

@@ -15,13 +15,13 @@ import java.util.concurrent.atomic.AtomicReference;
 import org.junit.jupiter.api.Test;
 import tools.jackson.databind.node.ObjectNode;
 
-class TokensTest {
-  private static final Verdict.Grant GRANT =
-      new Verdict.Grant(Key.of("shop", "reader"), "uid", "vault", 600);
+class TokenCacheTest {
+  private static final Decision.Grant GRANT =
+      new Decision.Grant(Key.of("shop", "reader"), "uid", "vault", 600);
 
   private final AtomicReference<Instant> now = new AtomicReference<>(Instant.EPOCH);
   private final AtomicInteger requests = new AtomicInteger();
-  private final Tokens tokens = new Tokens((account, spec) -> issue(), now::get);
+  private final TokenCache tokens = new TokenCache((account, spec) -> issue(), now::get);
   private volatile long lifeByOurClock = 600;
   private volatile Runnable onRequest = () -> {};
 

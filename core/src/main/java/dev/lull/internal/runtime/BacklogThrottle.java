@@ -14,7 +14,7 @@ import java.util.Set;
  * <p>Pauses are paid from a credit that builds up between them. So new work that hangs or never
  * lets up takes a quarter of the backlog's time at most.
  */
-final class RightOfWay {
+final class BacklogThrottle {
   private static final long FULL_CREDIT = Duration.ofSeconds(1).toNanos();
   private static final int RUNNING_PER_PAUSED = 3;
 
@@ -22,11 +22,11 @@ final class RightOfWay {
   private final Set<Object> claims = new HashSet<>();
   private final Set<Runnable> paused = new HashSet<>();
   private long credit = FULL_CREDIT;
-  private long settledAt;
+  private long creditUpdatedAt;
 
-  RightOfWay(Ticker ticker) {
+  BacklogThrottle(Ticker ticker) {
     this.ticker = ticker;
-    this.settledAt = ticker.read();
+    this.creditUpdatedAt = ticker.read();
   }
 
   /** Says that new work runs, until the result or the owner is cancelled. */
@@ -48,8 +48,9 @@ final class RightOfWay {
    * @param resume is run if the new work ends sooner, and must take no loop's lock
    */
   synchronized Duration pause(Runnable resume) {
-    settle();
-    // With less than half, a steady stream of new work would stop and start the backlog constantly.
+    updateCredit();
+    // A pause needs half the credit, so steady new work does not stop and start a backlog
+    // constantly.
     if (claims.isEmpty() || (paused.isEmpty() && credit < FULL_CREDIT / 2)) {
       return Duration.ZERO;
     }
@@ -59,20 +60,20 @@ final class RightOfWay {
 
   private synchronized void release(Object claim) {
     if (claims.remove(claim) && claims.isEmpty()) {
-      settle();
+      updateCredit();
       paused.forEach(Runnable::run);
       paused.clear();
     }
   }
 
-  private void settle() {
+  private void updateCredit() {
     long now = ticker.read();
-    long passed = now - settledAt;
+    long passed = now - creditUpdatedAt;
     long spent = paused.isEmpty() ? 0 : Math.min(passed, credit);
     if (spent == credit) {
-      paused.clear(); // Each loop was told this time, and wakes by itself.
+      paused.clear(); // The credit has run out, and each paused loop's own timer resumes it.
     }
     credit = Math.min(FULL_CREDIT, credit - spent + (passed - spent) / RUNNING_PER_PAUSED);
-    settledAt = now;
+    creditUpdatedAt = now;
   }
 }

@@ -15,19 +15,19 @@ import org.jspecify.annotations.Nullable;
 /**
  * One extension server, and its last answer to {@code /apis}.
  *
- * <p>Only that answer is kept here, because only it speaks for the whole server. A legacy document
- * speaks for one group-version: kept here, it would make that one's siblings look empty.
+ * <p>Legacy documents are not kept. Each covers one group-version, so reusing it would make the
+ * server's other group-versions look empty.
  */
-final class Extension implements AutoCloseable {
+final class ExtensionClient implements AutoCloseable {
   private final Supplier<DiscoverySource> opener;
   private final Duration timeLimit;
   private final Supplier<Duration> clock;
   private final List<Runnable> waiting = new ArrayList<>();
   private @Nullable DiscoverySource source;
-  private @Nullable Answer last;
+  private @Nullable RootDocument last;
   private boolean asking;
 
-  Extension(Supplier<DiscoverySource> opener, Duration timeLimit, Supplier<Duration> clock) {
+  ExtensionClient(Supplier<DiscoverySource> opener, Duration timeLimit, Supplier<Duration> clock) {
     this.opener = opener;
     this.timeLimit = timeLimit;
     this.clock = clock;
@@ -38,7 +38,7 @@ final class Extension implements AutoCloseable {
    *
    * @param catalog failed if the request did; empty if the server has only legacy documents
    */
-  record Answer(Duration asked, Duration answered, Optional<ApiCatalog> catalog) {
+  record RootDocument(Duration asked, Duration answered, Optional<ApiCatalog> catalog) {
     /** Whether it gives no resources for this group-version, nor a way to get them. */
     boolean lacks(String group, String version) {
       return catalog.map(all -> pick(all, group, version).doubt().isPresent()).orElse(false);
@@ -46,27 +46,27 @@ final class Extension implements AutoCloseable {
   }
 
   /**
-   * The last answer if it will do, and else a new one.
+   * The last answer if it is fresh enough, and otherwise a new one.
    *
    * @return empty if someone else is asking; {@code wake} then runs when they have finished, so
    *     that a server that hangs holds one worker and not one for each of its APIServices
    */
-  Optional<Answer> answer(Predicate<Answer> willDo, Runnable wake) {
+  Optional<RootDocument> answer(Predicate<RootDocument> isFreshEnough, Runnable wake) {
     synchronized (this) {
       if (asking) {
         waiting.add(wake);
         return Optional.empty();
       }
-      if (last != null && willDo.test(last)) {
+      if (last != null && isFreshEnough.test(last)) {
         return Optional.of(last);
       }
       asking = true;
     }
-    Answer fresh = null;
+    RootDocument fresh = null;
     try {
       Duration asked = clock.get();
       Optional<ApiCatalog> catalog = askForAggregated();
-      fresh = new Answer(asked, clock.get(), catalog);
+      fresh = new RootDocument(asked, clock.get(), catalog);
       return Optional.of(fresh);
     } finally {
       finish(fresh).forEach(Runnable::run);
@@ -74,7 +74,7 @@ final class Extension implements AutoCloseable {
   }
 
   /** One group-version: from the answer if that is aggregated, and else from its own document. */
-  ApiGroupVersion groupVersion(Answer answer, String group, String version) {
+  ApiGroupVersion groupVersion(RootDocument answer, String group, String version) {
     try {
       return answer
           .catalog
@@ -104,7 +104,7 @@ final class Extension implements AutoCloseable {
     }
   }
 
-  private synchronized List<Runnable> finish(@Nullable Answer fresh) {
+  private synchronized List<Runnable> finish(@Nullable RootDocument fresh) {
     last = fresh;
     asking = false;
     List<Runnable> toWake = List.copyOf(waiting);

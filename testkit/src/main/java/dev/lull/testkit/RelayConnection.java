@@ -21,8 +21,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** One client's connection through a relay. It owns every socket and thread that serves it. */
-final class Link implements Closeable {
-  /** The state of the network, shared by a relay's links. */
+final class RelayConnection implements Closeable {
+  /** The state of the network, shared by a relay's connections. */
   static final class Conditions {
     volatile boolean stalled;
     volatile Duration latency = Duration.ZERO;
@@ -57,7 +57,7 @@ final class Link implements Closeable {
   private final Set<Thread> threads = ConcurrentHashMap.newKeySet();
   private volatile boolean stalled;
 
-  Link(Socket client, Conditions conditions) {
+  RelayConnection(Socket client, Conditions conditions) {
     this.client = client;
     this.conditions = conditions;
   }
@@ -65,13 +65,13 @@ final class Link implements Closeable {
   void start(Dial dial) {
     spawn(
         () -> {
-          try (Link self = this) {
+          try (RelayConnection self = this) {
             client.setTcpNoDelay(true);
             InputStream fromClient = afterProxyGreeting();
             Socket server = own(dial.open());
             spawn(
                 () -> {
-                  try (Link same = this) {
+                  try (RelayConnection same = this) {
                     pump(server, server.getInputStream(), client);
                   }
                 });
@@ -83,20 +83,20 @@ final class Link implements Closeable {
   synchronized <T extends Closeable> T own(T socket) {
     sockets.add(socket);
     if (!isOpen()) {
-      Own.close(socket);
+      TestkitResources.close(socket);
     }
     return socket;
   }
 
   void release(Closeable socket) {
-    Own.close(socket);
+    TestkitResources.close(socket);
     sockets.remove(socket);
   }
 
   synchronized void spawn(Work work) {
     if (isOpen()) {
       threads.removeIf(thread -> !thread.isAlive());
-      Thread thread = Own.thread("relay-link-" + client.getPort(), () -> run(work));
+      Thread thread = TestkitResources.thread("relay-link-" + client.getPort(), () -> run(work));
       thread.start();
       threads.add(thread);
     }
@@ -116,13 +116,13 @@ final class Link implements Closeable {
 
   @Override
   public synchronized void close() {
-    Own.close(client);
-    sockets.forEach(Own::close);
+    TestkitResources.close(client);
+    sockets.forEach(TestkitResources::close);
     threads.forEach(Thread::interrupt);
   }
 
   void join() {
-    threads.forEach(Own::join);
+    threads.forEach(TestkitResources::join);
   }
 
   private void run(Work work) {
@@ -145,7 +145,7 @@ final class Link implements Closeable {
     }
     in.unread(first);
     if (first == 'C') {
-      new Wire(client, in, client.getOutputStream()).readHead();
+      new Http1Connection(client, in, client.getOutputStream()).readHead();
       client.getOutputStream().write("HTTP/1.1 200 OK\r\n\r\n".getBytes(UTF_8));
     }
     return in;
@@ -179,7 +179,7 @@ final class Link implements Closeable {
     }
   }
 
-  /** A reset counts as an end, so that a stall hides that too. */
+  /** Treats a reset as the end of the stream, so that a stall holds it back like any other end. */
   private static int read(InputStream in, byte[] buffer) {
     try {
       return in.read(buffer);

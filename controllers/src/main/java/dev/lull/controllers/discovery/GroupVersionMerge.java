@@ -13,9 +13,9 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Puts the hub's own group-versions and the extensions' into one list, in Kubernetes' order. */
-final class Merge {
+final class GroupVersionMerge {
   /** Stable before beta before alpha, then the highest numbers; other names last, by alphabet. */
-  static final Comparator<String> VERSION_ORDER = Merge::compareVersions;
+  static final Comparator<String> VERSION_ORDER = GroupVersionMerge::compareVersions;
 
   private static final Pattern VERSION =
       Pattern.compile("v(\\d{1,18})(?:(alpha|beta)(\\d{1,18}))?");
@@ -28,7 +28,7 @@ final class Merge {
 
   private static final int CRD_VERSION_PRIORITY = 100;
 
-  private Merge() {}
+  private GroupVersionMerge() {}
 
   /**
    * The merged list.

@@ -15,7 +15,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Who uses a {@link Cluster}: a controller, within its declarations, or the application. */
-final class Actor {
+final class Caller {
   private static final List<String> VERBS = List.of("apply", "patch", "delete", "status");
 
   private final String name;
@@ -30,7 +30,7 @@ final class Actor {
       Collections.newSetFromMap(
           CacheBuilder.newBuilder().maximumSize(100_000).<String, Boolean>build().asMap());
 
-  Actor(String name, @Nullable Declarations<?> declarations, RunningManager manager, Scope scope) {
+  Caller(String name, @Nullable Declarations<?> declarations, RunningManager manager, Scope scope) {
     ManagerSettings settings = manager.settings();
     this.name = name;
     this.fieldManager = settings.fieldManager().isEmpty() ? name : settings.fieldManager();

@@ -17,7 +17,7 @@ import java.util.function.Supplier;
  * A program that cannot outlive this JVM. A shell stands between the two and kills the program when
  * its input closes, which the system does even after SIGKILL.
  */
-final class Child implements AutoCloseable {
+final class ChildProcess implements AutoCloseable {
   private static final String GUARD =
       """
       trap '' INT HUP TERM
@@ -34,14 +34,14 @@ final class Child implements AutoCloseable {
       """;
 
   private static final Duration START_LIMIT = Duration.ofMinutes(3);
-  private static final Set<Child> RUNNING = ConcurrentHashMap.newKeySet();
+  private static final Set<ChildProcess> RUNNING = ConcurrentHashMap.newKeySet();
 
   private final String name;
   private final Process guard;
   private final String pid;
   private final Path errors;
 
-  private Child(List<String> command, Path output, Path errors) {
+  private ChildProcess(List<String> command, Path output, Path errors) {
     this.name = Path.of(command.get(0)).getFileName().toString();
     this.errors = errors;
     ProcessBuilder builder =
@@ -60,12 +60,13 @@ final class Child implements AutoCloseable {
   }
 
   /** Starts a server and waits until it is ready; a failure quotes the end of its log. */
-  static Child serve(List<String> command, Path log, BooleanSupplier ready) {
-    Scratch.write(log, "");
-    Child child = new Child(command, log, log);
+  static ChildProcess serve(List<String> command, Path log, BooleanSupplier ready) {
+    TempFolder.write(log, "");
+    ChildProcess child = new ChildProcess(command, log, log);
     try {
       boolean inTime =
-          Own.eventually(START_LIMIT, () -> !child.guard.isAlive() || ready.getAsBoolean());
+          TestkitResources.eventually(
+              START_LIMIT, () -> !child.guard.isAlive() || ready.getAsBoolean());
       if (!inTime || !child.guard.isAlive()) {
         throw child.failure(inTime ? "ended as it started" : "was not ready in time");
       }
@@ -91,28 +92,29 @@ final class Child implements AutoCloseable {
 
   /** Runs a program to its end and returns its standard output. */
   static String run(List<String> command, Duration limit) {
-    Path folder = Scratch.folder("run");
-    try (Child child = new Child(command, folder.resolve("out"), folder.resolve("err"))) {
-      if (!Own.eventually(limit, () -> !child.guard.isAlive())) {
+    Path folder = TempFolder.folder("run");
+    try (ChildProcess child =
+        new ChildProcess(command, folder.resolve("out"), folder.resolve("err"))) {
+      if (!TestkitResources.eventually(limit, () -> !child.guard.isAlive())) {
         throw child.failure("did not end in " + limit.toSeconds() + " s");
       }
-      String output = Scratch.read(folder.resolve("out"));
+      String output = TempFolder.read(folder.resolve("out"));
       if (child.guard.exitValue() != 0) {
         throw child.failure(("exited with " + child.guard.exitValue() + " " + output).strip());
       }
       return output;
     } finally {
-      Scratch.delete(folder);
+      TempFolder.delete(folder);
     }
   }
 
   static void closeAll() {
-    RUNNING.forEach(Child::close);
+    RUNNING.forEach(ChildProcess::close);
   }
 
   /** Closes a shell's input and waits for it to end. */
   static void dismiss(Process shell) {
-    Own.close(shell.getOutputStream());
+    TestkitResources.close(shell.getOutputStream());
     boolean interrupted = Thread.interrupted();
     try {
       shell.waitFor();
@@ -135,7 +137,7 @@ final class Child implements AutoCloseable {
   }
 
   private IllegalStateException failure(String what) {
-    String log = Scratch.read(errors);
+    String log = TempFolder.read(errors);
     return new IllegalStateException(
         name + " " + what + ":\n" + log.substring(Math.max(0, log.length() - 4000)).strip());
   }

@@ -22,7 +22,7 @@ import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** The discovery documents of one merged list. Each is rendered once, when first asked for. */
-final class Documents {
+final class DiscoveryDocuments {
   private static final String STALE_WARNING =
       "299 - \"Discovery of this version is stale; these are its last known resources\"";
 
@@ -30,7 +30,7 @@ final class Documents {
   private final Map<String, List<ApiGroupVersion>> groups = new LinkedHashMap<>();
   private final Map<List<Object>, DiscoveryReply> rendered = new ConcurrentHashMap<>();
 
-  Documents(List<ApiGroupVersion> merged) {
+  DiscoveryDocuments(List<ApiGroupVersion> merged) {
     this.merged = merged;
     merged.forEach(
         each -> groups.computeIfAbsent(each.group(), group -> new ArrayList<>()).add(each));
@@ -42,9 +42,12 @@ final class Documents {
 
   /** Answers a GET of a path whose first step is {@code api} or {@code apis}. */
   DiscoveryReply get(List<String> path, String accept, String ifNoneMatch) {
-    Optional<Format> format =
-        Format.negotiate(
-            accept, path.size() == 1 ? EnumSet.allOf(Format.class) : Set.of(Format.LEGACY));
+    Optional<DiscoveryFormat> format =
+        DiscoveryFormat.negotiate(
+            accept,
+            path.size() == 1
+                ? EnumSet.allOf(DiscoveryFormat.class)
+                : Set.of(DiscoveryFormat.LEGACY));
     if (format.isEmpty()) {
       return DiscoveryReply.failure(406, "NotAcceptable", "Only application/json is served");
     }
@@ -66,13 +69,13 @@ final class Documents {
     return unchanged ? new DiscoveryReply(304, reply.headers(), "") : reply;
   }
 
-  private DiscoveryReply render(List<String> path, Format format) {
+  private DiscoveryReply render(List<String> path, DiscoveryFormat format) {
     boolean core = path.get(0).equals("api");
     if (path.size() == 1) {
       Map<String, List<ApiGroupVersion>> listed =
           Maps.filterKeys(groups, group -> group.isEmpty() == core);
       ObjectNode root =
-          format != Format.LEGACY
+          format != DiscoveryFormat.LEGACY
               ? aggregated(listed, format)
               : core ? coreVersions() : groupList(listed);
       return found(root, format, false);
@@ -85,15 +88,17 @@ final class Documents {
         .filter(each -> path.size() == (core ? 2 : 3))
         .filter(each -> each.version().equals(Iterables.getLast(path)))
         .findFirst()
-        .map(Documents::resourceList)
+        .map(DiscoveryDocuments::resourceList)
         .orElseGet(
             () ->
                 DiscoveryReply.failure(
                     404, "NotFound", "There is no such discovery document, and this is no proxy"));
   }
 
-  private static ObjectNode aggregated(Map<String, List<ApiGroupVersion>> listed, Format format) {
-    ObjectNode root = typed(Format.KIND).put("apiVersion", Format.GROUP + "/" + format.version);
+  private static ObjectNode aggregated(
+      Map<String, List<ApiGroupVersion>> listed, DiscoveryFormat format) {
+    ObjectNode root =
+        typed(DiscoveryFormat.KIND).put("apiVersion", DiscoveryFormat.GROUP + "/" + format.version);
     root.putObject("metadata");
     ArrayNode items = root.putArray("items");
     listed.forEach(
@@ -159,7 +164,7 @@ final class Documents {
         resources.add(resource(served, name, entry, sub.responseKind(), sub.verbs()));
       }
     }
-    return found(root, Format.LEGACY, served.doubt().isPresent());
+    return found(root, DiscoveryFormat.LEGACY, served.doubt().isPresent());
   }
 
   private static ObjectNode resource(
@@ -187,7 +192,7 @@ final class Documents {
     return Json.object().put("kind", kind).put("apiVersion", "v1");
   }
 
-  private static DiscoveryReply found(ObjectNode document, Format format, boolean warn) {
+  private static DiscoveryReply found(ObjectNode document, DiscoveryFormat format, boolean warn) {
     Map<String, String> headers = new HashMap<>();
     headers.put("Content-Type", format.contentType());
     headers.put("ETag", '"' + Json.digest(document) + '"');

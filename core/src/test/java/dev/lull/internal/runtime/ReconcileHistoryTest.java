@@ -11,8 +11,8 @@ import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
-class HistoryTest {
-  private final History history = new History();
+class ReconcileHistoryTest {
+  private final ReconcileHistory history = new ReconcileHistory();
 
   @Test
   void churnKeepsFewGoneKeysAndPushesOutNoLiveOne() {

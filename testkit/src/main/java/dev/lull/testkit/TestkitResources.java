@@ -16,14 +16,14 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
 
 /** Makes the testkit's own threads and sockets, so that leak checks can tell them from a test's. */
-final class Own {
+final class TestkitResources {
   static final String THREAD_PREFIX = "testkit-";
   static final String HOST = "127.0.0.1";
 
   private static final Set<Socket> SOCKETS = ConcurrentHashMap.newKeySet();
   private static final Set<ServerSocket> LISTENERS = ConcurrentHashMap.newKeySet();
 
-  private Own() {}
+  private TestkitResources() {}
 
   static Thread thread(String name, Runnable work) {
     Thread thread = new Thread(work, THREAD_PREFIX + name);
@@ -80,7 +80,7 @@ final class Own {
     try {
       socket.close();
     } catch (IOException e) {
-      // It was broken already, which is as good as closed.
+      // A socket that fails to close is broken already, and needs nothing more.
     }
   }
 

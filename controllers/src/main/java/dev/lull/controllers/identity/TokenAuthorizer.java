@@ -1,5 +1,7 @@
 package dev.lull.controllers.identity;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.lull.Cache;
 import dev.lull.Cluster;
 import dev.lull.Context;
@@ -14,6 +16,8 @@ import dev.lull.model.Freshness;
 import dev.lull.model.Key;
 import java.net.InetAddress;
 import java.time.Duration;
+import java.time.Instant;
+import java.time.InstantSource;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
@@ -25,16 +29,17 @@ import tools.jackson.databind.node.ObjectNode;
  * Decides from the caches what the Pod at an address may have. It is a controller so as to have
  * those caches, on standby replicas too, and to hear when a Pod gets its address.
  */
-final class Authoriser implements Controller<Pod> {
+final class TokenAuthorizer implements Controller<Pod> {
   private static final String BY_ADDRESS = "address";
 
   private final IdentitySettings settings;
   private final Object podsChanged = new Object();
   private volatile @Nullable Caches caches;
   private volatile @Nullable Cluster cluster;
+  private volatile @Nullable InstantSource clock;
 
   private record Caches(Cache<Pod> pods, Cache<ServiceAccount> accounts, Entitlements entitled) {
-    boolean areInStep() {
+    boolean areCurrent() {
       return Stream.of(
               pods, accounts, entitled.identities(), entitled.bindings(), entitled.exceptions())
           .map(cache -> cache.freshness().state())
@@ -43,11 +48,11 @@ final class Authoriser implements Controller<Pod> {
     }
 
     List<Pod> podsAt(InetAddress address) {
-      return pods.byIndex(BY_ADDRESS, Pod.spelling(address));
+      return pods.byIndex(BY_ADDRESS, Pod.canonical(address));
     }
   }
 
-  Authoriser(IdentitySettings settings) {
+  TokenAuthorizer(IdentitySettings settings) {
     this.settings = settings;
   }
 
@@ -72,6 +77,7 @@ final class Authoriser implements Controller<Pod> {
 
   @Override
   public void start(Cluster started, Loop loop) {
+    clock = started.clock();
     cluster = started;
   }
 
@@ -98,46 +104,48 @@ final class Authoriser implements Controller<Pod> {
     long deadline = System.nanoTime() + limit.toNanos();
     synchronized (podsChanged) {
       for (long left = limit.toNanos();
-          left > 0 && inStep().filter(known -> known.podsAt(address).size() != 1).isPresent();
+          left > 0
+              && currentCaches().filter(known -> known.podsAt(address).size() != 1).isPresent();
           left = deadline - System.nanoTime()) {
         TimeUnit.NANOSECONDS.timedWait(podsChanged, left);
       }
     }
   }
 
-  /** Decides afresh. No verdict is remembered, so none outlives what it was made from. */
-  Verdict decide(InetAddress caller, String audience, Optional<String> named) {
-    Caches known = inStep().orElse(null);
+  /** Decides from the caches on every call, so a withdrawn identity stops working at once. */
+  Decision decide(InetAddress caller, String audience, Optional<String> named) {
+    Caches known = currentCaches().orElse(null);
     if (known == null) {
-      return new Verdict.Unknown();
+      return new Decision.Unknown();
     }
     List<Pod> pods = known.podsAt(caller);
     if (pods.size() != 1) {
-      return new Verdict.Denied(pods.size() + " live Pods have this address");
+      return new Decision.Denied(pods.size() + " live Pods have this address");
     }
     List<Identity> identities =
         known.entitled().of(pods.get(0)).stream()
             .filter(identity -> named.map(identity.name()::equals).orElse(true))
             .toList();
     if (identities.isEmpty()) {
-      return new Verdict.Denied("the Pod " + pods.get(0).metadata().name() + " lacks the identity");
+      return new Decision.Denied(
+          "the Pod " + pods.get(0).metadata().name() + " lacks the identity");
     }
     if (identities.size() > 1) {
-      return new Verdict.Ambiguous(identities.stream().map(Identity::name).toList());
+      return new Decision.Ambiguous(identities.stream().map(Identity::name).toList());
     }
     Identity identity = identities.get(0);
     Optional<ServiceAccount> account = known.accounts().get(identity.serviceAccount());
     if (account.isEmpty()
         || !account.get().allows(audience)
         || !identity.spec().audiences().contains(audience)) {
-      return new Verdict.Denied("the Identity " + identity.key() + " is not for this audience");
+      return new Decision.Denied("the Identity " + identity.key() + " is not for this audience");
     }
-    // The derived roles say the same, but the agent may have been given wider ones.
+    // Checked here as well as by RBAC, since the agent may have been given wider roles.
     String namespace = identity.metadata().namespace();
     if (!settings.namespaces().isEmpty() && !settings.namespaces().contains(namespace)) {
-      return new Verdict.Unlisted(namespace);
+      return new Decision.NamespaceNotAllowed(namespace);
     }
-    return new Verdict.Grant(
+    return new Decision.Grant(
         identity.serviceAccount(),
         account.get().metadata().uid(),
         audience,
@@ -153,8 +161,13 @@ final class Authoriser implements Controller<Pod> {
     return running.requestToken(account, spec);
   }
 
-  private Optional<Caches> inStep() {
-    return Optional.ofNullable(cluster == null ? null : caches).filter(Caches::areInStep);
+  /** The manager's time. Nothing is granted before the controller has started, so it is known. */
+  Instant now() {
+    return requireNonNull(clock).instant();
+  }
+
+  private Optional<Caches> currentCaches() {
+    return Optional.ofNullable(cluster == null ? null : caches).filter(Caches::areCurrent);
   }
 
   private Outcome wakeCallers() {

@@ -13,11 +13,11 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** The RBAC rules that follow from one controller's declarations, and the check against them. */
-final class Rights {
+final class Permissions {
   private final Declarations<?> declared;
   private final List<RbacRule> rules = new ArrayList<>();
 
-  Rights(Declarations<?> declared) {
+  Permissions(Declarations<?> declared) {
     this.declared = declared;
   }
 
@@ -48,7 +48,9 @@ final class Rights {
     declared.sources().forEach(source -> rules.addAll(source.rules(readOnly)));
   }
 
-  /** Fails here, with advice, where the derived RBAC rules would fail in production. */
+  /**
+   * Refuses, naming the missing declaration, a request that the derived RBAC rules would refuse.
+   */
   void require(String verb, Target target, String subresource, ApiCatalog catalog) {
     Kind kind = target.kind();
     String plural =

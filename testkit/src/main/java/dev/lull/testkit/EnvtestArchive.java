@@ -17,7 +17,7 @@ import java.util.Map;
 import java.util.Optional;
 
 /** An envtest archive: etcd, kube-apiserver and kubectl, as controller-tools publishes them. */
-record Archive(URI url, String sha512) {
+record EnvtestArchive(URI url, String sha512) {
   private static final String RELEASE =
       "https://github.com/kubernetes-sigs/controller-tools/releases/download/"
           + "envtest-v1.34.1/envtest-v1.34.1-%s.tar.gz";
@@ -35,10 +35,10 @@ record Archive(URI url, String sha512) {
           "d9e0464dc1708c36ab41147b5e364c8b8e201eafc14c299dcbe58ebeaa82c651b8e834647167a951ded8c6d08c616aadbae1673a54743f9c8fa15a278c78c0c0");
 
   /** The archive for a system, as Go names it, and a processor, as Java does. */
-  static Optional<Archive> envtest(String system, String processor) {
+  static Optional<EnvtestArchive> envtest(String system, String processor) {
     String platform = system + "-" + processor.replace("x86_64", "amd64").replace("aarch", "arm");
     return Optional.ofNullable(DIGESTS.get(platform))
-        .map(digest -> new Archive(URI.create(RELEASE.formatted(platform)), digest));
+        .map(digest -> new EnvtestArchive(URI.create(RELEASE.formatted(platform)), digest));
   }
 
   /** Downloads it and, only if its digest is right, puts its programs into {@code home/bin}. */
@@ -55,7 +55,7 @@ record Archive(URI url, String sha512) {
       String actual = MoreFiles.asByteSource(file).hash(Hashing.sha512()).toString();
       checkState(actual.equals(sha512), "its SHA-512 is %s, not %s", actual, sha512);
       // The programs are in controller-tools/envtest/.
-      Child.run(
+      ChildProcess.run(
           List.of("tar", "-xzf", file.toString(), "--strip-components=2", "-C", bin.toString()),
           Duration.ofMinutes(5));
       Files.delete(file);

@@ -15,10 +15,10 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-class RightOfWayTest {
+class BacklogThrottleTest {
   private long now = Long.MAX_VALUE - 500; // The clock wraps during the tests.
-  private final RightOfWay way =
-      new RightOfWay(
+  private final BacklogThrottle way =
+      new BacklogThrottle(
           new Ticker() {
             @Override
             public long read() {
@@ -37,7 +37,7 @@ class RightOfWayTest {
     Cancellable first = way.claim(loop);
     Cancellable second = way.claim(loop);
     assertThat(way.pause(east)).hasSeconds(1);
-    pass(300);
+    elapse(300);
     assertThat(way.pause(west)).hasMillis(700);
     assertThat(way.pause(west)).hasMillis(700);
     first.cancel();
@@ -52,11 +52,11 @@ class RightOfWayTest {
   @Test
   void newWorkThatHangsLetsTheBacklogRunThreeTimesAsLongAsItPauses() {
     Cancellable unusedForEver = way.claim(loop);
-    pass(way.pause(east).toMillis());
+    elapse(way.pause(east).toMillis());
     assertThat(way.pause(east)).isZero();
-    pass(1200);
+    elapse(1200);
     assertThat(way.pause(east)).isZero();
-    pass(300);
+    elapse(300);
     assertThat(way.pause(east)).hasMillis(500);
   }
 
@@ -64,7 +64,7 @@ class RightOfWayTest {
   void aLoopThatNeverAsksAgainIsPaidForOnlyOnce() {
     Cancellable unusedForEver = way.claim(loop);
     assertThat(way.pause(east)).hasSeconds(1);
-    pass(4000);
+    elapse(4000);
     assertThat(way.pause(west)).hasSeconds(1);
   }
 
@@ -84,7 +84,7 @@ class RightOfWayTest {
     List<Cancellable> running = new ArrayList<>();
     int millis = 60_000;
     int lost = 0;
-    for (int tick = 0; tick < millis; tick++, pass(1)) {
+    for (int tick = 0; tick < millis; tick++, elapse(1)) {
       if (random.nextInt(100) == 0) {
         running.add(way.claim(loop));
       } else if (random.nextInt(80) == 0 && !running.isEmpty()) {
@@ -95,7 +95,7 @@ class RightOfWayTest {
     assertThat(lost).isBetween(millis / 5, millis / 4 + 1000);
   }
 
-  private void pass(long millis) {
+  private void elapse(long millis) {
     now += Duration.ofMillis(millis).toNanos();
   }
 }

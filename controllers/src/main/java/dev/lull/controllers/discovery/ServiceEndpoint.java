@@ -10,17 +10,19 @@ import java.util.Optional;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
- * How an APIService's server is reached and verified. APIServices with equal routes share fetches.
- * The TLS settings are part of it, so that none is given an answer that it would not have trusted.
+ * How an APIService's server is reached and verified. APIServices with equal endpoints share
+ * fetches. The TLS settings are part of it, so that none is given an answer that it would not have
+ * trusted.
  *
  * @param host empty while the Service does not exist
  * @param caBundle in base64; empty for the system's authorities
  */
-record Route(Key service, int port, Optional<String> host, String caBundle, boolean insecure) {
-  static Route of(ApiService.Spec spec, Optional<Service> backing) {
+record ServiceEndpoint(
+    Key service, int port, Optional<String> host, String caBundle, boolean insecure) {
+  static ServiceEndpoint of(ApiService.Spec spec, Optional<Service> backing) {
     ApiService.ServiceReference reference = requireNonNull(spec.service());
     Key service = Key.of(reference.namespace(), reference.name());
-    return new Route(
+    return new ServiceEndpoint(
         service,
         reference.port() == 0 ? 443 : reference.port(),
         backing.map(found -> found.externalName().orElse(nameInCluster(service))),
@@ -28,7 +30,9 @@ record Route(Key service, int port, Optional<String> host, String caBundle, bool
         spec.insecureSkipTLSVerify());
   }
 
-  /** A kubeconfig made from nothing, so that none of the agent's own credentials can be in it. */
+  /**
+   * A kubeconfig built from this endpoint alone, so the agent's credentials are never sent to it.
+   */
   ClusterAccess.KubeconfigText access(DiscoverySettings settings) {
     checkArgument(host.isPresent(), "The Service %s does not exist", service);
     String name = service.toString();

@@ -10,7 +10,7 @@ import java.lang.reflect.Proxy;
 import java.util.regex.Pattern;
 
 /** The names of controllers and field managers, which end up in annotation keys. */
-final class Names {
+final class ControllerNames {
   private static final Pattern VALID = Pattern.compile("[a-z0-9]([-a-z0-9.]{0,52}[a-z0-9])?");
 
   private static final Pattern WORD_BREAK =
@@ -19,7 +19,7 @@ final class Names {
   /** Proxy generators put one of these in their classes' names, and no valid name has either. */
   private static final CharMatcher GENERATED = CharMatcher.anyOf("$_");
 
-  private Names() {}
+  private ControllerNames() {}
 
   /** The class that the author wrote, behind any proxy or generated subclass. */
   static Class<?> authorsClass(Controller<?> controller) {

@@ -12,7 +12,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
 
 /** When the backlog of one loop pauses for the work of another. */
-abstract class RightOfWayContract extends Scenario {
+abstract class BacklogContract extends Scenario {
   @Test
   void aBacklogPausesForNewWorkButNotForEver() throws Exception {
     Cluster cluster = ready(builder()).cluster();

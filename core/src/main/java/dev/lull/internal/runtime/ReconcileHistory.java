@@ -22,20 +22,21 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** The last reconciles of the most recently seen keys, and the search in them for hot loops. */
-final class History {
-  private static final Logger log = LoggerFactory.getLogger(History.class);
+final class ReconcileHistory {
+  private static final Logger log = LoggerFactory.getLogger(ReconcileHistory.class);
   private static final int KEYS = 5_000;
   private static final int GONE_KEYS = 100;
   private static final int RECONCILES_PER_KEY = 6;
 
   /**
-   * This many reconciles in a row, each caused by the writes of those before it and writing again.
+   * A hot loop is this many reconciles in a row that their own writes triggered, and that write
+   * again.
    */
-  private static final int HOT_STREAK = 5;
+  private static final int HOT_LOOP_LENGTH = 5;
 
-  private record Subject(String loop, String kind, Key key) {}
+  private record EntryKey(String loop, String kind, Key key) {}
 
-  private record Pass(
+  private record Run(
       Instant started,
       Duration took,
       List<Trigger> triggers,
@@ -63,18 +64,18 @@ final class History {
   }
 
   private static final class Entry {
-    final Deque<Pass> passes = new ArrayDeque<>(1);
+    final Deque<Run> runs = new ArrayDeque<>(1);
     String lastError = "";
-    int streak;
+    int selfTriggered;
     Set<String> recurring = Set.of();
 
     List<String> hotFields() {
-      return streak >= HOT_STREAK ? List.copyOf(recurring) : List.of();
+      return selfTriggered >= HOT_LOOP_LENGTH ? List.copyOf(recurring) : List.of();
     }
   }
 
-  private final Map<Subject, Entry> entries = new LinkedHashMap<>(16, 0.75f, true);
-  private final Set<Subject> gone = new LinkedHashSet<>();
+  private final Map<EntryKey, Entry> entries = new LinkedHashMap<>(16, 0.75f, true);
+  private final Set<EntryKey> gone = new LinkedHashSet<>();
   private long recorded;
 
   synchronized long recorded() {
@@ -86,44 +87,44 @@ final class History {
       String loop, String kind, Attempt attempt, @Nullable Outcome outcome, String shown) {
     recorded++;
     Key key = attempt.work().key();
-    Entry entry = entryOf(new Subject(loop, kind, key), Outcome.gone().equals(outcome));
-    Pass pass =
-        new Pass(
+    Entry entry = entryOf(new EntryKey(loop, kind, key), Outcome.gone().equals(outcome));
+    Run run =
+        new Run(
             attempt.started(),
             attempt.elapsed(),
             attempt.triggers(),
             List.copyOf(attempt.writes()),
             shown);
-    followStreak(entry, pass);
-    if (entry.passes.size() == RECONCILES_PER_KEY) {
-      entry.passes.removeFirst();
+    countSelfTriggered(entry, run);
+    if (entry.runs.size() == RECONCILES_PER_KEY) {
+      entry.runs.removeFirst();
     }
-    entry.passes.addLast(pass);
+    entry.runs.addLast(run);
     if (outcome == null) {
       entry.lastError = shown;
     }
-    if (entry.streak == HOT_STREAK) {
+    if (entry.selfTriggered == HOT_LOOP_LENGTH) {
       log.warn(
           "{} is in a hot loop on {}: its own writes keep changing {}",
           loop,
           key,
           entry.hotFields());
     }
-    return entry.streak == HOT_STREAK;
+    return entry.selfTriggered == HOT_LOOP_LENGTH;
   }
 
-  /** A key of the manager's own cluster also stands for its namesakes in the others. */
+  /** A key without a cluster also finds the same namespace and name in every connected cluster. */
   synchronized List<Explanation> explain(Key key) {
     List<Explanation> found = new ArrayList<>();
     entries.forEach(
-        (subject, entry) -> {
-          if (subject.key().equals(key) || subject.key().in("").equals(key)) {
+        (id, entry) -> {
+          if (id.key().equals(key) || id.key().in("").equals(key)) {
             found.add(
                 new Explanation(
-                    subject.loop(),
-                    subject.kind(),
-                    subject.key(),
-                    entry.passes.stream().map(Pass::shown).toList(),
+                    id.loop(),
+                    id.kind(),
+                    id.key(),
+                    entry.runs.stream().map(Run::shown).toList(),
                     entry.lastError,
                     entry.hotFields()));
           }
@@ -133,40 +134,40 @@ final class History {
   }
 
   synchronized void forget(String loop) {
-    entries.keySet().removeIf(subject -> subject.loop().equals(loop));
-    gone.removeIf(subject -> subject.loop().equals(loop));
+    entries.keySet().removeIf(id -> id.loop().equals(loop));
+    gone.removeIf(id -> id.loop().equals(loop));
   }
 
-  /** Few gone keys are kept, or else churn would fill the heap and push out those that live. */
-  private Entry entryOf(Subject subject, boolean isGone) {
-    Entry entry = entries.computeIfAbsent(subject, first -> new Entry());
-    gone.remove(subject);
+  /** Keeps few deleted keys, so that short-lived objects do not push out the existing ones. */
+  private Entry entryOf(EntryKey id, boolean isGone) {
+    Entry entry = entries.computeIfAbsent(id, first -> new Entry());
+    gone.remove(id);
     if (isGone) {
-      gone.add(subject);
+      gone.add(id);
     }
     if (gone.size() > GONE_KEYS || entries.size() > KEYS) {
-      Subject oldest = (gone.size() > GONE_KEYS ? gone : entries.keySet()).iterator().next();
+      EntryKey oldest = (gone.size() > GONE_KEYS ? gone : entries.keySet()).iterator().next();
       gone.remove(oldest);
       entries.remove(oldest);
     }
     return entry;
   }
 
-  private static void followStreak(Entry entry, Pass pass) {
+  private static void countSelfTriggered(Entry entry, Run run) {
     boolean echoesOnly =
-        !pass.triggers().isEmpty()
-            && pass.triggers().stream().allMatch(trigger -> isEcho(entry, pass, trigger));
-    Set<String> fields = echoesOnly ? pass.changedFields() : new TreeSet<>();
-    if (entry.streak > 0) {
+        !run.triggers().isEmpty()
+            && run.triggers().stream().allMatch(trigger -> isEcho(entry, run, trigger));
+    Set<String> fields = echoesOnly ? run.changedFields() : new TreeSet<>();
+    if (entry.selfTriggered > 0) {
       fields.retainAll(entry.recurring);
     }
-    entry.streak = fields.isEmpty() ? 0 : entry.streak + 1;
+    entry.selfTriggered = fields.isEmpty() ? 0 : entry.selfTriggered + 1;
     entry.recurring = fields.isEmpty() ? Set.of() : fields;
   }
 
-  private static boolean isEcho(Entry entry, Pass pass, Trigger trigger) {
+  private static boolean isEcho(Entry entry, Run run, Trigger trigger) {
     return !trigger.version().isEmpty()
-        && Stream.concat(entry.passes.stream(), Stream.of(pass))
+        && Stream.concat(entry.runs.stream(), Stream.of(run))
             .flatMap(earlier -> earlier.writes().stream())
             .anyMatch(write -> write.version().equals(trigger.version()));
   }

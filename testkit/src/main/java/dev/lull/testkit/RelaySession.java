@@ -24,18 +24,23 @@ import org.jspecify.annotations.Nullable;
 /**
  * Serves the requests of one connection to an HTTP relay. An IOException hangs up on the client.
  */
-final class Session {
+final class RelaySession {
   /** A line of a watch, or with none the end of it. */
   private record Event(@Nullable String line, long arrived, boolean broken) {}
 
-  private final Link link;
-  private final Wire client;
-  private final Rules rules;
+  private final RelayConnection link;
+  private final Http1Connection client;
+  private final RelayRules rules;
   private final SSLContext tls;
   private final int clusterPort;
-  private @Nullable Wire server;
+  private @Nullable Http1Connection server;
 
-  Session(Link link, Wire client, Rules rules, SSLContext tls, int clusterPort) {
+  RelaySession(
+      RelayConnection link,
+      Http1Connection client,
+      RelayRules rules,
+      SSLContext tls,
+      int clusterPort) {
     this.link = link;
     this.client = client;
     this.rules = rules;
@@ -44,7 +49,7 @@ final class Session {
   }
 
   void serve() throws IOException, InterruptedException {
-    Wire.Head head;
+    Http1Connection.Head head;
     do {
       head = client.readHead();
       byte[] body = client.body(head).readAllBytes();
@@ -61,7 +66,7 @@ final class Session {
   }
 
   /** A reply that has begun. */
-  record Answer(Wire.Head head, InputStream body) {}
+  record Answer(Http1Connection.Head head, InputStream body) {}
 
   /** One request, and the steps from which faults are made. */
   final class Exchange {
@@ -93,7 +98,7 @@ final class Session {
       target = change.apply(target);
     }
 
-    Wire client() {
+    Http1Connection client() {
       return client;
     }
 
@@ -103,7 +108,8 @@ final class Session {
     }
 
     Answer forward() throws IOException {
-      Wire.Head request = new Wire.Head(call.method() + " " + target + " HTTP/1.1", call.headers());
+      Http1Connection.Head request =
+          new Http1Connection.Head(call.method() + " " + target + " HTTP/1.1", call.headers());
       request.headers().remove("Connection");
       if (uncompressed || call.isWatch()) {
         request.headers().remove("Accept-Encoding");
@@ -115,13 +121,13 @@ final class Session {
           link.release(server);
         }
       }
-      server = link.own(Wire.connect(tls, clusterPort, Duration.ZERO));
+      server = link.own(Http1Connection.connect(tls, clusterPort, Duration.ZERO));
       return send(server, request);
     }
 
-    private Answer send(Wire wire, Wire.Head request) throws IOException {
+    private Answer send(Http1Connection wire, Http1Connection.Head request) throws IOException {
       wire.send(request, body);
-      Wire.Head head = wire.readHead();
+      Http1Connection.Head head = wire.readHead();
       boolean bodiless = call.method().equals("HEAD");
       return new Answer(head, bodiless ? InputStream.nullInputStream() : wire.body(head));
     }

@@ -12,6 +12,8 @@ import tools.jackson.databind.node.ObjectNode;
 
 /** What the driver does on the hub. Where a list has two steps, the second takes the first back. */
 final class HubEdits {
+  private static final String MEMBER_CLUSTERS = "/apis/fleet.lull.dev/v1/memberclusters/";
+
   private final Fleet fleet;
   private final Stage stage;
   private final Admin hub;
@@ -119,7 +121,7 @@ final class HubEdits {
 
   List<Step> member() {
     String member = dice.member();
-    String path = "/apis/fleet.lull.dev/v1/memberclusters/" + member;
+    String path = MEMBER_CLUSTERS + member;
     String change =
         "{metadata: {labels: {era: %s}}, spec: {taints: [{key: busy, effect: NoSchedule}]}}"
             .formatted(dice.value());
@@ -128,6 +130,15 @@ final class HubEdits {
             ? new Step("delete member", member, () -> stage.leave(member))
             : new Step("label and taint member", member, () -> hub.patch(path, change)),
         new Step("put member", member, () -> stage.enrol(member)));
+  }
+
+  /** Brings every member under the override of the image, or out of it, at the same moment. */
+  Step relabel() {
+    String patch = "metadata: {labels: {canary: '%s'}}".formatted(dice.oneIn(2));
+    return new Step(
+        "relabel members",
+        "all",
+        () -> MEMBERS.forEach(member -> hub.patch(MEMBER_CLUSTERS + member, patch)));
   }
 
   List<Step> kubeconfig() {

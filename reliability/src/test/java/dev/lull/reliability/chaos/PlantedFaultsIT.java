@@ -29,14 +29,14 @@ class PlantedFaultsIT {
   private static final List<Plant> PLANTS =
       List.of(
           // Objects that it only adopted are deleted too.
-          new Plant("delivery/Sweep.java", "!marks.created() ||", ""),
-          // The budget has no bottom.
-          new Plant("schedule/Rollout.java", "spare-- > 0", "true"),
+          new Plant("sync/SyncPlanner.java", "!marks.get().created() ||", ""),
+          // One wave holds every member.
+          new Plant("rollout/Wave.java", "budget.coversAll()", "true"),
           // Secrets are never swept.
           new Plant(
-              "delivery/Pass.java",
-              "labelled.addAll(view.labelled(kind));",
-              "if (!kind.name().equals(\"Secret\")) labelled.addAll(view.labelled(kind));"));
+              "sync/Pruner.java",
+              "!work.wanted().has(id)",
+              "!work.wanted().has(id) && !id.kind().equals(\"Secret\")"));
 
   @Test
   void eachCheckFindsItsFault(@TempDir Path folder) throws IOException {

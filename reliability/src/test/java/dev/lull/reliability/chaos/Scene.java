@@ -63,6 +63,7 @@ final class Scene {
         configMap(web, "b"),
         configMap(web, "c"),
         secret(web, "a"),
+        canaryOverride(),
         namespace(roving),
         deployment(roving, WORKING),
         configMap(roving, "a"),
@@ -204,6 +205,22 @@ final class Scene {
           strategy: {rollingUpdate: {maxUnavailable: 100%%}}
         """,
         group);
+  }
+
+  /** Changes the Deployment of {@code web} on the members that are labelled as canaries. */
+  private ObjectNode canaryOverride() {
+    return fleetObject(
+        "ResourceOverride",
+        web,
+        "canary",
+        """
+        spec:
+          resourceSelectors: [{group: apps, version: v1, kind: Deployment, name: app}]
+          policy:
+            overrideRules:
+            - clusterSelector: {clusterSelectorTerms: [{labelSelector: {matchLabels: {canary: "true"}}}]}
+              jsonPatchOverrides: [{op: add, path: /spec/template/metadata/labels/track, value: canary}]
+        """);
   }
 
   /** One of four overrides of {@code web}. Each call gives it another value or member. */

@@ -68,6 +68,7 @@ final class Storm {
       case 16 -> List.of(hub.damageRevisions());
       case 17, 18, 19 -> List.of(members.placedObject());
       case 20, 21 -> List.of(members.ownObject());
+      case 22, 23, 24 -> List.of(hub.relabel());
       default -> hub.object();
     };
   }

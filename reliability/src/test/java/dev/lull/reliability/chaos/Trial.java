@@ -7,6 +7,7 @@ import com.google.common.collect.HashMultiset;
 import com.google.common.collect.Maps;
 import com.google.common.collect.Multiset;
 import com.google.common.util.concurrent.Uninterruptibles;
+import dev.lull.reliability.oracle.Address;
 import dev.lull.reliability.oracle.Budgets;
 import dev.lull.reliability.oracle.Deletions;
 import dev.lull.reliability.oracle.History;
@@ -24,12 +25,16 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.awaitility.core.ConditionTimeoutException;
 import tools.jackson.databind.node.ObjectNode;
 
 /** One seed, from setting its scene to taking it down. A failure tells the seed and its history. */
 final class Trial {
+  private static final String CONFIRM = "fleet.lull.dev/confirm";
+  private static final Pattern CONFIRMATION = Pattern.compile(CONFIRM + "=(\\w+)");
   private static final Duration POLL = Duration.ofMillis(300);
 
   final Dice dice;
@@ -117,6 +122,7 @@ final class Trial {
     Instant lastWrong = start;
     while (true) {
       fleet.supervise();
+      confirmHolds();
       History past = sinceSettled.get();
       List<String> unsafe = new ArrayList<>(Deletions.check(past));
       unsafe.addAll(Budgets.check(past));
@@ -141,6 +147,24 @@ final class Trial {
         throw failure(Stream.concat(unsafe.stream(), pending.stream()).toList());
       }
       Uninterruptibles.sleepUninterruptibly(POLL);
+    }
+  }
+
+  /** The driver meant whatever still looks like an accident, and says so as status tells it to. */
+  private void confirmHolds() {
+    for (ObjectNode placement : stage.journal().now(Address::isPlacement).objects().values()) {
+      Matcher token = CONFIRMATION.matcher(placement.at("/status/conditions").toString());
+      if (token.find()
+          && !placement
+              .at("/metadata/annotations")
+              .path(CONFIRM)
+              .asString("")
+              .equals(token.group(1))) {
+        String patch = "metadata: {annotations: {%s: '%s'}}".formatted(CONFIRM, token.group(1));
+        take(
+            new Step(
+                "confirm", Scene.nameOf(placement), () -> hub.patch(hub.path(placement), patch)));
+      }
     }
   }
 

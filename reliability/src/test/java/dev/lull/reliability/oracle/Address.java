@@ -28,7 +28,7 @@ public record Address(String cluster, String kind, String namespace, String name
     return cluster.equals(World.HUB);
   }
 
-  boolean isPlacement() {
+  public boolean isPlacement() {
     return kind.endsWith("ResourcePlacement");
   }
 

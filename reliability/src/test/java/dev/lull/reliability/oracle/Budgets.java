@@ -16,7 +16,7 @@ import tools.jackson.databind.node.ObjectNode;
  * and not too many held it.
  *
  * <p>A member that left, or whose copy of the namespace the driver changed, counts as available
- * from then on. The agent may not have known, and may update such a member outside the budget.
+ * from then on. The agent may not have known, or may have taken it for an older failure.
  */
 public final class Budgets {
   private final World world;

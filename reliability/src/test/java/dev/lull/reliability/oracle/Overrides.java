@@ -9,12 +9,15 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
- * The hub's overrides. Each names one object, picks members by name, and sets text or withholds.
+ * The hub's overrides. Each names one object, picks members by one label, and sets text or
+ * withholds.
  */
 final class Overrides {
+  private final World world;
   private final List<ObjectNode> inOrder;
 
   Overrides(World world) {
+    this.world = world;
     inOrder =
         world.objects().entrySet().stream()
             .filter(entry -> entry.getKey().isOverride())
@@ -61,9 +64,15 @@ final class Overrides {
     return named.equals(object) || named.equals(object.ofNamespace());
   }
 
-  private static boolean isFor(JsonNode rule, String member) {
+  private boolean isFor(JsonNode rule, String member) {
     JsonNode terms = rule.at("/clusterSelector/clusterSelectorTerms");
+    String canary =
+        world
+            .find(new Address(World.HUB, "MemberCluster", "", member))
+            .map(found -> found.at("/metadata/labels/canary").asString(""))
+            .orElse("");
     return terms.isEmpty()
-        || terms.findValuesAsString("kubernetes-fleet.io/member-name").contains(member);
+        || terms.findValuesAsString("kubernetes-fleet.io/member-name").contains(member)
+        || terms.findValuesAsString("canary").contains(canary);
   }
 }

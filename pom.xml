@@ -496,6 +496,16 @@
         </plugins>
       </build>
     </profile>
+    <!-- A million histories of the fleet's simulator, and no other test. -->
+    <profile>
+      <id>simulation</id>
+      <properties>
+        <lull.histories>1000000</lull.histories>
+        <argLine>-XX:+UseParallelGC -Dlull.histories=${lull.histories}</argLine>
+        <test>SimulationTest#noHistoryBreaksARule</test>
+        <surefire.failIfNoSpecifiedTests>false</surefire.failIfNoSpecifiedTests>
+      </properties>
+    </profile>
     <!-- The two long runs, which reliability/pom.xml sets up. No other test runs with them. -->
     <profile>
       <id>chaos</id>

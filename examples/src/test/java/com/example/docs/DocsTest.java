@@ -23,11 +23,18 @@ class DocsTest {
   @MethodSource("blocks")
   void isCompiled(String block) throws IOException {
     List<String> sources = new ArrayList<>();
-    for (Path source : files(Integer.MAX_VALUE, ".java", "src", "operator/src")) {
+    for (Path source :
+        files(
+            Integer.MAX_VALUE,
+            ".java",
+            "src",
+            "operator/src",
+            "jdk-backend/src",
+            "spring-boot/src")) {
       sources.add(unindented(Files.readString(source)));
     }
     assertThat(sources)
-        .withFailMessage("No source in examples/src or examples/operator has:%n%s", block)
+        .withFailMessage("No source in examples has:%n%s", block)
         .anyMatch(source -> source.contains(unindented(block)));
   }
 

@@ -32,7 +32,7 @@ final class ExistingClientAdapter implements HttpAdapter {
     String userAgent = String.join(" ", message.headers().get(HttpHeaders.USER_AGENT));
     HttpClient http = viewsByUserAgent.computeIfAbsent(userAgent, this::view);
     String server = CharMatcher.is('/').trimTrailingFrom(client.getMasterUrl().toString());
-    Transport.Response response = Exchanges.send(http, server, message, cancellation);
+    Transport.Response response = Fabric8Calls.send(http, server, message, cancellation);
     cancellation.onCancel(((BodyStream) response.body())::close);
     return response;
   }

@@ -38,14 +38,14 @@ final class OkHttpAdapter implements HttpAdapter {
   OkHttpAdapter(Dialer dialer, Timings timings) {
     this.dialer = dialer;
     this.timings = timings;
-    this.http = Exchanges.newClient(new Factory(), dialer);
+    this.http = Fabric8Calls.newClient(new Factory(), dialer);
   }
 
   @Override
   public Transport.Response send(Message message, Cancellation cancellation) throws IOException {
     STARTING.set(cancellation);
     try {
-      return Exchanges.send(http, dialer.server().toString(), message, cancellation);
+      return Fabric8Calls.send(http, dialer.server().toString(), message, cancellation);
     } finally {
       STARTING.remove();
     }

@@ -91,7 +91,7 @@ final class VertxAdapter implements HttpAdapter {
     this.vertx = SharedVertx.acquire();
     try {
       this.eventLoop = vertx.getOrCreateContext();
-      this.http = (Vertx5HttpClient<?>) Exchanges.newClient(new Factory(), dialer);
+      this.http = (Vertx5HttpClient<?>) Fabric8Calls.newClient(new Factory(), dialer);
     } catch (RuntimeException | Error e) {
       SharedVertx.release();
       throw e;

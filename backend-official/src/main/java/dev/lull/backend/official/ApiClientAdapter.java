@@ -107,7 +107,7 @@ final class ApiClientAdapter implements HttpAdapter {
     return new Transport.Response(response.code(), response::headers, response.body().byteStream());
   }
 
-  /** Declares what OkHttp, being Kotlin, throws undeclared while it waits for a connection. */
+  /** OkHttp is Kotlin, and throws InterruptedException without declaring it. */
   private static Response execute(okhttp3.Call call) throws IOException, InterruptedException {
     return call.execute();
   }

@@ -4,7 +4,7 @@ import static com.google.common.base.Preconditions.checkArgument;
 
 import dev.lull.internal.http.ApiCalls;
 import dev.lull.internal.http.ApiRequest;
-import dev.lull.internal.http.Reply;
+import dev.lull.internal.http.ApiResponse;
 import dev.lull.internal.write.LiveObjects;
 import dev.lull.internal.write.ObjectWriter;
 import dev.lull.model.Json;
@@ -101,7 +101,7 @@ public final class ClusterConnection implements Connection {
 
   @Override
   public Transport.Response send(Transport.Request request, Duration timeout) {
-    Reply reply =
+    ApiResponse reply =
         calls.send(
             new ApiRequest(
                 request.method(),

@@ -80,7 +80,7 @@ final class ApiWatcher {
             }
           }
 
-          /** While nobody watched, anything may have changed, even the server's version. */
+          /** Refreshes after a broken watch, during which the server may have been upgraded. */
           @Override
           public void freshnessChanged() {
             boolean current = registration.freshness().isCurrent();

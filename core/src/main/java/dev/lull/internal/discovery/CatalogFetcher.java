@@ -6,10 +6,10 @@ import static java.util.Objects.requireNonNullElse;
 import com.google.common.collect.Comparators;
 import dev.lull.discovery.ApiCatalog;
 import dev.lull.discovery.ApiGroupVersion;
-import dev.lull.internal.discovery.Documents.Listed;
+import dev.lull.internal.discovery.DiscoveryDocuments.Listed;
 import dev.lull.internal.http.ApiCalls;
 import dev.lull.internal.http.ApiRequest;
-import dev.lull.internal.http.Reply;
+import dev.lull.internal.http.ApiResponse;
 import dev.lull.internal.thread.Scope;
 import dev.lull.model.ApiException;
 import dev.lull.model.Timing;
@@ -63,16 +63,17 @@ final class CatalogFetcher {
     }
   }
 
-  /** A server that is unready for another reason, or will not say, has a complete list. */
+  /** Whether a post-start hook is pending. Other failed checks do not affect discovery. */
   private boolean isStarting() {
-    try (Reply reply = calls.send(ApiRequest.get("/readyz", calls.time(Timing.REQUEST_TIMEOUT)))) {
+    try (ApiResponse reply =
+        calls.send(ApiRequest.get("/readyz", calls.time(Timing.REQUEST_TIMEOUT)))) {
       String checks = new String(reply.bytes(DocumentSource.MAX_LEGACY_BYTES), UTF_8);
       return checks.contains("[-]poststarthook/");
     }
   }
 
   private ApiCatalog list(ApiCatalog earlier) {
-    List<ApiGroupVersion> named = fetchRoot("/apis", Documents::groups);
+    List<ApiGroupVersion> named = fetchRoot("/apis", DiscoveryDocuments::groups);
     return ApiCatalog.of(
         Stream.concat(fetchCore().stream(), named.stream())
             .map(each -> each.orLastGood(earlier.groupVersion(each.apiVersion())))
@@ -82,7 +83,7 @@ final class CatalogFetcher {
   private List<ApiGroupVersion> fetchCore() {
     String reason = "GET /api lists no version";
     try {
-      List<ApiGroupVersion> core = fetchRoot("/api", Documents::coreVersions);
+      List<ApiGroupVersion> core = fetchRoot("/api", DiscoveryDocuments::coreVersions);
       if (!core.isEmpty()) {
         return core;
       }

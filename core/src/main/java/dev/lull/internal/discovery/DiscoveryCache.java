@@ -140,7 +140,7 @@ public final class DiscoveryCache implements Discovery {
 
   private void begin(long fetch) {
     synchronized (lock) {
-      if (begun < fetch) { // Else this timer rang just as it was being replaced.
+      if (begun < fetch) { // A timer can fire just as it is being replaced.
         begun = fetch;
         lastBeganNanos = System.nanoTime();
         scope.run("discovery", this::fetch);
@@ -182,7 +182,9 @@ public final class DiscoveryCache implements Discovery {
     }
   }
 
-  /** The full period while all is well, and else a back-off. */
+  /**
+   * The time to the next fetch: the refresh period, or a back-off after a failed or lagging one.
+   */
   private Duration pause() {
     Duration period = calls.time(Timing.DISCOVERY_REFRESH);
     if (unsettledFetches == 0) {

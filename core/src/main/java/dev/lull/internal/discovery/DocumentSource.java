@@ -7,7 +7,7 @@ import dev.lull.discovery.DiscoverySource;
 import dev.lull.internal.http.ApiCalls;
 import dev.lull.internal.http.ApiPaths;
 import dev.lull.internal.http.ApiRequest;
-import dev.lull.internal.http.Reply;
+import dev.lull.internal.http.ApiResponse;
 import dev.lull.model.ApiException;
 import dev.lull.model.Json;
 import java.time.Duration;
@@ -63,10 +63,10 @@ public final class DocumentSource implements DiscoverySource {
   ApiGroupVersion legacy(String group, String version, Duration timeLimit, IntConsumer received) {
     String path =
         (group.isEmpty() ? "/api" : "/apis" + ApiPaths.segment(group)) + ApiPaths.segment(version);
-    try (Reply reply = calls.send(ApiRequest.get(path, timeLimit)).successful()) {
+    try (ApiResponse reply = calls.send(ApiRequest.get(path, timeLimit)).successful()) {
       byte[] body = reply.bytes(MAX_LEGACY_BYTES);
       received.accept(body.length);
-      return ApiGroupVersion.current(group, version, parse(path, body, Documents::legacy));
+      return ApiGroupVersion.current(group, version, parse(path, body, DiscoveryDocuments::legacy));
     }
   }
 
@@ -85,10 +85,10 @@ public final class DocumentSource implements DiscoverySource {
       String path,
       Duration timeLimit,
       Function<List<ApiGroupVersion>, T> ifAggregated,
-      Function<Reply, T> otherwise) {
+      Function<ApiResponse, T> otherwise) {
     Tagged known = byPath.get(path);
     ApiRequest request = ApiRequest.get(path, timeLimit).with("Accept", ACCEPT);
-    try (Reply reply =
+    try (ApiResponse reply =
         calls.send(known == null ? request : request.with("If-None-Match", known.etag))) {
       if (known != null && reply.code() == 304) {
         return ifAggregated.apply(known.groupVersions);
@@ -98,7 +98,7 @@ public final class DocumentSource implements DiscoverySource {
         return otherwise.apply(reply);
       }
       List<ApiGroupVersion> found =
-          parse(path, reply.bytes(MAX_AGGREGATED_BYTES), Documents::aggregated);
+          parse(path, reply.bytes(MAX_AGGREGATED_BYTES), DiscoveryDocuments::aggregated);
       reply
           .header("ETag")
           .filter(etag -> etag.matches("[ -~]{1,1000}"))

@@ -1,9 +1,9 @@
 /**
- * Discovery that is never wrongly empty.
+ * Cached discovery, in which a failed request never makes a kind look absent.
  *
  * <p>{@code DiscoveryCache} decides when to fetch, prompted by {@code ApiWatcher}. {@code
  * CatalogFetcher} makes one pass over a cluster, {@code DocumentSource} sends its requests, and
- * {@code Documents} reads the replies.
+ * {@code DiscoveryDocuments} reads the replies.
  */
 @NullMarked
 package dev.lull.internal.discovery;

@@ -1,14 +1,18 @@
 package dev.lull.internal.http;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.base.Ticker;
+import com.google.common.io.Resources;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.lull.internal.metrics.SharedMeters;
 import dev.lull.model.ApiException;
 import dev.lull.model.Json;
 import dev.lull.model.Timing;
 import dev.lull.spi.Transport;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
@@ -21,7 +25,7 @@ public final class ApiCalls {
   /** The most bytes of JSON that one object may take. */
   public static final int MAX_OBJECT_BYTES = 8 << 20;
 
-  private static final String USER_AGENT = "lull/" + Version.CURRENT;
+  private static final String USER_AGENT = readUserAgent();
 
   private final Transport transport;
   private final ConnectionSettings settings;
@@ -57,7 +61,7 @@ public final class ApiCalls {
   /** Sends a request and returns the body of a 2xx reply. */
   @CanIgnoreReturnValue
   public byte[] fetch(ApiRequest request) {
-    try (Reply reply = send(request).successful()) {
+    try (ApiResponse reply = send(request).successful()) {
       return reply.bytes(MAX_OBJECT_BYTES);
     }
   }
@@ -76,7 +80,7 @@ public final class ApiCalls {
   }
 
   /** Sends a request and returns when the headers have come, whatever the status. */
-  public Reply send(ApiRequest request) {
+  public ApiResponse send(ApiRequest request) {
     Map<String, String> headers = new HashMap<>(request.headers());
     headers.putIfAbsent("Accept", "application/json");
     headers.put("User-Agent", USER_AGENT);
@@ -84,7 +88,7 @@ public final class ApiCalls {
     admit(request);
     Transport.Call call =
         transport.newCall(new Transport.Request(request.method(), request.target(), headers, body));
-    Reply reply = new Reply(request, transport, call, settings.scope());
+    ApiResponse reply = new ApiResponse(request, transport, call, settings.scope());
     try {
       reply.awaitHeaders();
     } catch (RuntimeException e) {
@@ -118,5 +122,15 @@ public final class ApiCalls {
     meters
         .counter("rest_client_requests", "code", code, "method", request.method(), "host", host)
         .increment();
+  }
+
+  /** The build writes Lull's version into this resource. */
+  private static String readUserAgent() {
+    try {
+      return Resources.toString(Resources.getResource(ApiCalls.class, "user-agent.txt"), UTF_8)
+          .strip();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 }

@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
 /**
- * A request as the machinery states it.
+ * A request to the API server, with its time limit and the checks that it must pass.
  *
  * @param target the encoded path and query
  * @param timeout for the whole exchange, from when it is sent

@@ -26,7 +26,7 @@ final class BackgroundList implements AutoCloseable {
   private record Event(StoredObject object, boolean deleted) {}
 
   private final Store.Relist relist;
-  private final Allowance.Share share;
+  private final HeapBudget.Reservation reservation;
   private final Scope scope;
   private final Runnable onEnd;
   private final Map<Key, Event> lastEvents = new HashMap<>();
@@ -44,7 +44,7 @@ final class BackgroundList implements AutoCloseable {
    */
   BackgroundList(Store store, Scope scope, Runnable onEnd) {
     this.relist = store.beginList();
-    this.share = store.allowance().share();
+    this.reservation = store.budget().reserve();
     this.scope = scope;
     this.onEnd = onEnd;
   }
@@ -71,7 +71,7 @@ final class BackgroundList implements AutoCloseable {
       }
       Event earlier = lastEvents.put(object.key(), new Event(object, deleted));
       watchedVersion = object.version();
-      share.grow(object.weight() - (earlier == null ? 0 : earlier.object().weight()));
+      reservation.grow(object.weight() - (earlier == null ? 0 : earlier.object().weight()));
     }
     completeIfCaughtUp();
     return true;
@@ -101,7 +101,7 @@ final class BackgroundList implements AutoCloseable {
       if (complete || !allRead || watchedVersion < newestListed || scope.isCancelled()) {
         return;
       }
-      share.close();
+      reservation.close();
       lastEvents.forEach(
           (key, event) -> relist.override(key, event.deleted() ? null : event.object()));
       lastEvents.clear();
@@ -114,7 +114,7 @@ final class BackgroundList implements AutoCloseable {
   @Override
   public void close() {
     scope.close();
-    share.close();
+    reservation.close();
     relist.close();
   }
 }

@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** One selection's store and watcher, and those who use them. */
+/** One selection's store and reflector, and their subscribers. */
 final class Informer {
   private static final Logger log = LoggerFactory.getLogger(Informer.class);
 
@@ -36,42 +36,42 @@ final class Informer {
   private final Scope scope;
   private final Store store;
   private final InformerState state;
-  private final Watcher watcher;
+  private final Reflector reflector;
   private final Counter callbackFailures;
-  private final Map<Object, Use> uses = new ConcurrentHashMap<>();
+  private final Map<Object, Subscription> subscriptions = new ConcurrentHashMap<>();
 
   Informer(
       Selection selection,
       ApiCalls calls,
       Discovery discovery,
-      Allowance allowance,
+      HeapBudget budget,
       Runnable onFreshnessChange) {
     ConnectionSettings settings = calls.settings();
     this.name = selection + (settings.cluster().isEmpty() ? "" : " on " + settings.cluster());
     this.selection = selection;
     this.parser = new ObjectParser(settings.cluster(), selection);
     this.scope = settings.scope().child();
-    this.store = new Store(allowance);
+    this.store = new Store(budget);
     scope.onCancel(store::close);
     this.state =
         new InformerState(
             name,
             () -> {
-              mailboxes().forEach(Mailbox::freshnessChanged);
+              handlerQueues().forEach(HandlerQueue::freshnessChanged);
               onFreshnessChange.run();
             });
-    this.watcher = new Watcher(selection, parser, store, state, calls, discovery, scope);
+    this.reflector = new Reflector(selection, parser, store, state, calls, discovery, scope);
 
     SharedMeters meters = new SharedMeters(settings.meters(), scope);
     String[] tags = {"cluster", settings.cluster(), "informer", selection.toString()};
     meters.gauge("lull_informer_objects", store::size, tags);
-    meters.gauge("lull_informer_handlers", () -> mailboxes().count(), tags);
+    meters.gauge("lull_informer_handlers", () -> handlerQueues().count(), tags);
     meters.gauge("lull_informer_staleness_seconds", state::secondsStale, tags);
     this.callbackFailures = meters.counter("lull_informer_callback_errors", tags);
   }
 
   void start() {
-    scope.runParked("watch " + name, watcher::run);
+    scope.runParked("watch " + name, reflector::run);
   }
 
   Selection selection() {
@@ -82,8 +82,8 @@ final class Informer {
     return store;
   }
 
-  Watcher watcher() {
-    return watcher;
+  Reflector reflector() {
+    return reflector;
   }
 
   Freshness freshness() {
@@ -91,23 +91,23 @@ final class Informer {
   }
 
   boolean isIdle() {
-    return mailboxes().allMatch(Mailbox::isIdle);
+    return handlerQueues().allMatch(HandlerQueue::isIdle);
   }
 
-  Use use(Object owner, Map<String, Function<RawObject, Collection<String>>> indexes) {
-    return uses.computeIfAbsent(owner, first -> new Use(indexes));
+  Subscription use(Object owner, Map<String, Function<RawObject, Collection<String>>> indexes) {
+    return subscriptions.computeIfAbsent(owner, first -> new Subscription(indexes));
   }
 
-  /** Returns the use that the caller must end, if the owner had one. */
-  @Nullable Use release(Object owner) {
-    return uses.remove(owner);
+  /** Returns the subscription that the caller must end, if the owner had one. */
+  @Nullable Subscription release(Object owner) {
+    return subscriptions.remove(owner);
   }
 
   boolean stopIfUnused() {
-    if (uses.isEmpty()) {
+    if (subscriptions.isEmpty()) {
       scope.cancel();
     }
-    return uses.isEmpty();
+    return subscriptions.isEmpty();
   }
 
   /** Overlays the server's answer to a write, as this informer's watch will show it. */
@@ -115,8 +115,8 @@ final class Informer {
     store.wrote(parser.parse(answer), Selections.matches(selection, answer));
   }
 
-  private Stream<Mailbox> mailboxes() {
-    return uses.values().stream().map(use -> use.mailbox).filter(Objects::nonNull);
+  private Stream<HandlerQueue> handlerQueues() {
+    return subscriptions.values().stream().map(use -> use.handlerQueue).filter(Objects::nonNull);
   }
 
   private void failed(String what, Throwable failure) {
@@ -125,13 +125,13 @@ final class Informer {
   }
 
   /** One owner's indexes and handler. */
-  final class Use implements Informers.Registration {
+  final class Subscription implements Informers.Registration {
     private final Map<String, Index> indexes = new HashMap<>();
-    private volatile @Nullable Mailbox mailbox;
+    private volatile @Nullable HandlerQueue handlerQueue;
     private volatile boolean ended;
     private boolean indexed;
 
-    private Use(Map<String, Function<RawObject, Collection<String>>> functions) {
+    private Subscription(Map<String, Function<RawObject, Collection<String>>> functions) {
       functions.forEach(
           (index, function) ->
               indexes.put(
@@ -142,7 +142,7 @@ final class Informer {
                           failed("On " + object + ", the index '" + index + "'", failure))));
     }
 
-    /** Apart from construction, since it runs users' functions and may take long. */
+    /** Not done in the constructor, because users' index functions may be slow. */
     synchronized void buildIndexes() {
       if (!indexed && !ended) {
         indexed = true;
@@ -190,9 +190,10 @@ final class Informer {
 
     @Override
     public synchronized void listen(Informers.Handler handler) {
-      if (mailbox == null && !ended) {
-        Mailbox added = new Mailbox(name, handler, scope.child(), e -> failed("A handler", e));
-        mailbox = added;
+      if (handlerQueue == null && !ended) {
+        HandlerQueue added =
+            new HandlerQueue(name, handler, scope.child(), e -> failed("A handler", e));
+        handlerQueue = added;
         store.add(added);
         if (!store.hasListed() && state.freshness().state() != Freshness.State.SYNCING) {
           added.freshnessChanged();
@@ -202,9 +203,9 @@ final class Informer {
 
     @Override
     public synchronized void stopListening() {
-      Mailbox present = mailbox;
+      HandlerQueue present = handlerQueue;
       if (present != null) {
-        mailbox = null;
+        handlerQueue = null;
         store.remove(present);
         present.cancel();
       }

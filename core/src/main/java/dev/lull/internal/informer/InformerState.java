@@ -52,7 +52,7 @@ final class InformerState {
     onChange.run();
   }
 
-  /** False if another round has begun since that list did. */
+  /** Marks the informer current. False, with no effect, if a later round has begun. */
   boolean becomeCurrent(long listedRound) {
     synchronized (this) {
       if (listedRound != round || freshness.isCurrent()) {

@@ -5,7 +5,7 @@ import dev.lull.discovery.ApiResource;
 import dev.lull.internal.http.ApiCalls;
 import dev.lull.internal.http.ApiPaths;
 import dev.lull.internal.http.ApiRequest;
-import dev.lull.internal.http.Reply;
+import dev.lull.internal.http.ApiResponse;
 import dev.lull.model.Timing;
 import dev.lull.spi.Selection;
 import java.time.Duration;
@@ -23,7 +23,7 @@ final class ListWatchCalls {
   }
 
   /** One page of a list. */
-  Reply page(ApiResource resource, Selection selection, int limit, String continueToken) {
+  ApiResponse page(ApiResource resource, Selection selection, int limit, String continueToken) {
     return send(resource, selection, limit, continueToken).successful();
   }
 
@@ -31,9 +31,9 @@ final class ListWatchCalls {
    * As {@link #page}, but goes on from a newer snapshot if the token has expired. A server that
    * offers no token for that is asked for the whole list in one page.
    */
-  Reply pageOfAnySnapshot(
+  ApiResponse pageOfAnySnapshot(
       ApiResource resource, Selection selection, int limit, String continueToken) {
-    Reply reply = send(resource, selection, limit, continueToken);
+    ApiResponse reply = send(resource, selection, limit, continueToken);
     if (reply.code() != 410) {
       return reply.successful();
     }
@@ -44,7 +44,8 @@ final class ListWatchCalls {
     return page(resource, selection, offered.isEmpty() ? 0 : limit, offered);
   }
 
-  private Reply send(ApiResource resource, Selection selection, int limit, String continueToken) {
+  private ApiResponse send(
+      ApiResource resource, Selection selection, int limit, String continueToken) {
     String target =
         target(resource, selection, "limit", Integer.toString(limit), "continue", continueToken);
     ApiRequest request =
@@ -61,13 +62,13 @@ final class ListWatchCalls {
     double spread = ThreadLocalRandom.current().nextDouble();
     double millis = calls.time(Timing.WATCH_TIMEOUT).toMillis() * (1 + spread);
     if (!calls.detectsSilence()) {
-      // Then only a watch that fails to end on time shows that its connection is dead.
+      // Without pings, a dead connection shows only when its watch fails to end on time.
       millis = Math.min(millis, calls.time(Timing.SILENCE_LIMIT).toMillis() * (0.6 + 0.2 * spread));
     }
     return Duration.ofSeconds(Math.max(1, (long) (millis / 1000)));
   }
 
-  Reply watch(ApiResource resource, Selection selection, String version, Duration length) {
+  ApiResponse watch(ApiResource resource, Selection selection, String version, Duration length) {
     String target =
         target(
             resource,
@@ -83,7 +84,7 @@ final class ListWatchCalls {
     ApiRequest request =
         ApiRequest.get(target, calls.time(Timing.REQUEST_TIMEOUT))
             .with("Accept", accept(selection, ""));
-    Reply reply = calls.send(request).successful();
+    ApiResponse reply = calls.send(request).successful();
     reply.allow(length.plus(calls.time(Timing.SILENCE_LIMIT).dividedBy(5)).plusMillis(500));
     return reply;
   }

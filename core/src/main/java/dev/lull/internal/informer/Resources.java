@@ -7,7 +7,7 @@ import dev.lull.model.Kind;
 import dev.lull.spi.Discovery;
 import java.util.Optional;
 
-/** Finds how a kind is served, telling "it is not" from "nobody knows". */
+/** Finds how a kind is served, and tells a kind that is not served from failed discovery. */
 public final class Resources {
   private Resources() {}
 

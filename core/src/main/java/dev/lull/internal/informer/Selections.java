@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.Map;
 import tools.jackson.databind.JsonNode;
 
-/** Decides here what the server decides for a watch: whether an object is selected. */
+/** Evaluates a selection's label and field selectors locally, as the server would. */
 final class Selections {
   private Selections() {}
 

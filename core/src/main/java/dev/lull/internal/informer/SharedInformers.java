@@ -31,7 +31,7 @@ public final class SharedInformers implements Informers, ObjectCache {
 
   private final ApiCalls calls;
   private final Discovery discovery;
-  private final Allowance allowance;
+  private final HeapBudget budget;
   private final Map<Place, Map<Selection, Informer>> running = new HashMap<>();
   private final List<Runnable> freshnessActions = new CopyOnWriteArrayList<>();
   private final Object discoveryOwner = new Object();
@@ -40,7 +40,7 @@ public final class SharedInformers implements Informers, ObjectCache {
   public SharedInformers(ApiCalls calls, Discovery discovery) {
     this.calls = calls;
     this.discovery = discovery;
-    this.allowance = Allowance.forCluster(calls.settings().cluster());
+    this.budget = HeapBudget.forCluster(calls.settings().cluster());
   }
 
   @Override
@@ -49,7 +49,7 @@ public final class SharedInformers implements Informers, ObjectCache {
       Selection selection,
       Map<String, Function<RawObject, Collection<String>>> indexes) {
     discovery.onChange(discoveryOwner, this::discoveryChanged);
-    Informer.Use use;
+    Informer.Subscription use;
     synchronized (this) {
       use =
           running
@@ -63,7 +63,7 @@ public final class SharedInformers implements Informers, ObjectCache {
 
   @Override
   public void release(Object owner, Selection selection) {
-    Informer.Use use;
+    Informer.Subscription use;
     synchronized (this) {
       Map<Selection, Informer> here = running.get(placeOf(selection));
       Informer informer = here == null ? null : here.get(selection);
@@ -84,7 +84,7 @@ public final class SharedInformers implements Informers, ObjectCache {
 
   @Override
   public void catchUp() {
-    all().forEach(informer -> informer.watcher().catchUp());
+    all().forEach(informer -> informer.reflector().catchUp());
   }
 
   @Override
@@ -143,8 +143,7 @@ public final class SharedInformers implements Informers, ObjectCache {
   }
 
   private Informer start(Selection selection) {
-    Informer informer =
-        new Informer(selection, calls, discovery, allowance, this::freshnessChanged);
+    Informer informer = new Informer(selection, calls, discovery, budget, this::freshnessChanged);
     informer.start();
     return informer;
   }
@@ -155,7 +154,7 @@ public final class SharedInformers implements Informers, ObjectCache {
 
   private void discoveryChanged() {
     ApiCatalog catalog = discovery.catalog();
-    all().forEach(informer -> informer.watcher().discoveryChanged(catalog));
+    all().forEach(informer -> informer.reflector().discoveryChanged(catalog));
   }
 
   private synchronized List<Informer> all() {

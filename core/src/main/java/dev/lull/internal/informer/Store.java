@@ -19,12 +19,13 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>Readers and indexes see {@code visible}. For most keys that is what the watch last said. A
  * write that the watch has not reached yet replaces the visible object, and its {@link Overlay}
- * remembers the watched one, so that mailboxes still hear of every event, in order, as if there
- * were no overlay. An overlay ends when the watch reaches its version, or a list that began after
- * it completes. A delete often tells no version, so its overlay ends when the watch shows that UID
+ * remembers the watched one, so that handlers still hear of every event, in order, as if there were
+ * no overlay. An overlay ends when the watch reaches its version, or a list that began after it
+ * completes. A delete often tells no version, so its overlay ends when the watch shows that UID
  * gone.
  *
- * <p>One lock covers objects, indexes and mailboxes, so no reader sees half of an update or relist.
+ * <p>One lock covers objects, indexes and handler queues, so no reader sees half of an update or
+ * relist.
  */
 final class Store {
   /**
@@ -50,26 +51,26 @@ final class Store {
   private final Map<String, Map<String, StoredObject>> visible = new HashMap<>();
   private final Map<Key, Overlay> overlays = new HashMap<>();
   private final Set<Index> indexes = new HashSet<>();
-  private final Set<Mailbox> mailboxes = new HashSet<>();
-  private final Allowance allowance;
-  private final Allowance.Share share;
+  private final Set<HandlerQueue> handlerQueues = new HashSet<>();
+  private final HeapBudget budget;
+  private final HeapBudget.Reservation reservation;
   private long watchedVersion;
   private long listsBegun;
   private volatile boolean listed;
   private volatile int size;
 
-  Store(Allowance allowance) {
-    this.allowance = allowance;
-    this.share = allowance.share();
+  Store(HeapBudget budget) {
+    this.budget = budget;
+    this.reservation = budget.reserve();
   }
 
-  Allowance allowance() {
-    return allowance;
+  HeapBudget budget() {
+    return budget;
   }
 
-  /** Gives back its share of the allowance. */
+  /** Releases its part of the heap budget. */
   void close() {
-    share.close();
+    reservation.close();
   }
 
   boolean hasListed() {
@@ -107,15 +108,15 @@ final class Store {
     indexes.remove(index);
   }
 
-  synchronized void add(Mailbox mailbox) {
-    mailboxes.add(mailbox);
+  synchronized void add(HandlerQueue handlerQueue) {
+    handlerQueues.add(handlerQueue);
     if (listed) {
-      mailbox.present(allWatched());
+      handlerQueue.present(allWatched());
     }
   }
 
-  synchronized void remove(Mailbox mailbox) {
-    mailboxes.remove(mailbox);
+  synchronized void remove(HandlerQueue handlerQueue) {
+    handlerQueues.remove(handlerQueue);
   }
 
   /** Starts collecting a list beside the store. */
@@ -135,7 +136,7 @@ final class Store {
     // A deletion's event holds the last state, which the watch may not have shown.
     announce(deleted && before != null ? object : before, deleted ? null : object);
     if (!deleted && object.weight() > weightOf(before)) {
-      share.check();
+      reservation.check();
     }
   }
 
@@ -154,7 +155,7 @@ final class Store {
     }
   }
 
-  /** The server's word that the object with this UID is gone. */
+  /** Hides the object with this UID, which the server has reported as deleted. */
   synchronized void deleted(Key key, String uid) {
     StoredObject shown = get(key.namespace(), key.name());
     if (shown != null && !uid.isEmpty() && shown.uid().equals(uid)) {
@@ -178,7 +179,7 @@ final class Store {
     watchedVersion = version;
     if (!listed) {
       listed = true;
-      mailboxes.forEach(mailbox -> mailbox.present(allWatched()));
+      handlerQueues.forEach(handlerQueue -> handlerQueue.present(allWatched()));
     }
   }
 
@@ -218,7 +219,7 @@ final class Store {
       return;
     }
     size = size + (object == null ? 0 : 1) - (old == null ? 0 : 1);
-    share.add(weightOf(object) - weightOf(old));
+    reservation.add(weightOf(object) - weightOf(old));
     for (Index index : indexes) {
       if (old != null) {
         index.remove(old);
@@ -236,7 +237,7 @@ final class Store {
   private void announce(@Nullable StoredObject before, @Nullable StoredObject after) {
     if (before != null || after != null) {
       Change change = new Change(before, after, false);
-      mailboxes.forEach(mailbox -> mailbox.add(change));
+      handlerQueues.forEach(handlerQueue -> handlerQueue.add(change));
     }
   }
 
@@ -254,9 +255,9 @@ final class Store {
     return all;
   }
 
-  /** A list in the making. Readers see nothing of it until it is complete. */
+  /** A list that is being read. Readers see nothing of it until it is complete. */
   final class Relist implements AutoCloseable {
-    private final Allowance.Share growth = allowance.share();
+    private final HeapBudget.Reservation growth = budget.reserve();
     private Map<Key, StoredObject> list = new LinkedHashMap<>();
 
     /** Keeps the stored copy of an unchanged object, so that a relist needs little memory. */

@@ -1,7 +1,7 @@
 /**
- * List-and-watch, written once. {@code SharedInformers} counts who uses each {@code Informer}. In
- * one, the {@code Watcher} keeps the {@code Store} in step with the server, and the store puts each
- * change into every handler's {@code Mailbox}.
+ * List-and-watch. {@code SharedInformers} counts the users of each {@code Informer}. An informer's
+ * {@code Reflector} keeps its {@code Store} in step with the server, and the store puts each change
+ * into every handler's {@code HandlerQueue}.
  */
 @NullMarked
 package dev.lull.internal.informer;

@@ -126,7 +126,7 @@ class CatalogFetcherTest {
     server.serveAggregated("/apis", "[".repeat(100_000));
     assertThat(fetch().failure().orElseThrow()).contains("malformed");
 
-    server.serveLegacy(names(Documents.MAX_GROUP_VERSIONS + 1));
+    server.serveLegacy(names(DiscoveryDocuments.MAX_GROUP_VERSIONS + 1));
     assertThat(fetch().failure().orElseThrow()).contains("more than 5000 group-versions");
   }
 

@@ -24,7 +24,7 @@ class BackgroundListTest {
       new ObjectParser("", Selection.all(Kind.of("v1", "ConfigMap")));
 
   private final Scope scope = Scope.root(Duration.ofSeconds(30));
-  private final Store store = new Store(new Allowance(1 << 20));
+  private final Store store = new Store(new HeapBudget(1 << 20));
   private final AtomicInteger ends = new AtomicInteger();
   private final BackgroundList list =
       new BackgroundList(store, scope.child(), ends::incrementAndGet);

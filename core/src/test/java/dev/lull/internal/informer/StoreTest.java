@@ -44,7 +44,7 @@ class StoreTest {
   private record Event(StoredObject object, boolean deleted) {}
 
   private final Scope scope = Scope.root(Duration.ofSeconds(30));
-  private final Store store = new Store(new Allowance(1 << 20));
+  private final Store store = new Store(new HeapBudget(1 << 20));
   private final Index byParity =
       new Index(
           object -> List.of("" + Long.parseLong(object.resourceVersion()) % 2),
@@ -76,7 +76,7 @@ class StoreTest {
   void showsTheNewestThatItWasToldAndAnnouncesOnlyTheWatch(int seed) {
     Random random = new Random(seed);
     store.add(byParity);
-    store.add(new Mailbox("test", this::hear, scope.child(), failures::add));
+    store.add(new HandlerQueue("test", this::hear, scope.child(), failures::add));
     relist();
     for (int step = 0; step < 300; step++) {
       String name = NAMES.get(random.nextInt(NAMES.size()));
@@ -142,7 +142,7 @@ class StoreTest {
   void anEndlessWatchIsCutOffAndLeavesRoomForOthersAndForItsRelist() {
     relist();
     int first = countUntilCutOff(object -> store.watched(object, false));
-    Store other = new Store(store.allowance());
+    Store other = new Store(store.budget());
     assertThat(countUntilCutOff(object -> other.watched(object, false)))
         .isCloseTo(first / 2, withinPercentage(10));
     other.close();

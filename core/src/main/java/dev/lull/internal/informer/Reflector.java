@@ -4,8 +4,8 @@ import com.google.common.base.Throwables;
 import dev.lull.discovery.ApiCatalog;
 import dev.lull.discovery.ApiResource;
 import dev.lull.internal.http.ApiCalls;
+import dev.lull.internal.http.ApiResponse;
 import dev.lull.internal.http.Failures;
-import dev.lull.internal.http.Reply;
 import dev.lull.internal.json.Slice;
 import dev.lull.internal.json.Slicer;
 import dev.lull.internal.object.ObjectParser;
@@ -38,11 +38,11 @@ import tools.jackson.databind.JsonNode;
  *               -> version or kind is gone -> LIST
  * </pre>
  *
- * VERIFY exists because a server whose etcd was restored meets a watch from its future with
- * silence. Once a list has outlasted its continue token, LIST only starts a {@link BackgroundList},
- * which ends during WATCH.
+ * VERIFY exists because, after etcd is restored, a watch from a version that the server has not
+ * reached gets neither events nor an error. Once a list has outlasted its continue token, LIST only
+ * starts a {@link BackgroundList}, which ends during WATCH.
  */
-final class Watcher {
+final class Reflector {
   private static final int PAGE_SIZE = 500;
   private static final int EMPTY_WATCHES_BEFORE_RELIST = 3;
   private static final Duration BRIEF = Duration.ofMillis(900);
@@ -72,7 +72,7 @@ final class Watcher {
   private int emptyWatches;
   private volatile Cancellable openWatch = Cancellable.NOTHING;
 
-  Watcher(
+  Reflector(
       Selection selection,
       ObjectParser parser,
       Store store,
@@ -138,7 +138,7 @@ final class Watcher {
       startBackgroundList(resource);
     } else {
       try (Store.Relist relist = store.beginList();
-          Pages pages = pages(token -> requests.page(resource, selection, PAGE_SIZE, token))) {
+          PagedList pages = pages(token -> requests.page(resource, selection, PAGE_SIZE, token))) {
         version = pages.readAll(item -> relist.add(parser.parse(item)));
         relist.complete(StoredObject.versionOf(version));
       } catch (ApiException e) {
@@ -157,7 +157,7 @@ final class Watcher {
     list.start(
         StoredObject.versionOf(version),
         items -> {
-          try (Pages pages =
+          try (PagedList pages =
               pages(token -> requests.pageOfAnySnapshot(resource, selection, PAGE_SIZE, token))) {
             pages.readAll(item -> items.accept(parser.parse(item)));
           }
@@ -166,7 +166,7 @@ final class Watcher {
 
   private void backgroundListEnded() {
     if (!isListed()) {
-      openWatch.cancel(); // The watcher's thread then finds the list's failure.
+      openWatch.cancel(); // The reflector's thread then finds the list's failure.
     } else if (!openWatch.equals(Cancellable.NOTHING)) {
       state.becomeCurrent(listedRound);
     }
@@ -196,21 +196,21 @@ final class Watcher {
 
   private String newestVersion(ApiResource resource) throws InterruptedException {
     Selection cheapest = selection.labelled(LabelSelector.EVERYTHING).keeping(List.of("/metadata"));
-    try (Pages pages = pages(token -> requests.page(resource, cheapest, 1, token))) {
+    try (PagedList pages = pages(token -> requests.page(resource, cheapest, 1, token))) {
       return pages.readVersion();
     }
   }
 
-  private Pages pages(Function<String, Reply> request) {
-    return new Pages(request, scope, store.allowance());
+  private PagedList pages(Function<String, ApiResponse> request) {
+    return new PagedList(request, scope, store.budget());
   }
 
   private void watch(ApiResource resource) throws InterruptedException {
     Duration length = requests.watchLength();
     long began = System.nanoTime();
     String startVersion = version;
-    try (Reply reply = requests.watch(resource, selection, version, length);
-        Allowance.Share buffer = store.allowance().share()) {
+    try (ApiResponse reply = requests.watch(resource, selection, version, length);
+        HeapBudget.Reservation buffer = store.budget().reserve()) {
       openWatch = reply;
       listFailure().ifPresent(Throwables::throwIfUnchecked);
       if (isListed() ? !state.becomeCurrent(listedRound) : listedRound != state.round()) {
@@ -289,7 +289,7 @@ final class Watcher {
     if (code == 404) {
       discovery.refreshSoon();
     }
-    // A healthy server answers so now and then, as when it starts the watch cache of a new CRD.
+    // A healthy server sends one 410 or 429 at times, as when it starts a new CRD's watch cache.
     boolean routine = failures == 0 && (code == 410 || code == 429);
     state.fail(
         notServed

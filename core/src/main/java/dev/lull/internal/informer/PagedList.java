@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.base.Throwables;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.lull.internal.http.ApiCalls;
-import dev.lull.internal.http.Reply;
+import dev.lull.internal.http.ApiResponse;
 import dev.lull.internal.json.Slice;
 import dev.lull.internal.json.Slicer;
 import dev.lull.internal.thread.Cancellable;
@@ -21,18 +21,18 @@ import tools.jackson.databind.JsonNode;
 
 /**
  * One list, read page by page. Built-in kinds name the next page before this one's items, and then
- * the server prepares it while these are parsed. Closing drops a page that was asked for in vain.
+ * the server prepares it while these are parsed. Closing drops a prefetched page that was not read.
  */
-final class Pages implements AutoCloseable {
-  /** These two end a list that goes on for ever yet takes little memory. */
+final class PagedList implements AutoCloseable {
+  /** With MAX_BYTES, this ends an endless list that stays within the heap budget. */
   static final int MAX_PAGES = 10_000;
 
   static final long MAX_BYTES = 8L << 30;
 
-  private final Function<String, Reply> request;
+  private final Function<String, ApiResponse> request;
   private final Scope scope;
-  private final Allowance allowance;
-  private @Nullable CompletableFuture<Reply> ahead;
+  private final HeapBudget budget;
+  private @Nullable CompletableFuture<ApiResponse> ahead;
   private Cancellable fetching = Cancellable.NOTHING;
   private String token = "";
   private String version = "";
@@ -40,10 +40,10 @@ final class Pages implements AutoCloseable {
   private long bytes;
 
   /** A list whose pages this function asks for, by continue token. */
-  Pages(Function<String, Reply> request, Scope scope, Allowance allowance) {
+  PagedList(Function<String, ApiResponse> request, Scope scope, HeapBudget budget) {
     this.request = request;
     this.scope = scope;
-    this.allowance = allowance;
+    this.budget = budget;
   }
 
   /** Hands over every item, and returns the list's resource version. */
@@ -65,15 +65,15 @@ final class Pages implements AutoCloseable {
   public void close() {
     fetching.cancel();
     if (ahead != null) {
-      CompletableFuture<?> unusedOnceClosed = ahead.thenAccept(Reply::close);
+      CompletableFuture<?> unusedOnceClosed = ahead.thenAccept(ApiResponse::close);
     }
   }
 
   private void read(Consumer<Slice> items, boolean looksAhead) throws InterruptedException {
     Cancellable tie = Cancellable.NOTHING;
-    try (Reply page = next();
-        Allowance.Share buffer = allowance.share()) {
-      tie = Task.whileBlockedOn(page); // Another task may have asked for it.
+    try (ApiResponse page = next();
+        HeapBudget.Reservation buffer = budget.reserve()) {
+      tie = Task.whileBlockedOn(page); // A prefetched page belongs to another task.
       String askedWith = token;
       version = "";
       sawItems = false;
@@ -101,7 +101,7 @@ final class Pages implements AutoCloseable {
               default -> counted(slicer.value());
             }
           });
-      // Anything else that says 200 must not pass for an empty list.
+      // A 200 reply that is not a list, such as a proxy's page, must not empty the cache.
       require(
           !slicer.hasMore() && sawItems && !version.isEmpty(),
           "The server's answer to a list is not a list");
@@ -111,7 +111,7 @@ final class Pages implements AutoCloseable {
   }
 
   private void fetchAhead(String nextToken) {
-    CompletableFuture<Reply> page = new CompletableFuture<>();
+    CompletableFuture<ApiResponse> page = new CompletableFuture<>();
     ahead = page;
     fetching =
         scope.run(
@@ -125,12 +125,12 @@ final class Pages implements AutoCloseable {
             });
   }
 
-  private Reply next() throws InterruptedException {
+  private ApiResponse next() throws InterruptedException {
     if (ahead == null) {
       return request.apply(token);
     }
     try {
-      Reply page = ahead.get();
+      ApiResponse page = ahead.get();
       ahead = null;
       fetching = Cancellable.NOTHING;
       return page;

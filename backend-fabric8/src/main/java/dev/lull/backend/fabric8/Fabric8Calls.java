@@ -16,8 +16,8 @@ import java.net.InetSocketAddress;
 import java.util.List;
 
 /** Sends a request through fabric8's asynchronous {@link HttpClient}, and waits for it. */
-final class Exchanges {
-  private Exchanges() {}
+final class Fabric8Calls {
+  private Fabric8Calls() {}
 
   /** A client that goes through the dialer's proxy, and neither logs nor retries. */
   static HttpClient newClient(HttpClient.Factory factory, Dialer dialer) {

@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  * <p>Past {@link #IN_ORDER_LIMIT} waiting changes, those to one object are merged, so a slow
  * handler costs memory by the number of objects and not by the number of events.
  */
-final class Mailbox {
+final class HandlerQueue {
   static final int IN_ORDER_LIMIT = 4096;
 
   private final Informers.Handler handler;
@@ -35,14 +35,14 @@ final class Mailbox {
   private boolean merged;
   private boolean freshnessChanged;
 
-  Mailbox(String name, Informers.Handler handler, Scope scope, Consumer<Throwable> onFailure) {
+  HandlerQueue(String name, Informers.Handler handler, Scope scope, Consumer<Throwable> onFailure) {
     this.handler = handler;
     this.onFailure = onFailure;
     this.scope = scope;
     this.delivery = new Signal(scope, "handler " + name, this::deliver);
   }
 
-  /** Takes over a list of the objects that were there before any change. */
+  /** Queues the objects that exist already, ahead of all changes. It keeps the list. */
   synchronized void present(List<StoredObject> objects) {
     present = objects;
     freshnessChanged();

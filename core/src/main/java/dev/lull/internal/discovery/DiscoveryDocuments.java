@@ -27,12 +27,12 @@ import tools.jackson.databind.JsonNode;
  * Reads discovery documents. What does not look like one is an error, never an empty list, and a
  * fault inside one group-version stays there.
  */
-final class Documents {
+final class DiscoveryDocuments {
   static final int MAX_GROUP_VERSIONS = 5000;
 
   private static final Pattern NAME = Pattern.compile("(?!\\.\\.?$)[^/\\p{Cc}]{1,253}");
 
-  private Documents() {}
+  private DiscoveryDocuments() {}
 
   /** The name of a group-version whose resources are in a document of their own. */
   record Listed(String group, String version) {}
@@ -126,7 +126,7 @@ final class Documents {
         stale ? Optional.of("The server reports it as Stale") : Optional.empty());
   }
 
-  /** Go writes an empty list as null or not at all, so then the kind must vouch for it. */
+  /** Go writes an empty list as null or not at all, so that is accepted if the kind is right. */
   private static JsonNode listIn(JsonNode document, String kind, String field) {
     String stated = document.path("kind").asString("");
     checkArgument(

@@ -26,7 +26,7 @@ import tools.jackson.databind.JsonNode;
  * its scope's closing each cancel the call, which unblocks whoever reads it. A failed read throws
  * {@link ApiException}, which says which of them it was.
  */
-public final class Reply extends InputStream implements Cancellable {
+public final class ApiResponse extends InputStream implements Cancellable {
   private static final int ERROR_BODY_LIMIT = 1 << 20;
 
   private final ApiRequest request;
@@ -41,7 +41,7 @@ public final class Reply extends InputStream implements Cancellable {
   private volatile boolean cancelled;
   private boolean drained;
 
-  Reply(ApiRequest request, Transport transport, Transport.Call call, Scope scope) {
+  ApiResponse(ApiRequest request, Transport transport, Transport.Call call, Scope scope) {
     this.request = request;
     this.transport = transport;
     this.call = call;
@@ -78,11 +78,11 @@ public final class Reply extends InputStream implements Cancellable {
   }
 
   /** This reply if its status is 2xx; else closes it and throws the server's reason. */
-  public Reply successful() {
+  public ApiResponse successful() {
     if (code() / 100 == 2) {
       return this;
     }
-    try (Reply failed = this) {
+    try (ApiResponse failed = this) {
       throw Failures.of(code(), failed.status(), header("Retry-After"));
     }
   }

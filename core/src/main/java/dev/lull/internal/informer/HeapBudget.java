@@ -4,33 +4,32 @@ import dev.lull.model.ApiException;
 import java.util.concurrent.atomic.AtomicLong;
 
 /**
- * The heap that one cluster's caches may take, so that a server which sends without end stops an
- * informer and not the process.
+ * The heap that one cluster's caches may take, so that an endless reply fails one informer instead
+ * of exhausting the JVM's memory.
  *
- * <p>Each store, list in the making and large buffer has a {@link Share}, and none may hold more
- * than is still free. So one alone can have half, and however many are greedy, there is room left
- * for the modest.
+ * <p>Each store, unfinished list and large buffer has a {@link Reservation}, and none may hold more
+ * than is still free. So one alone can take half, and small caches always find room.
  */
-final class Allowance {
+final class HeapBudget {
   private final long limit;
   private final AtomicLong taken = new AtomicLong();
 
-  Allowance(long limit) {
+  HeapBudget(long limit) {
     this.limit = limit;
   }
 
   /** Most of the heap for the manager's own cluster, and less for any that it connects to. */
-  static Allowance forCluster(String name) {
+  static HeapBudget forCluster(String name) {
     long quarter = Runtime.getRuntime().maxMemory() / 4;
-    return new Allowance(name.isEmpty() ? 3 * quarter : quarter);
+    return new HeapBudget(name.isEmpty() ? 3 * quarter : quarter);
   }
 
-  Share share() {
-    return new Share();
+  Reservation reserve() {
+    return new Reservation();
   }
 
-  /** One holder's part. Closing gives it back for good. */
-  final class Share implements AutoCloseable {
+  /** The bytes that one holder has. After closing it holds none, and ignores additions. */
+  final class Reservation implements AutoCloseable {
     private long held;
     private boolean closed;
 

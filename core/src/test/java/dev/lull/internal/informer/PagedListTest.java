@@ -27,7 +27,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 
 @Timeout(120)
-class PagesTest {
+class PagedListTest {
   private final Scope scope = Scope.root(Duration.ofSeconds(30));
   private final AtomicInteger asked = new AtomicInteger();
   private final AtomicInteger closed = new AtomicInteger();
@@ -97,7 +97,7 @@ class PagesTest {
   }
 
   @Test
-  void anItemThatOutgrowsTheAllowanceIsNotBuffered() {
+  void anItemThatOutgrowsTheBudgetIsNotBuffered() {
     String huge = '"' + "x".repeat(1 << 20) + '"';
     assertThatThrownBy(() -> readAll(token -> page("", huge), item -> {}))
         .hasMessageContaining("may take 1 MiB");
@@ -113,11 +113,11 @@ class PagesTest {
     ApiCalls calls =
         FakeTransport.calls(
             scope, Timings.DEFAULT, (request, cancelled) -> answer(server, request.target()));
-    try (Pages pages =
-        new Pages(
+    try (PagedList pages =
+        new PagedList(
             token -> calls.send(ApiRequest.get(token, Duration.ofMinutes(2))).successful(),
             scope,
-            new Allowance(1 << 20))) {
+            new HeapBudget(1 << 20))) {
       return pages.readAll(items);
     }
   }

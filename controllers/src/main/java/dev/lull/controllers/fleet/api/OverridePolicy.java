@@ -2,7 +2,6 @@ package dev.lull.controllers.fleet.api;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.lull.Cluster;
 import dev.lull.model.Metadata;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

@@ -38,11 +38,16 @@ public record Problem(String subject, String content, Type type) {
   /** A problem of an object whose content has this digest. */
   public static Problem of(ObjectId id, String digest, Type type) {
     String name = Item.digest((id.group() + " " + id).getBytes(UTF_8));
-    return new Problem(name.substring(0, DIGITS), Ascii.truncate(digest, DIGITS, ""), type);
+    return new Problem(name.substring(0, DIGITS), contentOf(digest), type);
   }
 
   /** The same on any member, whatever overrides made of the object there. */
   public Problem onAnyMember() {
     return new Problem(subject, "", type);
+  }
+
+  /** As much of a digest as a problem keeps. */
+  public static String contentOf(String digest) {
+    return Ascii.truncate(digest, DIGITS, "");
   }
 }

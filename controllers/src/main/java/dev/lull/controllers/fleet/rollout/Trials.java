@@ -36,6 +36,7 @@ final class Trials {
             () ->
                 states.stream()
                     .filter(state -> state.assignment().trial() == null)
+                    .filter(state -> state.assignment().phase() == Assignment.Phase.HOLDING)
                     .filter(state -> state.assignment().revision() < record.progress().target())
                     .flatMap(state -> state.problems().orElse(Set.of()).stream())
                     .map(Trials::comparable)

@@ -2,6 +2,7 @@ package dev.lull.controllers.fleet.rollout;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.lull.controllers.fleet.api.ObjectId;
 import dev.lull.controllers.fleet.model.Assignment;
 import dev.lull.controllers.fleet.model.Desired;
 import dev.lull.controllers.fleet.model.History;
@@ -21,6 +22,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -109,10 +111,13 @@ final class Wave {
       update(holding, target);
     }
     Progress progress = finish(holding, target);
-    // A rebuilt record has no stable revision yet.
-    boolean untried = next.values().stream().allMatch(held -> held.trial() == null);
+    // A rebuilt record has no stable revision yet, so the target serves while it fails nowhere.
+    boolean calm =
+        holding.stream()
+            .map(state -> held(state.name()).trial())
+            .allMatch(trial -> trial == null || trial.passed());
     Target.of(in, record, progress.stable())
-        .or(() -> readable.filter(any -> untried))
+        .or(() -> readable.filter(any -> calm))
         .ifPresent(stable -> add(stable, adding, diffOnly));
     if (blocker.isPresent()) {
       budget.wakeAtGraceEnds(wake);
@@ -179,9 +184,18 @@ final class Wave {
       }
     }
     List<MemberState> outdated = outdated(holding, target);
+    Set<String> witnesses = new TreeSet<>();
     List<MemberState> candidates;
     if (unproved.isEmpty()) {
-      candidates = outdated.stream().filter(state -> state.problems().isPresent()).toList();
+      FailingContent failing = new FailingContent(outdated.isEmpty() ? List.of() : holding);
+      candidates = new ArrayList<>();
+      for (MemberState state : outdated) {
+        List<String> against = failing.witnesses(state, target.renderFor(state.name()));
+        witnesses.addAll(against);
+        if (against.isEmpty() && state.problems().isPresent()) {
+          candidates.add(state);
+        }
+      }
     } else if (unproved.stream().anyMatch(state -> isTrying(state, target))) {
       candidates = List.of();
     } else {
@@ -196,7 +210,8 @@ final class Wave {
       next.put(state.name(), given.withTrial(trials.begin(state, target.number(), given.since())));
     }
     if (wave.size() < outdated.size()) {
-      blocker = Optional.of(cause(wave.isEmpty() ? unproved : wave));
+      (wave.isEmpty() ? unproved : wave).forEach(state -> witnesses.add(state.name()));
+      blocker = Optional.of(cause(List.copyOf(witnesses)));
     }
   }
 
@@ -234,16 +249,26 @@ final class Wave {
     }
     Rendering old = before.get().content().renderFor(name, previous.labels());
     Rendering tried = state.work().wanted();
-    Rendering now = target.renderFor(name);
-    return !target.isHeld(name, held)
-        && Stream.concat(old.objects().stream(), tried.objects().stream())
+    List<ObjectId> suspects =
+        Stream.concat(old.objects().stream(), tried.objects().stream())
             .map(Item::id)
             .filter(id -> !old.find(id).equals(tried.find(id)))
-            .noneMatch(id -> now.find(id).equals(tried.find(id)));
+            .toList();
+    return !target.isHeld(name, held)
+        && picks.stream()
+            .filter(
+                other ->
+                    other.equals(name)
+                        || !next.containsKey(other)
+                        || !target.isHeld(other, held(other)))
+            .map(target::renderFor)
+            .distinct()
+            .allMatch(
+                coming ->
+                    suspects.stream().noneMatch(id -> coming.find(id).equals(tried.find(id))));
   }
 
-  private Blocker cause(List<MemberState> unproved) {
-    List<String> names = unproved.stream().map(MemberState::name).toList();
+  private Blocker cause(List<String> names) {
     List<String> lost = names.stream().filter(budget::isLost).toList();
     if (!names.isEmpty()) {
       return lost.isEmpty() ? new Blocker.Unproved(names) : new Blocker.LostInTrial(lost);

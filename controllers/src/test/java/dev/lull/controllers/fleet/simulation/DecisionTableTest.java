@@ -112,6 +112,7 @@ class DecisionTableTest {
           """
       release bad; wait 9; edit config 1; wait 999                                | bad good good | RollingOut
       release bad; wait 999; edit config 1; wait 999; edit config 2; wait 999     | bad good good | RollingOut
+      label x m2; override bad; wait 9; edit config 1; wait 999; label x m0 m1; wait 999 | good good bad | it waits for member m2
       release half; wait 10; release bad; wait 999                                | half bad good | RollingOut
       release new; wait 8                                                         | new good good | RollingOut
       release new; wait 12                                                        | new new good | RollingOut

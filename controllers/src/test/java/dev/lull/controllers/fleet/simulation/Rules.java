@@ -36,6 +36,7 @@ final class Rules {
 
   private final World world;
   private final Map<String, Instant> assignedAt = new HashMap<>();
+  private final Map<String, List<Object>> contents = new HashMap<>();
   private final Map<String, Wave> waves = new HashMap<>();
 
   /** The image that a wave gave each member in place of another, until it has been seen to work. */
@@ -48,9 +49,6 @@ final class Rules {
 
   /** A restored status stands until the member has reported, as any status does after a restart. */
   private final Set<String> unheard = new HashSet<>();
-
-  /** Whether an older failure may pass for a new one, since no record says what failed before. */
-  private boolean baselinesLost;
 
   private Instant runBegan = Instant.EPOCH;
   private Instant lastEdit = Instant.EPOCH;
@@ -97,15 +95,15 @@ final class Rules {
   }
 
   void recordLost(boolean withStatus) {
+    contents.clear();
     // Status remembers who is ahead, but not what each had before.
     if (withStatus
         || unproved.size() > 1
         || world.members.stream().filter(it -> !it.cluster.isServing()).count() > 1) {
       unproved.clear();
     }
-    baselinesLost = true;
-    if (withStatus) { // A member that is away will be taken for one that joins again.
-      world.members.stream().filter(it -> !it.answers || !isPicked(it)).forEach(this::accountFor);
+
+    if (withStatus) {
       // Nothing is left to say that a selector was ever otherwise.
       givenUp.addAll(world.proposal.problems().isEmpty() ? List.of() : CONFIGS);
       world.members.forEach(member -> mayBeOrphaned.add(member.name));
@@ -113,7 +111,7 @@ final class Rules {
   }
 
   void restored(Instant backup, PlacementRecord record) {
-    baselinesLost = true;
+    contents.clear();
     givenUp.add("extra");
     // The restored assignments were judged when they were made.
     record
@@ -154,6 +152,10 @@ final class Rules {
     if (world.spec().strategy().applyStrategy().onlyReportsDiff()) {
       world.members.stream().filter(it -> !isPicked(it)).forEach(it -> mayBeOrphaned.add(it.name));
     }
+    // A member that the record lacks will be taken for one that joins again.
+    world.members.stream()
+        .filter(it -> it.work.isEmpty() && !unknownToHub.isEmpty())
+        .forEach(this::accountFor);
     if (members.isEmpty()) {
       return;
     }
@@ -163,6 +165,13 @@ final class Rules {
     Wave wave =
         new Wave(paced ? Math.max(1, budget) : Integer.MAX_VALUE, new HashMap<>(), new HashSet<>());
     for (FleetMember member : members) {
+      Work work = member.work.orElseThrow();
+      List<Object> content = List.of(work.wanted().digest(), work.applyStrategy());
+      if (work.goal() == Work.Goal.PLACE && content.equals(contents.put(member.name, content))) {
+        // Its removal has been called off, and what it is to hold was judged before.
+        waves.put(member.name, new Wave(Integer.MAX_VALUE, new HashMap<>(), new HashSet<>()));
+        continue;
+      }
       waves.put(member.name, wave);
 
       Optional<String> breach =
@@ -208,7 +217,8 @@ final class Rules {
     if (unproved.containsValue(image)) {
       return Optional.of("it got " + image + " before an earlier wave had proved it: " + unproved);
     }
-    if (baselinesLost && member.report.filter(it -> !it.problems().isEmpty()).isPresent()) {
+    // Whether its trouble is old, or the last wave's, only the decider knows.
+    if (member.report.filter(it -> !it.problems().isEmpty()).isPresent()) {
       return Optional.empty();
     }
     List<FleetMember> counted = wanted().stream().filter(it -> !isLost(it)).toList();
@@ -235,7 +245,9 @@ final class Rules {
     int floor =
         Math.max(
             counted - limits().maxUnavailable().of(counted),
-            limits().maxSurge().amount() > 0 && !wanted().isEmpty() ? 1 : 0);
+            limits().maxSurge().amount() > 0 && world.members.stream().anyMatch(this::isPicked)
+                ? 1
+                : 0);
     long serving =
         world.members.stream().filter(it -> isHolding(it) && it.cluster.isServing()).count();
     return Optional.of(

@@ -586,6 +586,41 @@ spec:
                     diffedTotal:
                       type: integer
                       description: The full length of the list of the same name. Absent if 0.
+                    skippedPlacements:
+                      description: Helm hooks that are not due, and objects that the last change released
+                        in place of deleting them.
+                      type: array
+                      items:
+                        type: object
+                        properties:
+                          object:
+                            description: Names an object.
+                            type: object
+                            properties:
+                              group:
+                                type: string
+                                description: The API group. Absent for the core group.
+                              version:
+                                type: string
+                                description: The API version.
+                              kind:
+                                type: string
+                                description: The kind.
+                              namespace:
+                                type: string
+                                description: The namespace. Absent for a cluster-scoped object.
+                              name:
+                                type: string
+                                description: The name.
+                          reason:
+                            type: string
+                            description: The cause as one word, for programs.
+                          message:
+                            type: string
+                            description: The cause as a sentence, for people.
+                    skippedTotal:
+                      type: integer
+                      description: The full length of the list of the same name. Absent if 0.
           spec:
             description: What to place, where, and how.
             type: object
@@ -1117,7 +1152,7 @@ spec:
                             default: false
                       whenToTakeOver:
                         description: |-
-                          Whether Lull adopts an object that is already on the member. It never deletes an adopted one.
+                          Whether Lull adopts an object that is already on the member.
                           IfNoDiff (default): if it equals the hub's; otherwise the differences are reported.
                           Always: yes, and it is overwritten.
                           Never: no.
@@ -1137,6 +1172,18 @@ spec:
                         - Always
                         - IfNotDrifted
                         default: Always
+                      whenToReplace:
+                        description: |-
+                          Whether an object is deleted and created again when one of its immutable fields changes.
+                          IfSafe (default): unless that loses data, a StatefulSet's Pods, or a Service's address for one that may be taken.
+                          Always: even then.
+                          Never: no; the object is reported as Immutable.
+                        type: string
+                        enum:
+                        - IfSafe
+                        - Always
+                        - Never
+                        default: IfSafe
                       comparisonOption:
                         description: |-
                           What counts as a difference, for take-over, drift and ReportDiff.
@@ -1206,6 +1253,12 @@ spec:
                         description: Whether Namespaces, CRDs, PersistentVolumes and PersistentVolumeClaims
                           are deleted too. Deleting one of those destroys all that it holds, so by default
                           they only lose Lull's marks.
+                        type: boolean
+                        default: false
+                      deleteAdopted:
+                        description: Whether objects that Lull adopted are deleted like those that it
+                          created. By default they only lose Lull's marks. An adopted Namespace is never
+                          deleted.
                         type: boolean
                         default: false
               suspend:
@@ -1620,6 +1673,41 @@ spec:
                     diffedTotal:
                       type: integer
                       description: The full length of the list of the same name. Absent if 0.
+                    skippedPlacements:
+                      description: Helm hooks that are not due, and objects that the last change released
+                        in place of deleting them.
+                      type: array
+                      items:
+                        type: object
+                        properties:
+                          object:
+                            description: Names an object.
+                            type: object
+                            properties:
+                              group:
+                                type: string
+                                description: The API group. Absent for the core group.
+                              version:
+                                type: string
+                                description: The API version.
+                              kind:
+                                type: string
+                                description: The kind.
+                              namespace:
+                                type: string
+                                description: The namespace. Absent for a cluster-scoped object.
+                              name:
+                                type: string
+                                description: The name.
+                          reason:
+                            type: string
+                            description: The cause as one word, for programs.
+                          message:
+                            type: string
+                            description: The cause as a sentence, for people.
+                    skippedTotal:
+                      type: integer
+                      description: The full length of the list of the same name. Absent if 0.
           spec:
             description: What to place, where, and how.
             type: object
@@ -2151,7 +2239,7 @@ spec:
                             default: false
                       whenToTakeOver:
                         description: |-
-                          Whether Lull adopts an object that is already on the member. It never deletes an adopted one.
+                          Whether Lull adopts an object that is already on the member.
                           IfNoDiff (default): if it equals the hub's; otherwise the differences are reported.
                           Always: yes, and it is overwritten.
                           Never: no.
@@ -2171,6 +2259,18 @@ spec:
                         - Always
                         - IfNotDrifted
                         default: Always
+                      whenToReplace:
+                        description: |-
+                          Whether an object is deleted and created again when one of its immutable fields changes.
+                          IfSafe (default): unless that loses data, a StatefulSet's Pods, or a Service's address for one that may be taken.
+                          Always: even then.
+                          Never: no; the object is reported as Immutable.
+                        type: string
+                        enum:
+                        - IfSafe
+                        - Always
+                        - Never
+                        default: IfSafe
                       comparisonOption:
                         description: |-
                           What counts as a difference, for take-over, drift and ReportDiff.
@@ -2240,6 +2340,12 @@ spec:
                         description: Whether Namespaces, CRDs, PersistentVolumes and PersistentVolumeClaims
                           are deleted too. Deleting one of those destroys all that it holds, so by default
                           they only lose Lull's marks.
+                        type: boolean
+                        default: false
+                      deleteAdopted:
+                        description: Whether objects that Lull adopted are deleted like those that it
+                          created. By default they only lose Lull's marks. An adopted Namespace is never
+                          deleted.
                         type: boolean
                         default: false
               suspend:

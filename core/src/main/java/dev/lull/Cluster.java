@@ -62,6 +62,9 @@ public interface Cluster extends AutoCloseable {
    */
   void delete(Object target);
 
+  /** As {@link #delete}, but its dependents stay, and lose their reference to it. */
+  void deleteKeepingDependents(Object target);
+
   /**
    * Writes a status, if it differs. A field that the status's class declares and leaves null is
    * cleared, and other fields stay; in an {@code ObjectNode}, an explicit null clears. {@code

@@ -103,7 +103,7 @@ final class PlanCommand extends Subcommand {
         switch (change.action()) {
           case Create -> Colour.GREEN;
           case Update, Adopt, Release -> Colour.YELLOW;
-          case Delete, Refuse -> Colour.RED;
+          case Replace, Delete, Refuse -> Colour.RED;
         };
     console.say(
         colour,

@@ -125,7 +125,18 @@ final class MadeUpFleet {
 
   private static MemberPlacementStatus holding(String member, long revision) {
     return new MemberPlacementStatus(
-        member, revision, null, List.of(APPLIED, AVAILABLE), null, 0, null, 0, null, 0);
+        member,
+        revision,
+        null,
+        List.of(APPLIED, AVAILABLE),
+        null,
+        0,
+        null,
+        0,
+        null,
+        0,
+        List.of(),
+        0);
   }
 
   /** Status lists one of its three failures. */
@@ -134,7 +145,7 @@ final class MadeUpFleet {
     List<MemberPlacementStatus.Failed> failures =
         List.of(new MemberPlacementStatus.Failed(DEPLOYMENT, "Forbidden", why));
     return new MemberPlacementStatus(
-        member, NEWEST, null, conditions, failures, 3, null, 0, null, 0);
+        member, NEWEST, null, conditions, failures, 3, null, 0, null, 0, List.of(), 0);
   }
 
   static MemberPlacementStatus drifted(String member, Difference... differences) {
@@ -143,7 +154,18 @@ final class MadeUpFleet {
             new MemberPlacementStatus.Differing(
                 DEPLOYMENT, List.of(differences), differences.length));
     return new MemberPlacementStatus(
-        member, NEWEST, null, List.of(APPLIED, AVAILABLE), null, 0, drift, 1, null, 0);
+        member,
+        NEWEST,
+        null,
+        List.of(APPLIED, AVAILABLE),
+        null,
+        0,
+        drift,
+        1,
+        null,
+        0,
+        List.of(),
+        0);
   }
 
   static RawObject raw(String kind, Object object) {

@@ -258,17 +258,18 @@ class DriftTest extends FleetScenario {
     restart(settings -> settings.retry = Duration.ofMinutes(5));
     hub.putConfig("frozen", "1");
     hub.putConfig("other", "1");
-    Placed placed = place(ON_EAST, "ConfigMap").awaitReady();
+    Placed placed =
+        place(ON_EAST + ", " + applying("whenToReplace: Never"), "ConfigMap").awaitReady();
     east.patch("ConfigMap", "frozen", "immutable: true");
     awaitRest();
     AuditLog log = east.mark().where(request -> request.name().equals("frozen"));
 
     hub.putConfig("frozen", "2");
-    placed.awaitMember(east, "Invalid", "data: Forbidden: field is immutable");
+    placed.awaitMember(east, "Immutable", "data cannot be changed, and whenToReplace is Never");
     hub.putConfig("other", "2");
     east.awaitConfig("other", "2");
     assertThat(log.writes()).hasSize(1);
-    eventually(() -> assertThat(placed.eventReasons()).contains("Invalid"));
+    eventually(() -> assertThat(placed.eventReasons()).contains("Immutable"));
 
     east.delete("ConfigMap", "frozen");
     placed.awaitReady();

@@ -120,6 +120,15 @@ final class ClusterView implements Cluster {
 
   @Override
   public void delete(Object object) {
+    delete(object, "Background");
+  }
+
+  @Override
+  public void deleteKeepingDependents(Object object) {
+    delete(object, "Orphan");
+  }
+
+  private void delete(Object object, String propagationPolicy) {
     Target target = targetOf(object);
     require("delete", target, "");
     Optional<String> unknown =
@@ -130,7 +139,7 @@ final class ClusterView implements Cluster {
     if (unknown.isPresent()) {
       throw new ApiException("Stale", target + " is not deleted while " + unknown.get(), null);
     }
-    recorded("delete", target, () -> writer.delete(target));
+    recorded("delete", target, () -> writer.delete(target, propagationPolicy));
   }
 
   @Override

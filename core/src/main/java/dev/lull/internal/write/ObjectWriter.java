@@ -137,7 +137,7 @@ public final class ObjectWriter {
   }
 
   /** A delete, guarded by the target's UID and version. */
-  public Written delete(Target target) {
+  public Written delete(Target target, String propagationPolicy) {
     LiveObjects.Address address = objects.address(target.kind(), target.key());
     Optional<StoredObject> known =
         objects.withTargetUid(address, target, objects.newest(address, NeededFields.ANY));
@@ -145,7 +145,7 @@ public final class ObjectWriter {
       return Written.skipped(known.orElse(null));
     }
     StoredObject live = known.get();
-    ObjectNode options = Json.object().put("propagationPolicy", "Background");
+    ObjectNode options = Json.object().put("propagationPolicy", propagationPolicy);
     options
         .putObject("preconditions")
         .put("uid", live.uid())

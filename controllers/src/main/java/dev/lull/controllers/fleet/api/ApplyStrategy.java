@@ -11,6 +11,7 @@ public record ApplyStrategy(
     ServerSideApplyConfig serverSideApplyConfig,
     TakeOver whenToTakeOver,
     WhenToApply whenToApply,
+    WhenToReplace whenToReplace,
     Comparison comparisonOption,
     boolean allowCoOwnership,
     List<IgnoredFields> ignoreFields) {
@@ -19,6 +20,7 @@ public record ApplyStrategy(
     serverSideApplyConfig = Defaults.record(serverSideApplyConfig, ServerSideApplyConfig.class);
     whenToTakeOver = requireNonNullElse(whenToTakeOver, TakeOver.IfNoDiff);
     whenToApply = requireNonNullElse(whenToApply, WhenToApply.Always);
+    whenToReplace = requireNonNullElse(whenToReplace, WhenToReplace.IfSafe);
     comparisonOption = requireNonNullElse(comparisonOption, Comparison.PartialComparison);
     ignoreFields = Defaults.list(ignoreFields);
   }
@@ -62,6 +64,13 @@ public record ApplyStrategy(
   public enum WhenToApply {
     Always,
     IfNotDrifted
+  }
+
+  /** When an object whose immutable fields change is deleted and created again. */
+  public enum WhenToReplace {
+    IfSafe,
+    Always,
+    Never
   }
 
   /** Whether fields that only the member has are differences. */

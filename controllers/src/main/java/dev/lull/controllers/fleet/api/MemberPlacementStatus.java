@@ -15,6 +15,8 @@ import org.jspecify.annotations.Nullable;
  * @param failedPlacements objects that could not be applied, or are not available
  * @param driftedPlacements Lull's objects that were changed on the member
  * @param diffedPlacements objects that are not Lull's and differ from the hub's
+ * @param skippedPlacements hooks that are not due, and what this assignment left in place of
+ *     deleting it
  */
 @JsonInclude(JsonInclude.Include.NON_EMPTY)
 public record MemberPlacementStatus(
@@ -27,12 +29,15 @@ public record MemberPlacementStatus(
     List<Differing> driftedPlacements,
     @JsonInclude(JsonInclude.Include.NON_DEFAULT) int driftedTotal,
     List<Differing> diffedPlacements,
-    @JsonInclude(JsonInclude.Include.NON_DEFAULT) int diffedTotal) {
+    @JsonInclude(JsonInclude.Include.NON_DEFAULT) int diffedTotal,
+    List<Failed> skippedPlacements,
+    @JsonInclude(JsonInclude.Include.NON_DEFAULT) int skippedTotal) {
   public MemberPlacementStatus {
     conditions = Defaults.list(conditions);
     failedPlacements = Defaults.list(failedPlacements);
     driftedPlacements = Defaults.list(driftedPlacements);
     diffedPlacements = Defaults.list(diffedPlacements);
+    skippedPlacements = Defaults.list(skippedPlacements);
   }
 
   /** A copy with these conditions. */
@@ -47,7 +52,9 @@ public record MemberPlacementStatus(
         driftedPlacements,
         driftedTotal,
         diffedPlacements,
-        diffedTotal);
+        diffedTotal,
+        skippedPlacements,
+        skippedTotal);
   }
 
   /** An object that failed, and why. */

@@ -33,7 +33,8 @@ public record Strategy(
   }
 
   /** What happens on the members when the placement is deleted. */
-  public record DeleteStrategy(Propagation propagationPolicy, boolean cascade) {
+  public record DeleteStrategy(
+      Propagation propagationPolicy, boolean cascade, boolean deleteAdopted) {
     public DeleteStrategy {
       propagationPolicy = requireNonNullElse(propagationPolicy, Propagation.Delete);
     }

@@ -3,10 +3,14 @@ package dev.lull.controllers.fleet.kinds;
 import dev.lull.controllers.fleet.api.ObjectId;
 import dev.lull.model.Kind;
 import java.util.Comparator;
+import tools.jackson.databind.node.ObjectNode;
 
 /** The order of writes to a member, so that what an object needs is there before it. */
 public final class ApplyOrder {
-  /** By stage, then by name. The same object at two API versions compares as equal. */
+  /**
+   * By stage, then by name. The same object at two API versions compares as equal. The digests of
+   * stored revisions depend on it.
+   */
   public static final Comparator<ObjectId> APPLY =
       Comparator.<ObjectId, Stage>comparing(id -> stage(id.type()))
           .thenComparing(ObjectId::group)
@@ -17,50 +21,42 @@ public final class ApplyOrder {
   /** The reverse. */
   public static final Comparator<ObjectId> DELETE = APPLY.reversed();
 
+  /** As {@link #APPLY}, but within a stage with those kinds first that the others need. */
+  public static final Comparator<ObjectId> WRITE =
+      Comparator.<ObjectId, Stage>comparing(id -> stage(id.type()))
+          .thenComparing(id -> !Kinds.rules(id.type()).writtenFirst)
+          .thenComparing(APPLY);
+
   private ApplyOrder() {}
 
-  /** Objects of one stage may be written in any order. */
-  static Stage stage(Kind kind) {
-    return switch (Kinds.builtInName(kind)) {
-      case "Namespace", "PriorityClass" -> Stage.FOUNDATIONS;
-      case "CustomResourceDefinition",
-          "ConfigMap",
-          "Secret",
-          "ServiceAccount",
-          "IngressClass",
-          "RuntimeClass",
-          "StorageClass",
-          "CSIDriver",
-          "VolumeAttributesClass",
-          "PersistentVolume",
-          "PersistentVolumeClaim",
-          "ResourceQuota",
-          "LimitRange",
-          "NetworkPolicy",
-          "PodDisruptionBudget" ->
-          Stage.CONFIGURATION;
-      case "Role", "ClusterRole" -> Stage.ROLES;
-      case "RoleBinding", "ClusterRoleBinding" -> Stage.BINDINGS;
-      case "" -> Stage.CUSTOM_RESOURCES;
-      case "APIService" -> Stage.INTERCEPTORS;
-      default ->
-          kind.group().equals("admissionregistration.k8s.io")
-              ? Stage.INTERCEPTORS
-              : Stage.WORKLOADS;
+  private static Stage stage(Kind kind) {
+    return Kinds.rules(kind).stage;
+  }
+
+  /** The step of a deletion in which a live object goes. */
+  public static RemovalStep removalStep(ObjectNode live) {
+    if (Kinds.builtInName(live).equals("CustomResourceDefinition")) {
+      return RemovalStep.DEFINITIONS;
+    }
+    return switch (Kinds.rules(live).stage) {
+      case INTERCEPTORS -> RemovalStep.INTERCEPTORS;
+      case CUSTOM_RESOURCES -> RemovalStep.OPERANDS;
+      case WORKLOADS ->
+          live.at("/metadata/finalizers").isEmpty() ? RemovalStep.WORKLOADS : RemovalStep.OPERANDS;
+      case BINDINGS, ROLES, CONFIGURATION -> RemovalStep.CONFIGURATION;
+      case FOUNDATIONS -> RemovalStep.FOUNDATIONS;
     };
   }
 
-  /** The stages, first to last. */
-  enum Stage {
-    FOUNDATIONS,
-    /** CRDs, configuration, storage and policy. */
-    CONFIGURATION,
-    ROLES,
-    BINDINGS,
-    /** Services, workloads and the remaining built-in kinds. */
+  /** The steps of a deletion. Each is finished before the next begins. */
+  public enum RemovalStep {
+    INTERCEPTORS,
+    /** What a workload of the same placement may have to finalize, such as a custom resource. */
+    OPERANDS,
+    /** CRDs, which wait for the finalizers of every object of their kind. */
+    DEFINITIONS,
     WORKLOADS,
-    CUSTOM_RESOURCES,
-    /** APIServices and admission: last, since they can block writes until their Pods run. */
-    INTERCEPTORS
+    CONFIGURATION,
+    FOUNDATIONS
   }
 }

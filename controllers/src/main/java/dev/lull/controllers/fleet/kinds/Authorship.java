@@ -11,16 +11,27 @@ import tools.jackson.databind.node.ObjectNode;
 final class Authorship {
   private final boolean recorded;
   private final List<JsonNode> specs;
+  private final List<JsonNode> generatedSpecs;
 
   Authorship(ObjectNode object) {
     JsonNode entries = object.at("/metadata/managedFields");
     recorded = !entries.isEmpty();
-    specs =
-        entries
-            .valueStream()
-            .filter(entry -> !entry.path("manager").asString("").equals("kube-controller-manager"))
-            .map(entry -> entry.at("/fieldsV1/f:spec"))
-            .toList();
+    specs = specsOf(entries, false);
+    generatedSpecs = specsOf(entries, true);
+  }
+
+  private static List<JsonNode> specsOf(JsonNode entries, boolean controllers) {
+    return entries
+        .valueStream()
+        .filter(
+            it -> it.path("manager").asString("").equals("kube-controller-manager") == controllers)
+        .map(entry -> entry.at("/fieldsV1/f:spec"))
+        .toList();
+  }
+
+  /** Whether one of Kubernetes' own controllers set the field. */
+  boolean generated(String field) {
+    return generatedSpecs.stream().anyMatch(spec -> spec.has("f:" + field));
   }
 
   /** Whether a user is known to have set the field. */

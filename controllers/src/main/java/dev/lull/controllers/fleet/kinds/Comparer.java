@@ -2,6 +2,7 @@ package dev.lull.controllers.fleet.kinds;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.google.common.collect.Sets;
 import dev.lull.controllers.fleet.api.ApplyStrategy;
 import dev.lull.controllers.fleet.api.Difference;
 import dev.lull.controllers.fleet.api.Quantity;
@@ -13,10 +14,13 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.core.JsonPointer;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.MissingNode;
 import tools.jackson.databind.node.ObjectNode;
+import tools.jackson.databind.node.StringNode;
 
 /** Walks a wanted and a live object side by side, to gather their {@link Differences}. */
 final class Comparer {
@@ -29,6 +33,7 @@ final class Comparer {
   private final boolean secret;
   private final List<Difference> first = new ArrayList<>();
   private int total;
+  private boolean reordered;
 
   Comparer(ObjectNode wantedObject, Collection<String> ignoredPaths) {
     this.wantedObject = wantedObject;
@@ -41,6 +46,22 @@ final class Comparer {
         comparison == ApplyStrategy.Comparison.FullComparison ? Cleaning.clean(live) : MISSING;
     compare(new Place("", "", "", Schema.of(wantedObject)), wantedObject, live, extras);
     return new Differences(List.copyOf(first), total);
+  }
+
+  /** Compares only what the wanted object has at a pointer. */
+  Differences compareAt(String pointer, ObjectNode live) {
+    Place place = new Place("", "", "", Schema.of(wantedObject));
+    for (JsonPointer rest = JsonPointer.compile(pointer); !rest.matches(); rest = rest.tail()) {
+      place = place.child(rest.getMatchingProperty());
+    }
+    compare(place, wantedObject.at(pointer), live.at(pointer), MISSING);
+    return new Differences(List.copyOf(first), total);
+  }
+
+  /** Whether the items of a list whose order has a meaning are in another order. */
+  boolean isReordered(ObjectNode live) {
+    compare(new Place("", "", "", Schema.of(wantedObject)), wantedObject, live, MISSING);
+    return reordered;
   }
 
   /**
@@ -85,6 +106,9 @@ final class Comparer {
     }
     Map<List<String>, Integer> inLive = Schema.byKey(live, key);
     Map<List<String>, Integer> inExtras = Schema.byKey(extras, key);
+    if (Schema.isOrdered(place.field())) {
+      compareOrder(place, Schema.byKey(wanted, key).keySet(), inLive.keySet());
+    }
     for (int index = 0; index < wanted.size(); index++) {
       List<String> identity = Schema.identity(wanted.path(index), key);
       compareItems(
@@ -96,6 +120,20 @@ final class Comparer {
     for (int index : inExtras.values()) {
       report(place.item(index), MISSING, extras.path(index));
     }
+  }
+
+  private void compareOrder(Place place, Set<List<String>> wanted, Set<List<String>> live) {
+    JsonNode wantedOrder = names(Sets.intersection(wanted, live));
+    JsonNode liveOrder = names(Sets.intersection(live, wanted));
+    if (!wantedOrder.equals(liveOrder)) {
+      reordered = true;
+      report(place, wantedOrder, liveOrder);
+    }
+  }
+
+  private static JsonNode names(Set<List<String>> identities) {
+    return StringNode.valueOf(
+        identities.stream().map(it -> it.get(0)).collect(Collectors.joining(", ")));
   }
 
   private void compareItems(Place place, JsonNode wanted, JsonNode live, JsonNode extras) {
@@ -114,7 +152,7 @@ final class Comparer {
           || schema.isFilledIn(place.field());
     }
     if (live.isMissingNode()) {
-      return schema.isDefault(place.field(), wanted);
+      return schema.isDropped(place.field(), wanted);
     }
     if (wanted.isNumber() && live.isNumber()) {
       return wanted.decimalValue().compareTo(live.decimalValue()) == 0;

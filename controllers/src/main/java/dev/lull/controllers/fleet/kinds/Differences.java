@@ -32,4 +32,11 @@ public record Differences(List<Difference> first, int total) {
       Collection<String> ignoredPaths) {
     return new Comparer(wanted, ignoredPaths).compare(live, comparison);
   }
+
+  /** Whether a list whose order has a meaning is in another order. No field's owner shows that. */
+  public static boolean isReordered(
+      ObjectNode wanted, ObjectNode live, Collection<String> ignoredPaths) {
+    return Kinds.rules(wanted).podTemplate.isPresent()
+        && new Comparer(wanted, ignoredPaths).isReordered(live);
+  }
 }

@@ -3,6 +3,7 @@ package dev.lull.controllers.fleet.kinds;
 import static com.google.common.base.Preconditions.checkArgument;
 
 import com.google.common.collect.Sets;
+import dev.lull.controllers.fleet.api.ObjectId;
 import dev.lull.model.Kind;
 import java.util.Optional;
 import java.util.Set;
@@ -29,7 +30,6 @@ public record Exclusions(
   public static final String GENERATED = "each cluster generates its own";
 
   private static final String CONTROLLED = "it is controlled by ";
-  private static final Pattern GENERATED_TOKEN = Pattern.compile(".*-token-[a-z0-9]{5}");
   private static final Pattern KIND = Pattern.compile("[A-Z]\\w*|([A-Z]\\w*|\\*)\\.[a-z0-9.-]+");
   private static final Set<String> SKIPPED_KINDS =
       Set.of(
@@ -41,8 +41,6 @@ public record Exclusions(
           "*.metrics.k8s.io",
           "*.custom.metrics.k8s.io",
           "*.external.metrics.k8s.io");
-  private static final Set<String> SLICE_CONTROLLERS =
-      Set.of("endpointslice-controller.k8s.io", "endpointslicemirroring-controller.k8s.io");
 
   /** Refuses a misspelled kind, which would otherwise deny nothing. */
   public Exclusions {
@@ -80,11 +78,25 @@ public record Exclusions(
     return kinds.contains(kind.name() + suffix) || kinds.contains("*" + suffix);
   }
 
-  /** Why neither the namespace nor anything in it is placed. */
+  /** Why neither this namespace of the hub nor anything in it is selected. */
   public Optional<String> ofNamespace(String name) {
     if (name.equals("default") || name.startsWith("kube-") || name.equals(agentNamespace)) {
       return Optional.of("the namespace " + name + " is reserved");
     }
+    return denial(name);
+  }
+
+  /** Why the agent's configuration keeps an object from every member, wherever it comes from. */
+  public Optional<String> denial(ObjectId id) {
+    if (lists(deniedKinds, id.type()) && !lists(allowedKinds, id.type())) {
+      return ofKind(id.type());
+    }
+    String namespace =
+        Kinds.builtInName(id.type()).equals("Namespace") ? id.name() : id.namespace();
+    return namespace.isEmpty() ? Optional.empty() : denial(namespace);
+  }
+
+  private Optional<String> denial(String name) {
     return when(
         deniedNamespaces.stream().anyMatch(denied -> names(denied, name)),
         "the agent's configuration denies the namespace " + name);
@@ -108,38 +120,23 @@ public record Exclusions(
             CONTROLLED + owner.path("kind").asString("") + " " + owner.path("name").asString(""));
       }
     }
-    String name = metadata.path("name").asString("");
-    String kind = Kinds.builtInName(object);
-    if (kind.equals("Namespace")) {
-      return ofNamespace(name);
-    }
-    JsonNode labels = metadata.path("labels");
-    boolean generated =
-        switch (kind) {
-          case "ConfigMap" -> name.equals("kube-root-ca.crt");
-          case "ServiceAccount" -> name.equals("default");
-          case "Secret" -> isToken(object) && GENERATED_TOKEN.matcher(name).matches();
-          case "Endpoints" ->
-              labels
-                  .path("endpoints.kubernetes.io/managed-by")
-                  .asString("")
-                  .equals("endpoint-controller");
-          case "EndpointSlice" ->
-              SLICE_CONTROLLERS.contains(
-                  labels.path("endpointslice.kubernetes.io/managed-by").asString(""));
-          default -> false;
-        };
-    return when(generated, GENERATED)
-        .or(() -> when(kind.equals("Secret") && isToken(object), "it holds a token of the hub"));
+    return Kinds.builtInName(object).equals("Namespace")
+        ? ofNamespace(metadata.path("name").asString(""))
+        : Kinds.rules(object).exclusion.apply(object);
+  }
+
+  /** Whether the controller of this StatefulSet gives the claims that it generates such a name. */
+  public static boolean isClaimOf(ObjectNode statefulSet, String claim) {
+    return StorageKinds.isClaimOf(statefulSet, claim);
+  }
+
+  static Optional<String> generatedIf(boolean generated) {
+    return when(generated, GENERATED);
   }
 
   /** Whether a reason says that a controller made the object, so that no user will miss it. */
   public static boolean isGenerated(String reason) {
     return reason.equals(GENERATED) || reason.startsWith(CONTROLLED);
-  }
-
-  private static boolean isToken(ObjectNode secret) {
-    return secret.path("type").asString("").equals("kubernetes.io/service-account-token");
   }
 
   public static boolean terminating(ObjectNode object) {

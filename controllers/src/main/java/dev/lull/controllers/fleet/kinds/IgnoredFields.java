@@ -8,6 +8,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import tools.jackson.core.JsonPointer;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ArrayNode;
@@ -34,6 +35,16 @@ public final class IgnoredFields {
    * that is applied as a whole: there they take their live values.
    */
   public static ObjectNode intent(ObjectNode wanted, ObjectNode live, Collection<String> paths) {
+    return edit(wanted, live, paths, Step::atomic);
+  }
+
+  /** What to create in place of a live object: the fields take their live values. */
+  public static ObjectNode successor(ObjectNode wanted, ObjectNode live, Collection<String> paths) {
+    return edit(wanted, live, paths, step -> true);
+  }
+
+  private static ObjectNode edit(
+      ObjectNode wanted, ObjectNode live, Collection<String> paths, Predicate<Step> statesLive) {
     if (paths.isEmpty()) {
       return wanted;
     }
@@ -46,7 +57,7 @@ public final class IgnoredFields {
         continue;
       }
       Step last = steps.get(steps.size() - 1);
-      boolean keepsLive = steps.stream().anyMatch(Step::atomic) && !last.live().isMissingNode();
+      boolean keepsLive = steps.stream().anyMatch(statesLive) && !last.live().isMissingNode();
       JsonNode value = keepsLive ? last.live().deepCopy() : MissingNode.getInstance();
       int index = last.pointer().getMatchingIndex();
       String field = last.pointer().getMatchingProperty();

@@ -1,11 +1,13 @@
 package dev.lull.controllers.fleet.kinds;
 
+import com.google.common.collect.ImmutableMap;
 import dev.lull.controllers.fleet.api.ObjectId;
 import dev.lull.model.Kind;
+import java.util.Map;
 import java.util.Set;
 import tools.jackson.databind.JsonNode;
 
-/** What several decisions need to know about Kubernetes' own kinds. */
+/** Finds the rules of a kind. */
 public final class Kinds {
   public static final String RBAC_GROUP = "rbac.authorization.k8s.io";
 
@@ -31,7 +33,46 @@ public final class Kinds {
           "scheduling.k8s.io",
           "storage.k8s.io");
 
+  private static final Map<String, KindRules> RULES =
+      ImmutableMap.<String, KindRules>builder()
+          .putAll(AccessKinds.RULES)
+          .putAll(ConfigurationKinds.RULES)
+          .putAll(ExtensionKinds.RULES)
+          .putAll(NetworkKinds.RULES)
+          .putAll(StorageKinds.RULES)
+          .putAll(WorkloadKinds.RULES)
+          .buildOrThrow();
+
+  private static final KindRules CUSTOM = KindRules.in(Stage.CUSTOM_RESOURCES);
+  private static final KindRules ADMISSION_POLICY =
+      KindRules.in(Stage.INTERCEPTORS).availableAtOnce();
+  private static final KindRules CLASS = KindRules.in(Stage.WORKLOADS).availableAtOnce();
+  private static final KindRules OTHER = KindRules.in(Stage.WORKLOADS);
+
   private Kinds() {}
+
+  static KindRules rules(Kind kind) {
+    String name = builtInName(kind);
+    KindRules listed = RULES.get(name);
+    if (listed != null) {
+      return listed;
+    }
+    if (kind.group().equals("admissionregistration.k8s.io")) {
+      return ADMISSION_POLICY;
+    }
+    return name.isEmpty()
+        ? CUSTOM
+        : name.endsWith("Class") || name.endsWith("Policy") ? CLASS : OTHER;
+  }
+
+  static KindRules rules(JsonNode object) {
+    return rules(ObjectId.of(object).type());
+  }
+
+  /** Whether deleting an object of this kind destroys more than the object. */
+  public static boolean holdsData(Kind kind) {
+    return rules(kind).holdsData;
+  }
 
   /** The kind's name if it is built in, else empty: so no custom "Service" passes for one. */
   public static String builtInName(Kind kind) {

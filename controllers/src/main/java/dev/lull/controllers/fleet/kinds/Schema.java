@@ -20,8 +20,19 @@ enum Schema {
   /** A custom resource, or a map whose keys are the user's. */
   OPAQUE;
 
-  private static final Set<String> USER_MAPS =
-      Set.of("data", "binaryData", "labels", "annotations", "parameters", "openAPIV3Schema");
+  private static final Set<String> STRING_MAPS =
+      Set.of(
+          "data",
+          "binaryData",
+          "stringData",
+          "labels",
+          "annotations",
+          "matchLabels",
+          "nodeSelector",
+          "volumeAttributes",
+          "options");
+  private static final Set<String> OTHER_USER_MAPS = Set.of("parameters", "openAPIV3Schema");
+  private static final Set<String> ORDERED_LISTS = Set.of("env", "initContainers");
   private static final Set<String> QUANTITY_MAPS =
       Set.of(
           "limits",
@@ -52,7 +63,9 @@ enum Schema {
            "terminationGracePeriodSeconds": 30, "volumeMode": "Filesystem",
            "sessionAffinity": "None", "internalTrafficPolicy": "Cluster",
            "externalTrafficPolicy": "Cluster", "allocateLoadBalancerNodePorts": true,
-           "whenDeleted": "Retain", "whenScaled": "Retain",
+           "whenDeleted": "Retain", "whenScaled": "Retain", "stdin": false, "stdinOnce": false,
+           "tty": false, "globalDefault": false, "preserveUnknownFields": false,
+           "insecureSkipTLSVerify": false, "deprecated": false,
            "resources": {}, "limits": {}, "requests": {}, "securityContext": {}, "metadata": {},
            "nodeSelector": {}, "labels": {}, "annotations": {}, "data": {}}
           """);
@@ -77,7 +90,35 @@ enum Schema {
 
   /** The schema of what is inside a field. */
   Schema within(String field) {
-    return USER_MAPS.contains(field) ? OPAQUE : this;
+    return isOpaque(field) ? OPAQUE : this;
+  }
+
+  /** Whether the keys inside a field are the user's. */
+  static boolean isOpaque(String field) {
+    return STRING_MAPS.contains(field) || OTHER_USER_MAPS.contains(field);
+  }
+
+  static boolean isStringMap(String field, JsonNode value) {
+    boolean labels =
+        field.equals("selector")
+            && value.propertyNames().stream().noneMatch(it -> it.startsWith("match"));
+    return value.isObject() && (STRING_MAPS.contains(field) || labels);
+  }
+
+  /** Whether the order of a keyed list has a meaning. */
+  static boolean isOrdered(String field) {
+    return ORDERED_LISTS.contains(field);
+  }
+
+  /** Whether the server stores nothing for this value, which it was sent. */
+  boolean isDropped(String field, JsonNode value) {
+    boolean empty =
+        value.isString() && value.asString().isEmpty() && !field.equals("storageClassName");
+    boolean emptyMap =
+        value.isObject()
+            && value.isEmpty()
+            && (isOpaque(field) || QUANTITY_MAPS.contains(field) || field.equals("selector"));
+    return isDefault(field, value) || (this != OPAQUE && (empty || emptyMap));
   }
 
   /** Whether having this value is the same as lacking the field. */

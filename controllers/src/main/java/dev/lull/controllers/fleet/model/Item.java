@@ -6,9 +6,12 @@ import com.google.common.collect.Interner;
 import com.google.common.collect.Interners;
 import com.google.common.hash.Hashing;
 import dev.lull.controllers.fleet.api.ObjectId;
+import dev.lull.controllers.fleet.kinds.HelmHook;
+import dev.lull.controllers.fleet.kinds.Kinds;
 import dev.lull.model.Json;
 import java.io.ByteArrayOutputStream;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
@@ -26,12 +29,14 @@ public final class Item {
   private final byte[] json;
   private final String digest;
   private final boolean hasReplicas;
+  private final @Nullable HelmHook hook;
 
   private Item(JsonNode object, byte[] json) {
     this.id = ObjectId.of(object);
     this.json = json;
     this.digest = digest(json);
     this.hasReplicas = object.path("spec").has("replicas");
+    this.hook = HelmHook.of(object).orElse(null);
   }
 
   /** The item for a manifest. */
@@ -70,6 +75,16 @@ public final class Item {
   /** Whether it has a {@code spec.replicas} that an autoscaler could want. */
   public boolean hasReplicas() {
     return hasReplicas;
+  }
+
+  /** The Helm hook that it is, if it is one. */
+  public Optional<HelmHook> hook() {
+    return Optional.ofNullable(hook);
+  }
+
+  /** Whether its digest would let someone test a guess of a secret. */
+  public boolean isSecret() {
+    return Kinds.builtInName(id.type()).equals("Secret");
   }
 
   /** A new tree of the object. */

@@ -16,6 +16,7 @@ import java.util.Set;
  * @param notApplied the object that best explains why not all are applied or removed
  * @param notAvailable the same for availability
  * @param complete whether every wanted object is applied
+ * @param skipped what is neither written nor deleted, on purpose
  * @param swept whether nothing is left that the member should not have
  */
 public record MemberReport(
@@ -28,6 +29,7 @@ public record MemberReport(
     Listed<Failed> failed,
     Listed<Differing> drifted,
     Listed<Differing> diffed,
+    Listed<Failed> skipped,
     boolean swept) {
 
   /** The obstacle, if it is of this type. */

@@ -20,5 +20,8 @@ public final class Reasons {
   /** A member holds objects that the record does not account for. */
   public static final String UNKNOWN_CONTENT = "UnknownContent";
 
+  /** An object that is no longer wanted stays on the member, without marks. */
+  public static final String RELEASED = "Released";
+
   private Reasons() {}
 }

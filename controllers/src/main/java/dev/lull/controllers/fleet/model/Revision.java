@@ -13,9 +13,14 @@ import java.util.Set;
  * @param digest of the content
  * @param chunks the digests of the chunks that hold it
  * @param applyStrategy part of the revision, since changing it can change what members hold
+ * @param inherited whether format 1 stored it; an upgrade of Lull must replace and restart nothing
  */
 public record Revision(
-    long number, String digest, List<String> chunks, ApplyStrategy applyStrategy) {
+    long number,
+    String digest,
+    List<String> chunks,
+    ApplyStrategy applyStrategy,
+    boolean inherited) {
   /** Refuses missing parts, and a chunk that would be unpacked again and again. */
   public Revision {
     requireNonNull(digest);
@@ -27,7 +32,7 @@ public record Revision(
   /** The revision that holds this content. */
   public static Revision of(long number, Content content, ApplyStrategy applyStrategy) {
     List<String> chunks = content.chunks().stream().map(Chunk::digest).toList();
-    return new Revision(number, content.digest(), chunks, applyStrategy);
+    return new Revision(number, content.digest(), chunks, applyStrategy, false);
   }
 
   /** Whether it has this content, applied in this way. */

@@ -2,6 +2,7 @@ package dev.lull.controllers.fleet.model;
 
 import dev.lull.controllers.fleet.api.ApplyStrategy;
 import dev.lull.controllers.fleet.api.ObjectId;
+import dev.lull.controllers.fleet.api.Strategy;
 import dev.lull.model.Kind;
 import java.time.Duration;
 import java.time.Instant;
@@ -15,9 +16,9 @@ import java.util.Set;
  * @param since the time of the assignment
  * @param kinds all that the member may have objects of; empty if that is not known
  * @param released see {@link PlacementRecord}
- * @param cascade whether Namespaces, CRDs and volumes may be deleted
  * @param unavailablePeriod how long an object that cannot show that it works is given to fail
  * @param admitted whether the stored record allows for writes to this member
+ * @param inherited see {@link Revision}
  */
 public record Work(
     Goal goal,
@@ -27,10 +28,11 @@ public record Work(
     History history,
     Optional<Set<Kind>> kinds,
     Set<ObjectId> released,
-    boolean cascade,
+    Strategy.DeleteStrategy deleteStrategy,
     Duration unavailablePeriod,
     boolean suspended,
-    boolean admitted) {
+    boolean admitted,
+    boolean inherited) {
 
   /** What the member should end up with. */
   public enum Goal {
@@ -64,9 +66,10 @@ public record Work(
         History.ALL,
         kinds,
         released,
-        cascade,
+        deleteStrategy,
         unavailablePeriod,
         true,
-        admitted);
+        admitted,
+        inherited);
   }
 }

@@ -54,6 +54,7 @@ record HubCaches(
         new WorkOrder(
             states.stream().collect(Collectors.toMap(MemberState::name, MemberState::work)),
             () -> recordIsCurrent.getAsBoolean() && specIsCurrent.getAsBoolean(),
-            OtherPlacements.of(store::othersDependOn, (member, id) -> claims.on(member, id, key))));
+            OtherPlacements.of(store::othersDependOn, (member, id) -> claims.on(member, id, key)),
+            store.markKey()));
   }
 }

@@ -57,7 +57,10 @@ final class Reconciliation {
     decision.wakeAt().ifPresent(wake::at);
 
     PlacementRecord next = decision.record();
-    boolean storing = decision.mustStore() || (stored.isEmpty() && !next.members().isEmpty());
+    boolean storing =
+        decision.mustStore()
+            || store.lacksMarkKey()
+            || (stored.isEmpty() && !next.members().isEmpty());
     if (storing) {
       if (next.newestNumber() != before.newestNumber()) {
         store.save(proposal.orElseThrow().content());

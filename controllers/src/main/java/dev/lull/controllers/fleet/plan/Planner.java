@@ -266,7 +266,8 @@ public final class Planner {
                 Map.of(state.name(), state.work().asDryRun()),
                 () -> true,
                 OtherPlacements.of(
-                    store::othersDependOn, (member, id) -> new OtherPlacements.Claim.None()));
+                    store::othersDependOn, (member, id) -> new OtherPlacements.Claim.None()),
+                store.markKey());
         foreseen.add(dryRun(placement.key(), state, order));
       }
     }

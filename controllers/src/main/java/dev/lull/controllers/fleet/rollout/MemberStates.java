@@ -70,10 +70,11 @@ public final class MemberStates {
               goal == Work.Goal.PLACE ? assignment.history() : History.ALL,
               Optional.of(record.footprint().kinds()),
               record.released(),
-              spec.strategy().deleteStrategy().cascade(),
+              spec.strategy().deleteStrategy(),
               Duration.ofSeconds(spec.strategy().rollingUpdate().unavailablePeriodSeconds()),
               spec.suspend(),
-              assignment.admitted());
+              assignment.admitted(),
+              revision.filter(Revision::inherited).isPresent());
       states.add(new MemberState(member, assignment, work, reports.on(name, work)));
     }
     return states;
@@ -110,10 +111,11 @@ public final class MemberStates {
             unknown.history(),
             Optional.empty(),
             Set.of(),
-            spec.strategy().deleteStrategy().cascade(),
+            spec.strategy().deleteStrategy(),
             Duration.ZERO,
             spec.suspend(),
-            true);
+            true,
+            false);
     return new TreeMap<>(members)
         .values().stream()
             .filter(each -> each.candidate().ready() || listed.contains(each.candidate().name()))

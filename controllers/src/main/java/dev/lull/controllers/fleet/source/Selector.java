@@ -26,6 +26,7 @@ import tools.jackson.databind.node.ObjectNode;
 /** Gathers one {@link Selection}. */
 final class Selector {
   private static final Kind SERVICE = Kind.of("v1", "Service");
+  private static final Kind STATEFUL_SET = Kind.of("apps/v1", "StatefulSet");
 
   private final List<ResourceSelector> terms;
   private final String ownNamespace;
@@ -108,7 +109,11 @@ final class Selector {
     SortedMap<ObjectId, String> refused = new TreeMap<>();
     for (ObjectNode object : found) {
       ObjectId id = ObjectId.of(object);
-      Optional<String> reason = exclusions.ofObject(object).or(() -> generatedForService(id));
+      Optional<String> reason =
+          exclusions
+              .ofObject(object)
+              .or(() -> generatedForService(id))
+              .or(() -> generatedForStatefulSet(id));
       if (reason.isEmpty()) {
         objects.computeIfAbsent(id, absent -> Cleaning.clean(object));
         if (term.selectsNamespaces()
@@ -145,6 +150,16 @@ final class Selector {
             .filter(service -> !service.at("/spec/selector").isEmpty())
             .findAny()
             .map(service -> Exclusions.GENERATED)
+        : Optional.empty();
+  }
+
+  /** A StatefulSet's claims have no owner, and each member's StatefulSet makes its own. */
+  private Optional<String> generatedForStatefulSet(ObjectId id) {
+    return Kinds.builtInName(id.type()).equals("PersistentVolumeClaim")
+        ? hub.objects(selector(STATEFUL_SET, ""), id.namespace()).stream()
+            .filter(set -> Exclusions.isClaimOf(set, id.name()))
+            .findAny()
+            .map(set -> Exclusions.GENERATED)
         : Optional.empty();
   }
 

@@ -51,6 +51,7 @@ final class MemberEntries {
           report.complete()
               ? report.notAvailable().map(failed -> failure("Available", failed)).orElse(AVAILABLE)
               : NOT_APPLIED;
+      MemberReport.Listed<MemberPlacementStatus.Failed> skipped = skipped(report, held, stored);
       return new MemberPlacementStatus(
           state.name(),
           held.revision(),
@@ -61,7 +62,9 @@ final class MemberEntries {
           report.drifted().first(),
           report.drifted().total(),
           report.diffed().first(),
-          report.diffed().total());
+          report.diffed().total(),
+          skipped.first(),
+          skipped.total());
     }
     if (state.member().unreachableSince().isPresent()) {
       return unknown(state, StatusComposer.UNREACHABLE, "The MemberCluster is not Ready");
@@ -76,6 +79,16 @@ final class MemberEntries {
                 placing
                     ? unknown(state, StatusComposer.PENDING, "")
                     : bare(state, List.of(REMOVING)));
+  }
+
+  /** A released object has no marks, so after a restart only the stored status knows of it. */
+  private static MemberReport.Listed<MemberPlacementStatus.Failed> skipped(
+      MemberReport report, Assignment held, Optional<MemberPlacementStatus> stored) {
+    return stored
+        .filter(entry -> held.since().equals(entry.assignedAt()))
+        .filter(entry -> entry.skippedTotal() > report.skipped().total())
+        .map(entry -> new MemberReport.Listed<>(entry.skippedPlacements(), entry.skippedTotal()))
+        .orElse(report.skipped());
   }
 
   private static Condition failure(String type, MemberPlacementStatus.Failed failed) {
@@ -103,6 +116,8 @@ final class MemberEntries {
         List.of(),
         0,
         List.of(),
+        0,
+        List.of(),
         0);
   }
 
@@ -119,7 +134,11 @@ final class MemberEntries {
             .sorted(Comparator.comparing(MemberEntries::isReady))
             .limit(MOST)
             .toList()) {
-      boolean detailed = !isReady(entry) || entry.driftedTotal() > 0 || entry.diffedTotal() > 0;
+      boolean detailed =
+          !isReady(entry)
+              || entry.driftedTotal() > 0
+              || entry.diffedTotal() > 0
+              || entry.skippedTotal() > 0;
       if (detailed && room > 0) {
         room -= Json.MAPPER.writeValueAsBytes(entry.with(List.of())).length + messageBytes(entry);
       }
@@ -146,6 +165,8 @@ final class MemberEntries {
         List.of(),
         entry.driftedTotal(),
         List.of(),
-        entry.diffedTotal());
+        entry.diffedTotal(),
+        List.of(),
+        entry.skippedTotal());
   }
 }

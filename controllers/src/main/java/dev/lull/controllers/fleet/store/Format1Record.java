@@ -64,7 +64,7 @@ record Format1Record(
     ApplyStrategy strategy = spec.strategy().applyStrategy();
     PlacementRecord record = whereabouts();
     for (StoredRevision old : revisions) {
-      record = record.with(new Revision(old.number(), old.digest(), old.chunks(), strategy));
+      record = record.with(new Revision(old.number(), old.digest(), old.chunks(), strategy, true));
     }
     Map<String, Assignment> assignments = new HashMap<>();
     for (Map.Entry<String, StoredAssignment> entry : members.entrySet()) {

@@ -9,6 +9,7 @@ import dev.lull.model.Json;
 import dev.lull.model.Key;
 import dev.lull.model.Kind;
 import dev.lull.model.RawObject;
+import java.security.SecureRandom;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Matcher;
@@ -26,7 +27,16 @@ public final class StateSecrets {
   private static final Pattern NAME =
       Pattern.compile("lull-([0-9a-f]{32})-(?:record|([0-9a-f]{32})-\\d+)");
 
+  private static final SecureRandom RANDOM = new SecureRandom();
+
   private StateSecrets() {}
+
+  /** Bytes that nobody can guess. */
+  static byte[] random() {
+    byte[] bytes = new byte[16];
+    RANDOM.nextBytes(bytes);
+    return bytes;
+  }
 
   /** Every Secret of the agent's namespace, indexed as {@link Store} needs. */
   public static Source<RawObject> source(String namespace) {

@@ -36,6 +36,7 @@ import tools.jackson.databind.node.ObjectNode;
  */
 public final class Store {
   private static final int CHUNK_FORMAT = 1;
+  private static final String MARK_KEY = "markKey";
 
   private final Cluster hub;
   private final Cache<RawObject> secrets;
@@ -47,6 +48,7 @@ public final class Store {
   private PlacementRecord record = PlacementRecord.EMPTY;
   private String recordVersion = "";
   private String recordUid = "";
+  private String markKey = "";
   private final Map<String, Content> contents = new HashMap<>();
 
   /** For each chunk that was found sound, the versions of its parts at that time. */
@@ -82,6 +84,7 @@ public final class Store {
       record = unpackRecord(secret.get(), old -> old.migrate(spec, members, this::find));
       recordVersion = secret.get().resourceVersion();
       recordUid = secret.get().uid();
+      markKey = secret.get().tree().path("data").path(MARK_KEY).asString("");
     }
     return Optional.of(record);
   }
@@ -113,7 +116,9 @@ public final class Store {
     List<ObjectNode> parts =
         SecretPayload.pack(Json.MAPPER.writeValueAsBytes(next), SecretPayload.FORMAT);
     checkState(parts.size() == 1, "The record of %s does not fit a Secret", placement);
-    ObjectNode secret = StateSecrets.manifest(namespace, recordKey.name(), parts.get(0), placement);
+    String key = markKey.isEmpty() ? SecretPayload.encode(StateSecrets.random()) : markKey;
+    ObjectNode data = parts.get(0).put(MARK_KEY, key);
+    ObjectNode secret = StateSecrets.manifest(namespace, recordKey.name(), data, placement);
     ObjectNode written;
     if (recordVersion.isEmpty()) {
       written = hub.apply(secret, ApplyOption.CREATE_ONLY);
@@ -122,8 +127,24 @@ public final class Store {
       written = hub.apply(secret);
     }
     record = next;
+    markKey = key;
     recordVersion = written.at("/metadata/resourceVersion").asString();
     recordUid = written.at("/metadata/uid").asString();
+  }
+
+  /**
+   * The secret under which marks digest a Secret's values. It is kept beside the record, and is
+   * empty until one has been written.
+   */
+  public String markKey() {
+    return markKey;
+  }
+
+  /** Whether the stored record is from before there were such keys, and its placement needs one. */
+  public boolean lacksMarkKey() {
+    return markKey.isEmpty()
+        && !recordVersion.isEmpty()
+        && record.footprint().kinds().contains(StateSecrets.SECRET);
   }
 
   /** A test, for any thread, of whether the record last read or written is still the stored one. */

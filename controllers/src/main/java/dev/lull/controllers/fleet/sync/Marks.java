@@ -22,11 +22,13 @@ import tools.jackson.databind.node.ObjectNode;
  * @param placement a digest of the placement's kind, namespace and name
  * @param owner the same for people
  * @param created whether Lull created the object; otherwise it adopted it
- * @param content a digest of what was last applied
+ * @param content a digest of what was last applied; for a Secret, a {@link Fingerprint}
  * @param assigned the time of the assignment that last changed that
  * @param lastWrite only on an object whose status names no generation
  * @param leftFields the JSON pointers that have been handed over to the member
  * @param finishFirst whether it is a Job that the hub's TTL may remove before it has finished here
+ * @param run the content that a hook ran for, or that was being installed; see {@link HookPlan}
+ * @param sharedEntries the hub's entries in a list that the member adds to
  */
 record Marks(
     String hub,
@@ -37,7 +39,9 @@ record Marks(
     Instant assigned,
     Optional<LastWrite> lastWrite,
     List<String> leftFields,
-    boolean finishFirst) {
+    boolean finishFirst,
+    String run,
+    Optional<List<String>> sharedEntries) {
 
   private static final String PREFIX = FleetApi.GROUP + "/";
   static final String HUB = PREFIX + "hub";
@@ -50,6 +54,9 @@ record Marks(
   private static final String LAST_WRITE = PREFIX + "last-write";
   private static final String LEFT_FIELDS = PREFIX + "left-fields";
   private static final String FINISH_FIRST = PREFIX + "finish-first";
+  private static final String RUN = PREFIX + "run";
+  private static final String SHARED_ENTRIES = PREFIX + "shared-entries";
+  private static final Splitter LINES = Splitter.on('\n').omitEmptyStrings();
   private static final String APPLY_DIGEST = "applied.lull.dev/lull";
 
   /** The marks that an object bears, if it bears any of its own. */
@@ -72,10 +79,10 @@ record Marks(
                 .map(Instant::ofEpochMilli)
                 .orElse(History.UNSTAMPED),
             LastWrite.parse(annotations.path(LAST_WRITE).asString("")),
-            Splitter.on('\n')
-                .omitEmptyStrings()
-                .splitToList(annotations.path(LEFT_FIELDS).asString("")),
-            annotations.has(FINISH_FIRST)));
+            LINES.splitToList(annotations.path(LEFT_FIELDS).asString("")),
+            annotations.has(FINISH_FIRST),
+            annotations.path(RUN).asString(""),
+            annotations.optional(SHARED_ENTRIES).map(it -> LINES.splitToList(it.asString("")))));
   }
 
   private static String name(ObjectId id) {
@@ -103,7 +110,18 @@ record Marks(
     if (finishFirst) {
       annotations.put(FINISH_FIRST, "true");
     }
+    if (!run.isEmpty()) {
+      annotations.put(RUN, run);
+    }
+    sharedEntries.ifPresent(names -> annotations.put(SHARED_ENTRIES, String.join("\n", names)));
     return marked;
+  }
+
+  /** The merge patch after which an apply is sent, even if it is the same as the last. */
+  static ObjectNode resending() {
+    ObjectNode patch = Json.object();
+    patch.withObject("/metadata/annotations").putNull(APPLY_DIGEST);
+    return patch;
   }
 
   /** The merge patch that releases an object. */
@@ -119,6 +137,8 @@ record Marks(
             LAST_WRITE,
             LEFT_FIELDS,
             FINISH_FIRST,
+            RUN,
+            SHARED_ENTRIES,
             APPLY_DIGEST)
         .forEach(patch.withObject("/metadata/annotations")::putNull);
     return patch;

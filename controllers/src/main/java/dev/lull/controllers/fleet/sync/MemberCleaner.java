@@ -8,6 +8,7 @@ import dev.lull.Source;
 import dev.lull.controllers.fleet.api.ObjectId;
 import dev.lull.controllers.fleet.config.FleetSettings;
 import dev.lull.controllers.fleet.kinds.ApplyOrder;
+import dev.lull.controllers.fleet.kinds.Kinds;
 import dev.lull.controllers.fleet.watch.Signal;
 import dev.lull.discovery.ApiCatalog;
 import dev.lull.model.ApiException;
@@ -70,7 +71,9 @@ public final class MemberCleaner {
 
   private static void clear(Cluster member, ObjectId id, RawObject object, boolean delete) {
     try {
-      if (delete && !SyncPlanner.cascades(id) && Marks.on(object.tree()).orElseThrow().created()) {
+      if (delete
+          && !Kinds.holdsData(id.type())
+          && Marks.on(object.tree()).orElseThrow().created()) {
         member.delete(object);
       } else {
         member.patch(object, Marks.removal());

@@ -1,9 +1,16 @@
 package dev.lull.controllers.fleet.sync;
 
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.lull.ApplyOption;
 import dev.lull.Cluster;
+import dev.lull.controllers.fleet.api.ApplyStrategy;
+import dev.lull.controllers.fleet.api.ObjectId;
+import dev.lull.controllers.fleet.kinds.FieldTakeover;
 import dev.lull.controllers.fleet.model.Work;
+import dev.lull.model.Json;
+import dev.lull.model.Key;
 import dev.lull.model.RawObject;
+import java.util.Optional;
 import java.util.concurrent.CancellationException;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
@@ -50,25 +57,75 @@ final class MemberWriter {
     }
   }
 
-  ObjectNode create(DesiredObject wanted) {
-    ObjectNode created = writable().apply(wanted.creation(), ApplyOption.CREATE_ONLY);
+  /**
+   * Creates an object.
+   *
+   * @param predecessor the one that was deleted to make room for it
+   */
+  ObjectNode create(DesiredObject wanted, Optional<ObjectNode> predecessor) {
+    ObjectNode intent = predecessor.map(wanted::succession).orElseGet(wanted::creation);
+    ObjectNode created = writable().apply(intent, ApplyOption.CREATE_ONLY);
     onWrite.run();
     return wanted.leftFields().isEmpty() ? created : update(wanted, created);
   }
 
   ObjectNode update(DesiredObject wanted, ObjectNode live) {
+    FieldTakeover.Extent extent = takeover(live);
+    ObjectNode intent = wanted.update(live);
     ObjectNode latest =
         wanted
-            .handOver(live)
+            .handOver(live, extent == FieldTakeover.Extent.ALL)
             .map(fields -> writable().apply(onlyOnto(live, fields), ApplyOption.HAND_OVER))
             .orElse(live);
-    ObjectNode intent = onlyOnto(latest, wanted.update(live));
+    if (FieldTakeover.mayBeNeeded(intent, live, extent)) {
+      latest = takeFields(intent, latest, extent);
+    }
+    if (wanted.isReordered(live)) {
+      latest = writable().patch(latest, Marks.resending());
+    }
+    onlyOnto(latest, intent);
     ObjectNode written =
         work.applyStrategy().forces()
             ? writable().apply(intent)
             : writable().apply(intent, ApplyOption.NO_FORCE);
     onWrite.run();
     return written;
+  }
+
+  private FieldTakeover.Extent takeover(ObjectNode live) {
+    boolean overwrites = work.applyStrategy().whenToTakeOver() == ApplyStrategy.TakeOver.Always;
+    return Marks.on(live)
+        .map(
+            marks -> marks.created() ? FieldTakeover.Extent.CONFLICTS : FieldTakeover.Extent.SHARED)
+        .orElse(overwrites ? FieldTakeover.Extent.ALL : FieldTakeover.Extent.CONFLICTS);
+  }
+
+  /** Caches have no {@code managedFields}. The patch fails if the object has changed meanwhile. */
+  private ObjectNode takeFields(ObjectNode intent, ObjectNode live, FieldTakeover.Extent extent) {
+    ObjectId id = ObjectId.of(live);
+    return member
+        .getLive(id.type(), Key.of(id.namespace(), id.name()))
+        .flatMap(
+            read ->
+                FieldTakeover.rewrite(intent, read.tree(), extent, work.applyStrategy().forces()))
+        .map(
+            entries -> {
+              ObjectNode patch = Json.object();
+              patch.putObject("metadata").set("managedFields", entries);
+              return writable().patch(live, patch);
+            })
+        .orElse(live);
+  }
+
+  /** Deletes an object so that it can be created again, and says whether it is gone. */
+  boolean makeRoom(RawObject object, boolean keepDependents) {
+    if (keepDependents) {
+      writable().deleteKeepingDependents(object);
+    } else {
+      writable().delete(object);
+    }
+    onWrite.run();
+    return member.getLive(object.kind(), object.key()).isEmpty();
   }
 
   void delete(RawObject object) {
@@ -81,6 +138,7 @@ final class MemberWriter {
   }
 
   /** The step was planned for this version, and so is the write. */
+  @CanIgnoreReturnValue
   private static ObjectNode onlyOnto(ObjectNode live, ObjectNode intent) {
     intent
         .withObjectProperty("metadata")

@@ -22,7 +22,8 @@ import tools.jackson.databind.node.ObjectNode;
 
 /** Takes the steps that the wanted objects of one pass need, one object at a time. */
 final class ObjectApplier {
-  private static final String CONTESTED = "Contested";
+  private static final ObjectState BEING_REPLACED =
+      ObjectState.failed(Reasons.NOT_AVAILABLE_YET, "The object that it replaces is being deleted");
 
   private final Cluster member;
   private final MemberCaches.View view;
@@ -73,8 +74,13 @@ final class ObjectApplier {
     return member.clock().instant();
   }
 
-  /** Returns how the object stands afterwards; empty if a write lost a race. */
-  Optional<ObjectState> sync(Item item) {
+  /**
+   * Returns how the object stands afterwards; empty if a write lost a race.
+   *
+   * @param run see {@link HookPlan#runMark}
+   * @param hold how it stands if it needs new content, when it must not get that yet
+   */
+  Optional<ObjectState> sync(Item item, String run, Optional<ObjectState> hold) {
     ObjectId id = item.id();
     boolean foreign = isForeign(item);
     Watch watch = foreign ? view.whole(id) : view.marked(id.type());
@@ -85,6 +91,12 @@ final class ObjectApplier {
     }
     Key key = Key.of(id.namespace(), id.name());
     Optional<RawObject> cached = watch.cache().get(key);
+    if (cached.isEmpty() && hold.isPresent()) {
+      return hold;
+    }
+    if (cached.filter(live -> cache.isBeingReplaced(id, live)).isPresent()) {
+      return Optional.of(BEING_REPLACED);
+    }
     boolean autoscaled = item.hasReplicas() && view.isAutoscaled(id);
     Optional<SyncCache.Seen> last =
         cache
@@ -103,7 +115,7 @@ final class ObjectApplier {
     SyncCache.Seen seen;
     try {
       boolean certain = cached.isPresent() || foreign || newNamespaces.contains(id.namespace());
-      seen = apply(item, certain ? cached : member.getLive(id.type(), key), autoscaled);
+      seen = apply(item, certain ? cached : member.getLive(id.type(), key), autoscaled, run, hold);
     } catch (ApiException e) {
       Optional<ObjectState> failure = cache.retries(id).failed(e, version, now(), wake);
       failure
@@ -133,9 +145,14 @@ final class ObjectApplier {
     return live.uid() + (live.generation() == 0 ? live.resourceVersion() : live.generation());
   }
 
-  private SyncCache.Seen apply(Item item, Optional<RawObject> found, boolean autoscaled) {
+  private SyncCache.Seen apply(
+      Item item,
+      Optional<RawObject> found,
+      boolean autoscaled,
+      String run,
+      Optional<ObjectState> hold) {
     ObjectId id = item.id();
-    DesiredObject wanted = planner.desired(item, autoscaled, now());
+    DesiredObject wanted = planner.desired(item, autoscaled, run, now());
     Optional<ObjectNode> live = found.map(RawObject::tree);
     Step step =
         found.isEmpty()
@@ -148,6 +165,9 @@ final class ObjectApplier {
     ObjectState state = step.state();
     String version = found.map(RawObject::resourceVersion).orElse("");
     if (step.action() != Step.Action.NONE) {
+      if (hold.isPresent() && step.action() != Step.Action.REPAIR && !state.isApplied()) {
+        return new SyncCache.Seen(item, "", autoscaled, hold.get());
+      }
       if (writer.holdBack(() -> planned(id, step, wanted, live))) {
         return new SyncCache.Seen(item, version, autoscaled, state.because(Reasons.SUSPENDED));
       }
@@ -155,8 +175,12 @@ final class ObjectApplier {
       if (undone && !cache.retries(id).mayRepair(now(), wake)) {
         return new SyncCache.Seen(item, "", autoscaled, contested(state));
       }
-      ObjectNode written =
-          live.isEmpty() ? writer.create(wanted) : writer.update(wanted, live.get());
+      Optional<ObjectNode> result =
+          found.isEmpty() ? Optional.of(create(id, wanted)) : change(step, wanted, found.get());
+      if (result.isEmpty()) {
+        return new SyncCache.Seen(item, "", autoscaled, BEING_REPLACED);
+      }
+      ObjectNode written = result.get();
       if (live.isEmpty() && Footprint.isNamespace(id)) {
         newNamespaces.add(id.name());
       }
@@ -174,27 +198,68 @@ final class ObjectApplier {
     return new SyncCache.Seen(item, version, autoscaled, state);
   }
 
+  private ObjectNode create(ObjectId id, DesiredObject wanted) {
+    ObjectNode created = writer.create(wanted, cache.predecessor(id).map(RawObject::tree));
+    cache.replaced(id);
+    return created;
+  }
+
+  /** Returns what was written; empty if the object is to be replaced, and is not gone yet. */
+  private Optional<ObjectNode> change(Step step, DesiredObject wanted, RawObject live) {
+    if (step.replaces()) {
+      return replace(step, wanted, live);
+    }
+    try {
+      return Optional.of(writer.update(wanted, live.tree()));
+    } catch (ApiException e) {
+      Step next =
+          planner
+              .afterRefusal(step, wanted, live.tree(), e.code() == 422 ? e.fields() : List.of())
+              .orElseThrow(() -> e);
+      if (!next.replaces()) {
+        throw new ApiException(
+            e.code(), next.state().reason(), next.state().message(), List.of(), null);
+      }
+      return replace(next, wanted, live);
+    }
+  }
+
+  private Optional<ObjectNode> replace(Step step, DesiredObject wanted, RawObject live) {
+    ObjectId id = ObjectId.of(live.kind(), live.namespace(), live.name());
+    cache.replacing(id, live);
+    return writer.makeRoom(live, step.action() == Step.Action.REPLACE_ALONE)
+        ? Optional.of(create(id, wanted))
+        : Optional.empty();
+  }
+
   /** Whether this very content was in place before, and someone has changed or deleted it. */
   private boolean isUndone(ObjectId id, Step.Action action) {
     return action == Step.Action.REPAIR
         || cache
             .seen(id)
             .map(SyncCache.Seen::state)
-            .filter(last -> last.isApplied() || last.reason().equals(CONTESTED))
+            .filter(last -> last.isApplied() || last.reason().equals(ObjectState.CONTESTED))
             .isPresent();
   }
 
   private static ObjectState contested(ObjectState state) {
-    return state.reason().equals(CONTESTED)
+    return state.reason().equals(ObjectState.CONTESTED)
         ? state
-        : ObjectState.failed(CONTESTED, state.message() + ", again and again")
+        : ObjectState.failed(ObjectState.CONTESTED, state.message() + ", again and again")
             .withDrift(state.drift());
   }
 
   private PlannedChange planned(
       ObjectId id, Step step, DesiredObject wanted, Optional<ObjectNode> live) {
+    Step likely =
+        live.filter(any -> !step.replaces())
+            .flatMap(
+                found -> planner.afterRefusal(step, wanted, found, wanted.foreseenRefusals(found)))
+            .orElse(step);
     PlannedChange.Action action =
-        switch (step.action()) {
+        switch (likely.action()) {
+          case NONE -> PlannedChange.Action.Refuse;
+          case REPLACE, REPLACE_ALONE -> PlannedChange.Action.Replace;
           case CREATE -> PlannedChange.Action.Create;
           case ADOPT -> PlannedChange.Action.Adopt;
           default -> PlannedChange.Action.Update;
@@ -203,7 +268,7 @@ final class ObjectApplier {
     return new PlannedChange(
         action,
         id,
-        "",
+        action == PlannedChange.Action.Refuse ? likely.state().message() : "",
         live.map(found -> wanted.differences(found, comparison).first()).orElse(List.of()));
   }
 }

@@ -25,6 +25,8 @@ record ObjectState(
     Differences diff,
     boolean foreign) {
 
+  static final String DRIFTED = "Drifted";
+  static final String CONTESTED = "Contested";
   static final Differences SAME = new Differences(List.of(), 0);
   static final Availability AVAILABLE = new Availability(Availability.State.AVAILABLE, "");
   static final ObjectState HEALTHY = failed("", "");
@@ -63,6 +65,11 @@ record ObjectState(
 
   ObjectState withDiff(Differences found) {
     return new ObjectState(reason, message, availability, unsettledUntil, drift, found, true);
+  }
+
+  /** Whether it was given the wanted content, whatever has been done to it since. */
+  boolean hasContent() {
+    return isApplied() || reason.equals(DRIFTED) || reason.equals(CONTESTED);
   }
 
   boolean isApplied() {

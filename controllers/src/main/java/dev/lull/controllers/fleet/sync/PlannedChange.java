@@ -17,6 +17,7 @@ public record PlannedChange(
   public enum Action {
     Create,
     Update,
+    Replace,
     Adopt,
     Delete,
     Release,

@@ -16,6 +16,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import tools.jackson.databind.node.ObjectNode;
 
 /**
  * Deletes or releases the objects that a placement has on a member and no longer wants there. A
@@ -34,6 +35,11 @@ final class Pruner {
   private final List<ObjectId> staying = new ArrayList<>();
 
   private final Map<ObjectId, Key> offers = new TreeMap<>(ApplyOrder.APPLY);
+
+  /** What has been deleted and is not gone yet. Later steps wait for it. */
+  private final List<ObjectNode> finalizing = new ArrayList<>();
+
+  private boolean blocked;
   private boolean awaitsOthers;
   private boolean raced;
 
@@ -64,30 +70,53 @@ final class Pruner {
     return offers;
   }
 
-  /** Prunes in reverse apply order, and returns false if a write lost a race. */
+  /** Prunes step by step, and returns false if a write lost a race. */
   boolean run(List<RawObject> labelled, ReportBuilder report) {
-    SortedMap<ObjectId, RawObject> unwanted = new TreeMap<>(ApplyOrder.DELETE);
+    SortedMap<ApplyOrder.RemovalStep, SortedMap<ObjectId, RawObject>> unwanted = new TreeMap<>();
     for (RawObject object : labelled) {
       ObjectId id = ObjectId.of(object.kind(), object.namespace(), object.name());
       if (!work.wanted().has(id)) {
-        unwanted.put(id, object);
+        unwanted
+            .computeIfAbsent(
+                ApplyOrder.removalStep(object.tree()), any -> new TreeMap<>(ApplyOrder.DELETE))
+            .put(id, object);
       }
     }
-    unwanted.forEach(
-        (id, object) -> {
-          Step step =
-              planner.forUnwanted(
-                  object.tree(),
-                  Optional.of(staying).filter(any -> report.seesAll()),
-                  () -> claim(id),
-                  container -> others.dependOn(member.name(), container));
-          if (step.action() == Step.Action.WAIT) {
-            keep(id, report);
-          } else if (step.action() != Step.Action.NONE && !take(step, id, object, report)) {
-            staying.add(id);
-          }
-        });
+    for (SortedMap<ObjectId, RawObject> objects : unwanted.values()) {
+      boolean mayDelete = finalizing.isEmpty() && !blocked;
+      objects.forEach((id, object) -> prune(id, object, mayDelete, report));
+    }
     return !raced;
+  }
+
+  private void prune(ObjectId id, RawObject object, boolean mayDelete, ReportBuilder report) {
+    ObjectNode live = object.tree();
+    Step step =
+        planner.forUnwanted(
+            live,
+            Optional.of(staying).filter(any -> report.seesAll()),
+            () -> claim(id),
+            container -> others.dependOn(member.name(), container));
+    boolean delete = step.action() == Step.Action.DELETE;
+    if (step.action() == Step.Action.WAIT) {
+      keep(id, report);
+    } else if (delete && !mayDelete) {
+      keep(id, report);
+      finalizing.forEach(other -> reportFinalizing(other, report));
+      finalizing.clear();
+      blocked = true;
+    } else if (step.action() != Step.Action.NONE && !take(step, id, object, report)) {
+      staying.add(id);
+      blocked |= delete && !work.suspended();
+    } else if ((delete || object.terminating()) && mayDelete && planner.holdsLaterDeletes(live)) {
+      finalizing.add(live);
+    }
+  }
+
+  private void reportFinalizing(ObjectNode live, ReportBuilder report) {
+    ObjectState state = planner.finalizing(live);
+    state.unsettledUntil().ifPresent(wake::at);
+    report.stuck(ObjectId.of(live), state);
   }
 
   private OtherPlacements.Claim claim(ObjectId id) {
@@ -130,6 +159,9 @@ final class Pruner {
           writer.delete(object);
         } else {
           writer.release(object);
+        }
+        if (step.state().reason().equals(Reasons.RELEASED)) {
+          cache.released().put(id, step.state());
         }
         return true;
       } catch (ApiException e) {

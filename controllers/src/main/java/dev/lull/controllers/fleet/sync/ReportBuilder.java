@@ -25,6 +25,7 @@ final class ReportBuilder {
   private final Work work;
   private final List<Failed> failed = new ArrayList<>();
   private final List<Failed> unavailable = new ArrayList<>();
+  private final List<Failed> skipped = new ArrayList<>();
   private final List<Differing> drifted = new ArrayList<>();
   private final List<Differing> diffed = new ArrayList<>();
   private final Set<Problem> problems = new HashSet<>();
@@ -72,6 +73,11 @@ final class ReportBuilder {
     problems.add(Problem.of(id, "", Problem.Type.NOT_REMOVED));
   }
 
+  /** An object that is left alone on purpose, which is no failure. */
+  void skipped(ObjectId id, ObjectState why) {
+    skipped.add(new Failed(id, why.reason(), why.message()));
+  }
+
   /** Something that the member should not have is there, or may be, and that is no failure. */
   void lingers() {
     swept = false;
@@ -106,6 +112,7 @@ final class ReportBuilder {
         MemberReport.Listed.of(Stream.concat(failed.stream(), unavailable.stream()).toList()),
         MemberReport.Listed.of(drifted),
         MemberReport.Listed.of(diffed),
+        MemberReport.Listed.of(skipped),
         swept);
   }
 

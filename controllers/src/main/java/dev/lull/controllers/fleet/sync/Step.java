@@ -1,5 +1,7 @@
 package dev.lull.controllers.fleet.sync;
 
+import dev.lull.controllers.fleet.model.Reasons;
+
 /**
  * What one object on a member needs.
  *
@@ -17,11 +19,24 @@ record Step(Action action, ObjectState state) {
     UPDATE,
     /** An update that undoes someone's change on the member. */
     REPAIR,
+    /** Deletes it, and creates it again. */
+    REPLACE,
+    /** The same, but its dependents stay for the new one. */
+    REPLACE_ALONE,
     DELETE,
     /** Removes only the marks. */
     RELEASE,
     /** Leaves an unwanted object for now. */
     WAIT
+  }
+
+  boolean replaces() {
+    return action == Action.REPLACE || action == Action.REPLACE_ALONE;
+  }
+
+  /** Releases an object that a user may have expected to be deleted. */
+  static Step leave(String why) {
+    return new Step(Action.RELEASE, ObjectState.failed(Reasons.RELEASED, why));
   }
 
   static Step none(ObjectState state) {

@@ -1,6 +1,7 @@
 package dev.lull.controllers.fleet.sync;
 
 import static java.util.Objects.requireNonNullElse;
+import static java.util.Objects.requireNonNullElseGet;
 
 import dev.lull.controllers.fleet.api.ObjectId;
 import dev.lull.controllers.fleet.api.StatusText;
@@ -14,16 +15,22 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
  * What one placement's passes over one member have learned, so that the next need not decode what
- * has not changed. Losing it costs time and nothing else. Only one pass uses it at a time.
+ * has not changed. Losing it costs time, and what a replacement under way would carry over. Only
+ * one pass uses it at a time.
  */
 final class SyncCache {
   private final Duration retry;
   private final Map<ObjectId, Seen> seen = new HashMap<>();
   private final Map<ObjectId, RetryState> retries = new HashMap<>();
+  private final Map<ObjectId, RawObject> predecessors = new HashMap<>();
+  private final Map<ObjectId, ObjectState> released = new TreeMap<>();
+  private @Nullable HookPlan hooks;
   private @Nullable Work work;
   private @Nullable Instant noAccessSince;
 
@@ -42,10 +49,44 @@ final class SyncCache {
             || work.suspended() != next.suspended())) {
       seen.clear();
     }
+    if (work != null && !work.since().equals(next.since())) {
+      released.clear();
+    }
+    hooks = null;
+    predecessors.keySet().removeIf(id -> !next.wanted().has(id));
     Set<Item> items = Set.copyOf(next.wanted().objects());
-    seen.values().removeIf(last -> !items.contains(last.item()));
+    seen.values().removeIf(last -> !items.contains(last.item()) || HookPlan.runs(last.item()));
     retries.keySet().retainAll(seen.keySet());
     work = next;
+  }
+
+  /** The plan for this work, which is made once. */
+  HookPlan hooks(Supplier<HookPlan> plan) {
+    hooks = requireNonNullElseGet(hooks, plan);
+    return hooks;
+  }
+
+  /** Notes an object that is deleted to make room for a new one. */
+  void replacing(ObjectId id, RawObject live) {
+    predecessors.put(id, live);
+  }
+
+  boolean isBeingReplaced(ObjectId id, RawObject live) {
+    return live.terminating()
+        && predecessor(id).filter(it -> it.uid().equals(live.uid())).isPresent();
+  }
+
+  Optional<RawObject> predecessor(ObjectId id) {
+    return Optional.ofNullable(predecessors.get(id));
+  }
+
+  void replaced(ObjectId id) {
+    predecessors.remove(id);
+  }
+
+  /** What was left on the member under this assignment, and why. */
+  Map<ObjectId, ObjectState> released() {
+    return released;
   }
 
   /** How the item was last found. */

@@ -7,6 +7,7 @@ import dev.lull.controllers.fleet.config.FleetSettings;
 import dev.lull.controllers.fleet.model.Item;
 import dev.lull.controllers.fleet.model.MemberReport;
 import dev.lull.controllers.fleet.model.MemberReport.NoAccess;
+import dev.lull.controllers.fleet.model.Reasons;
 import dev.lull.controllers.fleet.model.WakeTime;
 import dev.lull.controllers.fleet.model.Work;
 import dev.lull.controllers.fleet.watch.Watch;
@@ -55,13 +56,13 @@ final class SyncPass {
     String name = member.cluster().name();
     this.member = member;
     this.settings = settings;
-    this.owner = owner;
+    this.owner = owner.with(order.markKey());
     this.work = requireNonNull(order.members().get(name));
     this.cache = cache;
     this.writer = writer;
     now = member.cluster().clock().instant();
     view = member.view(owner);
-    planner = new SyncPlanner(owner, work, settings.exclusions(), now);
+    planner = new SyncPlanner(this.owner, work, settings.exclusions(), now);
     report = new ReportBuilder(work);
     applier =
         new ObjectApplier(member.cluster(), view, work, planner, cache, writer, offered, wake);
@@ -142,18 +143,43 @@ final class SyncPass {
                 .filter(object -> !cache.isUnchanged(object))
                 .map(RawObject::tree));
     if (obstacle.isPresent()) {
-      return observe(readable, obstacle.get());
+      report.obstructed(obstacle.get());
+      return observe(readable);
     }
     boolean raced = false;
-    for (Item item : work.wanted().objects()) {
+    // While a kind cannot be read, an upgrade may look like an install.
+    if (!report.seesAll() && work.wanted().objects().stream().anyMatch(HookPlan::runs)) {
+      ObjectState held =
+          ObjectState.failed(Reasons.CANNOT_WATCH, "Its hooks wait until every kind can be read");
+      work.wanted().objects().forEach(item -> note(item.id(), item.digest(), held));
+      return finish();
+    }
+    HookPlan hooks =
+        cache.hooks(
+            () -> new HookPlan(owner, work, labelled(readable).stream().map(RawObject::tree)));
+    HookPlan.Gate gate = hooks.newGate();
+    for (Item item : hooks.order()) {
+      Optional<String> skipped = hooks.skipReason(item);
+      if (skipped.isPresent()) {
+        report.skipped(item.id(), ObjectState.failed("HookNotDue", skipped.get()));
+        continue;
+      }
       if (served.awaitsDefinition(item.id())) {
         writer.foresee(() -> PlannedChange.of(PlannedChange.Action.Create, item.id()));
       }
-      Optional<ObjectState> state = obstacle(served, item).or(() -> applier.sync(item));
+      Optional<ObjectState> state =
+          obstacle(served, item)
+              .or(() -> applier.sync(item, hooks.runMark(item), gate.before(item)));
+      gate.after(item, state);
       state.ifPresent(found -> note(item.id(), item.digest(), found));
       raced |= state.isEmpty();
     }
-    raced |= !pruner.run(labelled(readable), report);
+    if (gate.holdsPruning()) {
+      report.lingers();
+    } else {
+      raced |= !pruner.run(labelled(readable), report);
+    }
+    cache.released().forEach(report::skipped);
     if (pruner.awaitsOthers()) {
       wake.at(
           now.plus(
@@ -169,8 +195,7 @@ final class SyncPass {
   }
 
   /** Nothing is written, but what is there still counts, so a rollout keeps to its budget. */
-  private Result observe(List<Kind> kinds, MemberReport.Obstacle cause) {
-    report.obstructed(cause);
+  private Result observe(List<Kind> kinds) {
     for (RawObject object : labelled(kinds)) {
       ObjectNode live = object.tree();
       Marks.on(live)
@@ -204,8 +229,9 @@ final class SyncPass {
 
   /** Why an item cannot even be tried. */
   private Optional<ObjectState> obstacle(ServedKinds served, Item item) {
-    return served
-        .obstacle(item.id())
+    return planner
+        .denial(item)
+        .or(() -> served.obstacle(item.id()))
         .or(
             () ->
                 Optional.ofNullable(work.wanted().failures().get(item.id()))

@@ -7,10 +7,14 @@ import dev.lull.controllers.fleet.api.ObjectId;
 import dev.lull.controllers.fleet.kinds.Availability;
 import dev.lull.controllers.fleet.kinds.Differences;
 import dev.lull.controllers.fleet.kinds.Exclusions;
+import dev.lull.controllers.fleet.kinds.Kinds;
+import dev.lull.controllers.fleet.kinds.Replacement;
 import dev.lull.controllers.fleet.model.Footprint;
 import dev.lull.controllers.fleet.model.Item;
 import dev.lull.controllers.fleet.model.MemberReport;
+import dev.lull.controllers.fleet.model.Reasons;
 import dev.lull.controllers.fleet.model.Work;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
@@ -18,6 +22,7 @@ import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
+import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
@@ -25,6 +30,7 @@ import tools.jackson.databind.node.ObjectNode;
  * I/O. It takes one object at a time, so that a pass need not decode those that have not changed.
  */
 final class SyncPlanner {
+  private static final Duration FINALIZING_PATIENCE = Duration.ofSeconds(30);
   private static final Differences ABSENT =
       new Differences(List.of(new Difference("/", "(the object)", null)), 1);
 
@@ -42,20 +48,22 @@ final class SyncPlanner {
     this.now = now;
   }
 
-  /** Whether deleting such an object destroys more than the object. */
-  static boolean cascades(ObjectId id) {
-    return Footprint.isContainer(id)
-        || (id.group().isEmpty() && id.kind().startsWith("PersistentVolume"));
-  }
-
   /**
    * Decodes a wanted item.
    *
    * @param autoscaled whether the member has an autoscaler of its own for it
+   * @param run see {@link HookPlan#runMark}
    * @param writeTime when it would be written, which in a long pass is well after its start
    */
-  DesiredObject desired(Item item, boolean autoscaled, Instant writeTime) {
-    return new DesiredObject(owner, item, work, autoscaled, writeTime);
+  DesiredObject desired(Item item, boolean autoscaled, String run, Instant writeTime) {
+    return new DesiredObject(owner, item, work, autoscaled, run, writeTime);
+  }
+
+  /** Why an item may not be written to any member. */
+  Optional<ObjectState> denial(Item item) {
+    return exclusions
+        .denial(item.id())
+        .map(why -> ObjectState.failed("Denied", "It is not sent: " + why));
   }
 
   /** Whether the work is to clear a member that it may not write to. */
@@ -86,8 +94,12 @@ final class SyncPlanner {
         .filter(marks -> owner.owns(marks) && !Exclusions.terminating(live))
         .filter(marks -> !work.onlyReportsDiff())
         .filter(marks -> !work.history().knows(marks.assigned(), work.since()))
+        .filter(marks -> wanted.filter(HookPlan::isLeftByUpgrade).isEmpty())
         .filter(
-            marks -> wanted.filter(item -> desired(item, false, now).isContentOf(marks)).isEmpty())
+            marks ->
+                wanted
+                    .filter(item -> desired(item, false, "", now).isContentOf(marks, live))
+                    .isEmpty())
         .map(Marks::assigned);
   }
 
@@ -128,10 +140,63 @@ final class SyncPlanner {
           ObjectState.failed("OwnedByAnother", message).withDiff(ObjectState.SAME);
       return new Step(sameHub && offered ? Step.Action.UPDATE : Step.Action.NONE, foreign);
     }
-    if (!wanted.isContentOf(marks.get())) {
-      return new Step(Step.Action.UPDATE, ObjectState.failed("Outdated", "The hub has changed it"));
+    if (wanted.mustRunAgain(marks.get())) {
+      return new Step(Step.Action.REPLACE, ObjectState.failed("Outdated", "It is to run again"));
     }
-    return drift(wanted, live, marks.get(), isApplied.test(wanted.update(live)));
+    if (!wanted.isContentOf(marks.get(), live)) {
+      Step update =
+          new Step(Step.Action.UPDATE, ObjectState.failed("Outdated", "The hub has changed it"));
+      return afterRefusal(update, wanted, live, wanted.silentRefusals(live))
+          .filter(instead -> instead.replaces() || !work.inherited())
+          .orElse(update);
+    }
+    // Another order restarts Pods, and the release that stored an inherited revision left it.
+    boolean intact =
+        isApplied.test(wanted.update(live)) && (work.inherited() || !wanted.isReordered(live));
+    return drift(wanted, live, marks.get(), intact);
+  }
+
+  /**
+   * What follows when the member refuses a step's write; empty unless it objects only to changes of
+   * immutable fields.
+   */
+  Optional<Step> afterRefusal(
+      Step step, DesiredObject wanted, ObjectNode live, List<String> fields) {
+    return wanted
+        .replacement(fields, live)
+        .map(
+            how ->
+                whyNotReplaced(step, wanted, live, how)
+                    .map(why -> String.join(", ", fields) + " cannot be changed, and " + why)
+                    .map(message -> Step.none(ObjectState.failed("Immutable", message)))
+                    .orElseGet(
+                        () ->
+                            new Step(
+                                how == Replacement.KEEPING_DEPENDENTS
+                                    ? Step.Action.REPLACE_ALONE
+                                    : Step.Action.REPLACE,
+                                step.state())));
+  }
+
+  private Optional<String> whyNotReplaced(
+      Step step, DesiredObject wanted, ObjectNode live, Replacement how) {
+    // A first placement goes to every member at once, so no budget would pace these.
+    if (step.action() == Step.Action.ADOPT && !wanted.isHookJob()) {
+      return Optional.of("the object is not Lull's to replace");
+    }
+    boolean onlyMarks =
+        step.action() == Step.Action.UPDATE
+            && Marks.on(live).filter(marks -> wanted.isContentOf(marks, live)).isPresent();
+    if (onlyMarks || work.inherited()) {
+      return Optional.of("the object is replaced only by a later revision");
+    }
+    return switch (strategy.whenToReplace()) {
+      case Always -> Optional.empty();
+      case Never -> Optional.of("whenToReplace is Never").filter(any -> !wanted.isHookJob());
+      case IfSafe ->
+          Optional.of("replacing the object is not safe; whenToReplace: Always does so")
+              .filter(any -> how == Replacement.DESTRUCTIVE);
+    };
   }
 
   private Step takeOver(DesiredObject wanted, ObjectNode live) {
@@ -164,10 +229,10 @@ final class SyncPlanner {
     if (leaves ? !drift.none() : !reverted.none()) {
       return new Step(
           leaves ? Step.Action.NONE : Step.Action.REPAIR,
-          ObjectState.failed("Drifted", where(drift)).withDrift(drift));
+          ObjectState.failed(ObjectState.DRIFTED, where(drift)).withDrift(drift));
     }
     return new Step(
-        marks.leftFields().equals(wanted.leftFields()) ? Step.Action.NONE : Step.Action.UPDATE,
+        wanted.needsMarks(marks, live) ? Step.Action.UPDATE : Step.Action.NONE,
         working(live).withDrift(drift));
   }
 
@@ -204,8 +269,8 @@ final class SyncPlanner {
 
   /**
    * For an object that is labelled as this placement's and is not wanted. It is deleted only if
-   * Lull created it, it still bears these marks, and its deletion takes nothing else with it
-   * unasked.
+   * Lull created it or the placement asks, it still bears these marks, and its deletion takes
+   * nothing else with it unasked.
    *
    * @param staying the unwanted objects that are still there; empty if not all could be seen
    */
@@ -228,8 +293,14 @@ final class SyncPlanner {
     if (!(claim.get() instanceof OtherPlacements.Claim.None)) {
       return Step.WAIT;
     }
-    if (!marks.get().created() || (cascades(id) && !work.cascade())) {
-      return Step.RELEASE;
+    if (!marks.get().created() && Footprint.isNamespace(id)) {
+      return Step.leave("Lull did not create it");
+    }
+    if (!marks.get().created() && !work.deleteStrategy().deleteAdopted()) {
+      return Step.leave("It was adopted, and deleteAdopted is false");
+    }
+    if (Kinds.holdsData(id.type()) && !work.deleteStrategy().cascade()) {
+      return Step.leave("It holds data, and cascade is false");
     }
     boolean leftTheHub = work.goal() == Work.Goal.PLACE && !work.wanted().withheld().contains(id);
     if (leftTheHub
@@ -242,17 +313,48 @@ final class SyncPlanner {
     }
     if (Footprint.of(Lists.transform(work.wanted().objects(), Item::id)).dependsOn(live)
         || othersDependOn.test(live)) {
-      return Step.RELEASE;
+      return Step.leave("Placed objects still need it");
     }
     return staying.isEmpty() || (!work.suspended() && Footprint.of(staying.get()).dependsOn(live))
         ? Step.WAIT
         : Step.DELETE;
   }
 
+  /**
+   * Whether the later steps of a deletion wait for this object, once it is deleted. They do not for
+   * a claim, which may be kept by a Pod that goes only with its Namespace.
+   */
+  boolean holdsLaterDeletes(ObjectNode live) {
+    ObjectId id = ObjectId.of(live);
+    boolean lingers =
+        Footprint.isDefinition(id)
+            || (!live.at("/metadata/finalizers").isEmpty() && !Kinds.holdsData(id.type()));
+    return lingers && !work.suspended() && Marks.on(live).filter(owner::owns).isPresent();
+  }
+
+  /** How a deleted object stands that others wait for. Only after a while is that a failure. */
+  ObjectState finalizing(ObjectNode live) {
+    JsonNode metadata = live.path("metadata");
+    Instant due =
+        metadata
+            .optional("deletionTimestamp")
+            .map(time -> Instant.parse(time.asString()))
+            .orElse(now)
+            .plus(FINALIZING_PATIENCE);
+    String message =
+        "Other objects are deleted once it is gone"
+            + metadata
+                .optional("finalizers")
+                .map(names -> "; it has the finalizers " + names)
+                .orElse("");
+    return now.isBefore(due)
+        ? ObjectState.failed(Reasons.NOT_AVAILABLE_YET, message).unsettledUntil(due)
+        : ObjectState.failed("Terminating", message);
+  }
+
   private boolean isNoLongerSent(ObjectId id) {
-    String namespace = Footprint.isNamespace(id) ? id.name() : id.namespace();
     return exclusions.ofKind(id.type()).isPresent()
-        || (!namespace.isEmpty() && exclusions.ofNamespace(namespace).isPresent())
+        || exclusions.denial(id).isPresent()
         || work.released().contains(id);
   }
 

@@ -97,6 +97,16 @@ memberPlacementStatus:
     driftedTotal: {$ref: total}
     diffedPlacements: {$ref: differing, description: Objects on the member that are not Lull's and differ from the hub's.}
     diffedTotal: {$ref: total}
+    skippedPlacements:
+      description: Helm hooks that are not due, and objects that the last change released in place of deleting them.
+      type: array
+      items:
+        type: object
+        properties:
+          object: {$ref: objectId}
+          reason: {$ref: reason}
+          message: {$ref: message}
+    skippedTotal: {$ref: total}
 
 differing:
   type: array

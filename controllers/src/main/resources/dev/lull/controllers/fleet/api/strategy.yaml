@@ -81,7 +81,7 @@ applyStrategy:
           default: false
     whenToTakeOver:
       description: |-
-        Whether Lull adopts an object that is already on the member. It never deletes an adopted one.
+        Whether Lull adopts an object that is already on the member.
         IfNoDiff (default): if it equals the hub's; otherwise the differences are reported.
         Always: yes, and it is overwritten.
         Never: no.
@@ -96,6 +96,15 @@ applyStrategy:
       type: string
       enum: [Always, IfNotDrifted]
       default: Always
+    whenToReplace:
+      description: |-
+        Whether an object is deleted and created again when one of its immutable fields changes.
+        IfSafe (default): unless that loses data, a StatefulSet's Pods, or a Service's address for one that may be taken.
+        Always: even then.
+        Never: no; the object is reported as Immutable.
+      type: string
+      enum: [IfSafe, Always, Never]
+      default: IfSafe
     comparisonOption:
       description: |-
         What counts as a difference, for take-over, drift and ReportDiff.
@@ -146,5 +155,11 @@ deleteStrategy:
       description: >-
         Whether Namespaces, CRDs, PersistentVolumes and PersistentVolumeClaims are deleted too.
         Deleting one of those destroys all that it holds, so by default they only lose Lull's marks.
+      type: boolean
+      default: false
+    deleteAdopted:
+      description: >-
+        Whether objects that Lull adopted are deleted like those that it created. By default they
+        only lose Lull's marks. An adopted Namespace is never deleted.
       type: boolean
       default: false

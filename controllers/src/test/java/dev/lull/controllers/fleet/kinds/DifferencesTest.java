@@ -34,7 +34,7 @@ class DifferencesTest {
           v1 ConfigMap | data: {value: ""} | '' | /data/value | /data/value
           v1 ConfigMap | data: {divisor: 1k} | data: {divisor: "1000"} | /data/divisor | /data/divisor
           v1 ConfigMap | '' | metadata: {uid: u, labels: {fleet.lull.dev/hub: h, b: c}}, status: {} | '' | /metadata/labels/b
-          v1 Pod | env: [{name: a}, {name: b, value: x}] | env: [{name: c}, {name: b, value: y}, {name: a}] | /env/1/value | /env/1/value /env/0
+          v1 Pod | env: [{name: a}, {name: b, value: x}] | env: [{name: c}, {name: b, value: y}, {name: a}] | /env /env/1/value | /env /env/1/value /env/0
           v1 Pod | env: [{name: a}] | env: [] | /env/0 | /env/0
           v1 Pod | args: [a] | args: [a, b] | /args/1 | /args/1
           v1 Pod | '' | args: [a] | '' | /args/0

@@ -327,10 +327,11 @@ final class World implements Reports {
         history,
         work.kinds(),
         work.released(),
-        work.cascade(),
+        work.deleteStrategy(),
         work.unavailablePeriod(),
         work.suspended(),
-        work.admitted());
+        work.admitted(),
+        work.inherited());
   }
 
   private Optional<Rendering> liveRendering(FleetMember member) {
@@ -352,6 +353,7 @@ final class World implements Reports {
         report.failed(),
         report.drifted(),
         report.diffed(),
+        report.skipped(),
         report.swept());
   }
 }

@@ -177,7 +177,8 @@ class SelectionTest {
                 "apps/v1 ReplicaSet blog/a", "metadata: {ownerReferences: [{controller: true}]}"),
             object("v1 ConfigMap blog/kube-root-ca.crt"),
             object("v1 ServiceAccount blog/default"),
-            object("v1 Secret blog/token", "type: kubernetes.io/service-account-token"),
+            object("v1 Secret blog/a-token-x7k2p", "type: kubernetes.io/service-account-token"),
+            object("v1 PersistentVolumeClaim blog/data-db-0"),
             object("v1 Endpoints blog/selecting"),
             object(
                 "v1 Endpoints blog/orphan",
@@ -189,6 +190,11 @@ class SelectionTest {
         List.of(
             object("v1 ConfigMap blog/a", "metadata: {ownerReferences: [{name: b}]}"),
             object("v1 Service blog/selecting", "spec: {selector: {app: a}}"),
+            object("v1 Secret blog/a-token-admin", "type: kubernetes.io/service-account-token"),
+            object(
+                "apps/v1 StatefulSet blog/db",
+                "spec: {volumeClaimTemplates: [{metadata: {name: data}}]}"),
+            object("v1 PersistentVolumeClaim blog/data-db-backup"),
             object("v1 Service blog/manual"),
             object("v1 Endpoints blog/manual"),
             object("discovery.k8s.io/v1 EndpointSlice blog/b", slice.formatted("staff")));

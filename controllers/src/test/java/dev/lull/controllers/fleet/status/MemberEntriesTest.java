@@ -43,7 +43,9 @@ class MemberEntriesTest {
         differing,
         listed,
         differing,
-        listed);
+        listed,
+        List.of(),
+        0);
   }
 
   @Test

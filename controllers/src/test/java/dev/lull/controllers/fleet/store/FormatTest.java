@@ -53,8 +53,8 @@ class FormatTest {
       new PlacementRecord(
           new Picks("policy", Map.of("east", 7)),
           List.of(
-              new Revision(1, "first", List.of("a"), APPLY),
-              new Revision(2, "second", List.of("a", "b"), APPLY)),
+              new Revision(1, "first", List.of("a"), APPLY, false),
+              new Revision(2, "second", List.of("a", "b"), APPLY, false)),
           Map.of(
               "east",
               new Assignment(
@@ -124,7 +124,7 @@ class FormatTest {
 
   @Test
   void pruningSparesARevisionThatAMemberIsAssigned() {
-    PlacementRecord longer = RECORD.with(new Revision(3, "third", List.of(), APPLY));
+    PlacementRecord longer = RECORD.with(new Revision(3, "third", List.of(), APPLY, false));
 
     assertThat(longer.prunedTo(1).revisions()).extracting(Revision::number).containsExactly(1L, 3L);
   }
@@ -186,7 +186,7 @@ class FormatTest {
   @Test
   void nothingIsUnpackedThatTheLimitsWouldNotCount() {
     assertDamaged(pack("no end of line".getBytes(UTF_8)), "is damaged");
-    assertThatThrownBy(() -> new Revision(1, "digest", List.of("a", "a"), APPLY))
+    assertThatThrownBy(() -> new Revision(1, "digest", List.of("a", "a"), APPLY, false))
         .hasMessageContaining("twice");
   }
 

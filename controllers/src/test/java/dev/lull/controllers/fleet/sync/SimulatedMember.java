@@ -164,7 +164,7 @@ public final class SimulatedMember {
   private ObjectState apply(
       SyncPlanner planner, Item item, Work work, Instant now, Observer observer) {
     ObjectId id = item.id();
-    DesiredObject wanted = planner.desired(item, false, now);
+    DesiredObject wanted = planner.desired(item, false, "", now);
     ObjectNode live = objects.get(id);
     Step step =
         live == null ? planner.forAbsent() : planner.forWanted(wanted, live, false, any -> true);

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.lull.controllers.fleet.api.ApplyStrategy;
 import dev.lull.controllers.fleet.api.ObjectId;
+import dev.lull.controllers.fleet.api.Strategy;
 import dev.lull.controllers.fleet.kinds.Exclusions;
 import dev.lull.controllers.fleet.model.Content;
 import dev.lull.controllers.fleet.model.History;
@@ -56,10 +57,12 @@ class SyncPlannerTest {
         History.before(ASSIGNED.minusSeconds(60)),
         Optional.of(Set.of()),
         flags.contains("released") ? Set.of(ObjectId.of(yaml(CONFIG.formatted("x")))) : Set.of(),
-        flags.contains("cascade"),
+        new Strategy.DeleteStrategy(
+            null, flags.contains("cascade"), flags.contains("deleteAdopted")),
         Duration.ofSeconds(60),
         false,
-        true);
+        true,
+        flags.contains("inherited"));
   }
 
   private static SyncPlanner planner(Owner owner, Work work, int second) {
@@ -69,7 +72,7 @@ class SyncPlannerTest {
 
   private static DesiredObject desired(Owner owner, Work work, ObjectNode object, int second) {
     return planner(owner, work, second)
-        .desired(Item.of(object), false, ASSIGNED.plusSeconds(second));
+        .desired(Item.of(object), false, "", ASSIGNED.plusSeconds(second));
   }
 
   /** The object as this party would have left it on the member. */

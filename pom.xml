@@ -20,6 +20,7 @@
   <modules>
     <module>bom</module>
     <module>core</module>
+    <module>transport</module>
     <module>testkit</module>
     <module>backend-official</module>
     <module>backend-fabric8</module>
@@ -56,6 +57,11 @@
       <dependency>
         <groupId>dev.lull</groupId>
         <artifactId>lull-core</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.lull</groupId>
+        <artifactId>lull-transport</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -19,6 +19,10 @@
       <artifactId>lull-core</artifactId>
     </dependency>
     <dependency>
+      <groupId>dev.lull</groupId>
+      <artifactId>lull-transport</artifactId>
+    </dependency>
+    <dependency>
       <groupId>io.kubernetes</groupId>
       <artifactId>client-java</artifactId>
       <exclusions>

@@ -23,6 +23,11 @@
       </dependency>
       <dependency>
         <groupId>dev.lull</groupId>
+        <artifactId>lull-transport</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.lull</groupId>
         <artifactId>lull-backend-official</artifactId>
         <version>${project.version}</version>
       </dependency>

@@ -24,11 +24,12 @@
       <artifactId>jackson-databind</artifactId>
     </dependency>
     <dependency>
+      <!-- For applications, which print RbacRule.manifests with it. -->
       <groupId>tools.jackson.dataformat</groupId>
       <artifactId>jackson-dataformat-yaml</artifactId>
     </dependency>
     <dependency>
-      <!-- Reads kubeconfigs. It is the engine beneath Jackson's YAML too. -->
+      <!-- Named so that applications get this version beneath Jackson's YAML, and not its older one. -->
       <groupId>org.snakeyaml</groupId>
       <artifactId>snakeyaml-engine</artifactId>
     </dependency>

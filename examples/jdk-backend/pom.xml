@@ -28,6 +28,10 @@
     </dependency>
     <dependency>
       <groupId>dev.lull</groupId>
+      <artifactId>lull-transport</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.lull</groupId>
       <artifactId>lull-testkit</artifactId>
       <scope>test</scope>
     </dependency>

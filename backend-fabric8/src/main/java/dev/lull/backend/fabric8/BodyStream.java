@@ -1,6 +1,6 @@
 package dev.lull.backend.fabric8;
 
-import dev.lull.spi.support.Cancellation;
+import dev.lull.transport.Cancellation;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InterruptedIOException;

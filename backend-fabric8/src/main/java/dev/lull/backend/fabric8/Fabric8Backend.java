@@ -10,8 +10,8 @@ import dev.lull.spi.Timings;
 import dev.lull.spi.Transport;
 import dev.lull.spi.WorkQueues;
 import dev.lull.spi.support.BuildingBlocks;
-import dev.lull.spi.support.Dialer;
-import dev.lull.spi.support.PooledTransport;
+import dev.lull.transport.Dialer;
+import dev.lull.transport.PooledTransport;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import java.util.Optional;
 

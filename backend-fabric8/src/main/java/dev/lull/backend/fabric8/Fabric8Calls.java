@@ -3,9 +3,9 @@ package dev.lull.backend.fabric8;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.lull.spi.Transport;
-import dev.lull.spi.support.Cancellation;
-import dev.lull.spi.support.Dialer;
-import dev.lull.spi.support.HttpAdapter;
+import dev.lull.transport.Cancellation;
+import dev.lull.transport.Dialer;
+import dev.lull.transport.HttpAdapter;
 import io.fabric8.kubernetes.client.RequestConfigBuilder;
 import io.fabric8.kubernetes.client.http.AsyncBody;
 import io.fabric8.kubernetes.client.http.HttpClient;

@@ -1,8 +1,8 @@
 package dev.lull.backend.fabric8;
 
 import dev.lull.spi.Timings;
-import dev.lull.spi.support.Dialer;
-import dev.lull.spi.support.HttpAdapter;
+import dev.lull.transport.Dialer;
+import dev.lull.transport.HttpAdapter;
 import java.util.List;
 import java.util.function.Predicate;
 import java.util.stream.Stream;

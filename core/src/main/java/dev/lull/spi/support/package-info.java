@@ -1,10 +1,6 @@
 /**
- * The parts from which a backend is composed, so that each guarantee is written once.
- *
- * <p>A backend writes an {@link dev.lull.spi.support.HttpAdapter}, which sends one request through
- * its client. A {@link dev.lull.spi.support.Dialer} reads the kubeconfig and tells the adapter how
- * to connect. {@link dev.lull.spi.support.PooledTransport} makes a transport of the two. {@link
- * dev.lull.spi.support.BuildingBlocks} has the four services, which work over any transport.
+ * Lull's implementations of the four services, so that each guarantee is written once. They work
+ * over any {@link dev.lull.spi.Transport}; {@code lull-transport} makes one of an HTTP client.
  */
 @NullMarked
 package dev.lull.spi.support;

@@ -2,9 +2,9 @@ package com.example.jdk;
 
 import com.google.common.net.HostAndPort;
 import dev.lull.spi.Transport;
-import dev.lull.spi.support.Cancellation;
-import dev.lull.spi.support.Dialer;
-import dev.lull.spi.support.HttpAdapter;
+import dev.lull.transport.Cancellation;
+import dev.lull.transport.Dialer;
+import dev.lull.transport.HttpAdapter;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;

@@ -1,4 +1,4 @@
-package dev.lull.spi.support;
+package dev.lull.transport;
 
 import com.google.common.base.Throwables;
 import com.google.common.collect.Lists;

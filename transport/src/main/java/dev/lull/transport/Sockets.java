@@ -1,4 +1,4 @@
-package dev.lull.spi.support;
+package dev.lull.transport;
 
 import java.io.IOException;
 import java.net.InetAddress;

@@ -1,4 +1,4 @@
-package dev.lull.spi.support;
+package dev.lull.transport;
 
 import static com.google.common.base.Preconditions.checkArgument;
 

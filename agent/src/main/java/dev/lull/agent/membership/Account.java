@@ -72,7 +72,7 @@ record Account(String name) {
     ObjectNode issued =
         member.requestToken(key(), Json.object().put("expirationSeconds", WANTED_LIFE.toSeconds()));
     Instant expiry = Instant.parse(issued.path("expirationTimestamp").asString());
-    return expiry.isAfter(Instant.now().plus(WANTED_LIFE.dividedBy(2)))
+    return expiry.isAfter(member.clock().instant().plus(WANTED_LIFE.dividedBy(2)))
         ? issued.path("token").asString()
         : tokenFromSecret(member);
   }

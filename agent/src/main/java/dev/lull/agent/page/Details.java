@@ -50,8 +50,8 @@ sealed interface Details {
   record Absent() implements Details {}
 
   /** The details of a placement's title, of a member's name, or of both. The other is empty. */
-  static Details of(Sight.Seen seen, String title, String name) {
-    Sight.Decoded found = seen.decode(each -> title.isEmpty() || each.equals(title));
+  static Details of(FleetSnapshot.Seen seen, String title, String name) {
+    FleetSnapshot.Decoded found = seen.decode(each -> title.isEmpty() || each.equals(title));
     List<MemberCluster> members =
         found.members().stream()
             .filter(each -> name.isEmpty() || each.metadata().name().equals(name))

@@ -14,7 +14,7 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /** Shares the informers that the fleet controllers run anyway, on a standby too. */
-final class FleetCaches implements Supplier<Sight> {
+final class FleetCaches implements Supplier<FleetSnapshot> {
   private final List<Cache<RawObject>> caches;
 
   FleetCaches(Cluster hub) {
@@ -25,7 +25,7 @@ final class FleetCaches implements Supplier<Sight> {
   }
 
   @Override
-  public Sight get() {
+  public FleetSnapshot get() {
     String doubt =
         caches.stream()
             .map(Cache::freshness)
@@ -34,9 +34,10 @@ final class FleetCaches implements Supplier<Sight> {
             .findFirst()
             .orElse("");
     try {
-      return new Sight.Seen(caches.stream().flatMap(cache -> cache.all().stream()).toList(), doubt);
+      return new FleetSnapshot.Seen(
+          caches.stream().flatMap(cache -> cache.all().stream()).toList(), doubt);
     } catch (IllegalStateException neverListed) {
-      return new Sight.Waiting(doubt);
+      return new FleetSnapshot.Waiting(doubt);
     }
   }
 }

@@ -22,7 +22,7 @@ record Overview(Replica replica, Figures figures, Fleet fleet) {
       int problemTotal) {}
 
   /**
-   * A {@link Sight}.
+   * A {@link FleetSnapshot}.
    *
    * @param state {@code off}, {@code waiting} or {@code seen}
    * @param grid absent unless it is seen, and the page has another version
@@ -41,7 +41,11 @@ record Overview(Replica replica, Figures figures, Fleet fleet) {
       List<FleetView.State> states) {}
 
   static Overview of(
-      String name, Health health, MeterRegistry meters, Sight sight, String versionInHand) {
+      String name,
+      Health health,
+      MeterRegistry meters,
+      FleetSnapshot snapshot,
+      String versionInHand) {
     Meter.Id agent = meters.get("lull_agent").meter().getId();
     return new Overview(
         new Replica(
@@ -52,22 +56,22 @@ record Overview(Replica replica, Figures figures, Fleet fleet) {
             health.problems().stream().limit(MOST_PROBLEMS).toList(),
             health.problems().size()),
         Figures.of(meters),
-        fleet(sight, versionInHand));
+        fleet(snapshot, versionInHand));
   }
 
-  private static Fleet fleet(Sight sight, String versionInHand) {
-    if (sight instanceof Sight.Seen seen) {
+  private static Fleet fleet(FleetSnapshot snapshot, String versionInHand) {
+    if (snapshot instanceof FleetSnapshot.Seen seen) {
       String version = seen.version();
       return new Fleet(
           "seen", seen.doubt(), version, version.equals(versionInHand) ? null : grid(seen));
     }
-    return sight instanceof Sight.Waiting waiting
+    return snapshot instanceof FleetSnapshot.Waiting waiting
         ? new Fleet("waiting", waiting.reason(), "", null)
         : new Fleet("off", "", "", null);
   }
 
-  private static Grid grid(Sight.Seen seen) {
-    Sight.Decoded all = seen.decode(title -> true);
+  private static Grid grid(FleetSnapshot.Seen seen) {
+    FleetSnapshot.Decoded all = seen.decode(title -> true);
     FleetView view = FleetView.of(all.members(), all.placements());
     return new Grid(
         view.members(), view.placements().stream().map(Overview::row).toList(), all.unreadable());

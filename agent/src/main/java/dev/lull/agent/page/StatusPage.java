@@ -58,7 +58,7 @@ public final class StatusPage implements Route {
   private final String replica;
   private final Supplier<Health> health;
   private final MeterRegistry meters;
-  private final Supplier<Sight> fleet;
+  private final Supplier<FleetSnapshot> fleet;
 
   @Inject
   StatusPage(Configuration configuration, Manager manager, PrometheusMeterRegistry meters) {
@@ -69,10 +69,14 @@ public final class StatusPage implements Route {
         // Without the fleet controllers, the agent has neither their caches nor their rights.
         configuration.controllers.contains("fleet")
             ? new FleetCaches(manager.cluster())
-            : Sight.Off::new);
+            : FleetSnapshot.Off::new);
   }
 
-  StatusPage(String replica, Supplier<Health> health, MeterRegistry meters, Supplier<Sight> fleet) {
+  StatusPage(
+      String replica,
+      Supplier<Health> health,
+      MeterRegistry meters,
+      Supplier<FleetSnapshot> fleet) {
     this.replica = replica;
     this.health = health;
     this.meters = meters;
@@ -105,7 +109,7 @@ public final class StatusPage implements Route {
 
   private Response details(String placement, String member) {
     return Response.json(
-        fleet.get() instanceof Sight.Seen seen
+        fleet.get() instanceof FleetSnapshot.Seen seen
             ? Details.of(seen, placement, member)
             : new Details.Absent());
   }

@@ -17,7 +17,7 @@ import java.util.stream.Stream;
 /** The page behind the agent's own server, with a fleet and figures that the test sets. */
 final class PageServer implements AutoCloseable {
   final MeterRegistry meters = new SimpleMeterRegistry();
-  volatile Sight sight = new Sight.Seen(List.of(), "");
+  volatile FleetSnapshot snapshot = new FleetSnapshot.Seen(List.of(), "");
   volatile Health health = new Health(true, true, List.of());
 
   private HttpEndpoint endpoint;
@@ -38,11 +38,11 @@ final class PageServer implements AutoCloseable {
       throw new UncheckedIOException(e);
     }
     port = endpoint.port();
-    endpoint.serve(List.of(new StatusPage("lull-0", () -> health, meters, () -> sight)));
+    endpoint.serve(List.of(new StatusPage("lull-0", () -> health, meters, () -> snapshot)));
   }
 
   void holds(Stream<RawObject> objects, RawObject... more) {
-    sight = new Sight.Seen(Stream.concat(objects, Stream.of(more)).toList(), "");
+    snapshot = new FleetSnapshot.Seen(Stream.concat(objects, Stream.of(more)).toList(), "");
   }
 
   URI url() {

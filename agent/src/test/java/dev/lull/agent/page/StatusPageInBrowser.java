@@ -186,7 +186,7 @@ class StatusPageInBrowser {
     assertThat(browser.text("#grid")).contains("base");
     browser.screenshot("gone");
 
-    server.sight = new Sight.Seen(small().toList(), "the watch was cut");
+    server.snapshot = new FleetSnapshot.Seen(small().toList(), "the watch was cut");
     server.health = new Health(true, false, List.of());
     server.start();
     browser.awaitText("header", "Standby", "Live");
@@ -202,9 +202,9 @@ class StatusPageInBrowser {
     assertThat(emptyState("")).contains("No placements yet", "plan -f");
     server.holds(large(1, 1));
     assertThat(emptyState("?problems=true")).contains("No placement has a problem");
-    server.sight = new Sight.Waiting("Forbidden");
+    server.snapshot = new FleetSnapshot.Waiting("Forbidden");
     assertThat(emptyState("")).isEqualTo("Waiting for the hub Forbidden");
-    server.sight = new Sight.Off();
+    server.snapshot = new FleetSnapshot.Off();
     assertThat(emptyState("")).contains("The fleet controllers are off");
     assertThat(browser.text("#figures")).contains("Queue depth 0");
   }

@@ -13,12 +13,12 @@ import java.util.List;
 import java.util.function.Predicate;
 
 /** What this replica knows of the fleet at one moment. */
-sealed interface Sight {
+sealed interface FleetSnapshot {
   /** The fleet controllers do not run. */
-  record Off() implements Sight {}
+  record Off() implements FleetSnapshot {}
 
   /** The hub has not been listed yet, which must not look like an empty fleet. */
-  record Waiting(String reason) implements Sight {}
+  record Waiting(String reason) implements FleetSnapshot {}
 
   /**
    * The cached objects, not yet decoded.
@@ -26,7 +26,7 @@ sealed interface Sight {
    * @param objects MemberClusters and placements
    * @param doubt why they may be out of date; else empty
    */
-  record Seen(List<RawObject> objects, String doubt) implements Sight {
+  record Seen(List<RawObject> objects, String doubt) implements FleetSnapshot {
     /** Changes when any object does, and is the same on every replica. */
     String version() {
       return Long.toHexString(objects.stream().mapToLong(Seen::fingerprint).sum());

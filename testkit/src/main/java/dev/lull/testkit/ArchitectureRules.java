@@ -58,7 +58,8 @@ public final class ArchitectureRules {
         .resideInAPackage(packageName + "..")
         .should()
         .dependOnClassesThat()
-        .resideInAnyPackage("dev.lull.spi..", "dev.lull.transport..", "dev.lull.internal..", "dev.lull.backend..")
+        .resideInAnyPackage(
+            "dev.lull.spi..", "dev.lull.transport..", "dev.lull.internal..", "dev.lull.backend..")
         .because("controllers read from the cache and never LIST");
   }
 

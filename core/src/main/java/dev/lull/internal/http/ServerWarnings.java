@@ -1,8 +1,8 @@
 package dev.lull.internal.http;
 
-import com.google.common.cache.CacheBuilder;
+import dev.lull.internal.Recent;
 import dev.lull.internal.metrics.SharedMeters;
-import java.util.Map;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.slf4j.Logger;
@@ -23,8 +23,7 @@ final class ServerWarnings {
 
   private final String cluster;
   private final SharedMeters meters;
-  private final Map<String, Boolean> logged =
-      CacheBuilder.newBuilder().maximumSize(REMEMBERED).<String, Boolean>build().asMap();
+  private final Set<String> logged = Recent.set(REMEMBERED);
 
   ServerWarnings(String cluster, SharedMeters meters) {
     this.cluster = cluster;
@@ -40,7 +39,7 @@ final class ServerWarnings {
       if (resource.equals("/api/v1/secrets") && !text.startsWith("unknown field")) {
         text = "(not shown, since it may quote the Secret)";
       }
-      if (logged.putIfAbsent(resource + " " + text, true) == null) {
+      if (logged.add(resource + " " + text)) {
         meters.counter("lull_server_warnings", "cluster", cluster).increment();
         log.warn(
             "The server{} warns of {}: {}", cluster.isEmpty() ? "" : " " + cluster, request, text);

@@ -44,12 +44,23 @@ public final class PartialObjects {
         && (overwritesGaps(kept, content) || dropsOwned(kept, intent, owned));
   }
 
+  /**
+   * As {@link #isLossyCopy}, for an intent that is known to be made from what was read. It may have
+   * values of its own, which do not make up for the fields that it never saw.
+   */
+  public static boolean isLossyEdit(Selection selection, ObjectNode intent, JsonNode owned) {
+    Projection kept = Projection.of(selection);
+    return isLossyCopy(selection, intent, owned)
+        || dropsOwned(kept, intent, owned)
+        || hasTrimmedItem(kept, intent);
+  }
+
   /** The error for such an apply. */
   public static IllegalArgumentException refusal(Object target) {
     return new IllegalArgumentException(
         target
             + " was read from a source that keeps only part of it, so applying it would remove the"
-            + " rest. Build the object afresh, or use patch");
+            + " rest. Build the object and its metadata afresh, or use patch");
   }
 
   private static boolean addsValues(Projection kept, JsonNode value) {
@@ -78,6 +89,18 @@ public final class PartialObjects {
                 || value
                     .propertyStream()
                     .anyMatch(field -> overwritesGaps(kept.of(field.getKey()), field.getValue()))));
+  }
+
+  /** Whether a list has an item with nothing but the few fields that are kept of it. */
+  private static boolean hasTrimmedItem(@Nullable Projection kept, JsonNode value) {
+    if (kept == null || kept.isWhole()) {
+      return false;
+    }
+    return value.isArray()
+        ? value.valueStream().anyMatch(item -> item.isObject() && !addsValues(kept, item))
+        : value
+            .propertyStream()
+            .anyMatch(field -> hasTrimmedItem(kept.of(field.getKey()), field.getValue()));
   }
 
   /** Whether it lacks a field that the manager owns and the selection does not keep whole. */

@@ -22,9 +22,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** The run of a loop's task on the calling thread, to which its writes are credited. */
+/** One run of a loop's task, to which its writes are credited. */
 final class Attempt {
   /** The term of work that runs whether or not this replica leads, and so may never write. */
   static final long READ_ONLY = -1;
@@ -47,7 +48,8 @@ final class Attempt {
   private final List<Written> changes = new ArrayList<>();
   private final Set<Trigger> deferred = new LinkedHashSet<>();
   private final Map<String, String> leftOut = new HashMap<>();
-  private @Nullable Duration repeatWithin;
+  private volatile @Nullable Duration repeatWithin;
+  private volatile boolean ended;
 
   Attempt(WorkQueue.Work<Key> work, long term, List<Trigger> triggers, Instant started) {
     this.started = started;
@@ -66,11 +68,25 @@ final class Attempt {
       return requireNonNull(
           task.run(work.key()), "A reconcile returned null; return Outcome.done()");
     } finally {
+      ended = true;
       CURRENT.remove();
     }
   }
 
-  void wrote(String verb, Target target, Written written) {
+  /** Runs an action as part of this attempt, on whichever thread the task has handed it to. */
+  <R> R call(Supplier<R> action) {
+    if (ended || CURRENT.get() != null) {
+      return action.get();
+    }
+    CURRENT.set(this);
+    try {
+      return action.get();
+    } finally {
+      CURRENT.remove();
+    }
+  }
+
+  synchronized void wrote(String verb, Target target, Written written) {
     if (written.changed() && changes.size() < OwnWrites.LIMIT) {
       changes.add(written);
     }
@@ -87,7 +103,7 @@ final class Attempt {
   }
 
   /** Records a failed write by its reason, since the server's message may quote what was sent. */
-  void failed(String verb, Target target, ApiException failure) {
+  synchronized void failed(String verb, Target target, ApiException failure) {
     if (makeRoom(true)) {
       String why = failure.reason().isEmpty() ? "HTTP " + failure.code() : failure.reason();
       List<String> fields = failure.fields().stream().limit(REMEMBERED_FIELDS).toList();
@@ -99,14 +115,14 @@ final class Attempt {
   }
 
   /** Notes that a list left out an object that does not fit its class. */
-  void leftOut(RawObject object) {
+  synchronized void leftOut(RawObject object) {
     leftOut.put(object.uid(), object.toString());
   }
 
   /**
    * Why a delete might rest on an object's seeming absence. Deleting that object itself does not.
    */
-  Optional<String> incompleteRead(Target deleted) {
+  synchronized Optional<String> incompleteRead(Target deleted) {
     return leftOut.containsKey(deleted.uid())
         ? Optional.empty()
         : leftOut.values().stream().findAny().map(object -> object + " does not fit its class");
@@ -122,8 +138,8 @@ final class Attempt {
   }
 
   /** The writes that changed something. */
-  List<Written> changes() {
-    return changes;
+  synchronized List<Written> changes() {
+    return List.copyOf(changes);
   }
 
   /** The changes that arrived while it ran. The loop's lock guards them. */
@@ -154,8 +170,8 @@ final class Attempt {
     return triggers;
   }
 
-  List<Write> writes() {
-    return writes;
+  synchronized List<Write> writes() {
+    return List.copyOf(writes);
   }
 
   Instant started() {

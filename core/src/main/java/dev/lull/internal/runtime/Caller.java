@@ -1,14 +1,13 @@
 package dev.lull.internal.runtime;
 
-import com.google.common.cache.CacheBuilder;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import dev.lull.internal.Recent;
 import dev.lull.internal.metrics.SharedMeters;
 import dev.lull.internal.object.AppliedFields;
 import dev.lull.internal.object.StoredObject;
 import dev.lull.internal.thread.Scope;
 import dev.lull.internal.write.FieldManager;
 import io.micrometer.core.instrument.Counter;
-import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -26,9 +25,7 @@ final class Caller {
   private final Set<String> managersInUse;
 
   /** The UIDs of the children whose fields this process has taken over. */
-  private final Set<String> takenOver =
-      Collections.newSetFromMap(
-          CacheBuilder.newBuilder().maximumSize(100_000).<String, Boolean>build().asMap());
+  private final Set<String> takenOver = Recent.set(100_000);
 
   Caller(String name, @Nullable Declarations<?> declarations, RunningManager manager, Scope scope) {
     ManagerSettings settings = manager.settings();

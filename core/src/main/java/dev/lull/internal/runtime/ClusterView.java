@@ -77,6 +77,7 @@ final class ClusterView implements Cluster {
     } else if (chosen.contains(ApplyOption.CREATE_ONLY)) {
       write = () -> writer.create(manifest, caller.fieldManager());
     } else {
+      requireNoLossyCopy(intent, manifest);
       boolean force = !chosen.contains(ApplyOption.NO_FORCE);
       write = () -> writer.apply(manifest, caller.applying(/* child= */ false), force, any -> {});
     }
@@ -128,7 +129,8 @@ final class ClusterView implements Cluster {
     delete(object, "Orphan");
   }
 
-  private void delete(Object object, String propagationPolicy) {
+  @CanIgnoreReturnValue
+  Written delete(Object object, String propagationPolicy) {
     Target target = targetOf(object);
     require("delete", target, "");
     Optional<String> unknown =
@@ -139,7 +141,7 @@ final class ClusterView implements Cluster {
     if (unknown.isPresent()) {
       throw new ApiException("Stale", target + " is not deleted while " + unknown.get(), null);
     }
-    recorded("delete", target, () -> writer.delete(target, propagationPolicy));
+    return recorded("delete", target, () -> writer.delete(target, propagationPolicy));
   }
 
   @Override
@@ -247,6 +249,10 @@ final class ClusterView implements Cluster {
   public void close() {
     checkState(!cluster.isManagersOwn(), "The manager's own cluster closes with the manager");
     cluster.close();
+  }
+
+  void requireNoLossyCopy(Object intent, ObjectNode manifest) {
+    writer.requireNoLossyCopy(manifest, caller.fieldManager(), !(intent instanceof ObjectNode));
   }
 
   /** The manifest of an object that is to be applied. */

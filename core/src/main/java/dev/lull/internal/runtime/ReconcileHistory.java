@@ -89,12 +89,7 @@ final class ReconcileHistory {
     Key key = attempt.work().key();
     Entry entry = entryOf(new EntryKey(loop, kind, key), Outcome.gone().equals(outcome));
     Run run =
-        new Run(
-            attempt.started(),
-            attempt.elapsed(),
-            attempt.triggers(),
-            List.copyOf(attempt.writes()),
-            shown);
+        new Run(attempt.started(), attempt.elapsed(), attempt.triggers(), attempt.writes(), shown);
     countSelfTriggered(entry, run);
     if (entry.runs.size() == RECONCILES_PER_KEY) {
       entry.runs.removeFirst();

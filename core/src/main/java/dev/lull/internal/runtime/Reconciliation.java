@@ -29,6 +29,7 @@ final class Reconciliation<T> implements Context<T> {
   private final Declarations<T> declared;
   private final ClusterView cluster;
   private final BiConsumer<Key, RawObject> onBlocked;
+  private final Attempt attempt = Attempt.current().orElseThrow();
   private RawObject object;
 
   /** The version that was read, then each that this reconcile wrote with no other edit between. */
@@ -97,23 +98,30 @@ final class Reconciliation<T> implements Context<T> {
 
   @Override
   public <U> U apply(U child) {
-    return applyChild(child, /* adopting= */ false);
+    return attempt.call(() -> applyChild(child, /* adopting= */ false));
   }
 
   @Override
   public <U> U adopt(U child) {
-    return applyChild(child, /* adopting= */ true);
+    return attempt.call(() -> applyChild(child, /* adopting= */ true));
   }
 
   @Override
   public <U> U patch(U given, JsonNode mergePatch) {
     Target target = atOwnLatestVersion(cluster.targetOf(given));
-    return ClusterView.resultAs(given, trackOwnVersion(cluster.writePatch(target, mergePatch)));
+    Written written = attempt.call(() -> cluster.writePatch(target, mergePatch));
+    return ClusterView.resultAs(given, trackOwnVersion(written));
+  }
+
+  @Override
+  public void delete(Object target) {
+    attempt.call(() -> cluster.delete(target, "Background"));
   }
 
   @Override
   public boolean status(Object status) {
-    return trackOwnVersion(cluster.writeStatus(Target.of(object), status)).changed();
+    Written written = attempt.call(() -> cluster.writeStatus(Target.of(object), status));
+    return trackOwnVersion(written).changed();
   }
 
   @Override
@@ -126,6 +134,7 @@ final class Reconciliation<T> implements Context<T> {
     ObjectNode manifest = ClusterView.intentOf(child);
     parent.setAsOwner(manifest, cluster.apis(), /* blocking= */ declared.ownsAnything());
     declared.requireSelected(manifest);
+    cluster.requireNoLossyCopy(child, manifest);
     Consumer<StoredObject> check =
         live -> {
           try {

@@ -16,6 +16,7 @@ import dev.lull.model.Key;
 import dev.lull.model.Timing;
 import dev.lull.spi.WorkQueue;
 import dev.lull.spi.WorkQueue.Priority;
+import dev.lull.spi.Written;
 import java.time.Duration;
 import java.time.InstantSource;
 import java.util.HashMap;
@@ -270,8 +271,8 @@ final class WorkLoop implements Loop {
     Key key = attempt.work().key();
     Priority priority = attempt.work().priority();
     if (outcome.isRetry()) {
-      if (!attempt.changes().isEmpty()) {
-        attempt.changes().forEach(backingOff.computeIfAbsent(key, first -> new OwnWrites())::add);
+      for (Written change : attempt.changes()) {
+        backingOff.computeIfAbsent(key, first -> new OwnWrites()).add(change);
       }
       queue.retry(key, priority, atLeast);
       meters.retries.increment();

@@ -1,9 +1,9 @@
 package dev.lull.internal.write;
 
-import com.google.common.cache.CacheBuilder;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.lull.discovery.ApiCatalog;
 import dev.lull.discovery.ApiResource;
+import dev.lull.internal.Recent;
 import dev.lull.internal.http.ApiCalls;
 import dev.lull.internal.http.ApiPaths;
 import dev.lull.internal.http.ApiRequest;
@@ -14,13 +14,11 @@ import dev.lull.internal.object.StoredObject;
 import dev.lull.model.ApiException;
 import dev.lull.model.Key;
 import dev.lull.model.Kind;
-import dev.lull.model.RawObject;
 import dev.lull.model.Timing;
 import dev.lull.spi.Discovery;
 import dev.lull.spi.ObjectCache;
 import dev.lull.spi.Selection;
 import dev.lull.spi.Target;
-import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -61,9 +59,7 @@ public final class LiveObjects {
    * Objects to read from the server before the next write: their last write got no answer, or they
    * exist though no cache holds them.
    */
-  private final Set<Address> mustRead =
-      Collections.newSetFromMap(
-          CacheBuilder.newBuilder().maximumSize(10_000).<Address, Boolean>build().asMap());
+  private final Set<Address> mustRead = Recent.set(10_000);
 
   /** Joins one cluster's requests, discovery and caches. */
   public LiveObjects(ApiCalls calls, Discovery discovery, ObjectCache informers) {
@@ -102,14 +98,14 @@ public final class LiveObjects {
     return absenceIsCertain ? cached(address, NeededFields.ANY) : newest(address, NeededFields.ANY);
   }
 
-  /** Whether a cache that passes the test holds the object. */
-  boolean isCached(Address address, Predicate<Selection> test) {
-    return informers.cached(address.kind(), address.key(), test).isPresent();
+  /** The object from a cache that passes the test, however much that lags. */
+  Optional<StoredObject> inCache(Address address, Predicate<Selection> test) {
+    return informers.cached(address.kind(), address.key(), test).map(StoredObject.class::cast);
   }
 
   /** Notes that an object exists, so the next write reads it although no cache holds it. */
   void noteExists(Address address) {
-    if (!isCached(address, NeededFields.ANY)) {
+    if (inCache(address, NeededFields.ANY).isEmpty()) {
       mustRead.add(address);
     }
   }
@@ -131,7 +127,7 @@ public final class LiveObjects {
   /** A live read, which also brings the caches up to date. */
   Optional<StoredObject> read(Address address) {
     // Looked up before the request, so that a 404 does not remove an object created meanwhile.
-    Optional<RawObject> known = informers.cached(address.kind(), address.key(), NeededFields.ANY);
+    Optional<StoredObject> known = inCache(address, NeededFields.ANY);
     Optional<StoredObject> live;
     try {
       Slice answer =
@@ -195,9 +191,7 @@ public final class LiveObjects {
   }
 
   private Optional<StoredObject> cached(Address address, NeededFields needed) {
-    return mustRead.contains(address)
-        ? Optional.empty()
-        : informers.cached(address.kind(), address.key(), needed).map(StoredObject.class::cast);
+    return mustRead.contains(address) ? Optional.empty() : inCache(address, needed);
   }
 
   /** Returns whether the object still exists. */

@@ -1,6 +1,6 @@
 package dev.lull.internal.write;
 
-import com.google.common.cache.CacheBuilder;
+import dev.lull.internal.Recent;
 import dev.lull.internal.http.ApiPaths;
 import dev.lull.internal.object.StoredObject;
 import dev.lull.model.ApiException;
@@ -23,8 +23,7 @@ public final class MergingStatusPatcher implements StatusPatcher {
    * For a status that the server rewrites, and that so never compares equal: by UID and manager,
    * the digests of what was wanted and of what the server made of it.
    */
-  private final Map<String, String> rewritten =
-      CacheBuilder.newBuilder().maximumSize(100_000).<String, String>build().asMap();
+  private final Map<String, String> rewritten = Recent.map(100_000);
 
   /** A patcher for one cluster. */
   public MergingStatusPatcher(LiveObjects objects) {

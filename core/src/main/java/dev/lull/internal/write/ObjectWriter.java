@@ -1,5 +1,6 @@
 package dev.lull.internal.write;
 
+import dev.lull.internal.Recent;
 import dev.lull.internal.http.ApiPaths;
 import dev.lull.internal.http.ApiRequest;
 import dev.lull.internal.json.ApplyBody;
@@ -12,12 +13,14 @@ import dev.lull.model.Json;
 import dev.lull.model.Key;
 import dev.lull.model.Kind;
 import dev.lull.model.RawObject;
+import dev.lull.spi.Selection;
 import dev.lull.spi.Target;
 import dev.lull.spi.Written;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -31,6 +34,9 @@ public final class ObjectWriter {
 
   private final LiveObjects objects;
   private final SecretValues secretValues = new SecretValues();
+
+  /** The UIDs and versions that callers have lately read from the server, with every field. */
+  private final Set<List<String>> readWhole = Recent.set(1_000);
 
   /** A writer for one cluster. */
   public ObjectWriter(LiveObjects objects) {
@@ -52,9 +58,6 @@ public final class ObjectWriter {
         pinned
             ? objects.newest(address, NeededFields.ANY)
             : objects.newestOrAbsent(address, manifest);
-    if (known.isPresent() && !target.uid().isEmpty() && !target.resourceVersion().isEmpty()) {
-      requireNoLossyCopy(address, intent, known.get());
-    }
     if (known
         .filter(live -> intent.holdsFields(live) && secretValues.areUnknown(intent, live))
         .isPresent()) {
@@ -84,6 +87,42 @@ public final class ObjectWriter {
           throw e;
         }
       }
+    }
+  }
+
+  /**
+   * Refuses a copy of an object from a cache that keeps only part of it, if applying the copy would
+   * remove some of the rest. A copy shows by the metadata that the server set.
+   *
+   * @param fromClass whether the manifest was encoded from a class, and is not a hand-built tree
+   */
+  public void requireNoLossyCopy(ObjectNode manifest, String manager, boolean fromClass) {
+    Target target = Target.of("", manifest);
+    JsonNode metadata = manifest.path("metadata");
+    boolean hasVersion = !target.resourceVersion().isEmpty();
+    // A tree that is built afresh may have a UID and version as its guard, but not these fields.
+    boolean hasReadMetadata =
+        (fromClass && hasVersion)
+            || metadata.hasNonNull("creationTimestamp")
+            || metadata.hasNonNull("generation");
+    if (target.uid().isEmpty() || !(hasVersion || hasReadMetadata)) {
+      return;
+    }
+    LiveObjects.Address address = objects.address(target.kind(), target.key());
+    StoredObject live = objects.inCache(address, cache -> !cache.kept().isEmpty()).orElse(null);
+    if (live == null || readWhole.contains(List.of(target.uid(), versionGuard(target, live)))) {
+      return;
+    }
+    boolean readInPart = hasReadMetadata && objects.inCache(address, NeededFields.WHOLE).isEmpty();
+    Intent intent = intent(manifest, manager);
+    JsonNode owned = intent.ownedIn(live);
+    Predicate<Selection> losesFields =
+        cache ->
+            readInPart
+                ? PartialObjects.isLossyEdit(cache, intent.body(), owned)
+                : PartialObjects.isLossyCopy(cache, intent.body(), owned);
+    if (objects.inCache(address, losesFields).isPresent()) {
+      throw PartialObjects.refusal(address);
     }
   }
 
@@ -164,7 +203,9 @@ public final class ObjectWriter {
 
   /** A live read, with {@code managedFields}. */
   public Optional<RawObject> get(Kind kind, Key key) {
-    return objects.read(objects.address(kind, key)).map(RawObject.class::cast);
+    Optional<StoredObject> live = objects.read(objects.address(kind, key));
+    live.ifPresent(object -> readWhole.add(List.of(object.uid(), object.resourceVersion())));
+    return live.map(RawObject.class::cast);
   }
 
   /** Creates a core Event. */
@@ -190,16 +231,6 @@ public final class ObjectWriter {
     return intent.holdsFields(live)
         && secretValues.areStored(intent, live)
         && manager.formerNamesOn(live).isEmpty();
-  }
-
-  private void requireNoLossyCopy(LiveObjects.Address address, Intent intent, StoredObject live) {
-    if (objects.isCached(
-        address,
-        cache ->
-            !cache.kept().isEmpty()
-                && PartialObjects.isLossyCopy(cache, intent.body(), intent.ownedIn(live)))) {
-      throw PartialObjects.refusal(address);
-    }
   }
 
   /**

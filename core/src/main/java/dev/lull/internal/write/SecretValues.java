@@ -3,9 +3,9 @@ package dev.lull.internal.write;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.base.CharMatcher;
-import com.google.common.cache.CacheBuilder;
 import com.google.common.hash.HashCode;
 import com.google.common.hash.Hashing;
+import dev.lull.internal.Recent;
 import dev.lull.internal.object.StoredObject;
 import java.util.HashMap;
 import java.util.Map;
@@ -21,8 +21,7 @@ final class SecretValues {
   /** The digest of each key's value, as last applied to or read from one version of a Secret. */
   private record Known(String resourceVersion, Map<String, HashCode> values) {}
 
-  private final Map<String, Known> byUid =
-      CacheBuilder.newBuilder().maximumSize(100_000).<String, Known>build().asMap();
+  private final Map<String, Known> byUid = Recent.map(100_000);
 
   /** True for an intent that has no such values. */
   boolean areStored(Intent intent, StoredObject live) {

@@ -35,6 +35,25 @@ class PartialObjectsTest {
     assertThat(PartialObjects.isLossyCopy(selection, tree(intent), tree(owned))).isEqualTo(lossy);
   }
 
+  @ParameterizedTest(name = "{0}")
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '"',
+      textBlock =
+          """
+          adds a key, drops one   | /metadata | {'data':{'c':'3'}}                     | {'f:data':{'f:a':{}}} | true
+          adds a key, keeps all   | /metadata | {'data':{'a':'1','c':'3'}}             | {'f:data':{'f:a':{}}} | false
+          drops a kept field      | /spec/a   | {'spec':{'c':1}}                       | {'f:spec':{'f:a':{}}} | false
+          appends to trimmed list | /spec/l/a | {'spec':{'l':[{'a':1},{'a':2,'b':2}]}} | {}                    | true
+          states each item        | /spec/l/a | {'spec':{'l':[{'a':1,'b':1}]}}         | {}                    | false
+          """)
+  void anEditedCopyIsRefusedIfItLacksWhatWasNeverRead(
+      String name, String kept, String intent, String owned, boolean lossy) {
+    Selection selection = Selection.all(Kind.of("v1", "Thing")).keeping(List.of(kept));
+
+    assertThat(PartialObjects.isLossyEdit(selection, tree(intent), tree(owned))).isEqualTo(lossy);
+  }
+
   private static ObjectNode tree(String json) {
     return Json.object(json.replace('\'', '"'));
   }

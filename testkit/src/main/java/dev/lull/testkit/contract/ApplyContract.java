@@ -109,16 +109,34 @@ abstract class ApplyContract extends Scenario {
     ObjectNode edited = raw.tree();
     edited.putObject("data").put("c", "3");
     ConfigMap copy = new ConfigMap(read.metadata().withLabels(Map.of("x", "y")), read.data());
+    ObjectNode unversioned = edited.deepCopy();
+    unversioned.withObject("/metadata").remove("resourceVersion");
+    ConfigMap editedCopy = new ConfigMap(read.metadata(), Map.of("c", "3"));
 
-    for (Object partial : List.of(read, raw, edited, copy)) {
+    for (Object partial : List.of(read, raw, edited, unversioned, copy, editedCopy)) {
       assertThatThrownBy(() -> cluster.apply(partial))
           .isInstanceOf(IllegalArgumentException.class)
           .hasMessageContainingAll("ConfigMap " + key("m"), "keeps only part");
     }
     assertThat(audit.writes()).hasSize(1);
 
-    // A whole intent may still take its guard from such a source.
-    assertThat(cluster.apply(new ConfigMap(read.metadata(), Map.of("a", "1"))).data())
+    // An intent that loses nothing may take its metadata from such a source.
+    Map<String, String> all = Map.of("a", "1", "b", "2", "c", "3");
+    ConfigMap grown = cluster.apply(new ConfigMap(read.metadata(), all));
+    assertThat(grown.data()).isEqualTo(all);
+
+    // A fresh tree may take its guard from it, and remove a field.
+    ObjectNode fresh =
+        manifest("{apiVersion: v1, kind: ConfigMap, metadata: {name: m}, data: {a: '1', b: '2'}}");
+    fresh
+        .withObject("/metadata")
+        .put("uid", raw.uid())
+        .put("resourceVersion", grown.metadata().resourceVersion());
+    assertThat(cluster.apply(fresh).path("data").propertyNames()).containsOnly("a", "b");
+
+    // So may a copy of what was read whole.
+    ConfigMap whole = cluster.getLive(ConfigMap.class, key("m")).orElseThrow();
+    assertThat(cluster.apply(new ConfigMap(whole.metadata(), Map.of("a", "1"))).data())
         .containsOnlyKeys("a");
   }
 

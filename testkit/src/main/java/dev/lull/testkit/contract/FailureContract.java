@@ -12,21 +12,33 @@ import dev.lull.model.Timing;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** What a failing reconcile, or an object that does not fit its class, costs everybody else. */
 abstract class FailureContract extends Scenario {
-  @Test
-  void onlyAnotherWritersEditCutsBackOffShort() throws Exception {
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void onlyAnotherWritersEditCutsBackOffShort(boolean onAnotherThread) throws Exception {
     putWidget("a");
     AtomicInteger attempts = new AtomicInteger();
     Step failing =
         (widget, context) -> {
           String error = "attempt " + attempts.incrementAndGet();
-          context.status(Widget.Status.noting(error));
-          context.apply(ConfigMap.of("", "kept", error));
-          context.delete(context.apply(ConfigMap.of("", "passing", error)));
+          Runnable writes =
+              () -> {
+                context.status(Widget.Status.noting(error));
+                context.apply(ConfigMap.of("", "kept", error));
+                context.delete(context.apply(ConfigMap.of("", "passing", error)));
+              };
+          if (onAnotherThread) {
+            onNewThread(writes);
+          } else {
+            writes.run();
+          }
           throw new IOException(error);
         };
     Manager manager =
@@ -85,7 +97,12 @@ abstract class FailureContract extends Scenario {
           if (context.status(Widget.Status.noting("saw " + seen.size()))) {
             context.apply(ConfigMap.of("", name, "x"));
           }
-          context.owned(ConfigMap.class).forEach(context::delete);
+          Runnable prune = () -> context.owned(ConfigMap.class).forEach(context::delete);
+          if (name.equals("index")) {
+            onNewThread(prune);
+          } else {
+            prune.run();
+          }
         };
     Manager manager =
         ready(
@@ -104,5 +121,9 @@ abstract class FailureContract extends Scenario {
     }
     eventually().until(() -> audit.writes().stream().anyMatch(w -> w.verb().equals("delete")));
     assertThat(admin.find(configMapPath("no-list"))).isEmpty();
+  }
+
+  private static void onNewThread(Runnable work) {
+    CompletableFuture.runAsync(work, task -> new Thread(task).start()).join();
   }
 }

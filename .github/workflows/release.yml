@@ -56,13 +56,13 @@ jobs:
           mvn -pl agent -am package jib:build -Dimage="$IMAGE:${GITHUB_REF_NAME#v}" \
             -Djib.from.platforms=linux/amd64,linux/arm64
 
-      - name: Gather the jar and the chart
+      - name: Gather the jar, its launcher and the chart
         run: |
           sed -i "s|^  repository: .*|  repository: $IMAGE|" deploy/lull/values.yaml
           helm package deploy/lull --destination target/assets
-          cp agent/target/lull-agent.jar target/assets
+          cp agent/target/lull-agent.jar bin/lull target/assets
           cd target/assets
-          sha256sum lull-* >SHA256SUMS
+          sha256sum lull* >SHA256SUMS
 
       - name: Deploy the libraries
         env:

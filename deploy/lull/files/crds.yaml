@@ -383,7 +383,7 @@ spec:
                       description: The selector's position in spec.resourceSelectors, from 0.
                     reason:
                       type: string
-                      description: NotFound, NoMatch, Skipped, UnknownKind or WrongScope.
+                      description: NotFound, NoMatch, Skipped, UnknownKind, WrongScope or InvalidEnvelope.
                     message:
                       type: string
                       description: The cause as a sentence, for people.
@@ -624,8 +624,6 @@ spec:
           spec:
             description: What to place, where, and how.
             type: object
-            required:
-            - resourceSelectors
             properties:
               resourceSelectors:
                 description: 'The hub objects to place: all that any selector finds. A ClusterResourcePlacement
@@ -733,6 +731,23 @@ spec:
                       - NamespaceOnly
                       - NamespaceWithResourceSelectors
                       default: NamespaceWithResources
+              bundle:
+                description: The objects that "lull apply" has stored for this ClusterResourcePlacement,
+                  which are placed beside those that it selects. That command writes the field; leave
+                  it out of your own manifests.
+                type: object
+                required:
+                - id
+                properties:
+                  id:
+                    description: Names the Secrets that hold the objects. It is random.
+                    type: string
+                    pattern: ^[0-9a-f]{32}$
+                  defaultNamespace:
+                    description: Where objects that name no namespace go, unless the next apply names
+                      another.
+                    type: string
+                    maxLength: 63
               policy:
                 description: 'Which members get the objects; by default all that are Ready and untainted.
                   Picks are sticky: no change to a member''s labels, properties, taints or health moves
@@ -1272,8 +1287,8 @@ spec:
                 minimum: 1
                 maximum: 1000
                 default: 10
-        description: Places cluster-scoped hub objects on member clusters, and keeps them there. A selected
-          Namespace brings what is inside it. Wait for it with "kubectl wait --for=condition=Ready".
+        description: Places a bundle, or cluster-scoped hub objects, on member clusters and keeps them
+          there. A selected Namespace brings what is inside it. Wait for it with "kubectl wait --for=condition=Ready".
 ---
 apiVersion: apiextensions.k8s.io/v1
 kind: CustomResourceDefinition
@@ -1470,7 +1485,7 @@ spec:
                       description: The selector's position in spec.resourceSelectors, from 0.
                     reason:
                       type: string
-                      description: NotFound, NoMatch, Skipped, UnknownKind or WrongScope.
+                      description: NotFound, NoMatch, Skipped, UnknownKind, WrongScope or InvalidEnvelope.
                     message:
                       type: string
                       description: The cause as a sentence, for people.
@@ -1711,8 +1726,6 @@ spec:
           spec:
             description: What to place, where, and how.
             type: object
-            required:
-            - resourceSelectors
             properties:
               resourceSelectors:
                 description: 'The hub objects to place: all that any selector finds. A ClusterResourcePlacement
@@ -1820,6 +1833,23 @@ spec:
                       - NamespaceOnly
                       - NamespaceWithResourceSelectors
                       default: NamespaceWithResources
+              bundle:
+                description: The objects that "lull apply" has stored for this ClusterResourcePlacement,
+                  which are placed beside those that it selects. That command writes the field; leave
+                  it out of your own manifests.
+                type: object
+                required:
+                - id
+                properties:
+                  id:
+                    description: Names the Secrets that hold the objects. It is random.
+                    type: string
+                    pattern: ^[0-9a-f]{32}$
+                  defaultNamespace:
+                    description: Where objects that name no namespace go, unless the next apply names
+                      another.
+                    type: string
+                    maxLength: 63
               policy:
                 description: 'Which members get the objects; by default all that are Ready and untainted.
                   Picks are sticky: no change to a member''s labels, properties, taints or health moves
@@ -2363,7 +2393,10 @@ spec:
           must have placed the namespace itself, usually with selectionScope NamespaceOnly. Wait for it
           with "kubectl wait --for=condition=Ready".
         x-kubernetes-validations:
-        - rule: self.spec.resourceSelectors.all(s, s.group != '' || s.kind != 'Namespace')
+        - rule: has(self.spec.resourceSelectors) && !has(self.spec.bundle)
+          message: a ResourcePlacement needs resourceSelectors, and takes no bundle
+        - rule: '!has(self.spec.resourceSelectors) || self.spec.resourceSelectors.all(s, s.group != ''''
+            || s.kind != ''Namespace'')'
           message: a ResourcePlacement cannot select Namespaces; use a ClusterResourcePlacement
 ---
 apiVersion: apiextensions.k8s.io/v1
@@ -2390,6 +2423,15 @@ spec:
     - name: Placement
       type: string
       jsonPath: .spec.placement.name
+    - name: Accepted
+      type: string
+      jsonPath: .status.conditions[?(@.type=="Accepted")].status
+    - name: Reason
+      type: string
+      jsonPath: .status.conditions[?(@.type=="Accepted")].reason
+    - name: Objects
+      type: integer
+      jsonPath: .status.matched
     - name: First-Kind
       type: string
       jsonPath: .spec.clusterResourceSelectors[0].kind
@@ -2399,15 +2441,140 @@ spec:
     - name: Age
       type: date
       jsonPath: .metadata.creationTimestamp
+    - name: Message
+      type: string
+      priority: 1
+      jsonPath: .status.conditions[?(@.type=="Accepted")].message
+    subresources:
+      status: {}
     schema:
       openAPIV3Schema:
-        description: Makes placed cluster-scoped objects differ between members. One that names a Namespace
-          also covers all that is inside it. These apply in the order of their names, before any ResourceOverride.
+        description: Makes placed objects differ between members. One that selects a Namespace also covers
+          all that is inside it. These apply in the order of their names, before any ResourceOverride.
           An edit rolls out like a change of the objects.
         type: object
         required:
         - spec
         properties:
+          status:
+            description: What the override matches, and where it fails. The placements' statuses show
+              its rollout.
+            type: object
+            properties:
+              observedGeneration:
+                type: integer
+                description: The generation that this describes.
+              conditions:
+                type: array
+                x-kubernetes-list-type: map
+                x-kubernetes-list-map-keys:
+                - type
+                items:
+                  type: object
+                  required:
+                  - type
+                  - status
+                  properties:
+                    type:
+                      type: string
+                      description: What the condition is about.
+                    status:
+                      type: string
+                      enum:
+                      - 'True'
+                      - 'False'
+                      - Unknown
+                      description: Whether it holds.
+                    reason:
+                      type: string
+                      description: The cause as one word, for programs.
+                    message:
+                      type: string
+                      description: The cause as a sentence, for people.
+                    observedGeneration:
+                      type: integer
+                      description: The generation that it describes.
+                    lastTransitionTime:
+                      type: string
+                      format: date-time
+                      description: When its status last changed.
+                description: Accepted says whether it matches an object and a member, and can be applied
+                  wherever it does.
+              matched:
+                type: integer
+                description: The number of objects that it covers, over all placements.
+              placements:
+                description: The first 20 placements in which it covers an object, those with failures
+                  first.
+                type: array
+                items:
+                  type: object
+                  properties:
+                    namespace:
+                      type: string
+                      description: The namespace of a ResourcePlacement.
+                    name:
+                      type: string
+                      description: The placement's name.
+                    objects:
+                      description: The first 20 objects that it covers.
+                      type: array
+                      items:
+                        description: Names an object.
+                        type: object
+                        properties:
+                          group:
+                            type: string
+                            description: The API group. Absent for the core group.
+                          version:
+                            type: string
+                            description: The API version.
+                          kind:
+                            type: string
+                            description: The kind.
+                          namespace:
+                            type: string
+                            description: The namespace. Absent for a cluster-scoped object.
+                          name:
+                            type: string
+                            description: The name.
+                    objectTotal:
+                      type: integer
+                      description: The number of objects that it covers.
+                    members:
+                      type: integer
+                      description: The number of picked members that one of its rules selects.
+                    failures:
+                      description: The first 10 members for which it cannot be applied.
+                      type: array
+                      items:
+                        type: object
+                        properties:
+                          clusterName:
+                            type: string
+                            description: The MemberCluster's name.
+                          object:
+                            description: Names an object.
+                            type: object
+                            properties:
+                              group:
+                                type: string
+                                description: The API group. Absent for the core group.
+                              version:
+                                type: string
+                                description: The API version.
+                              kind:
+                                type: string
+                                description: The kind.
+                              namespace:
+                                type: string
+                                description: The namespace. Absent for a cluster-scoped object.
+                              name:
+                                type: string
+                                description: The name.
+                          message:
+                            type: string
+                            description: The cause as a sentence, for people.
           spec:
             description: What to override, and how.
             type: object
@@ -2447,7 +2614,9 @@ spec:
                   required:
                   - version
                   - kind
-                  - name
+                  x-kubernetes-validations:
+                  - rule: has(self.name) != has(self.labelSelector)
+                    message: give either a name or a labelSelector
                   properties:
                     group:
                       description: The API group, such as apps. Empty for the core group.
@@ -2471,7 +2640,60 @@ spec:
                       minLength: 1
                       maxLength: 253
                       description: The object's name.
-                description: The cluster-scoped objects to override.
+                    labelSelector:
+                      type: object
+                      x-kubernetes-map-type: atomic
+                      properties:
+                        matchLabels:
+                          description: Labels that must all be present, with these values.
+                          type: object
+                          maxProperties: 100
+                          additionalProperties:
+                            type: string
+                            maxLength: 63
+                        matchExpressions:
+                          description: Requirements that must all be met.
+                          type: array
+                          maxItems: 100
+                          items:
+                            type: object
+                            required:
+                            - key
+                            - operator
+                            x-kubernetes-validations:
+                            - rule: (self.operator == 'In' || self.operator == 'NotIn') == (has(self.values)
+                                && size(self.values) > 0)
+                              message: In and NotIn need values; Exists and DoesNotExist take none
+                            properties:
+                              key:
+                                type: string
+                                maxLength: 317
+                                pattern: ^([a-z0-9]([-a-z0-9.]*[a-z0-9])?/)?[A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?$
+                                description: The label's key.
+                              operator:
+                                description: How the label must stand to the values.
+                                type: string
+                                enum:
+                                - In
+                                - NotIn
+                                - Exists
+                                - DoesNotExist
+                              values:
+                                description: The values for In and NotIn.
+                                type: array
+                                maxItems: 1000
+                                items:
+                                  type: string
+                                  maxLength: 63
+                      description: Selects the objects that have these labels before any override.
+                    namespace:
+                      type: string
+                      minLength: 1
+                      maxLength: 253
+                      description: For a ClusterResourceOverride, the objects' namespace. Without it,
+                        a labelSelector selects in every namespace.
+                description: The objects to override. A name alone means a cluster-scoped object; for
+                  a namespaced one, give its namespace too.
               policy:
                 description: What to change, on which members.
                 type: object
@@ -2621,6 +2843,15 @@ spec:
     - name: Placement
       type: string
       jsonPath: .spec.placement.name
+    - name: Accepted
+      type: string
+      jsonPath: .status.conditions[?(@.type=="Accepted")].status
+    - name: Reason
+      type: string
+      jsonPath: .status.conditions[?(@.type=="Accepted")].reason
+    - name: Objects
+      type: integer
+      jsonPath: .status.matched
     - name: First-Kind
       type: string
       jsonPath: .spec.resourceSelectors[0].kind
@@ -2630,6 +2861,12 @@ spec:
     - name: Age
       type: date
       jsonPath: .metadata.creationTimestamp
+    - name: Message
+      type: string
+      priority: 1
+      jsonPath: .status.conditions[?(@.type=="Accepted")].message
+    subresources:
+      status: {}
     schema:
       openAPIV3Schema:
         description: Makes placed objects of its own namespace differ between members. These apply in
@@ -2639,6 +2876,125 @@ spec:
         required:
         - spec
         properties:
+          status:
+            description: What the override matches, and where it fails. The placements' statuses show
+              its rollout.
+            type: object
+            properties:
+              observedGeneration:
+                type: integer
+                description: The generation that this describes.
+              conditions:
+                type: array
+                x-kubernetes-list-type: map
+                x-kubernetes-list-map-keys:
+                - type
+                items:
+                  type: object
+                  required:
+                  - type
+                  - status
+                  properties:
+                    type:
+                      type: string
+                      description: What the condition is about.
+                    status:
+                      type: string
+                      enum:
+                      - 'True'
+                      - 'False'
+                      - Unknown
+                      description: Whether it holds.
+                    reason:
+                      type: string
+                      description: The cause as one word, for programs.
+                    message:
+                      type: string
+                      description: The cause as a sentence, for people.
+                    observedGeneration:
+                      type: integer
+                      description: The generation that it describes.
+                    lastTransitionTime:
+                      type: string
+                      format: date-time
+                      description: When its status last changed.
+                description: Accepted says whether it matches an object and a member, and can be applied
+                  wherever it does.
+              matched:
+                type: integer
+                description: The number of objects that it covers, over all placements.
+              placements:
+                description: The first 20 placements in which it covers an object, those with failures
+                  first.
+                type: array
+                items:
+                  type: object
+                  properties:
+                    namespace:
+                      type: string
+                      description: The namespace of a ResourcePlacement.
+                    name:
+                      type: string
+                      description: The placement's name.
+                    objects:
+                      description: The first 20 objects that it covers.
+                      type: array
+                      items:
+                        description: Names an object.
+                        type: object
+                        properties:
+                          group:
+                            type: string
+                            description: The API group. Absent for the core group.
+                          version:
+                            type: string
+                            description: The API version.
+                          kind:
+                            type: string
+                            description: The kind.
+                          namespace:
+                            type: string
+                            description: The namespace. Absent for a cluster-scoped object.
+                          name:
+                            type: string
+                            description: The name.
+                    objectTotal:
+                      type: integer
+                      description: The number of objects that it covers.
+                    members:
+                      type: integer
+                      description: The number of picked members that one of its rules selects.
+                    failures:
+                      description: The first 10 members for which it cannot be applied.
+                      type: array
+                      items:
+                        type: object
+                        properties:
+                          clusterName:
+                            type: string
+                            description: The MemberCluster's name.
+                          object:
+                            description: Names an object.
+                            type: object
+                            properties:
+                              group:
+                                type: string
+                                description: The API group. Absent for the core group.
+                              version:
+                                type: string
+                                description: The API version.
+                              kind:
+                                type: string
+                                description: The kind.
+                              namespace:
+                                type: string
+                                description: The namespace. Absent for a cluster-scoped object.
+                              name:
+                                type: string
+                                description: The name.
+                          message:
+                            type: string
+                            description: The cause as a sentence, for people.
           spec:
             description: What to override, and how.
             type: object
@@ -2675,7 +3031,9 @@ spec:
                   required:
                   - version
                   - kind
-                  - name
+                  x-kubernetes-validations:
+                  - rule: has(self.name) != has(self.labelSelector)
+                    message: give either a name or a labelSelector
                   properties:
                     group:
                       description: The API group, such as apps. Empty for the core group.
@@ -2699,10 +3057,64 @@ spec:
                       minLength: 1
                       maxLength: 253
                       description: The object's name.
+                    labelSelector:
+                      type: object
+                      x-kubernetes-map-type: atomic
+                      properties:
+                        matchLabels:
+                          description: Labels that must all be present, with these values.
+                          type: object
+                          maxProperties: 100
+                          additionalProperties:
+                            type: string
+                            maxLength: 63
+                        matchExpressions:
+                          description: Requirements that must all be met.
+                          type: array
+                          maxItems: 100
+                          items:
+                            type: object
+                            required:
+                            - key
+                            - operator
+                            x-kubernetes-validations:
+                            - rule: (self.operator == 'In' || self.operator == 'NotIn') == (has(self.values)
+                                && size(self.values) > 0)
+                              message: In and NotIn need values; Exists and DoesNotExist take none
+                            properties:
+                              key:
+                                type: string
+                                maxLength: 317
+                                pattern: ^([a-z0-9]([-a-z0-9.]*[a-z0-9])?/)?[A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?$
+                                description: The label's key.
+                              operator:
+                                description: How the label must stand to the values.
+                                type: string
+                                enum:
+                                - In
+                                - NotIn
+                                - Exists
+                                - DoesNotExist
+                              values:
+                                description: The values for In and NotIn.
+                                type: array
+                                maxItems: 1000
+                                items:
+                                  type: string
+                                  maxLength: 63
+                      description: Selects the objects that have these labels before any override.
+                    namespace:
+                      type: string
+                      minLength: 1
+                      maxLength: 253
+                      description: For a ClusterResourceOverride, the objects' namespace. Without it,
+                        a labelSelector selects in every namespace.
                 description: The objects to override, in this namespace. RBAC kinds are refused.
                 x-kubernetes-validations:
                 - rule: self.all(s, s.group != 'rbac.authorization.k8s.io')
                   message: a ResourceOverride may not touch RBAC kinds
+                - rule: self.all(s, !has(s.__namespace__))
+                  message: a ResourceOverride selects in its own namespace, and takes no other
               policy:
                 description: What to change, on which members.
                 type: object
@@ -2827,6 +3239,90 @@ spec:
                                   the value of its label <key>.
                                 x-kubernetes-preserve-unknown-fields: true
                                 nullable: true
+---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  name: clusterresourceenvelopes.fleet.lull.dev
+spec:
+  group: fleet.lull.dev
+  scope: Cluster
+  names:
+    kind: ClusterResourceEnvelope
+    singular: clusterresourceenvelope
+    plural: clusterresourceenvelopes
+    shortNames:
+    - cre
+    categories:
+    - fleet
+    - lull
+  versions:
+  - name: v1
+    served: true
+    storage: true
+    additionalPrinterColumns:
+    - name: Age
+      type: date
+      jsonPath: .metadata.creationTimestamp
+    schema:
+      openAPIV3Schema:
+        type: object
+        required:
+        - data
+        properties:
+          data:
+            description: One manifest for each key, such as deployment.yaml. Whoever may read the envelope
+              reads them all, so keep Secrets out of it.
+            type: object
+            minProperties: 1
+            maxProperties: 50
+            additionalProperties:
+              type: object
+              x-kubernetes-preserve-unknown-fields: true
+        description: Holds cluster-scoped objects that are not to exist on the hub. A ClusterResourcePlacement
+          that selects it places them, and not the envelope.
+---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  name: resourceenvelopes.fleet.lull.dev
+spec:
+  group: fleet.lull.dev
+  scope: Namespaced
+  names:
+    kind: ResourceEnvelope
+    singular: resourceenvelope
+    plural: resourceenvelopes
+    shortNames:
+    - renv
+    categories:
+    - fleet
+    - lull
+  versions:
+  - name: v1
+    served: true
+    storage: true
+    additionalPrinterColumns:
+    - name: Age
+      type: date
+      jsonPath: .metadata.creationTimestamp
+    schema:
+      openAPIV3Schema:
+        type: object
+        required:
+        - data
+        properties:
+          data:
+            description: One manifest for each key, such as deployment.yaml. Whoever may read the envelope
+              reads them all, so keep Secrets out of it.
+            type: object
+            minProperties: 1
+            maxProperties: 50
+            additionalProperties:
+              type: object
+              x-kubernetes-preserve-unknown-fields: true
+        description: Holds objects of its own namespace that are not to exist on the hub. A placement
+          that selects it, or its whole namespace, places them, and not the envelope.
 ---
 apiVersion: apiextensions.k8s.io/v1
 kind: CustomResourceDefinition

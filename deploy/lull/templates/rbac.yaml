@@ -14,7 +14,12 @@
   resources: [clusterresourceplacements, resourceplacements]
   verbs: [get, list, watch, patch]
 - apiGroups: [fleet.lull.dev]
-  resources: [memberclusters/status, clusterresourceplacements/status, resourceplacements/status]
+  resources:
+    - memberclusters/status
+    - clusterresourceplacements/status
+    - resourceplacements/status
+    - clusterresourceoverrides/status
+    - resourceoverrides/status
   verbs: [patch]
 {{- end }}
 

@@ -66,6 +66,60 @@ class CommandsIT {
   }
 
   @Test
+  void applyPlacesWhatPlanForesawAndPrintsNoSecret() {
+    String name = "bundle-" + scene.namespace;
+    Cli first =
+        lull.reading(
+            "{apiVersion: v1, kind: Secret, metadata: {name: key}, stringData: {a: hunter2}}");
+    assertThat(
+            first
+                .run(
+                    "apply",
+                    name,
+                    "-f",
+                    "-",
+                    "-n",
+                    name,
+                    "--create-namespace",
+                    "--members",
+                    "east",
+                    "--wait")
+                .output())
+        .contains("created: 2 objects", "is Ready");
+
+    Cli second = lull.reading(first.input().replace("hunter2", "hunter3"));
+    List<AuditLog> logs = byCommands(HUB, EAST);
+    assertThat(second.run("plan", name, "-f", "-", "--create-namespace").output())
+        .containsSubsequence("On east:", "update", "Secret " + name + "/key", "/data")
+        .doesNotContain("hunter", "aHVudGVy");
+    assertThat(first.run("apply", name, "-f", "-", "--create-namespace").output())
+        .contains("unchanged");
+    assertFails(
+        lull.reading("# nothing\n---\n").run("apply", name, "-f", "-"),
+        Exit.USAGE,
+        "holds no object");
+    assertFails(
+        second.run("apply", name, "-f", "-", "--members", "eats"),
+        Exit.USAGE,
+        "No MemberCluster is named eats");
+    assertFails(
+        second.run("apply", name, "-f", "-", "--namespace", "default"),
+        Exit.USAGE,
+        "-n that of the objects");
+    logs.forEach(AuditLog::assertNoWrites);
+
+    assertThat(second.run("apply", name, "-f", "-", "--create-namespace", "--wait").output())
+        .contains("0 added, 1 changed, 0 removed");
+    assertThat(
+            EAST.admin()
+                .get("/api/v1/namespaces/" + name + "/secrets/key")
+                .at("/data/a")
+                .asString())
+        .isEqualTo("aHVudGVyMw==");
+    HUB.kubectl("delete", "crp", name);
+  }
+
+  @Test
   void joiningAgainWritesNothingButANewLabel() {
     List<AuditLog> logs = byCommands(HUB, EAST);
     lull.run("join", "east", "--member-kubeconfig", EAST_FILE, "-l", "env=prod").output();

@@ -25,7 +25,7 @@ import picocli.CommandLine.Mixin;
 @Command(
     name = "apis",
     description = "Shows which APIs differ between the hub and the members, and which are stale.",
-    footer = {"", "Example:", "  java -jar lull-agent.jar apis -o json"})
+    footer = {"", "Example:", "  lull apis -o json"})
 final class ApisCommand extends Subcommand {
   private static final int AT_ONCE = 16;
 

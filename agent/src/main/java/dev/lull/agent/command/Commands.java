@@ -16,15 +16,16 @@ import picocli.CommandLine.UnmatchedArgumentException;
 
 /** The jar's commands. */
 @Command(
-    name = "java -jar lull-agent.jar",
+    name = "lull",
     synopsisSubcommandLabel = "COMMAND",
     description = "Places objects of a hub cluster on its member clusters, and stays quiet.",
     footer = {
       "",
       "Examples:",
-      "  java -jar lull-agent.jar crds | kubectl apply --server-side -f -",
-      "  java -jar lull-agent.jar run",
-      "  java -jar lull-agent.jar join east --member-kubeconfig east.yaml",
+      "  lull crds | kubectl apply --server-side -f -",
+      "  lull run",
+      "  lull join east --member-kubeconfig east.yaml",
+      "  lull apply shop -f manifests/",
       "",
       "Each command has its own --help."
     })
@@ -45,6 +46,7 @@ public final class Commands {
             new RunCommand(),
             new JoinCommand(),
             new LeaveCommand(),
+            new ApplyCommand(),
             new PlanCommand(),
             new StatusCommand(),
             new ExplainCommand(),

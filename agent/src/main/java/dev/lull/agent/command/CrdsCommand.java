@@ -8,7 +8,7 @@ import picocli.CommandLine.Mixin;
 @Command(
     name = "crds",
     description = "Prints every CustomResourceDefinition.",
-    footer = {"", "Example:", "  java -jar lull-agent.jar crds | kubectl apply --server-side -f -"})
+    footer = {"", "Example:", "  lull crds | kubectl apply --server-side -f -"})
 final class CrdsCommand extends Subcommand {
   @Mixin final Output output = new Output();
 

@@ -28,8 +28,8 @@ import picocli.CommandLine.Parameters;
           + " no kubeconfig.",
       "",
       "Examples:",
-      "  java -jar lull-agent.jar explain crp/web",
-      "  java -jar lull-agent.jar explain rp/web -n shop --http 127.0.0.1:9000"
+      "  lull explain crp/web",
+      "  lull explain rp/web -n shop --http 127.0.0.1:9000"
     })
 final class ExplainCommand extends Subcommand {
   @Parameters(

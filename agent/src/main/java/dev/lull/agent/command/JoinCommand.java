@@ -26,8 +26,8 @@ import picocli.CommandLine.Parameters;
     footer = {
       "",
       "Examples:",
-      "  java -jar lull-agent.jar join east --member-kubeconfig east.yaml --label env=prod",
-      "  java -jar lull-agent.jar join west --context hub --member-kubeconfig ~/.kube/config \\",
+      "  lull join east --member-kubeconfig east.yaml --label env=prod",
+      "  lull join west --context hub --member-kubeconfig ~/.kube/config \\",
       "      --member-context west"
     })
 final class JoinCommand extends Subcommand {

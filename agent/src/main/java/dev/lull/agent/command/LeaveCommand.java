@@ -21,8 +21,8 @@ import picocli.CommandLine.Parameters;
     footer = {
       "",
       "Examples:",
-      "  java -jar lull-agent.jar leave east --objects keep",
-      "  java -jar lull-agent.jar leave east --force   # the cluster no longer exists"
+      "  lull leave east --objects keep",
+      "  lull leave east --force   # the cluster no longer exists"
     })
 final class LeaveCommand extends Subcommand {
   /** The values of {@code --objects}, in lower case as they are typed. */

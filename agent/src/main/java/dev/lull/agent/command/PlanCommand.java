@@ -1,5 +1,6 @@
 package dev.lull.agent.command;
 
+import static com.google.common.base.Preconditions.checkArgument;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.base.Ascii;
@@ -9,6 +10,7 @@ import dev.lull.agent.hub.Hub;
 import dev.lull.controllers.fleet.Fleet;
 import dev.lull.controllers.fleet.api.Decision;
 import dev.lull.controllers.fleet.api.Difference;
+import dev.lull.controllers.fleet.bundle.BundleRequest;
 import dev.lull.controllers.fleet.plan.Plan;
 import dev.lull.controllers.fleet.sync.PlannedChange;
 import java.io.IOException;
@@ -18,22 +20,31 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
 import tools.jackson.databind.node.ObjectNode;
 
 @Command(
     name = "plan",
     description = {
-      "Shows what applying placements or overrides would do, and writes nothing.",
+      "Shows what would change on each member, and writes nothing.",
+      "With NAME it takes what apply takes. Without, the files are placements and overrides.",
       "Give it the fleet settings that the agent runs with, most easily by the same --config."
     },
     footer = {
       "",
       "Examples:",
-      "  java -jar lull-agent.jar plan -f placement.yaml",
-      "  kubectl get crp web -o yaml | java -jar lull-agent.jar plan -f - -o json"
+      "  lull plan shop -f manifests/",
+      "  lull plan -f placement.yaml",
+      "  kubectl get crp web -o yaml | lull plan -f - -o json"
     })
 final class PlanCommand extends Subcommand {
   record Plans(List<Plan> plans) {}
+
+  @Parameters(
+      paramLabel = "NAME",
+      arity = "0..1",
+      description = "The placement that is to get the files as its bundle.")
+  @Nullable String name;
 
   @Option(
       names = {"-f", "--filename"},
@@ -49,6 +60,7 @@ final class PlanCommand extends Subcommand {
       description = "The namespace of manifests that need one and name none.")
   String namespace = "";
 
+  @Mixin final BundleOptions bundle = new BundleOptions();
   @Mixin final Output output = new Output();
 
   PlanCommand() {
@@ -57,11 +69,7 @@ final class PlanCommand extends Subcommand {
 
   @Override
   void run(Configuration configuration, Console console) throws IOException, InterruptedException {
-    List<ObjectNode> manifests = PlanInput.read(files, namespace, console);
-    List<Plan> plans;
-    try (Hub hub = Hub.ofFleet(configuration)) {
-      plans = Fleet.plan(hub.cluster(), configuration.fleet(), manifests);
-    }
+    List<Plan> plans = plans(configuration, console);
     output.print(
         console,
         new Plans(plans),
@@ -73,6 +81,22 @@ final class PlanCommand extends Subcommand {
           }
           console.say("Nothing was written.");
         });
+  }
+
+  private List<Plan> plans(Configuration configuration, Console console)
+      throws IOException, InterruptedException {
+    if (name != null) {
+      BundleRequest request = bundle.request(name, files, namespace, console);
+      try (Hub hub = Hub.ofFleet(configuration)) {
+        return Fleet.plan(
+            hub.cluster(), configuration.fleet(), request, warning -> console.warn("%s", warning));
+      }
+    }
+    checkArgument(!bundle.isUsed(), "The flags for a bundle need its NAME: lull plan NAME -f FILE");
+    List<ObjectNode> manifests = PlanInput.read(files, namespace, console);
+    try (Hub hub = Hub.ofFleet(configuration)) {
+      return Fleet.plan(hub.cluster(), configuration.fleet(), manifests);
+    }
   }
 
   private static void print(Plan plan, Console console) {

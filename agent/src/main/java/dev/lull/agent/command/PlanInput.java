@@ -22,7 +22,9 @@ final class PlanInput {
         new ManifestReader(console.in(), warning -> console.warn("%s", warning)).read(names);
     List<Manifest> planned = manifests.stream().filter(PlanInput::isPlanned).toList();
     checkArgument(
-        !planned.isEmpty(), "There is no placement or override in %s", String.join(", ", names));
+        !planned.isEmpty(),
+        "There is no placement or override in %s; to plan it as a bundle, give a NAME",
+        String.join(", ", names));
     for (Manifest manifest : planned) {
       check(manifest);
       if (!manifest.kind().startsWith("Cluster")) {

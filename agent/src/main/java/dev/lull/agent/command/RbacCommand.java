@@ -14,8 +14,8 @@ import picocli.CommandLine.Option;
     footer = {
       "",
       "Examples:",
-      "  java -jar lull-agent.jar rbac | kubectl apply --server-side -f -",
-      "  java -jar lull-agent.jar rbac --controllers identity --identity-namespaces shop"
+      "  lull rbac | kubectl apply --server-side -f -",
+      "  lull rbac --controllers identity --identity-namespaces shop"
     })
 final class RbacCommand extends Subcommand {
   @Option(

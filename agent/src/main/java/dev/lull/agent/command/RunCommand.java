@@ -14,8 +14,8 @@ import picocli.CommandLine.Command;
           + " log-format in the --config file.",
       "",
       "Examples:",
-      "  java -jar lull-agent.jar run --kubeconfig hub.yaml",
-      "  java -jar lull-agent.jar run --controllers fleet,discovery --backend official"
+      "  lull run --kubeconfig hub.yaml",
+      "  lull run --controllers fleet,discovery --backend official"
     })
 final class RunCommand extends Subcommand {
   RunCommand() {

@@ -31,9 +31,9 @@ import picocli.CommandLine.Parameters;
     footer = {
       "",
       "Examples:",
-      "  java -jar lull-agent.jar status --watch",
-      "  java -jar lull-agent.jar status web           # a ClusterResourcePlacement",
-      "  java -jar lull-agent.jar status web -n shop   # a ResourcePlacement"
+      "  lull status --watch",
+      "  lull status web           # a ClusterResourcePlacement",
+      "  lull status web -n shop   # a ResourcePlacement"
     })
 final class StatusCommand extends Subcommand {
   private static final Duration REDRAW_PAUSE = Duration.ofMillis(200);

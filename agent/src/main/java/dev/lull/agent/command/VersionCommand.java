@@ -8,7 +8,7 @@ import picocli.CommandLine.Mixin;
 @Command(
     name = "version",
     description = "Prints the version.",
-    footer = {"", "Example:", "  java -jar lull-agent.jar version -o json"})
+    footer = {"", "Example:", "  lull version -o json"})
 final class VersionCommand extends Subcommand {
   record Versions(String lull, String java) {}
 

@@ -85,7 +85,7 @@ public final class Hub implements AutoCloseable {
     if (!missing.isEmpty()) {
       throw new Failure(
           Exit.NOT_INSTALLED,
-          "The hub has no CRD for %s; install with: java -jar lull-agent.jar crds | kubectl apply"
+          "The hub has no CRD for %s; install with: lull crds | kubectl apply"
               + " --server-side -f -",
           String.join(", ", missing));
     }

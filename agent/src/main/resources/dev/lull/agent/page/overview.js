@@ -43,9 +43,9 @@ export function gridNote(fleet, grid, view, filters) {
   } else if (!grid) {
     return empty("Waiting for the hub", fleet.doubt || "Its members and placements have not been listed yet.");
   } else if (grid.members.length === 0) {
-    return empty("No members yet", "Add a cluster with ", code("java -jar lull-agent.jar join NAME --member-kubeconfig FILE"));
+    return empty("No members yet", "Add a cluster with ", code("lull join NAME --member-kubeconfig FILE"));
   } else if (grid.placements.length === 0) {
-    return empty("No placements yet", "Apply a ClusterResourcePlacement to the hub. To see first what it would do, run ", code("java -jar lull-agent.jar plan -f FILE"));
+    return empty("No placements yet", "Apply a ClusterResourcePlacement to the hub. To see first what it would do, run ", code("lull plan -f FILE"));
   } else if (view.placements.length === 0) {
     return filters.placements || filters.members
       ? empty("No placement matches", "Change or clear the filters.")

@@ -27,12 +27,13 @@ class CommandsTest {
   @ParameterizedTest
   @ValueSource(
       strings = {
-        "run", "join", "leave", "plan", "status", "explain", "apis", "crds", "rbac", "version"
+        "run", "join", "leave", "apply", "plan", "status", "explain", "apis", "crds", "rbac",
+        "version"
       })
   void eachCommandHasHelpWithAnExampleAndIsInTheManual(String command) throws IOException {
     assertThat(lull.run("--help").output()).contains("\n  " + command + " ");
     assertThat(lull.run(command, "--help").output())
-        .containsPattern("Examples?:\n  java -jar lull-agent.jar " + command)
+        .containsPattern("Examples?:\n  lull " + command)
         .isEqualTo(lull.run("help", command).output());
     assertThat(Files.readString(Path.of("../docs/commands.md"))).contains("\n## " + command + "\n");
   }
@@ -90,7 +91,7 @@ class CommandsTest {
 
   @Test
   void crdsAreTheSameInBothForms() {
-    assertThat(documents("crds")).hasSize(9).hasToString(Agent.crds().toString());
+    assertThat(documents("crds")).hasSize(11).hasToString(Agent.crds().toString());
     assertThat(Json.MAPPER.readTree(lull.run("crds", "-o", "json").output()).path("items").values())
         .containsExactlyElementsOf(documents("crds"));
   }

@@ -7,6 +7,8 @@ import dev.lull.agent.testing.AgentProcess;
 import dev.lull.testkit.Admin;
 import dev.lull.testkit.Programs;
 import dev.lull.testkit.TestCluster;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
@@ -41,14 +43,14 @@ public final class Demo {
     this.hubKubeconfig = hub.kubeconfig().file();
   }
 
-  /** Takes the backend, the folder of manifests, and whether to check and exit. */
+  /** Takes the backend, the folder of examples, and whether to check and exit. */
   public static void main(String[] arguments) throws InterruptedException {
     Runtime.getRuntime().addShutdownHook(new Thread(() -> stopping = true));
     try {
       step("Starting a hub and two members (the first run installs etcd and kube-apiserver)");
       new Demo(arguments[0], TestCluster.sharedAll("hub", "east", "west"))
           .run(Path.of(arguments[1]), Boolean.parseBoolean(arguments[2]));
-    } catch (RuntimeException e) {
+    } catch (RuntimeException | IOException e) {
       // Ctrl-C reaches the agent and the servers too, and may fail a step before this JVM hears it.
       Thread.sleep(500);
       if (!stopping) {
@@ -58,7 +60,7 @@ public final class Demo {
     }
   }
 
-  private void run(Path manifests, boolean check) throws InterruptedException {
+  private void run(Path examples, boolean check) throws InterruptedException, IOException {
     step("Installing the CRDs and the agent's namespace");
     hub.admin().apply("{apiVersion: v1, kind: Namespace, metadata: {name: lull-system}}");
     hub.admin().apply(AgentProcess.run(Map.of(), "crds").output());
@@ -70,19 +72,22 @@ public final class Demo {
       Path eastKubeconfig = join(east, "region=us");
       Path westKubeconfig = join(west, "region=eu");
 
-      step("Applying examples/fleet to the hub");
-      show(hub.kubectl("apply", "-f", manifests.toString()));
+      Path application = examples.resolve("fleet/application.yaml");
+      step("kubectl apply -f examples/bundle/override.yaml");
+      show(hub.kubectl("apply", "-f", examples.resolve("bundle/override.yaml").toString()));
+      step("lull apply shop -f examples/fleet/application.yaml");
+      show(AgentProcess.run(settings(), "apply", "shop", "-f", application).output());
       await(
           "The placement is ready (these clusters have no nodes, so the demo reports Deployments as available)",
           this::isReady);
       show(AgentProcess.run(settings(), "status").output());
 
       if (check) {
-        check();
+        check(application);
         checkState(agent.stop().code() == 0, "The agent did not stop cleanly");
         step("The demo passed on the " + backend + " backend");
       } else {
-        suggest(statusPage, eastKubeconfig, westKubeconfig);
+        suggest(statusPage, eastKubeconfig, westKubeconfig, application);
         playNodes();
       }
     }
@@ -119,8 +124,11 @@ public final class Demo {
                     && condition.path("status").asString().equals("True"));
   }
 
-  private void check() throws InterruptedException {
+  private void check(Path application) throws InterruptedException, IOException {
     step("Checking");
+    await(
+        "Nothing of the application is on the hub",
+        () -> hub.admin().find("/api/v1/namespaces/shop").isEmpty());
     await(
         "Both members have the Service",
         () -> members.stream().allMatch(each -> each.find(SERVICE).isPresent()));
@@ -128,9 +136,12 @@ public final class Demo {
         "east runs 2 replicas, and the override gives west 3",
         () -> replicas(east) == 2 && replicas(west) == 3);
 
-    hub.admin().patch(PAGE, "data: {index.html: Closed today}");
+    Path edited = hubKubeconfig.resolveSibling("edited-application.yaml");
+    Files.writeString(
+        edited, Files.readString(application).replace("<h1>The shop is open</h1>", "Closed today"));
+    show(AgentProcess.run(settings(), "apply", "shop", "-f", edited).output());
     await(
-        "An edit on the hub reaches both members",
+        "Applying an edited file changes both members",
         () ->
             members.stream()
                 .allMatch(
@@ -153,28 +164,31 @@ public final class Demo {
     return deployment.at("/spec/replicas").asInt();
   }
 
-  private void suggest(String statusPage, Path eastKubeconfig, Path westKubeconfig) {
+  private void suggest(
+      String statusPage, Path eastKubeconfig, Path westKubeconfig, Path application) {
     step("The status page is at " + statusPage);
     step("In another terminal, paste this");
     show(
         """
-        export KUBECONFIG=%s PATH=%s:"$PATH"
+        export KUBECONFIG=%s PATH=%s:%s:"$PATH"
         east() { kubectl --kubeconfig %s "$@"; }
         west() { kubectl --kubeconfig %s "$@"; }
-        lull() { java -jar %s "$@"; }
+        app=%s
         """
             .formatted(
                 quoted(hubKubeconfig),
+                quoted(Path.of("bin").toAbsolutePath()),
                 quoted(Programs.find().kubectl().getParent()),
                 quoted(eastKubeconfig),
                 quoted(westKubeconfig),
-                quoted(AgentProcess.JAR)));
+                quoted(application.toAbsolutePath())));
     step("Then try these");
     show(
         """
         kubectl get fleet -A
         west -n shop get deployments,services,configmaps
-        kubectl -n shop set image deployment/web web=nginx:1.29; lull status shop
+        sed s/1.28/1.29/ "$app" | lull plan shop -f -
+        sed s/1.28/1.29/ "$app" | lull apply shop -f -; lull status shop
         east -n shop delete service web; east -n shop get services
         lull explain crp/shop
         """);

@@ -2,9 +2,15 @@ package dev.lull.controllers.fleet;
 
 import dev.lull.Cluster;
 import dev.lull.Controller;
+import dev.lull.controllers.fleet.bundle.BundleChange;
+import dev.lull.controllers.fleet.bundle.BundleCollector;
+import dev.lull.controllers.fleet.bundle.BundleRequest;
+import dev.lull.controllers.fleet.bundle.BundleWriter;
 import dev.lull.controllers.fleet.config.FleetSettings;
 import dev.lull.controllers.fleet.member.MemberController;
 import dev.lull.controllers.fleet.member.Members;
+import dev.lull.controllers.fleet.overridestatus.OverrideController;
+import dev.lull.controllers.fleet.overridestatus.PlacedContents;
 import dev.lull.controllers.fleet.placement.PlacementController;
 import dev.lull.controllers.fleet.plan.Plan;
 import dev.lull.controllers.fleet.plan.Planner;
@@ -13,6 +19,7 @@ import dev.lull.controllers.fleet.sync.Dispatcher;
 import dev.lull.controllers.fleet.sync.MemberCleaner;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Consumer;
 import tools.jackson.databind.node.ObjectNode;
 
 /** The fleet's controllers, and what commands need of them. */
@@ -24,7 +31,10 @@ public final class Fleet {
     Dispatcher dispatcher = new Dispatcher();
     List<Controller<?>> controllers = new ArrayList<>();
     controllers.add(new MemberController(settings, dispatcher));
-    controllers.addAll(PlacementController.both(settings, dispatcher));
+    PlacedContents contents = new PlacedContents();
+    controllers.addAll(PlacementController.both(settings, dispatcher, contents));
+    controllers.addAll(OverrideController.both(settings, contents));
+    controllers.add(new BundleCollector(settings));
     return controllers;
   }
 
@@ -38,6 +48,30 @@ public final class Fleet {
   public static List<Plan> plan(Cluster hub, FleetSettings settings, List<ObjectNode> manifests)
       throws InterruptedException {
     return Planner.plan(hub, settings, manifests);
+  }
+
+  /**
+   * What {@link #apply} would do on each member. Writes nothing.
+   *
+   * @param warnings hears of objects that are left out
+   */
+  public static List<Plan> plan(
+      Cluster hub, FleetSettings settings, BundleRequest request, Consumer<String> warnings)
+      throws InterruptedException {
+    return Planner.plan(hub, settings, BundleChange.of(hub, settings, request, warnings));
+  }
+
+  /**
+   * Stores a bundle on the hub, and makes it the content of a ClusterResourcePlacement.
+   *
+   * @param hub of a manager that runs no controller
+   * @param warnings hears of objects that are left out
+   * @throws IllegalArgumentException if the request is wrong; nothing has been stored then
+   */
+  public static BundleWriter.Applied apply(
+      Cluster hub, FleetSettings settings, BundleRequest request, Consumer<String> warnings)
+      throws InterruptedException {
+    return BundleWriter.apply(hub, settings, request, warnings);
   }
 
   /**

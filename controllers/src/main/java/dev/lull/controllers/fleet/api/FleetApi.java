@@ -12,4 +12,10 @@ public final class FleetApi {
   public static final String CONFIRM = GROUP + "/confirm";
 
   private FleetApi() {}
+
+  /** Whether objects of this kind hold manifests, which are placed in their stead. */
+  public static boolean isEnvelope(String group, String kind) {
+    return group.equals(GROUP)
+        && ("ResourceEnvelope".equals(kind) || "ClusterResourceEnvelope".equals(kind));
+  }
 }

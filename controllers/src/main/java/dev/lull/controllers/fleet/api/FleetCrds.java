@@ -10,7 +10,15 @@ import tools.jackson.databind.node.ObjectNode;
 public final class FleetCrds {
   private static final List<String> FILES =
       List.of(
-          "shared", "member", "placement", "policy", "strategy", "override", "status", "columns");
+          "shared",
+          "member",
+          "placement",
+          "policy",
+          "strategy",
+          "override",
+          "envelope",
+          "status",
+          "columns");
 
   private final Schemas schemas = new Schemas(FleetCrds.class, FILES);
 
@@ -18,7 +26,7 @@ public final class FleetCrds {
     schemas.edit("quantity").put("pattern", Quantity.SYNTAX);
   }
 
-  /** New trees of all five. */
+  /** New trees of them all. */
   public static List<ObjectNode> all() {
     FleetCrds crds = new FleetCrds();
     return List.of(
@@ -26,7 +34,9 @@ public final class FleetCrds {
         crds.define("ClusterResourcePlacement", "Cluster", "crp", "placementColumns"),
         crds.define("ResourcePlacement", "Namespaced", "rp", "placementColumns"),
         crds.define("ClusterResourceOverride", "Cluster", "cro", "clusterResourceOverrideColumns"),
-        crds.define("ResourceOverride", "Namespaced", "ro", "resourceOverrideColumns"));
+        crds.define("ResourceOverride", "Namespaced", "ro", "resourceOverrideColumns"),
+        crds.define("ClusterResourceEnvelope", "Cluster", "cre", "envelopeColumns"),
+        crds.define("ResourceEnvelope", "Namespaced", "renv", "envelopeColumns"));
   }
 
   private ObjectNode define(String name, String scope, String shortName, String columns) {

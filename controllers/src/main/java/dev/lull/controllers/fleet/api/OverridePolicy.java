@@ -2,6 +2,8 @@ package dev.lull.controllers.fleet.api;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
+import dev.lull.model.LabelSelector;
 import dev.lull.model.Metadata;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -34,10 +36,23 @@ public sealed interface OverridePolicy permits ClusterResourceOverride, Resource
     Rules policy();
   }
 
-  /** Names an object. A ResourceOverride's is in its own namespace. */
-  record Target(String group, String version, String kind, String name) {
+  /**
+   * Selects objects of one kind, by name or by labels. A ResourceOverride's are in its own
+   * namespace.
+   *
+   * @param namespace only in a ClusterResourceOverride; otherwise empty
+   */
+  record Target(
+      String group,
+      String version,
+      String kind,
+      @JsonInclude(JsonInclude.Include.NON_EMPTY) String name,
+      @JsonInclude(JsonInclude.Include.NON_EMPTY) String namespace,
+      @Nullable LabelSelector labelSelector) {
     public Target {
       group = Defaults.text(group);
+      name = Defaults.text(name);
+      namespace = Defaults.text(namespace);
     }
   }
 

@@ -4,10 +4,16 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.lull.model.Json;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
-/** What to place, where, and how. */
+/**
+ * What to place, where, and how.
+ *
+ * @param bundle null if it has none
+ */
 public record PlacementSpec(
     List<ResourceSelector> resourceSelectors,
+    @Nullable BundleReference bundle,
     Policy policy,
     Strategy strategy,
     boolean suspend,
@@ -17,6 +23,11 @@ public record PlacementSpec(
     policy = Defaults.record(policy, Policy.class);
     strategy = Defaults.record(strategy, Strategy.class);
     revisionHistoryLimit = requireNonNullElse(revisionHistoryLimit, 10);
+  }
+
+  /** Whether it says what to place. One that does not is waiting for a bundle. */
+  public boolean hasSource() {
+    return bundle != null || !resourceSelectors.isEmpty();
   }
 
   /** Tells whether the selectors have been edited. */

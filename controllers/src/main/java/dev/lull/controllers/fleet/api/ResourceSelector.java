@@ -23,6 +23,12 @@ public record ResourceSelector(
     Scope selectionScope) {
   public ResourceSelector {
     group = Defaults.text(group);
+    // A manifest from KubeFleet names that project's envelopes in its selectors.
+    if (group.equals("placement.kubernetes-fleet.io")
+        && FleetApi.isEnvelope(FleetApi.GROUP, kind)) {
+      group = FleetApi.GROUP;
+      version = FleetApi.VERSION;
+    }
     name = Defaults.text(name);
     selectionScope = requireNonNullElse(selectionScope, Scope.NamespaceWithResources);
   }

@@ -17,6 +17,8 @@ public record SelectorProblem(int index, Reason reason, String message) {
     /** The hub does not serve the kind. */
     UnknownKind,
     /** The kind is namespaced where a cluster-scoped one is needed, or the reverse. */
-    WrongScope
+    WrongScope,
+    /** An envelope that it selects holds something that it may not. */
+    InvalidEnvelope
   }
 }

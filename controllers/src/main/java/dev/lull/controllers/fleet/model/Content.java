@@ -1,5 +1,7 @@
 package dev.lull.controllers.fleet.model;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.base.Suppliers;
 import com.google.common.cache.CacheBuilder;
 import com.google.common.cache.CacheLoader;
@@ -7,6 +9,9 @@ import com.google.common.cache.LoadingCache;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Lists;
 import dev.lull.controllers.fleet.api.FleetApi;
+import dev.lull.controllers.fleet.api.ObjectId;
+import dev.lull.controllers.fleet.api.OverridePolicy;
+import dev.lull.controllers.fleet.api.Placement;
 import dev.lull.controllers.fleet.config.FleetSettings;
 import dev.lull.controllers.fleet.kinds.ApplyOrder;
 import dev.lull.controllers.fleet.override.Overrides;
@@ -16,6 +21,7 @@ import dev.lull.model.Kind;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -36,6 +42,7 @@ public final class Content {
 
   private final List<Item> items;
   private final List<Item> objects;
+  private final List<Item> envelopes;
   private final Overrides overrides;
   private final String digest;
   private final long bytes;
@@ -46,8 +53,13 @@ public final class Content {
   /** Content made of the items of its chunks. */
   public Content(Collection<Item> objectsAndOverrides) {
     items = ImmutableList.sortedCopyOf(ORDER, objectsAndOverrides);
-    List<Item> placed = items.stream().filter(item -> !isOverride(item)).toList();
+    List<Item> placed =
+        items.stream().filter(item -> !item.id().group().equals(FleetApi.GROUP)).toList();
     objects = placed;
+    envelopes =
+        items.stream()
+            .filter(item -> FleetApi.isEnvelope(item.id().group(), item.id().kind()))
+            .toList();
     overrides =
         new Overrides(
             items.stream()
@@ -89,12 +101,38 @@ public final class Content {
   }
 
   private static boolean isOverride(Item item) {
-    return item.id().group().equals(FleetApi.GROUP);
+    return item.id().type().equals(OVERRIDE);
+  }
+
+  /** For each envelope, a list of the objects that came out of it. No member is sent these. */
+  public List<Item> envelopes() {
+    return envelopes;
   }
 
   /** The objects, in the order in which they are applied. */
   public List<Item> objects() {
     return objects;
+  }
+
+  /** Those of these overrides that bear on some objects of a placement. */
+  public static Overrides overridesFor(
+      Placement placement, Collection<? extends OverridePolicy> all, List<Item> objects) {
+    if (all.isEmpty()) {
+      return Overrides.NONE;
+    }
+    Map<ObjectId, Item> byId = new HashMap<>();
+    objects.stream()
+        .filter(item -> !item.id().group().equals(FleetApi.GROUP))
+        .forEach(item -> byId.put(item.id(), item));
+    return Overrides.of(placement, all, byId.keySet(), id -> labels(requireNonNull(byId.get(id))));
+  }
+
+  private static Map<String, String> labels(Item item) {
+    Map<String, String> labels = new HashMap<>();
+    item.tree()
+        .at("/metadata/labels")
+        .forEachEntry((key, value) -> labels.put(key, value.asString("")));
+    return labels;
   }
 
   /** Changes with any object or override. */

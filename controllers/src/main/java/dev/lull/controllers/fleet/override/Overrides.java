@@ -1,17 +1,26 @@
 package dev.lull.controllers.fleet.override;
 
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.google.common.collect.ImmutableSortedSet;
 import dev.lull.controllers.fleet.api.ClusterSelector;
 import dev.lull.controllers.fleet.api.MemberCluster;
 import dev.lull.controllers.fleet.api.ObjectId;
 import dev.lull.controllers.fleet.api.OverridePolicy;
 import dev.lull.controllers.fleet.api.Placement;
 import dev.lull.controllers.fleet.api.ResourcePlacement;
-import dev.lull.model.Metadata;
+import dev.lull.controllers.fleet.kinds.ApplyOrder;
+import dev.lull.model.LabelSelector;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,16 +31,35 @@ public record Overrides(List<Source> sources) {
   /** No override. */
   public static final Overrides NONE = new Overrides(List.of());
 
-  /** Picks out the overrides that are for this placement and cover one of its objects. */
+  // The empty namespace sorts first, so cluster overrides apply first.
+  private static final Comparator<Source> ORDER =
+      Comparator.comparing(Source::namespace).thenComparing(Source::name);
+
+  /**
+   * Picks out the overrides that are for this placement and cover one of its objects.
+   *
+   * @param labels gives those of an object; asked only where an override selects its kind by label
+   */
   public static Overrides of(
-      Placement placement, Collection<? extends OverridePolicy> all, Collection<ObjectId> objects) {
+      Placement placement,
+      Collection<? extends OverridePolicy> all,
+      Collection<ObjectId> objects,
+      Function<ObjectId, Map<String, String>> labels) {
     return new Overrides(
         all.stream()
             .filter(override -> isFor(placement, override))
-            .map(Source::of)
+            .map(override -> Source.of(override, objects, labels))
             .filter(source -> objects.stream().anyMatch(source::covers))
-            // The empty namespace sorts first, so cluster overrides apply first.
-            .sorted(Comparator.comparing(Source::namespace).thenComparing(Source::name))
+            .sorted(ORDER)
+            .toList());
+  }
+
+  /** With this override, in place of any earlier state of it. */
+  public Overrides with(Source source) {
+    return new Overrides(
+        Stream.concat(
+                sources.stream().filter(each -> !source.isSameOverride(each)), Stream.of(source))
+            .sorted(ORDER)
             .toList());
   }
 
@@ -76,17 +104,44 @@ public record Overrides(List<Source> sources) {
    * One override.
    *
    * @param namespace empty for a ClusterResourceOverride
+   * @param labelled the objects that its label selectors found
    */
   public record Source(
       String namespace,
       String name,
       List<OverridePolicy.Target> targets,
+      @JsonInclude(JsonInclude.Include.NON_EMPTY) Set<ObjectId> labelled,
       List<OverridePolicy.Rule> rules) {
 
-    static Source of(OverridePolicy override) {
-      Metadata metadata = override.metadata();
+    /** Sorts the objects, in an order that ignores their API versions. */
+    public Source {
+      labelled =
+          ImmutableSortedSet.copyOf(ApplyOrder.APPLY, requireNonNullElse(labelled, Set.of()));
+    }
+
+    static Source of(
+        OverridePolicy override,
+        Collection<ObjectId> objects,
+        Function<ObjectId, Map<String, String>> labels) {
+      String home = override.metadata().namespace();
+      Set<ObjectId> labelled = new HashSet<>();
+      for (OverridePolicy.Target target : override.targets()) {
+        LabelSelector selector = target.labelSelector();
+        String within = home.isEmpty() ? target.namespace() : home;
+        if (selector != null) {
+          objects.stream()
+              .filter(
+                  id -> isOfKind(target, id) && (within.isEmpty() || within.equals(id.namespace())))
+              .filter(id -> selector.matches(labels.apply(id)))
+              .forEach(labelled::add);
+        }
+      }
       return new Source(
-          metadata.namespace(), metadata.name(), override.targets(), override.rules());
+          home, override.metadata().name(), override.targets(), labelled, override.rules());
+    }
+
+    private static boolean isOfKind(OverridePolicy.Target target, ObjectId id) {
+      return target.kind().equals(id.kind()) && target.group().equals(id.group());
     }
 
     /** Whether both come from the same override, whatever it said at the time. */
@@ -95,19 +150,22 @@ public record Overrides(List<Source> sources) {
     }
 
     /** The version is left out: the hub decides at which version a namespace's contents go. */
-    boolean covers(ObjectId id) {
-      return id.namespace().equals(namespace)
-          ? names(id.group(), id.kind(), id.name())
-          : namespace.isEmpty() && names("", "Namespace", id.namespace());
+    public boolean covers(ObjectId id) {
+      return namespace.isEmpty()
+          ? selects(id)
+              || (!id.namespace().isEmpty()
+                  && selects(new ObjectId("", "v1", "Namespace", "", id.namespace())))
+          : namespace.equals(id.namespace()) && selects(id);
     }
 
-    private boolean names(String group, String kind, String objectName) {
-      return targets.stream()
-          .anyMatch(
-              target ->
-                  target.name().equals(objectName)
-                      && target.kind().equals(kind)
-                      && target.group().equals(group));
+    private boolean selects(ObjectId id) {
+      return labelled.contains(id)
+          || targets.stream()
+              .anyMatch(
+                  target ->
+                      target.name().equals(id.name())
+                          && isOfKind(target, id)
+                          && (!namespace.isEmpty() || target.namespace().equals(id.namespace())));
     }
 
     @Override

@@ -1,11 +1,11 @@
 package dev.lull.controllers.fleet.override;
 
 import static com.google.common.base.Preconditions.checkArgument;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.lull.controllers.fleet.api.ObjectId;
 import dev.lull.controllers.fleet.api.OverridePolicy;
 import dev.lull.controllers.fleet.api.OverridePolicy.Patch;
+import dev.lull.controllers.fleet.kinds.Authored;
 import dev.lull.controllers.fleet.kinds.Cleaning;
 import dev.lull.controllers.fleet.kinds.Kinds;
 import dev.lull.model.Json;
@@ -13,7 +13,6 @@ import io.fabric8.zjsonpatch.CompatibilityFlags;
 import io.fabric8.zjsonpatch.JsonPatch;
 import io.fabric8.zjsonpatch.JsonPatchException;
 import java.util.ArrayList;
-import java.util.Base64;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Optional;
@@ -86,7 +85,7 @@ public record Variant(List<Step> steps) {
               source, id, patch.op() + " " + patch.path() + ": " + e.getMessage());
         }
       }
-      foldStringData(result);
+      Authored.foldStringData(result);
       return result;
     }
   }
@@ -129,20 +128,5 @@ public record Variant(List<Step> steps) {
           !path.tail().matches() && STRING_MAPS.contains(path.tail().getMatchingProperty());
       default -> true;
     };
-  }
-
-  /** The server would do this, and the Secret would then never look like what was sent. */
-  private static void foldStringData(ObjectNode object) {
-    JsonNode stringData = object.path("stringData");
-    if (Kinds.builtInName(object).equals("Secret")
-        && stringData.isObject()
-        && stringData.valueStream().allMatch(JsonNode::isString)
-        && (!object.has("data") || object.path("data").isObject())) {
-      ObjectNode data = object.withObjectProperty("data");
-      stringData.forEachEntry(
-          (key, text) ->
-              data.put(key, Base64.getEncoder().encodeToString(text.asString().getBytes(UTF_8))));
-      object.remove("stringData");
-    }
   }
 }

@@ -45,6 +45,7 @@ final class Deletion {
     this.reports = hub.dispatcher().reports(key);
     hub.detector().forget(key);
     hub.claims().forget(key);
+    hub.contents().forget(key);
   }
 
   /** Done only when every member is cleared, since that lets the finalizer go. */

@@ -3,6 +3,7 @@ package dev.lull.controllers.fleet.placement;
 import dev.lull.Cache;
 import dev.lull.controllers.fleet.config.FleetSettings;
 import dev.lull.controllers.fleet.model.MemberState;
+import dev.lull.controllers.fleet.overridestatus.PlacedContents;
 import dev.lull.controllers.fleet.source.ChangeDetector;
 import dev.lull.controllers.fleet.store.Store;
 import dev.lull.controllers.fleet.sync.Dispatcher;
@@ -20,6 +21,7 @@ record HubCaches(
     Dispatcher dispatcher,
     ChangeDetector detector,
     Claims claims,
+    PlacedContents contents,
     MemberList members,
     Cache<RawObject> placements,
     Cache<RawObject> secrets) {

@@ -21,6 +21,7 @@ import dev.lull.controllers.fleet.api.ResourceOverride;
 import dev.lull.controllers.fleet.api.ResourcePlacement;
 import dev.lull.controllers.fleet.config.FleetSettings;
 import dev.lull.controllers.fleet.model.WakeTime;
+import dev.lull.controllers.fleet.overridestatus.PlacedContents;
 import dev.lull.controllers.fleet.source.ChangeDetector;
 import dev.lull.controllers.fleet.status.StatusComposer;
 import dev.lull.controllers.fleet.store.DamagedStateException;
@@ -51,7 +52,7 @@ public final class PlacementController implements Controller<RawObject> {
   private @Nullable HubCaches caches;
 
   /** What the controllers of both kinds have one of. */
-  private record Shared(ChangeDetector detector, Claims claims) {}
+  private record Shared(ChangeDetector detector, Claims claims, PlacedContents contents) {}
 
   private PlacementController(
       Class<? extends Placement> type,
@@ -66,7 +67,8 @@ public final class PlacementController implements Controller<RawObject> {
   }
 
   /** The controllers of both kinds. They share their watches of the hub. */
-  public static List<Controller<?>> both(FleetSettings settings, Dispatcher dispatcher) {
+  public static List<Controller<?>> both(
+      FleetSettings settings, Dispatcher dispatcher, PlacedContents contents) {
     Map<String, Shared> byHub = new ConcurrentHashMap<>();
     Function<Cluster, Shared> shared =
         hub ->
@@ -75,7 +77,7 @@ public final class PlacementController implements Controller<RawObject> {
                 name -> {
                   ChangeDetector detector =
                       new ChangeDetector(hub, settings, dispatcher, List.of());
-                  return new Shared(detector, new Claims(detector, hub.clock()));
+                  return new Shared(detector, new Claims(detector, hub.clock()), contents);
                 });
     return List.of(
         new PlacementController(ClusterResourcePlacement.class, settings, dispatcher, shared),
@@ -106,6 +108,7 @@ public final class PlacementController implements Controller<RawObject> {
                 dispatcher,
                 both.detector(),
                 both.claims(),
+                both.contents(),
                 new MemberList(members),
                 placements,
                 secrets);

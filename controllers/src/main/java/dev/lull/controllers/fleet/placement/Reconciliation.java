@@ -82,6 +82,7 @@ final class Reconciliation {
     // While the hub's caches sync, the stored status stands.
     if (proposal.isPresent()) {
       hub.claims().note(context.object(), placement.spec(), next.picks().members(), members);
+      hub.contents().note(placement, proposal.get().content(), next.picks().members(), members);
       announce(before, decision);
       Optional<String> damage = repairRevisions(next);
       new StatusComposer(placement, decision.members(), now())

@@ -5,7 +5,6 @@ import static com.google.common.base.Preconditions.checkArgument;
 import com.google.common.base.Strings;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Iterables;
-import com.google.common.collect.Lists;
 import dev.lull.Cache;
 import dev.lull.Cluster;
 import dev.lull.Source;
@@ -19,8 +18,10 @@ import dev.lull.controllers.fleet.api.Placement;
 import dev.lull.controllers.fleet.api.ResourceOverride;
 import dev.lull.controllers.fleet.api.ResourcePlacement;
 import dev.lull.controllers.fleet.api.StatusText;
+import dev.lull.controllers.fleet.bundle.BundleChange;
 import dev.lull.controllers.fleet.config.FleetSettings;
 import dev.lull.controllers.fleet.member.Members;
+import dev.lull.controllers.fleet.model.Content;
 import dev.lull.controllers.fleet.model.Item;
 import dev.lull.controllers.fleet.model.Member;
 import dev.lull.controllers.fleet.model.MemberReport;
@@ -30,7 +31,6 @@ import dev.lull.controllers.fleet.model.Proposal;
 import dev.lull.controllers.fleet.model.Reports;
 import dev.lull.controllers.fleet.model.WakeTime;
 import dev.lull.controllers.fleet.model.Work;
-import dev.lull.controllers.fleet.override.Overrides;
 import dev.lull.controllers.fleet.rollout.Decider;
 import dev.lull.controllers.fleet.rollout.Inputs;
 import dev.lull.controllers.fleet.rollout.Intake;
@@ -49,6 +49,7 @@ import dev.lull.model.ApiException;
 import dev.lull.model.Condition;
 import dev.lull.model.Json;
 import dev.lull.model.Key;
+import dev.lull.model.Kind;
 import dev.lull.model.Metadata;
 import dev.lull.model.RawObject;
 import java.time.Duration;
@@ -64,6 +65,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import tools.jackson.core.JacksonException;
+import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Makes the plans for one set of manifests. */
@@ -129,13 +131,47 @@ public final class Planner {
    */
   public static List<Plan> plan(Cluster hub, FleetSettings settings, List<ObjectNode> manifests)
       throws InterruptedException {
-    List<Object> given = manifests.stream().map(Planner::decode).toList();
+    return plan(hub, settings, manifests, Map.of());
+  }
+
+  /** The plan for a placement with a new bundle. */
+  public static List<Plan> plan(Cluster hub, FleetSettings settings, BundleChange change)
+      throws InterruptedException {
+    return plan(
+        hub,
+        settings,
+        List.of(change.placement()),
+        Map.of(Key.of(change.name()), change.objects()));
+  }
+
+  private static List<Plan> plan(
+      Cluster hub, FleetSettings settings, List<ObjectNode> manifests, Map<Key, List<Item>> bundles)
+      throws InterruptedException {
+    List<Object> given =
+        manifests.stream().map(manifest -> decode(withLiveBundle(hub, manifest))).toList();
     Planner planner = new Planner(hub, settings);
     try {
-      return planner.plan(given);
+      return planner.plan(given, bundles);
     } finally {
       planner.opened.forEach(Cluster::close);
     }
+  }
+
+  /** Applying a placement's manifest leaves its bundle alone, unless the manifest names one. */
+  private static ObjectNode withLiveBundle(Cluster hub, ObjectNode manifest) {
+    Kind kind = Source.of(ClusterResourcePlacement.class).kind();
+    String name = manifest.at("/metadata/name").asString("");
+    ObjectNode copy = manifest.deepCopy();
+    if (manifest.path("kind").asString("").equals(kind.name())
+        && !name.isEmpty()
+        && copy.path("spec") instanceof ObjectNode spec
+        && !spec.has("bundle")) {
+      hub.getLive(kind, Key.of(name))
+          .map(live -> live.tree().at("/spec/bundle"))
+          .filter(JsonNode::isObject)
+          .ifPresent(bundle -> spec.set("bundle", bundle));
+    }
+    return copy;
   }
 
   private static Object decode(ObjectNode manifest) {
@@ -186,7 +222,8 @@ public final class Planner {
     return Key.of(metadata.namespace(), metadata.name());
   }
 
-  private List<Plan> plan(List<Object> given) throws InterruptedException {
+  private List<Plan> plan(List<Object> given, Map<Key, List<Item>> bundles)
+      throws InterruptedException {
     List<OverridePolicy> edited = new ArrayList<>();
     for (OverridePolicy override : Iterables.filter(given, OverridePolicy.class)) {
       edited.add(override);
@@ -199,6 +236,7 @@ public final class Planner {
             settings,
             (placement, cause, background) -> signal.raise(),
             ImmutableList.copyOf(Iterables.filter(given, OverridePolicy.class)));
+    bundles.forEach(detector::assumeBundle);
     try {
       List<Plan> plans = new ArrayList<>();
       for (Placement placement : placements.values()) {
@@ -206,9 +244,11 @@ public final class Planner {
           Store store = new Store(hub, secrets, settings.namespace(), placement.key());
           PlacementRecord record = record(placement, store);
           Proposal proposal = propose(detector, placement, record, store);
-          List<ObjectId> ids = Lists.transform(proposal.content().objects(), Item::id);
+
           if (given.contains(placement)
-              || !Overrides.of(placement, edited, ids).sources().isEmpty()) {
+              || !Content.overridesFor(placement, edited, proposal.content().objects())
+                  .sources()
+                  .isEmpty()) {
             plans.add(plan(placement, record, proposal, store));
           }
         }

@@ -4,6 +4,7 @@ import dev.lull.Cluster;
 import dev.lull.Listener;
 import dev.lull.Source;
 import dev.lull.controllers.fleet.api.ApplyStrategy;
+import dev.lull.controllers.fleet.api.BundleReference;
 import dev.lull.controllers.fleet.api.ObjectId;
 import dev.lull.controllers.fleet.api.OverridePolicy;
 import dev.lull.controllers.fleet.api.Placement;
@@ -14,10 +15,12 @@ import dev.lull.controllers.fleet.kinds.Cleaning;
 import dev.lull.controllers.fleet.kinds.Exclusions;
 import dev.lull.controllers.fleet.model.Content;
 import dev.lull.controllers.fleet.model.Contents;
+import dev.lull.controllers.fleet.model.Item;
 import dev.lull.controllers.fleet.model.PlacementRecord;
 import dev.lull.controllers.fleet.model.Proposal;
 import dev.lull.controllers.fleet.model.Revision;
 import dev.lull.controllers.fleet.model.WakeTime;
+import dev.lull.controllers.fleet.store.BundleSecrets;
 import dev.lull.controllers.fleet.watch.Waker;
 import dev.lull.controllers.fleet.watch.Watch;
 import dev.lull.controllers.fleet.watch.Watches;
@@ -53,6 +56,7 @@ public final class ChangeDetector {
   private final Waker waker;
   private final Map<Key, Interest> interests = new ConcurrentHashMap<>();
   private final Watches watches;
+  private final HubBundles bundles;
   private final ContentReader reader;
 
   /**
@@ -76,12 +80,14 @@ public final class ChangeDetector {
               }
             });
     Source<RawObject> definitions = Source.of(HubContainers.DEFINITION).metadataOnly();
+    this.bundles = new HubBundles(hub, settings, listener(this::secretChanged));
     this.reader =
         new ContentReader(
             hub,
             settings,
             new Watch(hub.watch(OWNER, definitions, onDefinition), hub.clock()),
-            new HubOverrides(hub, assumed, listener(this::overrideChanged)));
+            new HubOverrides(hub, assumed, listener(this::overrideChanged)),
+            bundles);
     hub.followApis(OWNER, this::recheckAll);
   }
 
@@ -160,6 +166,25 @@ public final class ChangeDetector {
   public void forget(Key placement) {
     interests.remove(placement);
     watches.release(placement);
+    bundles.forget(placement);
+  }
+
+  /** Treats these objects as the bundle that a placement names. */
+  public void assumeBundle(Key placement, List<Item> objects) {
+    bundles.assume(placement, objects);
+  }
+
+  private void secretChanged(Change change) {
+    BundleSecrets.idOf(change.object())
+        .ifPresent(
+            id ->
+                interests.forEach(
+                    (placement, interest) -> {
+                      BundleReference bundle = interest.bundle;
+                      if (bundle != null && bundle.id().equals(id)) {
+                        recheck(placement);
+                      }
+                    }));
   }
 
   private void overrideChanged(Change change) {
@@ -236,7 +261,10 @@ public final class ChangeDetector {
     }
 
     private static List<Object> basis(Placement placement) {
-      return List.of(placement.spec().resourceSelectors(), placement.confirmation());
+      return List.of(
+          placement.spec().resourceSelectors(),
+          Optional.ofNullable(placement.spec().bundle()),
+          placement.confirmation());
     }
 
     private static List<Object> basis(PlacementRecord record) {
@@ -256,6 +284,7 @@ public final class ChangeDetector {
   private static final class Interest {
     final Debouncer debouncer;
     volatile List<ResourceSelector> selectors = List.of();
+    volatile @Nullable BundleReference bundle;
     volatile boolean changed;
     volatile @Nullable Look look;
     private @Nullable ApplyStrategy applyStrategy;
@@ -264,7 +293,10 @@ public final class ChangeDetector {
       debouncer = new Debouncer(intervals);
     }
 
-    /** An edit of the placement is often one of several that make up a change. */
+    /**
+     * An edit of the placement is often one of several that make up a change. A new bundle is a
+     * whole one.
+     */
     void follow(PlacementSpec spec, Instant now) {
       ApplyStrategy strategy = spec.strategy().applyStrategy();
       if (applyStrategy != null
@@ -273,6 +305,7 @@ public final class ChangeDetector {
       }
       applyStrategy = strategy;
       selectors = spec.resourceSelectors();
+      bundle = spec.bundle();
     }
 
     boolean selects(@Nullable RawObject object) {

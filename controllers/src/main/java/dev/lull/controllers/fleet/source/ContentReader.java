@@ -5,6 +5,7 @@ import static com.google.common.base.Preconditions.checkState;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Maps;
 import dev.lull.Cluster;
+import dev.lull.controllers.fleet.api.ObjectId;
 import dev.lull.controllers.fleet.api.Placement;
 import dev.lull.controllers.fleet.config.FleetSettings;
 import dev.lull.controllers.fleet.kinds.Exclusions;
@@ -12,6 +13,7 @@ import dev.lull.controllers.fleet.model.Content;
 import dev.lull.controllers.fleet.model.PlacementRecord;
 import dev.lull.controllers.fleet.model.Proposal;
 import dev.lull.controllers.fleet.model.WakeTime;
+import dev.lull.controllers.fleet.store.DamagedStateException;
 import dev.lull.controllers.fleet.watch.Watch;
 import dev.lull.controllers.fleet.watch.Watches;
 import dev.lull.discovery.ApiCatalog;
@@ -20,24 +22,36 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Makes a placement's proposal from the hub's caches. */
 final class ContentReader {
+  private static final int MOST_INVALID = 20;
+
   private final Cluster hub;
   private final Exclusions exclusions;
   private final Duration patience;
   private final Watch definitions;
   private final HubOverrides overrides;
+  private final HubBundles bundles;
 
-  ContentReader(Cluster hub, FleetSettings settings, Watch definitions, HubOverrides overrides) {
+  ContentReader(
+      Cluster hub,
+      FleetSettings settings,
+      Watch definitions,
+      HubOverrides overrides,
+      HubBundles bundles) {
     this.hub = hub;
     this.exclusions = settings.exclusions();
     this.patience = settings.intervals().connectDeadline();
     this.definitions = definitions;
     this.overrides = overrides;
+    this.bundles = bundles;
   }
 
   /**
@@ -68,6 +82,28 @@ final class ContentReader {
       return Optional.empty();
     }
     use.releaseTheRest();
+    Content before = last.orElse(Content.NONE);
+    if (!placement.spec().hasSource()) {
+      return Optional.of(unusable(record, before, Optional.empty()));
+    }
+    HubBundles.Bundle bundle;
+    try {
+      bundle = bundles.of(placement);
+    } catch (DamagedStateException e) {
+      String cause =
+          e.getMessage()
+              + ", so the bundle cannot be read and members keep what they have; run lull apply again";
+      return Optional.of(unusable(record, before, Optional.of(cause)));
+    }
+    Assembly assembly =
+        new Assembly(
+            placement,
+            selection.objects().values().stream().map(reader::item).toList(),
+            bundle,
+            before,
+            reader::describe,
+            exclusions);
+
     Unreadable unreadable = new Unreadable(apis, reader.blind(), dormantGroups(apis));
     Optional<String> overridesUnreadable = overrides.trouble();
     Retention.Result kept =
@@ -79,27 +115,50 @@ final class ContentReader {
                 record.baseline().containers(),
                 exclusions)
             .apply(
-                selection.objects().values().stream().map(reader::item).toList(),
-                last.orElse(Content.NONE),
+                assembly,
+                before.overrides(),
                 namespaces ->
                     overridesUnreadable.isPresent() ? List.of() : overrides.in(namespaces));
     // Without the newest revision, nothing stands in for what members have and the hub cannot show.
     Optional<String> irreplaceable =
         overridesUnreadable
             .or(overrides::trouble)
-            .or(() -> last.isPresent() ? Optional.empty() : unreadable.about(record.footprint()));
+            .or(
+                () ->
+                    last.isPresent() || placement.spec().resourceSelectors().isEmpty()
+                        ? Optional.empty()
+                        : unreadable.about(record.footprint()));
+    Map<ObjectId, String> skipped =
+        new TreeMap<>(
+            Maps.filterValues(selection.skipped(), reason -> !Exclusions.isGenerated(reason)));
+    skipped.putAll(assembly.skipped());
     return Optional.of(
         new Proposal(
             kept.content(),
-            selection.problems(),
-            ImmutableMap.copyOf(
-                Maps.filterValues(selection.skipped(), reason -> !Exclusions.isGenerated(reason))),
+            Stream.concat(
+                    selection.problems().stream(), assembly.problems().stream().limit(MOST_INVALID))
+                .toList(),
+            ImmutableMap.copyOf(skipped),
             kept.released(),
             kept.containers(),
             irreplaceable.or(unreadable::first).or(kept::unreadable),
             irreplaceable.isEmpty(),
             kept.hold(),
             true));
+  }
+
+  /** Says that what the placement is to hold is unknown, which is not the same as nothing. */
+  private static Proposal unusable(PlacementRecord record, Content last, Optional<String> cause) {
+    return new Proposal(
+        last,
+        List.of(),
+        Map.of(),
+        Set.of(),
+        record.baseline().containers(),
+        cause,
+        false,
+        Optional.empty(),
+        true);
   }
 
   private Set<String> dormantGroups(ApiCatalog apis) {

@@ -50,6 +50,11 @@ final class HubReader implements Hub {
   public Optional<Served> find(Kind kind) {
     apis.doubtAboutGroup(kind.group())
         .ifPresent(doubt -> blind.put(new Blind(kind.group(), kind.name(), ""), doubt));
+    return describe(kind);
+  }
+
+  /** As {@link #find}, for a kind whose objects are not read from the hub. */
+  Optional<Served> describe(Kind kind) {
     return resolve(kind).map(HubReader::served);
   }
 

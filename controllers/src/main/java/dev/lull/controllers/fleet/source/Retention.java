@@ -25,6 +25,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /**
  * Decides what becomes of the newest revision's objects that a selection no longer finds. It only
@@ -80,23 +81,24 @@ final class Retention {
   /**
    * The content that the hub proposes.
    *
-   * @param found the selection's objects
+   * @param last those of the newest revision
    * @param overrides gives those on the hub that may bear on objects in these namespaces
    */
   Result apply(
-      List<Item> found, Content last, Function<Set<String>, List<OverridePolicy>> overrides) {
-    Result held = apply(found, last, overrides, /* holding= */ true);
+      Assembly assembly, Overrides last, Function<Set<String>, List<OverridePolicy>> overrides) {
+    Result held = apply(assembly, last, overrides, /* holding= */ true);
     return held.hold().filter(hold -> hold.token().equals(placement.confirmation())).isPresent()
-        ? apply(found, last, overrides, /* holding= */ false)
+        ? apply(assembly, last, overrides, /* holding= */ false)
         : held;
   }
 
   private Result apply(
-      List<Item> found,
-      Content last,
+      Assembly assembly,
+      Overrides last,
       Function<Set<String>, List<OverridePolicy>> overrides,
       boolean holding) {
-    List<Item> objects = new ArrayList<>(found);
+    List<Item> before = assembly.foundBefore();
+    List<Item> objects = new ArrayList<>(assembly.found());
     Set<ObjectId> released = new HashSet<>();
     Set<Container> held = new HashSet<>();
     Set<Container> unseen = new HashSet<>();
@@ -105,8 +107,8 @@ final class Retention {
     Set<ObjectId> terminating = anyVersion(selection.terminating());
     Supplier<Set<ObjectId>> stillSelected =
         Suppliers.memoize(
-            () -> Selection.of(placement, new RevisionHub(last), exclusions).objects().keySet());
-    for (Item item : last.objects()) {
+            () -> Selection.of(placement, new RevisionHub(before), exclusions).objects().keySet());
+    for (Item item : before) {
       ObjectId id = item.id();
       if (selection.objects().containsKey(id)) {
         continue;
@@ -120,8 +122,9 @@ final class Retention {
       }
       // Nobody looked inside a skipped Namespace, so its contents share its fate.
       if (skipped.contains(id)
+          || (!Envelope.is(id) && exclusions.ofKind(id.type()).isPresent())
           || skipped.contains(ObjectId.of(HubId.NAMESPACE, "", id.namespace()))) {
-        released.add(id);
+        released.addAll(Assembly.objectsOf(item));
         continue;
       }
       List<Container> gone =
@@ -134,11 +137,12 @@ final class Retention {
         held.addAll(gone);
       }
     }
-    List<ObjectId> ids = Lists.transform(objects, Item::id);
-    Set<String> namespaces = Footprint.of(ids).namespaces();
+    List<Item> all = assembly.complete(objects);
+    Set<String> namespaces = Footprint.of(Lists.transform(all, Item::id)).namespaces();
     List<Overrides.Source> sources =
-        new ArrayList<>(Overrides.of(placement, overrides.apply(namespaces), ids).sources());
-    for (Overrides.Source source : last.overrides().sources()) {
+        new ArrayList<>(
+            Content.overridesFor(placement, overrides.apply(namespaces), all).sources());
+    for (Overrides.Source source : last.sources()) {
       Container home = Container.namespace(source.namespace());
       boolean missing =
           namespaces.contains(source.namespace())
@@ -148,13 +152,9 @@ final class Retention {
         held.add(home);
       }
     }
-    Map<String, String> uids = uids(ids, held, unseen);
+    Map<String, String> uids = uids(Lists.transform(objects, Item::id), held, unseen);
     return new Result(
-        Content.of(objects, new Overrides(sources)),
-        released,
-        uids,
-        firstUnreadable,
-        hold(held, uids));
+        Content.of(all, new Overrides(sources)), released, uids, firstUnreadable, hold(held, uids));
   }
 
   private static Set<ObjectId> anyVersion(Set<ObjectId> ids) {
@@ -172,8 +172,11 @@ final class Retention {
 
   private Map<String, String> uids(List<ObjectId> ids, Set<Container> held, Set<Container> unseen) {
     Map<String, String> uids = new TreeMap<>();
+    // An override's namespace may be held although only a bundle has objects in it.
     for (Container each :
-        ids.stream().flatMap(id -> Container.of(id).stream()).distinct().toList()) {
+        Stream.concat(ids.stream().flatMap(id -> Container.of(id).stream()), held.stream())
+            .distinct()
+            .toList()) {
       String before = recorded.getOrDefault(each.toString(), "");
       String cached = unseen.contains(each) ? "" : hub.cachedUid(each);
       uids.put(

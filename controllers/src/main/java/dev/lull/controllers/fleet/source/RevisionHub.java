@@ -4,7 +4,6 @@ import com.google.common.collect.ArrayListMultimap;
 import com.google.common.collect.ListMultimap;
 import dev.lull.controllers.fleet.api.ObjectId;
 import dev.lull.controllers.fleet.api.ResourceSelector;
-import dev.lull.controllers.fleet.model.Content;
 import dev.lull.controllers.fleet.model.Item;
 import dev.lull.model.Json;
 import dev.lull.model.Kind;
@@ -22,8 +21,8 @@ final class RevisionHub implements Hub {
   private final ListMultimap<List<String>, Item> byKindAndNamespace = ArrayListMultimap.create();
   private final Map<List<String>, Served> kinds = new LinkedHashMap<>();
 
-  RevisionHub(Content content) {
-    for (Item item : content.objects()) {
+  RevisionHub(List<Item> objects) {
+    for (Item item : objects) {
       ObjectId id = item.id();
       byKindAndNamespace.put(List.of(id.group(), id.kind(), id.namespace()), item);
       kinds.put(

@@ -1,5 +1,6 @@
 package dev.lull.controllers.fleet.source;
 
+import dev.lull.controllers.fleet.api.FleetApi;
 import dev.lull.controllers.fleet.api.ObjectId;
 import dev.lull.controllers.fleet.api.Placement;
 import dev.lull.controllers.fleet.api.ResourceSelector;
@@ -82,6 +83,9 @@ final class Selector {
   }
 
   private Optional<String> excluded(Hub.Served served) {
+    if (FleetApi.isEnvelope(served.kind().group(), served.kind().name())) {
+      return Optional.empty();
+    }
     return served.watchable()
         ? exclusions.ofKind(served.kind())
         : Optional.of("the kind cannot be listed and watched");

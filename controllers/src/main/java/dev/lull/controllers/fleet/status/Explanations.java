@@ -48,6 +48,17 @@ public final class Explanations {
     hub.problems().stream()
         .filter(problem -> empty || problem.reason() != SelectorProblem.Reason.NoMatch)
         .forEach(problem -> found.add(notApplied(problem.reason().name(), problem.message())));
+    if (!placement.spec().hasSource()) {
+      found.add(
+          notApplied(
+              "NothingSelected",
+              "It has no resourceSelectors and no bundle, so members keep what they have; give it one with lull apply"));
+    } else if (found.isEmpty() && hub.content().objects().isEmpty()) {
+      found.add(
+          notApplied(
+              "NothingSelected",
+              "None of its objects is placed; status.skippedResources says why"));
+    }
     return found;
   }
 

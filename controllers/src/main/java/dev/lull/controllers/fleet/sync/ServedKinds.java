@@ -2,6 +2,7 @@ package dev.lull.controllers.fleet.sync;
 
 import dev.lull.controllers.fleet.api.ObjectId;
 import dev.lull.controllers.fleet.config.FleetSettings;
+import dev.lull.controllers.fleet.kinds.Authored;
 import dev.lull.controllers.fleet.kinds.Exclusions;
 import dev.lull.controllers.fleet.model.Footprint;
 import dev.lull.controllers.fleet.model.Item;
@@ -45,7 +46,7 @@ final class ServedKinds {
     return apis.resources().stream()
         .filter(resource -> resource.verbs().containsAll(List.of("list", "watch")))
         .map(ApiResource::kind)
-        .filter(kind -> exclusions.ofKind(kind).isEmpty())
+        .filter(kind -> exclusions.ofKind(kind).isEmpty() || Authored.isWrittenOnly(kind))
         .collect(Collectors.toCollection(LinkedHashSet::new));
   }
 

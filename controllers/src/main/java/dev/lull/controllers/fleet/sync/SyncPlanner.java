@@ -4,6 +4,7 @@ import com.google.common.collect.Lists;
 import dev.lull.controllers.fleet.api.ApplyStrategy;
 import dev.lull.controllers.fleet.api.Difference;
 import dev.lull.controllers.fleet.api.ObjectId;
+import dev.lull.controllers.fleet.kinds.Authored;
 import dev.lull.controllers.fleet.kinds.Availability;
 import dev.lull.controllers.fleet.kinds.Differences;
 import dev.lull.controllers.fleet.kinds.Exclusions;
@@ -353,7 +354,7 @@ final class SyncPlanner {
   }
 
   private boolean isNoLongerSent(ObjectId id) {
-    return exclusions.ofKind(id.type()).isPresent()
+    return (exclusions.ofKind(id.type()).isPresent() && !Authored.isWrittenOnly(id.type()))
         || exclusions.denial(id).isPresent()
         || work.released().contains(id);
   }

@@ -23,12 +23,23 @@ placementColumns:
 
 clusterResourceOverrideColumns:
 - {name: Placement, type: string, jsonPath: .spec.placement.name}
+- {name: Accepted, type: string, jsonPath: '.status.conditions[?(@.type=="Accepted")].status'}
+- {name: Reason, type: string, jsonPath: '.status.conditions[?(@.type=="Accepted")].reason'}
+- {name: Objects, type: integer, jsonPath: .status.matched}
 - {name: First-Kind, type: string, jsonPath: '.spec.clusterResourceSelectors[0].kind'}
 - {name: First-Object, type: string, jsonPath: '.spec.clusterResourceSelectors[0].name'}
 - {name: Age, type: date, jsonPath: .metadata.creationTimestamp}
+- {name: Message, type: string, priority: 1, jsonPath: '.status.conditions[?(@.type=="Accepted")].message'}
 
 resourceOverrideColumns:
 - {name: Placement, type: string, jsonPath: .spec.placement.name}
+- {name: Accepted, type: string, jsonPath: '.status.conditions[?(@.type=="Accepted")].status'}
+- {name: Reason, type: string, jsonPath: '.status.conditions[?(@.type=="Accepted")].reason'}
+- {name: Objects, type: integer, jsonPath: .status.matched}
 - {name: First-Kind, type: string, jsonPath: '.spec.resourceSelectors[0].kind'}
 - {name: First-Object, type: string, jsonPath: '.spec.resourceSelectors[0].name'}
+- {name: Age, type: date, jsonPath: .metadata.creationTimestamp}
+- {name: Message, type: string, priority: 1, jsonPath: '.status.conditions[?(@.type=="Accepted")].message'}
+
+envelopeColumns:
 - {name: Age, type: date, jsonPath: .metadata.creationTimestamp}

@@ -1,11 +1,12 @@
 clusterResourceOverride:
   description: >-
-    Makes placed cluster-scoped objects differ between members. One that names a Namespace also
+    Makes placed objects differ between members. One that selects a Namespace also
     covers all that is inside it. These apply in the order of their names, before any
     ResourceOverride. An edit rolls out like a change of the objects.
   type: object
   required: [spec]
   properties:
+    status: {$ref: overrideStatus}
     spec:
       description: What to override, and how.
       type: object
@@ -18,7 +19,9 @@ clusterResourceOverride:
             message: a ClusterResourceOverride can name only a placement of scope Cluster
         clusterResourceSelectors:
           $ref: overrideTargets
-          description: The cluster-scoped objects to override.
+          description: >-
+            The objects to override. A name alone means a cluster-scoped object; for a namespaced
+            one, give its namespace too.
         policy: {$ref: overridePolicy}
 
 resourceOverride:
@@ -28,6 +31,7 @@ resourceOverride:
   type: object
   required: [spec]
   properties:
+    status: {$ref: overrideStatus}
     spec:
       description: What to override, and how.
       type: object
@@ -40,6 +44,8 @@ resourceOverride:
           x-kubernetes-validations:
           - rule: self.all(s, s.group != 'rbac.authorization.k8s.io')
             message: a ResourceOverride may not touch RBAC kinds
+          - rule: self.all(s, !has(s.__namespace__))
+            message: a ResourceOverride selects in its own namespace, and takes no other
         policy: {$ref: overridePolicy}
 
 placementReference:
@@ -62,7 +68,10 @@ overrideTargets:
   maxItems: 20
   items:
     type: object
-    required: [version, kind, name]
+    required: [version, kind]
+    x-kubernetes-validations:
+    - rule: has(self.name) != has(self.labelSelector)
+      message: give either a name or a labelSelector
     properties:
       group: {$ref: group}
       version:
@@ -70,6 +79,14 @@ overrideTargets:
         description: The API version, such as v1. The object is patched at whichever version it is placed.
       kind: {$ref: kind}
       name: {$ref: name, description: The object's name.}
+      labelSelector:
+        $ref: labelSelector
+        description: Selects the objects that have these labels before any override.
+      namespace:
+        $ref: name
+        description: >-
+          For a ClusterResourceOverride, the objects' namespace. Without it, a labelSelector selects
+          in every namespace.
 
 overridePolicy:
   description: What to change, on which members.
@@ -140,3 +157,37 @@ patchOperation:
         member's name and ${MEMBER-CLUSTER-LABEL-KEY-<key>} the value of its label <key>.
       x-kubernetes-preserve-unknown-fields: true
       nullable: true
+
+overrideStatus:
+  description: What the override matches, and where it fails. The placements' statuses show its rollout.
+  type: object
+  properties:
+    observedGeneration: {type: integer, description: The generation that this describes.}
+    conditions:
+      $ref: conditions
+      description: >-
+        Accepted says whether it matches an object and a member, and can be applied wherever it does.
+    matched: {type: integer, description: "The number of objects that it covers, over all placements."}
+    placements:
+      description: The first 20 placements in which it covers an object, those with failures first.
+      type: array
+      items:
+        type: object
+        properties:
+          namespace: {type: string, description: The namespace of a ResourcePlacement.}
+          name: {type: string, description: The placement's name.}
+          objects:
+            description: The first 20 objects that it covers.
+            type: array
+            items: {$ref: objectId}
+          objectTotal: {type: integer, description: The number of objects that it covers.}
+          members: {type: integer, description: The number of picked members that one of its rules selects.}
+          failures:
+            description: The first 10 members for which it cannot be applied.
+            type: array
+            items:
+              type: object
+              properties:
+                clusterName: {$ref: clusterName}
+                object: {$ref: objectId}
+                message: {$ref: message}

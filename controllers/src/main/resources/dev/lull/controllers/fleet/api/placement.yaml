@@ -1,8 +1,8 @@
 clusterResourcePlacement:
   $ref: placement
   description: >-
-    Places cluster-scoped hub objects on member clusters, and keeps them there. A selected
-    Namespace brings what is inside it. Wait for it with "kubectl wait --for=condition=Ready".
+    Places a bundle, or cluster-scoped hub objects, on member clusters and keeps them there. A
+    selected Namespace brings what is inside it. Wait for it with "kubectl wait --for=condition=Ready".
 
 resourcePlacement:
   $ref: placement
@@ -11,7 +11,9 @@ resourcePlacement:
     ClusterResourcePlacement must have placed the namespace itself, usually with selectionScope
     NamespaceOnly. Wait for it with "kubectl wait --for=condition=Ready".
   x-kubernetes-validations:
-  - rule: self.spec.resourceSelectors.all(s, s.group != '' || s.kind != 'Namespace')
+  - rule: has(self.spec.resourceSelectors) && !has(self.spec.bundle)
+    message: a ResourcePlacement needs resourceSelectors, and takes no bundle
+  - rule: "!has(self.spec.resourceSelectors) || self.spec.resourceSelectors.all(s, s.group != '' || s.kind != 'Namespace')"
     message: a ResourcePlacement cannot select Namespaces; use a ClusterResourcePlacement
 
 placement:
@@ -22,9 +24,24 @@ placement:
     spec:
       description: What to place, where, and how.
       type: object
-      required: [resourceSelectors]
       properties:
         resourceSelectors: {$ref: resourceSelectors}
+        bundle:
+          description: >-
+            The objects that "lull apply" has stored for this ClusterResourcePlacement, which are
+            placed beside those that it selects. That command writes the field; leave it out of your
+            own manifests.
+          type: object
+          required: [id]
+          properties:
+            id:
+              description: Names the Secrets that hold the objects. It is random.
+              type: string
+              pattern: '^[0-9a-f]{32}$'
+            defaultNamespace:
+              description: Where objects that name no namespace go, unless the next apply names another.
+              type: string
+              maxLength: 63
         policy: {$ref: policy}
         strategy: {$ref: strategy}
         suspend:

@@ -59,7 +59,7 @@ placementStatus:
         type: object
         properties:
           index: {type: integer, description: "The selector's position in spec.resourceSelectors, from 0."}
-          reason: {type: string, description: "NotFound, NoMatch, Skipped, UnknownKind or WrongScope."}
+          reason: {type: string, description: "NotFound, NoMatch, Skipped, UnknownKind, WrongScope or InvalidEnvelope."}
           message: {$ref: message}
     decisions:
       description: Why the scheduler picked or refused each member.

@@ -133,6 +133,19 @@ class FleetCrdsTest {
         arguments(
             "cannot select Namespaces",
             fleet("ResourcePlacement", "resourceSelectors: [" + SHOP + "]")),
+        arguments("needs resourceSelectors", fleet("ResourcePlacement", "")),
+        arguments(
+            "takes no bundle",
+            fleet(
+                "ResourcePlacement",
+                "resourceSelectors: [%s], bundle: {id: %s}".formatted(WEB, "a".repeat(32)))),
+        arguments(
+            "either a name or",
+            overriding("{version: v1, kind: Secret}", "{overrideType: Delete}")),
+        arguments(
+            "takes no other",
+            overriding(
+                "{version: v1, kind: Secret, name: a, namespace: b}", "{overrideType: Delete}")),
         arguments("PickFixed needs clusterNames", policy("placementType: PickFixed")),
         arguments("PickFixed needs clusterNames", policy("clusterNames: [east]")),
         arguments("Duplicate", policy("placementType: PickFixed, clusterNames: [a, a]")),
@@ -293,6 +306,7 @@ class FleetCrdsTest {
 
     assertCovers(schemaOf(crds.get(0)).at("/properties/status"), MemberStatus.class);
     assertCovers(schemaOf(crds.get(1)).at("/properties/status"), PlacementStatus.class);
+    assertCovers(schemaOf(crds.get(3)).at("/properties/status"), OverrideStatus.class);
   }
 
   private static void assertCovers(JsonNode schema, Type type) {

@@ -8,13 +8,16 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.lull.controllers.fleet.api.ClusterResourceOverride;
-import dev.lull.controllers.fleet.api.ObjectId;
 import dev.lull.controllers.fleet.api.OverridePolicy;
 import dev.lull.controllers.fleet.api.ResourceOverride;
+import dev.lull.controllers.fleet.model.Content;
+import dev.lull.controllers.fleet.model.Item;
 import dev.lull.model.Json;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -61,12 +64,51 @@ class OverridesTest {
   /** As a revision stores and loads them. */
   private Overrides stored(String placement, OverridePolicy... all) {
     Overrides overrides =
-        Overrides.of(
-            placement(placement, ""), List.of(all), objects.stream().map(ObjectId::of).toList());
+        Content.overridesFor(
+            placement(placement, ""), List.of(all), objects.stream().map(Item::of).toList());
     Overrides loaded =
         Json.MAPPER.readValue(Json.MAPPER.writeValueAsString(overrides), Overrides.class);
     assertThat(loaded).isEqualTo(overrides);
     return loaded;
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          o | kind: ConfigMap, labelSelector: {matchLabels: {tier: front}} | blog/a shop/a
+          o | kind: ConfigMap, namespace: shop, labelSelector: {matchLabels: {tier: front}} | shop/a
+          o | kind: ConfigMap, namespace: shop, labelSelector: {} | shop/a shop/b
+          o | kind: ConfigMap, namespace: blog, name: a | blog/a
+          o | kind: ConfigMap, name: a | ''
+          o | kind: Namespace, labelSelector: {matchLabels: {tier: front}} | /blog blog/a
+          shop/o | kind: ConfigMap, labelSelector: {matchLabels: {tier: front}} | shop/a
+          shop/o | kind: ConfigMap, namespace: blog, labelSelector: {matchLabels: {tier: front}} | shop/a
+          shop/o | kind: Namespace, labelSelector: {} | ''
+          """)
+  void aTargetSelectsByNameOrLabelsAndANamespacedOverrideStaysHome(
+      String key, String target, String covered) {
+    String front = "metadata: {labels: {tier: front}}";
+    List<Item> items =
+        Stream.of(
+                object("v1 Namespace blog", front),
+                object("v1 ConfigMap blog/a", front),
+                object("v1 ConfigMap shop/a", front),
+                object("v1 ConfigMap shop/b"))
+            .map(Item::of)
+            .toList();
+    Overrides overrides =
+        Content.overridesFor(
+            placement("p", ""),
+            List.of(override(key, "{version: v1, " + target + "}", WITHHOLD)),
+            items);
+
+    assertThat(
+            Content.of(items, overrides).renderFor("east", LABELS).withheld().stream()
+                .map(id -> id.namespace() + "/" + id.name())
+                .collect(Collectors.joining(" ")))
+        .isEqualTo(covered);
   }
 
   private List<ObjectNode> render(OverridePolicy... all) throws OverrideException {

@@ -16,6 +16,7 @@ import dev.lull.model.Json;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -45,7 +46,8 @@ class RetentionTest {
               new Overrides.Source(
                   "shop",
                   "colour",
-                  List.of(new OverridePolicy.Target("", "v1", "ConfigMap", "config")),
+                  List.of(new OverridePolicy.Target("", "v1", "ConfigMap", "config", "", null)),
+                  Set.of(),
                   List.of())));
 
   private static Content content(String names, Overrides overrides) {
@@ -80,7 +82,8 @@ class RetentionTest {
                         .formatted(token, selector)),
             ClusterResourcePlacement.class);
     Selection selection =
-        Selection.of(placement, new RevisionHub(content(onHub, Overrides.NONE)), EXCLUSIONS);
+        Selection.of(
+            placement, new RevisionHub(content(onHub, Overrides.NONE).objects()), EXCLUSIONS);
     Containers containers =
         new Containers() {
           @Override
@@ -101,8 +104,14 @@ class RetentionTest {
             RECORDED,
             EXCLUSIONS)
         .apply(
-            selection.objects().values().stream().map(Item::of).toList(),
-            content("shop config widget", overrides),
+            new Assembly(
+                placement,
+                selection.objects().values().stream().map(Item::of).toList(),
+                HubBundles.Bundle.NONE,
+                content("shop config widget", overrides),
+                any -> Optional.empty(),
+                EXCLUSIONS),
+            overrides,
             any -> List.of());
   }
 

@@ -1,0 +1,52 @@
+package dev.lull.controllers.fleet;
+
+import static dev.lull.controllers.fleet.api.Manifests.tree;
+
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import dev.lull.Manager;
+import dev.lull.controllers.fleet.bundle.BundleRequest;
+import dev.lull.controllers.fleet.bundle.BundleWriter;
+import dev.lull.testkit.Kubeconfig;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** Gives the test's placement bundles, as {@code lull apply} does. */
+abstract class BundleScenario extends FleetScenario {
+  final Placed placed = new Placed(hub, "ClusterResourcePlacement", namespace);
+
+  @CanIgnoreReturnValue
+  final BundleWriter.Applied apply(String... manifests) throws InterruptedException {
+    return apply(hub.cluster().kubeconfig(), manifests);
+  }
+
+  @CanIgnoreReturnValue
+  final BundleWriter.Applied apply(Kubeconfig access, String... manifests)
+      throws InterruptedException {
+    List<BundleRequest.Document> documents =
+        Stream.of(manifests)
+            .map(yaml -> new BundleRequest.Document("input", tree(yaml.replace("$NS", namespace))))
+            .toList();
+    try (Manager manager = Agent.builder(backend, access).start()) {
+      return Fleet.apply(
+          manager.cluster(),
+          new Agent.Settings().build(),
+          new BundleRequest(
+              namespace, documents, namespace, true, Set.of(), Optional.empty(), Optional.empty()),
+          warning -> {});
+    }
+  }
+
+  final List<String> bundleSecrets() {
+    return system.list("Secret").stream()
+        .filter(
+            secret ->
+                secret
+                    .at("/metadata/annotations/fleet.lull.dev~1bundle-of")
+                    .asString("")
+                    .equals(namespace))
+        .map(secret -> secret.at("/metadata/name").asString())
+        .toList();
+  }
+}

@@ -2,6 +2,7 @@ package dev.lull.controllers.fleet.store;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.common.hash.Hashing;
 import dev.lull.Source;
 import dev.lull.controllers.fleet.api.FleetApi;
 import dev.lull.controllers.fleet.model.Item;
@@ -79,11 +80,23 @@ public final class StateSecrets {
     return "lull-" + placementId(placement) + "-record";
   }
 
+  /**
+   * Stands for a chunk's digest in names, where that would let someone test a guess of a Secret.
+   */
+  static String chunkName(String key, String digest) {
+    return key.isEmpty()
+        ? digest
+        : Hashing.hmacSha256(key.getBytes(UTF_8))
+            .hashString(digest, UTF_8)
+            .toString()
+            .substring(0, 32);
+  }
+
   static String partName(Key placement, String chunk, int part) {
     return "lull-" + placementId(placement) + "-" + chunk + "-" + part;
   }
 
-  /** The digest of the chunk that a Secret is part of; empty for a record. */
+  /** The name of the chunk that a Secret is part of; empty for a record. */
   static Optional<String> chunkOf(RawObject secret) {
     Matcher name = NAME.matcher(secret.name());
     return name.matches() ? Optional.ofNullable(name.group(2)) : Optional.empty();

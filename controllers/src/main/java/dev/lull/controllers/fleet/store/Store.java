@@ -7,6 +7,7 @@ import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.lull.ApplyOption;
 import dev.lull.Cache;
 import dev.lull.Cluster;
+import dev.lull.controllers.fleet.api.FleetApi;
 import dev.lull.controllers.fleet.api.PlacementSpec;
 import dev.lull.controllers.fleet.config.FleetSettings;
 import dev.lull.controllers.fleet.model.Chunk;
@@ -49,6 +50,15 @@ public final class Store {
   private String recordVersion = "";
   private String recordUid = "";
   private String markKey = "";
+
+  /**
+   * Names the chunks that are written while no stored record has a key. The next record gets it.
+   */
+  private String unstoredKey = "";
+
+  /** The chunks that are stored under their digests, and are known to hold no Secret. */
+  private final Set<String> harmless = new HashSet<>();
+
   private final Map<String, Content> contents = new HashMap<>();
 
   /** For each chunk that was found sound, the versions of its parts at that time. */
@@ -116,7 +126,7 @@ public final class Store {
     List<ObjectNode> parts =
         SecretPayload.pack(Json.MAPPER.writeValueAsBytes(next), SecretPayload.FORMAT);
     checkState(parts.size() == 1, "The record of %s does not fit a Secret", placement);
-    String key = markKey.isEmpty() ? SecretPayload.encode(StateSecrets.random()) : markKey;
+    String key = keyForWriting();
     ObjectNode data = parts.get(0).put(MARK_KEY, key);
     ObjectNode secret = StateSecrets.manifest(namespace, recordKey.name(), data, placement);
     ObjectNode written;
@@ -140,11 +150,28 @@ public final class Store {
     return markKey;
   }
 
-  /** Whether the stored record is from before there were such keys, and its placement needs one. */
+  /** Whether the stored record has no such key, and its placement needs one. */
   public boolean lacksMarkKey() {
     return markKey.isEmpty()
         && !recordVersion.isEmpty()
-        && record.footprint().kinds().contains(StateSecrets.SECRET);
+        && (!unstoredKey.isEmpty() || record.footprint().kinds().contains(StateSecrets.SECRET));
+  }
+
+  private String keyForWriting() {
+    if (markKey.isEmpty() && unstoredKey.isEmpty()) {
+      unstoredKey = SecretPayload.encode(StateSecrets.random());
+    }
+    return key();
+  }
+
+  private String key() {
+    return markKey.isEmpty() ? unstoredKey : markKey;
+  }
+
+  /** What a chunk goes by in the names of its Secrets. Format 1 used its digest. */
+  private String storedName(String digest, Map<String, Set<String>> versions) {
+    String keyed = StateSecrets.chunkName(key(), digest);
+    return versions.containsKey(digest) && !versions.containsKey(keyed) ? digest : keyed;
   }
 
   /** A test, for any thread, of whether the record last read or written is still the stored one. */
@@ -168,9 +195,10 @@ public final class Store {
 
   private void writeChunk(Chunk chunk) {
     List<ObjectNode> parts = SecretPayload.pack(chunk.lines(), CHUNK_FORMAT);
+    String chunkName = StateSecrets.chunkName(keyForWriting(), chunk.digest());
     Set<String> versions = new HashSet<>();
     for (int part = 0; part < parts.size(); part++) {
-      String name = StateSecrets.partName(placement, chunk.digest(), part);
+      String name = StateSecrets.partName(placement, chunkName, part);
       ObjectNode written =
           hub.apply(StateSecrets.manifest(namespace, name, parts.get(part), placement));
       versions.add(written.at("/metadata/resourceVersion").asString());
@@ -243,7 +271,8 @@ public final class Store {
 
   private Optional<String> damage(String chunk, Map<String, Set<String>> versions) {
     try {
-      if (!versions.containsKey(chunk) || !versions.get(chunk).equals(sound.get(chunk))) {
+      Set<String> stored = versions.get(storedName(chunk, versions));
+      if (stored == null || !stored.equals(sound.get(chunk))) {
         readChunk(chunk, versions);
       }
       return Optional.empty();
@@ -255,19 +284,20 @@ public final class Store {
   @CanIgnoreReturnValue
   private Chunk readChunk(String digest, Map<String, Set<String>> versions)
       throws DamagedStateException {
-    String name = StateSecrets.partName(placement, digest, 0);
+    String chunkName = storedName(digest, versions);
+    String name = StateSecrets.partName(placement, chunkName, 0);
     Chunk chunk =
         SecretPayload.unpack(
             name,
             part ->
                 secrets
-                    .get(Key.of(namespace, StateSecrets.partName(placement, digest, part)))
+                    .get(Key.of(namespace, StateSecrets.partName(placement, chunkName, part)))
                     .map(secret -> secret.tree().path("data")),
             Chunk::parse);
     if (!chunk.digest().equals(digest)) {
       throw new DamagedStateException(name, "does not match its digest");
     }
-    sound.put(digest, versions.getOrDefault(digest, Set.of()));
+    sound.put(digest, versions.getOrDefault(chunkName, Set.of()));
     return chunk;
   }
 
@@ -285,7 +315,8 @@ public final class Store {
   }
 
   /**
-   * Deletes the chunks that the stored record does not name.
+   * Deletes the chunks that the stored record does not name, and renames those whose name would let
+   * someone test a guess of a Secret in them.
    *
    * @param inUse the digests of the contents that are worth keeping in memory
    */
@@ -296,10 +327,40 @@ public final class Store {
       record.revisions().forEach(revision -> named.addAll(revision.chunks()));
     }
     sound.keySet().retainAll(named);
+    harmless.retainAll(named);
+    Map<String, Set<String>> versions = partVersions();
+    Set<String> kept = new HashSet<>();
+    for (String digest : named) {
+      kept.add(StateSecrets.chunkName(key(), digest));
+      if (versions.containsKey(digest) && !moveToKeyedName(digest, versions.get(digest))) {
+        kept.add(digest);
+      }
+    }
     for (RawObject secret : own()) {
-      if (StateSecrets.chunkOf(secret).filter(chunk -> !named.contains(chunk)).isPresent()) {
+      if (StateSecrets.chunkOf(secret).filter(chunk -> !kept.contains(chunk)).isPresent()) {
         hub.delete(secret);
       }
+    }
+  }
+
+  /** Returns whether the Secrets that are named by the digest are no longer needed. */
+  private boolean moveToKeyedName(String digest, Set<String> versions) {
+    if (markKey.isEmpty() || harmless.contains(digest)) {
+      return false;
+    }
+    try {
+      Chunk chunk = readChunk(digest, Map.of(digest, versions));
+      // An override may set a value of a Secret.
+      if (chunk.items().stream()
+          .noneMatch(item -> item.isSecret() || item.id().group().equals(FleetApi.GROUP))) {
+        harmless.add(digest);
+        return false;
+      }
+      writeChunk(chunk);
+      return true;
+    } catch (DamagedStateException e) {
+      // It stays for someone to restore, unless it has been stored again.
+      return partVersions().containsKey(StateSecrets.chunkName(markKey, digest));
     }
   }
 

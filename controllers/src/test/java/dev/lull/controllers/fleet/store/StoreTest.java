@@ -1,11 +1,14 @@
 package dev.lull.controllers.fleet.store;
 
+import static dev.lull.controllers.fleet.api.Manifests.object;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.lull.Cache;
 import dev.lull.Manager;
+import dev.lull.controllers.fleet.model.Chunk;
 import dev.lull.controllers.fleet.model.Content;
+import dev.lull.controllers.fleet.model.Item;
 import dev.lull.controllers.fleet.model.PlacementRecord;
 import dev.lull.controllers.fleet.model.Revision;
 import dev.lull.controllers.fleet.override.Overrides;
@@ -18,6 +21,8 @@ import dev.lull.model.RawObject;
 import dev.lull.testkit.AuditLog;
 import dev.lull.testkit.TestCluster;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.IntStream;
@@ -53,6 +58,12 @@ class StoreTest {
     return new Store(manager.cluster(), secrets, namespace, PLACEMENT);
   }
 
+  private Store reopened() throws DamagedStateException {
+    Store store = newStore();
+    store.read(FormatTest.SPEC, Map.of());
+    return store;
+  }
+
   private static Revision save(Store store, long number, Content content) {
     store.save(content);
     return Revision.of(number, content, FormatTest.SPEC.strategy().applyStrategy());
@@ -71,17 +82,17 @@ class StoreTest {
       throws DamagedStateException {
     Store store = newStore();
     Revision first = save(store, 1, content("old"));
+    store.write(PlacementRecord.EMPTY.with(first));
     AuditLog log = hub.audit().mark();
-
     Revision second = save(store, 2, content("new"));
     assertThat(first.chunks()).hasSizeGreaterThan(2);
     assertThat(log.writes()).hasSize(1);
-    assertThat(newStore().load(first).objects()).isEqualTo(content("old").objects());
+    assertThat(reopened().load(first).objects()).isEqualTo(content("old").objects());
 
     store.write(PlacementRecord.EMPTY.with(second));
     store.prune(Set.of());
     assertThat(
-            newStore()
+            reopened()
                 .load(
                     newStore()
                         .read(FormatTest.SPEC, Map.of())
@@ -89,21 +100,61 @@ class StoreTest {
                         .newest()
                         .orElseThrow()))
         .isEqualTo(content("new"));
-    assertThatThrownBy(() -> newStore().load(first)).hasMessageEndingWith("is missing");
+    assertThatThrownBy(() -> reopened().load(first)).hasMessageEndingWith("is missing");
   }
 
   @Test
   void aChunkThatHoldsSomethingElseIsNoticedAndStoredAgain() throws DamagedStateException {
     Store store = newStore();
     Revision revision = save(store, 1, content("old"));
-    String name = StateSecrets.partName(PLACEMENT, revision.chunks().get(0), 0);
+    store.write(PlacementRecord.EMPTY.with(revision));
+    String chunk = StateSecrets.chunkName(store.markKey(), revision.chunks().get(0));
+    String name = StateSecrets.partName(PLACEMENT, chunk, 0);
     ObjectNode patch = Json.object().set("data", FormatTest.pack(new byte[0]).get(0));
     manager.cluster().patch(secrets.get(Key.of(namespace, name)).orElseThrow(), patch);
 
-    assertThatThrownBy(() -> newStore().load(revision))
+    assertThatThrownBy(() -> reopened().load(revision))
         .hasMessage("The Secret " + name + " does not match its digest");
     assertThat(store.repair(revision)).isPresent();
-    assertThat(newStore().load(revision)).isEqualTo(content("old"));
+    assertThat(reopened().load(revision)).isEqualTo(content("old"));
+  }
+
+  @Test
+  void aChunkThatIsNamedByItsDigestIsReadAndIsRenamedIfItHoldsASecret()
+      throws DamagedStateException {
+    PlacementRecord record = PlacementRecord.EMPTY;
+    List<Content> contents = new ArrayList<>();
+    for (String kind : List.of("ConfigMap", "Secret")) {
+      Content content =
+          new Content(List.of(Item.of(object("v1 " + kind + " shop/a", "data: {pin: MTIzNA==}"))));
+      Chunk chunk = content.chunks().get(0);
+      manager
+          .cluster()
+          .apply(
+              StateSecrets.manifest(
+                  namespace,
+                  StateSecrets.partName(PLACEMENT, chunk.digest(), 0),
+                  SecretPayload.pack(chunk.lines(), 1).get(0),
+                  PLACEMENT));
+      contents.add(content);
+      record =
+          record.with(
+              Revision.of(contents.size(), content, FormatTest.SPEC.strategy().applyStrategy()));
+    }
+    newStore().write(record);
+
+    reopened().prune(Set.of());
+
+    assertThat(secrets.all().stream().flatMap(secret -> StateSecrets.chunkOf(secret).stream()))
+        .hasSize(2)
+        .contains(contents.get(0).digest())
+        .doesNotContain(contents.get(1).digest());
+    AuditLog log = hub.audit().mark();
+    Store store = reopened();
+    store.prune(Set.of());
+    assertThat(record.revisions().stream().flatMap(revision -> store.find(revision).stream()))
+        .isEqualTo(contents);
+    log.assertNoWrites();
   }
 
   @Test

@@ -20,8 +20,8 @@ crds:
   install: true
 
 podPolicy:
-  # Refuses Pods in hub namespaces labelled fleet.lull.dev/template=true, so that workloads
-  # which are there to be placed do not also run on the hub. Needs Kubernetes 1.30.
+  # Refuses Pods, and the Jobs of CronJobs, in hub namespaces labelled fleet.lull.dev/template=true,
+  # so that workloads which are there to be placed do not also run on the hub. Needs Kubernetes 1.30.
   enabled: false
 
 # Used when identity is among the controllers.

@@ -9,11 +9,16 @@ spec:
   matchConstraints:
     resourceRules:
       - {apiGroups: [""], apiVersions: [v1], resources: [pods], operations: [CREATE]}
+      - {apiGroups: [batch], apiVersions: [v1], resources: [jobs], operations: [CREATE]}
     # Lull does not send labels with this prefix, so a member's namespace never has it.
     namespaceSelector:
       matchLabels: {fleet.lull.dev/template: "true"}
   validations:
-    - expression: "false"
+    # A Job that a CronJob starts here would get no Pod and never end, so they would pile up.
+    - expression: >-
+        request.resource.resource == 'jobs' &&
+        !(has(object.metadata.ownerReferences) &&
+          object.metadata.ownerReferences.exists(owner, has(owner.controller) && owner.controller))
       reason: Forbidden
       message: This namespace is labelled fleet.lull.dev/template=true, so its Pods run on member clusters only
 ---

@@ -135,7 +135,7 @@ class ChartIT {
   }
 
   @Test
-  void itsPodsAreRestrictedAndThePolicyRefusesPodsInTemplatesOnly() {
+  void itsPodsAreRestrictedAndThePolicyRefusesPodsAndStartedJobsInTemplatesOnly() {
     String restricted = labelledNamespace("pod-security.kubernetes.io/enforce: restricted");
     String template = labelledNamespace("fleet.lull.dev/template: 'true'");
     helm.install(
@@ -153,6 +153,26 @@ class ChartIT {
       assertThat(pod.at("/spec/containers/0/securityContext/readOnlyRootFilesystem").asBoolean())
           .isTrue();
     }
+    String cronJob = "{apiVersion: batch/v1, kind: CronJob, name: nightly, uid: u, controller: %s}";
+    assertThat(tryJob(template, cronJob.formatted(true))).isEqualTo(403);
+    assertThat(tryJob(template, cronJob.formatted(false))).isEqualTo(201);
+    assertThat(tryJob(template, "")).isEqualTo(201);
+    assertThat(tryJob(restricted, cronJob.formatted(true))).isEqualTo(201);
+  }
+
+  private static int tryJob(String namespace, String owner) {
+    String job =
+        """
+        metadata: {name: trial, ownerReferences: [%s]}
+        spec: {template: {spec: {restartPolicy: Never, containers: [{name: a, image: a}]}}}
+        """;
+    return admin
+        .request(
+            "POST",
+            "/apis/batch/v1/namespaces/" + namespace + "/jobs?dryRun=All",
+            Map.of("Content-Type", "application/yaml"),
+            job.formatted(owner))
+        .code();
   }
 
   private static void placesAndWithdraws(String shop) {

@@ -45,7 +45,7 @@ public sealed class ApiException extends RuntimeException permits AlreadyOwnedEx
     return reason;
   }
 
-  /** The paths of the fields at fault. Unlike the message, they quote no values. */
+  /** The path of the field of each objection. Unlike the message, they quote no values. */
   public List<String> fields() {
     return fields;
   }

@@ -11,6 +11,7 @@ import dev.lull.controllers.fleet.config.FleetSettings;
 import dev.lull.controllers.fleet.plan.Plan;
 import dev.lull.testkit.AuditLog;
 import java.util.List;
+import java.util.concurrent.FutureTask;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -167,12 +168,14 @@ class CommandsTest extends FleetScenario {
   }
 
   @Test
-  void aMemberThatHasLeftCanBeClearedOfWhatLullCreated() throws InterruptedException {
+  void aMemberThatHasLeftCanBeClearedOfWhatLullCreatedStepByStep() throws Exception {
     north.createNamespace();
     north.putConfig("adopted", "1");
     hub.putConfig("adopted", "1");
     hub.putConfig("created", "1");
+    hub.putConfig("finalized", "1");
     place("", "ConfigMap").awaitReady();
+    north.patch("ConfigMap", "finalized", "metadata: {finalizers: [example.com/operator]}");
 
     try (Manager manager = connect()) {
       assertThatThrownBy(() -> Fleet.openMember(manager.cluster(), settings, "nobody"))
@@ -180,8 +183,18 @@ class CommandsTest extends FleetScenario {
       try (Cluster member = Fleet.openMember(manager.cluster(), settings, "north")) {
         testbed.leave("north");
         awaitRest();
-        assertThat(Fleet.clearMember(manager.cluster(), settings, member, /* delete= */ true))
-            .isGreaterThanOrEqualTo(3);
+        FutureTask<Integer> clearing =
+            new FutureTask<>(
+                () -> Fleet.clearMember(manager.cluster(), settings, member, /* delete= */ true));
+        new Thread(clearing).start();
+        eventually(
+            () ->
+                assertThat(north.text("ConfigMap", "finalized", "/metadata/deletionTimestamp"))
+                    .isNotEmpty());
+        awaitRest();
+        assertThat(north.has("ConfigMap", "created")).isTrue();
+        north.patch("ConfigMap", "finalized", "metadata: {finalizers: null}");
+        assertThat(clearing.get()).isGreaterThanOrEqualTo(4);
       }
     }
 

@@ -1,9 +1,28 @@
 package dev.lull.controllers.fleet;
 
 import static dev.lull.controllers.fleet.Waiting.eventually;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.common.base.Splitter;
+import dev.lull.controllers.fleet.api.Manifests;
+import dev.lull.controllers.fleet.api.ObjectId;
+import dev.lull.controllers.fleet.kinds.Cleaning;
+import dev.lull.controllers.fleet.model.Content;
+import dev.lull.controllers.fleet.model.Item;
+import dev.lull.testkit.Reply;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.Base64;
+import java.util.List;
+import java.util.Map;
+import java.util.zip.GZIPInputStream;
 import org.junit.jupiter.api.Test;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
 
 /** What a member holds means what the hub's objects mean, through every change. */
 class ExactCopiesTest extends FleetScenario {
@@ -52,6 +71,164 @@ class ExactCopiesTest extends FleetScenario {
     assertThat(east.text("StatefulSet", "db", "/spec/replicas")).isEqualTo("3");
     assertThat(east.text("Service", "db", "/spec/clusterIP")).isNotEqualTo("None");
     assertQuiet();
+  }
+
+  @Test
+  void anInvalidValueForAnImmutableFieldDeletesNothing() {
+    hub.apply("Job", "migrate", job(""));
+    Placed placed = place(ON_EAST + ", " + applying(""), "Job");
+    placed.awaitCondition("Applied", "Applied", "");
+    String uid = east.text("Job", "migrate", UID);
+
+    hub.apply(
+        "ResourceOverride",
+        "broken",
+        """
+        spec:
+          resourceSelectors: [{group: batch, version: v1, kind: Job, name: migrate}]
+          policy:
+            overrideRules:
+            - clusterSelector: {clusterSelectorTerms: []}
+              jsonPatchOverrides: [{op: replace, path: /spec/completions, value: -1}]
+        """);
+
+    placed.awaitMember(east, "Invalid", "spec.completions");
+    assertThat(east.text("Job", "migrate", UID)).isEqualTo(uid);
+  }
+
+  @Test
+  void repeatedKeysArriveAndAChangedPortOrOrderIsRepairedWhileTheMembersEntriesStay() {
+    String container = "/spec/template/spec/containers/0";
+    hub.admin()
+        .create(
+            hub.path("Deployment", ""),
+            "metadata: {name: web}\n"
+                + workload("web", 1)
+                    .replace(
+                        "resources:",
+                        "env: [{name: A, value: old}, {name: B, value: $(A)}, {name: A, value: new}],"
+                            + " ports: [{containerPort: 80, name: a}, {containerPort: 80, name: b}], resources:"));
+    hub.apply("Service", "web", "spec: {ports: [{name: http, port: 80}]}");
+    hub.apply("ServiceAccount", "web", "imagePullSecrets: [{name: first}]");
+    Placed placed = place(ON_EAST + ", " + applying(""), "Deployment", "Service", "ServiceAccount");
+    placed.awaitCondition("Applied", "Applied", "");
+    JsonNode arrived = east.get("Deployment", "web").at(container);
+    assertThat(arrived.path("env").findValuesAsString("value")).containsExactly("old", "new");
+    assertThat(arrived.path("ports"))
+        .isEqualTo(hub.get("Deployment", "web").at(container + "/ports"));
+
+    editAsUser("Service", "{op: replace, path: /spec/ports/0/port, value: 81}");
+    editAsUser("Deployment", "{op: move, from: %1$s/env/1, path: %1$s/env/0}".formatted(container));
+    editAsUser("ServiceAccount", "{op: add, path: /imagePullSecrets/-, value: {name: own}}");
+    east.awaitText("Service", "web", "/spec/ports/0/port", "80");
+    east.awaitText("Deployment", "web", container + "/env/0/name", "B");
+    hub.apply("ServiceAccount", "web", "imagePullSecrets: [{name: second}]");
+    east.awaitText("ServiceAccount", "web", "/imagePullSecrets/0/name", "second");
+
+    assertThat(east.get("Service", "web").at("/spec/ports")).hasSize(1);
+    assertThat(east.get("Deployment", "web").at(container)).isEqualTo(arrived);
+    assertThat(
+            east.get("ServiceAccount", "web").path("imagePullSecrets").findValuesAsString("name"))
+        .containsExactly("second", "own");
+    assertRestartWritesNothing();
+  }
+
+  private void editAsUser(String kind, String operation) {
+    Reply reply =
+        east.admin()
+            .request(
+                "PATCH",
+                east.path(kind, "web") + "?fieldManager=kubectl-edit",
+                Map.of("Content-Type", "application/json-patch+json"),
+                "[" + Manifests.tree(operation) + "]");
+    assertThat(reply.code()).as(reply.body()).isEqualTo(200);
+  }
+
+  @Test
+  void anOperatorStaysUntilItsCustomResourcesAreFinalized() {
+    defineWidgets(hub, "v1");
+    defineWidgets(east, "v1");
+    hub.apply("Widget", "a", "spec: {}");
+    hub.apply("Deployment", "operator", workload("operator", 1));
+    hub.apply("Secret", "login", "stringData: {value: one}");
+    Placed placed = place(ON_EAST + ", " + applying(""), "Widget", "Deployment", "Secret");
+    placed.awaitCondition("Applied", "Applied", "");
+    List.of("Widget a", "Secret login")
+        .forEach(object -> setFinalizers(object, "[example.com/operator]"));
+    awaitRest();
+
+    placed.delete();
+
+    for (String object : List.of("Widget a", "Secret login")) {
+      placed.awaitMember(east, "NotAvailableYet", object.replace(" ", " " + namespace + "/"));
+      awaitRest();
+      assertThat(east.has("Deployment", "operator")).isTrue();
+      setFinalizers(object, "null");
+    }
+    hub.awaitAbsent(placed.kind(), placed.name());
+    assertThat(east.has("Deployment", "operator")).isFalse();
+  }
+
+  private void setFinalizers(String object, String finalizers) {
+    List<String> words = Splitter.on(' ').splitToList(object);
+    east.patch(words.get(0), words.get(1), "metadata: {finalizers: " + finalizers + "}");
+  }
+
+  @Test
+  void whatTheHubKeepsForItselfStaysThereAndNoDigestGivesASecretAway() {
+    hub.apply("Secret", "pin", "stringData: {value: '1234'}");
+    hub.apply("Secret", "release", "type: helm.sh/release.v1");
+    hub.apply(
+        """
+        apiVersion: v1
+        kind: Secret
+        metadata: {name: ci, annotations: {kubernetes.io/service-account.name: ci}}
+        type: kubernetes.io/service-account-token
+        stringData: {token: of-the-hub}
+        """);
+    String claim = "spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}}";
+    hub.apply(
+        "StatefulSet",
+        "db",
+        workload("db", 1)
+            + "  volumeClaimTemplates: [{metadata: {name: data}, %s}]".formatted(claim));
+    hub.apply("PersistentVolumeClaim", "data-db-0", claim);
+    hub.apply("PersistentVolumeClaim", "shared", claim);
+    Placed placed =
+        place(ON_EAST + ", " + applying(""), "Secret", "StatefulSet", "PersistentVolumeClaim");
+
+    placed.awaitCondition("Applied", "Applied", "Helm's record of a release");
+    assertThat(east.has("Secret", "release") || east.has("PersistentVolumeClaim", "data-db-0"))
+        .isFalse();
+    assertThat(east.has("PersistentVolumeClaim", "shared")).isTrue();
+    assertThat(east.get("Secret", "ci").has("data")).isFalse();
+
+    // Each digest that a right guess of the value would give.
+    List<Item> items = new ArrayList<>();
+    for (ObjectId id : placed.status().selectedResources()) {
+      items.add(Item.of(Cleaning.clean(hub.get(id.kind(), id.name()))));
+    }
+    String pin = Item.of(Cleaning.clean(hub.get("Secret", "pin"))).digest();
+    String chunk = new Content(items).digest();
+    ObjectNode record = system.get("Secret", placed.recordSecret());
+    assertThat(gunzip(record.at("/data/gzip").asString())).contains(chunk);
+    assertThat(
+            List.of(
+                    east.get("Secret", "pin").path("metadata"),
+                    record.path("metadata"),
+                    placed.storedSecrets(),
+                    placed.status())
+                .toString())
+        .doesNotContain(pin.substring(0, 10), chunk.substring(0, 10));
+  }
+
+  private static String gunzip(String base64) {
+    try (InputStream in =
+        new GZIPInputStream(new ByteArrayInputStream(Base64.getDecoder().decode(base64)))) {
+      return new String(in.readAllBytes(), UTF_8);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 
   @Test

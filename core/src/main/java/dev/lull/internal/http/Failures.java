@@ -28,7 +28,6 @@ public final class Failures {
             .valueStream()
             .map(cause -> cause.path("field").asString(""))
             .filter(field -> !field.isEmpty())
-            .distinct()
             .toList();
     long seconds =
         retryAfterHeader

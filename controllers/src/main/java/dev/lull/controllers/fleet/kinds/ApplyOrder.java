@@ -38,23 +38,38 @@ public final class ApplyOrder {
     if (Kinds.builtInName(live).equals("CustomResourceDefinition")) {
       return RemovalStep.DEFINITIONS;
     }
-    return switch (Kinds.rules(live).stage) {
+    KindRules rules = Kinds.rules(live);
+    if ((rules.stage == Stage.WORKLOADS || rules.finalizedByWorkloads)
+        && !live.at("/metadata/finalizers").isEmpty()) {
+      return RemovalStep.FINALIZED;
+    }
+    return switch (rules.stage) {
       case INTERCEPTORS -> RemovalStep.INTERCEPTORS;
       case CUSTOM_RESOURCES -> RemovalStep.OPERANDS;
-      case WORKLOADS ->
-          live.at("/metadata/finalizers").isEmpty() ? RemovalStep.WORKLOADS : RemovalStep.OPERANDS;
+      case WORKLOADS -> RemovalStep.WORKLOADS;
       case BINDINGS, ROLES, CONFIGURATION -> RemovalStep.CONFIGURATION;
       case FOUNDATIONS -> RemovalStep.FOUNDATIONS;
     };
   }
 
+  /**
+   * Whether the later steps of a deletion wait until this object is gone. They do not for a claim,
+   * which may be kept by a Pod that goes only with its Namespace.
+   */
+  public static boolean holdsLaterSteps(ObjectNode live) {
+    return removalStep(live) == RemovalStep.DEFINITIONS
+        || (!live.at("/metadata/finalizers").isEmpty() && !Kinds.rules(live).holdsData);
+  }
+
   /** The steps of a deletion. Each is finished before the next begins. */
   public enum RemovalStep {
     INTERCEPTORS,
-    /** What a workload of the same placement may have to finalize, such as a custom resource. */
+    /** Custom resources, which a workload of the same placement may have to finalize. */
     OPERANDS,
     /** CRDs, which wait for the finalizers of every object of their kind. */
     DEFINITIONS,
+    /** Built-in objects with finalizers, which may be such a workload's too. */
+    FINALIZED,
     WORKLOADS,
     CONFIGURATION,
     FOUNDATIONS

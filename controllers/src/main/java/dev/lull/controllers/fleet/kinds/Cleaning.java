@@ -36,9 +36,10 @@ public final class Cleaning {
           "volume.kubernetes.io/storage-resizer",
           "volume.kubernetes.io/selected-node");
 
-  /** The beginnings of the annotations that a platform keeps for one cluster. */
-  private static final List<String> PLATFORM_ANNOTATIONS =
+  /** The beginnings of the labels and annotations that a platform keeps for one cluster. */
+  private static final List<String> PLATFORM_KEYS =
       List.of(
+          "olm.operatorgroup.uid/",
           "openshift.io/sa.scc.",
           "openshift.io/internal-registry-pull-secret-ref",
           "security.openshift.io/MinimallySufficientPodSecurityStandard",
@@ -59,8 +60,8 @@ public final class Cleaning {
     return Kinds.rules(kind).needsManagedFields;
   }
 
-  static boolean isPlatformAnnotation(String key) {
-    return PLATFORM_ANNOTATIONS.stream().anyMatch(key::startsWith);
+  static boolean isPlatformKey(String key) {
+    return PLATFORM_KEYS.stream().anyMatch(key::startsWith);
   }
 
   /** Whether a label or annotation with this key is one of Lull's marks. */
@@ -74,11 +75,11 @@ public final class Cleaning {
     Kinds.rules(object).cleaning.accept(object);
     object.remove("status");
     ObjectNode metadata = object.withObjectProperty("metadata").retain(KEPT_METADATA);
-    removeKeys(metadata, "labels", Cleaning::isMark);
+    removeKeys(metadata, "labels", key -> isMark(key) || isPlatformKey(key));
     removeKeys(
         metadata,
         "annotations",
-        key -> isMark(key) || GENERATED_ANNOTATIONS.contains(key) || isPlatformAnnotation(key));
+        key -> isMark(key) || GENERATED_ANNOTATIONS.contains(key) || isPlatformKey(key));
     return object;
   }
 }

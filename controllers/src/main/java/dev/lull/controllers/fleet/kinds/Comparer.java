@@ -151,7 +151,7 @@ final class Comparer {
           || schema.isDefault(place.field(), live)
           || schema.isFilledIn(place.field());
     }
-    if (live.isMissingNode()) {
+    if (live.isMissingNode() || live.isNull()) {
       return schema.isDropped(place.field(), wanted);
     }
     if (wanted.isNumber() && live.isNumber()) {

@@ -19,8 +19,6 @@ import tools.jackson.databind.node.ObjectNode;
 
 /** Namespaces, and what configures or limits the Pods in them. */
 final class ConfigurationKinds {
-  /** The fields that are immutable only in an object with {@code immutable: true}. */
-  static final Set<String> FROZEN_ON_REQUEST = Set.of("data", "binaryData", "immutable");
 
   private static final Set<String> GENERATED_CONFIG_MAPS =
       Set.of("kube-root-ca.crt", "istio-ca-root-cert", "istio-ca-crl", "openshift-service-ca.crt");
@@ -30,6 +28,7 @@ final class ConfigurationKinds {
   private static final Pattern GENERATED_SECRET =
       Pattern.compile(".*-(token|dockercfg)-[bcdfghjklmnpqrstvwxz2456789]{5}");
 
+  private static final int HIGHEST_PRIORITY = 1_000_000_000;
   private static final String HELM_RELEASE = "it is Helm's record of a release on the hub";
 
   static final Map<String, KindRules> RULES =
@@ -46,7 +45,8 @@ final class ConfigurationKinds {
               .cleanedBy(ConfigurationKinds::cleanConfigMap)
               .normalizedBy(config -> joinLines(config.path("binaryData")))
               .availableAtOnce()
-              .immutable("data", "binaryData", "immutable"),
+              .finalizedByWorkloads()
+              .immutableIf(ConfigurationKinds::isFrozen, "data", "binaryData", "immutable"),
           "Secret",
           KindRules.in(Stage.CONFIGURATION)
               .excluding(ConfigurationKinds::excludeSecret)
@@ -54,23 +54,36 @@ final class ConfigurationKinds {
               .normalizedBy(ConfigurationKinds::normalizeSecret)
               .withPlaceholders(ConfigurationKinds::emptyCertificate)
               .availableAtOnce()
-              .immutable("type", "data", "immutable"),
+              .finalizedByWorkloads()
+              .immutable("type")
+              .immutableIf(ConfigurationKinds::isFrozen, "data", "immutable"),
           "ResourceQuota",
           KindRules.in(Stage.CONFIGURATION).availableAtOnce().immutable("spec.scopes"),
           "LimitRange",
           KindRules.in(Stage.CONFIGURATION).availableAtOnce(),
           "PodDisruptionBudget",
-          KindRules.in(Stage.CONFIGURATION).availableAtOnce(),
+          KindRules.in(Stage.CONFIGURATION)
+              .rulingOut(
+                  (spec, field) ->
+                      Conflicts.areAlternatives(
+                          Set.of("minAvailable", "maxUnavailable"), spec.propertyNames(), field))
+              .availableAtOnce(),
           "PriorityClass",
           KindRules.in(Stage.FOUNDATIONS)
               .availableAtOnce()
-              .immutable("value", "preemptionPolicy")
-              .immutableAs("Value")
-              .immutableAs("PreemptionPolicy"),
+              // Only a creation checks the value.
+              .immutableIf(
+                  (wanted, live) -> wanted.path("value").asLong(0) <= HIGHEST_PRIORITY, "value")
+              .immutable("preemptionPolicy")
+              .immutableInSomeReleases("Value", "PreemptionPolicy"),
           "RuntimeClass",
           KindRules.in(Stage.CONFIGURATION).availableAtOnce().immutable("handler"));
 
   private ConfigurationKinds() {}
+
+  private static boolean isFrozen(ObjectNode wanted, ObjectNode live) {
+    return live.path("immutable").asBoolean(false);
+  }
 
   private static void cleanNamespace(ObjectNode namespace) {
     namespace.remove("spec");

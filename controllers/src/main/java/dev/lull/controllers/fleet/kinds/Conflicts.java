@@ -25,10 +25,10 @@ final class Conflicts {
       List.of(HANDLERS, Set.of("value", "valueFrom"));
 
   private final List<List<String>> found = new ArrayList<>();
-  private final boolean disruptionBudget;
+  private final KindRules rules;
 
   private Conflicts(ObjectNode wanted) {
-    disruptionBudget = Kinds.builtInName(wanted).equals("PodDisruptionBudget");
+    rules = Kinds.rules(wanted);
   }
 
   /** The paths of those fields, in the steps of {@code fieldsV1}. */
@@ -96,15 +96,12 @@ final class Conflicts {
       case "valueFrom" -> !stated.isEmpty();
       case "strategy", "updateStrategy" ->
           name.equals("rollingUpdate") && WorkloadKinds.excludesRollingUpdate(wanted);
-      case "spec" ->
-          disruptionBudget
-              && areAlternatives(Set.of("minAvailable", "maxUnavailable"), stated, name);
+      case "spec" -> rules.specConflict.test(wanted, name);
       default -> ALTERNATIVES.stream().anyMatch(group -> areAlternatives(group, stated, name));
     };
   }
 
-  private static boolean areAlternatives(
-      Set<String> group, Collection<String> stated, String name) {
+  static boolean areAlternatives(Set<String> group, Collection<String> stated, String name) {
     return group.contains(name) && !Collections.disjoint(group, stated);
   }
 

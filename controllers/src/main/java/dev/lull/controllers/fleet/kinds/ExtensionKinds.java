@@ -3,6 +3,7 @@ package dev.lull.controllers.fleet.kinds;
 import static dev.lull.controllers.fleet.kinds.Edits.removeIf;
 import static dev.lull.controllers.fleet.kinds.Exclusions.generatedIf;
 
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
@@ -18,12 +19,36 @@ final class ExtensionKinds {
   /** No CA: nothing, or the line break that generated manifests have in its place. */
   private static final Set<String> NO_CA = Set.of("", "Cg==");
 
+  /** The keywords of a schema that the server does not store when they are false or empty. */
+  private static final List<String> OMITTED_KEYWORDS =
+      List.of(
+          "allOf",
+          "anyOf",
+          "description",
+          "enum",
+          "exclusiveMaximum",
+          "exclusiveMinimum",
+          "format",
+          "nullable",
+          "oneOf",
+          "pattern",
+          "properties",
+          "required",
+          "title",
+          "type",
+          "uniqueItems",
+          "x-kubernetes-embedded-resource",
+          "x-kubernetes-int-or-string",
+          "x-kubernetes-list-map-keys",
+          "x-kubernetes-validations");
+
   static final Map<String, KindRules> RULES =
       Map.of(
           "CustomResourceDefinition",
           trusting(
                   Stage.CONFIGURATION,
                   it -> Stream.of(it.at("/spec/conversion/webhook/clientConfig")))
+              .normalizedBy(ExtensionKinds::normalizeDefinition)
               .holdingData()
               .judgedBy(ExtensionKinds::definition)
               .immutable("spec.scope", "spec.names.kind"),
@@ -69,6 +94,33 @@ final class ExtensionKinds {
 
   private static boolean lacksCa(JsonNode holder) {
     return NO_CA.contains(holder.path("caBundle").asString(""));
+  }
+
+  private static void normalizeDefinition(ObjectNode definition) {
+    for (JsonNode version : definition.at("/spec/versions")) {
+      version
+          .path("additionalPrinterColumns")
+          .forEach(column -> Edits.removeValue(column, "priority", "0"));
+      normalizeSchema(version.at("/schema/openAPIV3Schema"));
+    }
+  }
+
+  private static void normalizeSchema(JsonNode schema) {
+    if (!schema.isObject()) {
+      return;
+    }
+    for (String keyword : OMITTED_KEYWORDS) {
+      JsonNode value = schema.path(keyword);
+      removeIf(
+          schema,
+          keyword,
+          value.isBoolean() ? !value.asBoolean() : value.isEmpty() && value.asString("").isEmpty());
+    }
+    Stream.concat(
+            Stream.of("items", "additionalProperties", "not").map(schema::path),
+            Stream.of("properties", "allOf", "anyOf", "oneOf")
+                .flatMap(it -> schema.path(it).valueStream()))
+        .forEach(ExtensionKinds::normalizeSchema);
   }
 
   private static Availability definition(ObjectNode live) {

@@ -65,7 +65,7 @@ public final class FieldTakeover {
       boolean installer = INSTALLER.matcher(entry.path("manager").asString("")).matches();
       if (installer && extent == Extent.ALL && !Kinds.rules(intent).holdsData) {
         takeAll(theirs, ours);
-      } else if (installer && extent != Extent.CONFLICTS) {
+      } else if (extent != Extent.CONFLICTS && (installer || isUpdate(entry))) {
         takeShared(theirs, ours, intent);
       }
       if (installer || force) {
@@ -75,6 +75,14 @@ public final class FieldTakeover {
     conflicts.forEach(path -> claim(ours, path));
     entries.removeIf(entry -> entry.path("fieldsV1").isEmpty());
     return entries.equals(before) ? Optional.empty() : Optional.of(entries);
+  }
+
+  /**
+   * Whoever shares a field with Lull through an update set it before the adoption, since an update
+   * owns only what it changes. That covers hand edits, and installers of any name.
+   */
+  private static boolean isUpdate(JsonNode entry) {
+    return entry.path("operation").asString("").equals("Update");
   }
 
   private static boolean isOwn(JsonNode entry) {

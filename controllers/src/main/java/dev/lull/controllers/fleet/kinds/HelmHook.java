@@ -36,6 +36,12 @@ public record HelmHook(Set<String> events, int weight, boolean runs) {
             Set.of("Job", "Pod").contains(Kinds.builtInName(object))));
   }
 
+  /** Whether a chart asks that an object, hook or not, outlast its release. */
+  public static boolean isKept(JsonNode object) {
+    JsonNode policy = object.path("metadata").path("annotations").path("helm.sh/resource-policy");
+    return Ascii.equalsIgnoreCase(policy.asString("").strip(), "keep");
+  }
+
   /** Whether it is for this operation, {@code install} or {@code upgrade}. */
   public boolean isFor(String operation) {
     return precedes(operation) || events.contains("post-" + operation);

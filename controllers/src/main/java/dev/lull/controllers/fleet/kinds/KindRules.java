@@ -7,9 +7,11 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiConsumer;
 import java.util.function.BiFunction;
+import java.util.function.BiPredicate;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Stream;
+import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
@@ -21,6 +23,7 @@ final class KindRules {
   boolean writtenFirst;
   boolean needsManagedFields;
   boolean holdsData;
+  boolean finalizedByWorkloads;
   boolean provesGeneration;
   Optional<String> podTemplate = Optional.empty();
   Function<ObjectNode, Optional<String>> exclusion = object -> Optional.empty();
@@ -28,13 +31,22 @@ final class KindRules {
   Consumer<ObjectNode> normalization = object -> {};
   Function<ObjectNode, List<String>> placeholders = object -> List.of();
   BiConsumer<ObjectNode, ObjectNode> keeping = (wanted, live) -> {};
+  BiPredicate<JsonNode, String> specConflict = (wanted, field) -> false;
   Optional<String> sharedList = Optional.empty();
   Function<ObjectNode, Availability> availability = Availability::byCondition;
   BiFunction<ObjectNode, ObjectNode, Replacement> replacement =
       (wanted, live) -> holdsData ? Replacement.DESTRUCTIVE : Replacement.PLAIN;
 
-  /** By the name that the server's refusal gives a field, the JSON pointers that it covers. */
-  final Map<String, List<String>> immutable = new HashMap<>();
+  /** By the name that the server's refusal gives the field. */
+  final Map<String, Immutable> immutable = new HashMap<>();
+
+  /**
+   * What one refusal of an update is about.
+   *
+   * @param pointers the fields whose change foretells it
+   * @param applies for a wanted and a live object; otherwise the refusal is of an invalid value
+   */
+  record Immutable(List<String> pointers, BiPredicate<ObjectNode, ObjectNode> applies) {}
 
   private KindRules(Stage stage) {
     this.stage = stage;
@@ -55,6 +67,13 @@ final class KindRules {
   @CanIgnoreReturnValue
   KindRules holdingData() {
     holdsData = true;
+    return this;
+  }
+
+  /** An operator may keep a finalizer on it, so it must go while that still runs. */
+  @CanIgnoreReturnValue
+  KindRules finalizedByWorkloads() {
+    finalizedByWorkloads = true;
     return this;
   }
 
@@ -88,7 +107,7 @@ final class KindRules {
   /** Rewrites an object, after its overrides, to one of the same meaning that a member accepts. */
   @CanIgnoreReturnValue
   KindRules normalizedBy(Consumer<ObjectNode> edit) {
-    normalization = edit;
+    normalization = normalization.andThen(edit);
     return this;
   }
 
@@ -103,6 +122,13 @@ final class KindRules {
   @CanIgnoreReturnValue
   KindRules keeping(BiConsumer<ObjectNode, ObjectNode> edit) {
     keeping = edit;
+    return this;
+  }
+
+  /** Whether a wanted spec rules out a field that it lacks and the live one has. */
+  @CanIgnoreReturnValue
+  KindRules rulingOut(BiPredicate<JsonNode, String> conflict) {
+    specConflict = conflict;
     return this;
   }
 
@@ -135,15 +161,34 @@ final class KindRules {
   /** Fields that no update may change, written like {@code spec.selector}. */
   @CanIgnoreReturnValue
   KindRules immutable(String... fields) {
-    Stream.of(fields).forEach(field -> immutableAs(field, field));
+    return immutableIf((wanted, live) -> true, fields);
+  }
+
+  /** Fields that are immutable only between some wanted and live objects. */
+  @CanIgnoreReturnValue
+  KindRules immutableIf(BiPredicate<ObjectNode, ObjectNode> applies, String... fields) {
+    Stream.of(fields).forEach(field -> immutableAs(field, applies, field));
+    return this;
+  }
+
+  /** Names by which only some releases of Kubernetes refuse a change. */
+  @CanIgnoreReturnValue
+  KindRules immutableInSomeReleases(String... refusedNames) {
+    Stream.of(refusedNames).forEach(name -> immutableAs(name));
     return this;
   }
 
   /** Immutable fields that the server's refusal calls by another name. */
   @CanIgnoreReturnValue
   KindRules immutableAs(String refusedName, String... fields) {
-    immutable.put(
-        refusedName, Stream.of(fields).map(field -> "/" + field.replace('.', '/')).toList());
+    return immutableAs(refusedName, (wanted, live) -> true, fields);
+  }
+
+  @CanIgnoreReturnValue
+  KindRules immutableAs(
+      String refusedName, BiPredicate<ObjectNode, ObjectNode> applies, String... fields) {
+    List<String> pointers = Stream.of(fields).map(field -> "/" + field.replace('.', '/')).toList();
+    immutable.put(refusedName, new Immutable(pointers, applies));
     return this;
   }
 

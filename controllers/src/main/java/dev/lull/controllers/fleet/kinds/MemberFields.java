@@ -38,14 +38,16 @@ public final class MemberFields {
     KindRules rules = Kinds.rules(wanted);
     rules.keeping.accept(merged, live);
     rules.sharedList.ifPresent(field -> keepEntries(merged, live, field, placed));
-    // Lull once copied the hub's, and would remove them by no longer stating them.
-    live.at("/metadata/annotations")
-        .forEachEntry(
-            (key, value) -> {
-              if (Cleaning.isPlatformAnnotation(key)) {
-                merged.withObject("/metadata/annotations").putIfAbsent(key, value);
-              }
-            });
+    // An apply that no longer states one of these would remove it, if Lull had ever written it.
+    for (String map : List.of("/metadata/labels", "/metadata/annotations")) {
+      live.at(map)
+          .forEachEntry(
+              (key, value) -> {
+                if (Cleaning.isPlatformKey(key)) {
+                  merged.withObject(map).putIfAbsent(key, value);
+                }
+              });
+    }
     return merged;
   }
 

@@ -26,8 +26,11 @@ final class NetworkKinds {
               .cleanedBy(NetworkKinds::cleanService)
               .normalizedBy(NetworkKinds::normalizeService)
               .judgedBy(NetworkKinds::service)
-              .immutableAs("spec.clusterIPs[0]", "spec.clusterIP")
-              .immutable("spec.loadBalancerClass", "spec.healthCheckNodePort")
+              .immutableAs("spec.clusterIPs[0]", NetworkKinds::changesAddress, "spec.clusterIP")
+              .immutableIf(
+                  NetworkKinds::staysLoadBalancer,
+                  "spec.loadBalancerClass",
+                  "spec.healthCheckNodePort")
               .replacedBy(NetworkKinds::replaceService),
           "Endpoints",
           KindRules.in(Stage.WORKLOADS)
@@ -44,6 +47,11 @@ final class NetworkKinds {
           KindRules.in(Stage.WORKLOADS).readingAuthors().cleanedBy(NetworkKinds::cleanIngress),
           "IngressClass",
           KindRules.in(Stage.CONFIGURATION).availableAtOnce().immutable("spec.controller"),
+          "ServiceCIDR",
+          KindRules.in(Stage.WORKLOADS)
+              .immutable("spec.cidrs")
+              .immutableInSomeReleases("spec.cidrs[0]")
+              .replacedBy((wanted, live) -> Replacement.DESTRUCTIVE),
           "NetworkPolicy",
           KindRules.in(Stage.CONFIGURATION).availableAtOnce());
 
@@ -92,6 +100,15 @@ final class NetworkKinds {
 
   private static boolean isHeadless(ObjectNode service) {
     return service.at("/spec/clusterIP").asString("").equals("None");
+  }
+
+  private static boolean changesAddress(ObjectNode wanted, ObjectNode live) {
+    return !wanted.at("/spec/clusterIP").equals(live.at("/spec/clusterIP"));
+  }
+
+  private static boolean staysLoadBalancer(ObjectNode wanted, ObjectNode live) {
+    return Stream.of(wanted, live)
+        .allMatch(it -> it.at("/spec/type").asString("").equals("LoadBalancer"));
   }
 
   /** Only creating a Service shows whether the address or port that it asks for is free. */

@@ -1,5 +1,6 @@
 package dev.lull.controllers.fleet.kinds;
 
+import com.google.common.collect.Maps;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -23,21 +24,21 @@ public enum Replacement {
   public static Optional<Replacement> after(
       List<String> refused, ObjectNode wanted, ObjectNode live) {
     KindRules rules = Kinds.rules(wanted);
-    // A second objection to an immutable field is to its new value.
+    // A second objection to an immutable field, or to one inside it, is to its new value.
     boolean onlyImmutable =
         !refused.isEmpty()
             && Set.copyOf(refused).size() == refused.size()
-            && rules.immutable.keySet().containsAll(refused);
+            && refused.stream()
+                .noneMatch(outer -> refused.stream().anyMatch(it -> it.startsWith(outer + ".")))
+            && immutableFields(wanted, live).keySet().containsAll(refused);
     return onlyImmutable ? Optional.of(rules.replacement.apply(wanted, live)) : Optional.empty();
   }
 
   /** The fields for which the member is likely to refuse an update, named as it would name them. */
   public static List<String> foreseenRefusals(ObjectNode wanted, ObjectNode live) {
-    KindRules rules = Kinds.rules(wanted);
-    boolean frozen = live.path("immutable").asBoolean(false);
-    return rules.immutable.entrySet().stream()
-        .filter(field -> frozen || !ConfigurationKinds.FROZEN_ON_REQUEST.contains(field.getKey()))
-        .filter(field -> field.getValue().stream().anyMatch(at -> differs(wanted, live, at)))
+    return immutableFields(wanted, live).entrySet().stream()
+        .filter(
+            field -> field.getValue().pointers().stream().anyMatch(at -> differs(wanted, live, at)))
         .map(Map.Entry::getKey)
         .sorted()
         .toList();
@@ -49,6 +50,12 @@ public enum Replacement {
     return NetworkKinds.staysHeadless(wanted, live) && !ignored.contains("/spec/clusterIP")
         ? List.of("spec.clusterIPs[0]")
         : List.of();
+  }
+
+  private static Map<String, KindRules.Immutable> immutableFields(
+      ObjectNode wanted, ObjectNode live) {
+    return Maps.filterValues(
+        Kinds.rules(wanted).immutable, field -> field.applies().test(wanted, live));
   }
 
   private static boolean differs(ObjectNode wanted, ObjectNode live, String pointer) {

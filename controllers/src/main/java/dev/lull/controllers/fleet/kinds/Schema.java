@@ -47,7 +47,8 @@ enum Schema {
           "defaultRequest",
           "maxLimitRequestRatio",
           "target");
-  private static final Set<String> QUANTITY_FIELDS = Set.of("sizeLimit", "divisor");
+  private static final Set<String> QUANTITY_FIELDS =
+      Set.of("sizeLimit", "divisor", "capacity", "maximumVolumeSize");
 
   /** Values that mean what absence means: the server fills them in, or drops them. */
   private static final ObjectNode DEFAULTS =
@@ -65,7 +66,7 @@ enum Schema {
            "externalTrafficPolicy": "Cluster", "allocateLoadBalancerNodePorts": true,
            "whenDeleted": "Retain", "whenScaled": "Retain", "stdin": false, "stdinOnce": false,
            "tty": false, "globalDefault": false, "preserveUnknownFields": false,
-           "insecureSkipTLSVerify": false, "deprecated": false,
+           "insecureSkipTLSVerify": false, "deprecated": false, "seLinuxMount": false,
            "resources": {}, "limits": {}, "requests": {}, "securityContext": {}, "metadata": {},
            "nodeSelector": {}, "labels": {}, "annotations": {}, "data": {}}
           """);

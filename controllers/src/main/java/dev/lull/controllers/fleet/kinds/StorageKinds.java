@@ -34,7 +34,8 @@ final class StorageKinds {
                   "spec.volumeMode",
                   "spec.volumeName",
                   "spec.selector",
-                  "spec.dataSource"),
+                  "spec.dataSource")
+              .immutableAs("volumeMode", "spec.volumeMode"),
           "PersistentVolume",
           KindRules.in(Stage.CONFIGURATION)
               .holdingData()
@@ -58,7 +59,12 @@ final class StorageKinds {
           KindRules.in(Stage.CONFIGURATION)
               .availableAtOnce()
               .immutableAs("spec.attachedRequired", "spec.attachRequired")
-              .immutable("spec.volumeLifecycleModes", "spec.podInfoOnMount", "spec.fsGroupPolicy"));
+              .immutable("spec.volumeLifecycleModes")
+              .immutableInSomeReleases("spec.podInfoOnMount", "spec.fsGroupPolicy"),
+          "CSIStorageCapacity",
+          KindRules.in(Stage.WORKLOADS)
+              .availableAtOnce()
+              .immutable("nodeTopology", "storageClassName"));
 
   private StorageKinds() {}
 

@@ -5,13 +5,14 @@ import static dev.lull.controllers.fleet.kinds.Edits.removeIf;
 import static dev.lull.controllers.fleet.kinds.Edits.removeKeys;
 import static dev.lull.controllers.fleet.kinds.Edits.removeValue;
 
+import com.google.common.collect.ImmutableMap;
 import dev.lull.model.Json;
 import java.util.Map;
 import java.util.Set;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
-/** The kinds that run Pods. */
+/** The kinds that run Pods, and the devices that Pods claim. */
 final class WorkloadKinds {
   private static final String TEMPLATE = "/spec/template";
   private static final Set<String> JOB_LABELS =
@@ -26,56 +27,81 @@ final class WorkloadKinds {
       Json.object("{\"partition\": 0, \"maxUnavailable\": 1}");
 
   static final Map<String, KindRules> RULES =
-      Map.of(
-          "Deployment",
-          controller()
-              .normalizedBy(
-                  it -> dropRollingUpdate(it.at("/spec/strategy"), DEFAULT_ROLLING_UPDATE))
-              .judgedBy(WorkloadKinds::deployment)
-              .immutable("spec.selector"),
-          "StatefulSet",
-          controller()
-              .normalizedBy(WorkloadKinds::normalizeStatefulSet)
-              .judgedBy(WorkloadKinds::statefulSet)
-              .immutableAs(
-                  "spec",
-                  "spec.selector",
-                  "spec.serviceName",
-                  "spec.volumeClaimTemplates",
-                  "spec.podManagementPolicy")
-              .replacedBy(WorkloadKinds::replaceStatefulSet),
-          "DaemonSet",
-          controller().judgedBy(WorkloadKinds::daemonSet).immutable("spec.selector"),
-          "ReplicaSet",
-          controller().judgedBy(WorkloadKinds::replicaSet).immutable("spec.selector"),
-          "ReplicationController",
-          controller().judgedBy(WorkloadKinds::replicaSet),
-          "Job",
-          KindRules.in(Stage.WORKLOADS)
-              .podTemplateAt(TEMPLATE)
-              .cleanedBy(WorkloadKinds::cleanJob)
-              .normalizedBy(WorkloadKinds::normalizeJob)
-              .judgedBy(WorkloadKinds::job)
-              .immutable(
-                  "spec.template",
-                  "spec.selector",
-                  "spec.completions",
-                  "spec.completionMode",
-                  "spec.podFailurePolicy",
-                  "spec.backoffLimitPerIndex",
-                  "spec.successPolicy",
-                  "spec.managedBy"),
-          "CronJob",
-          KindRules.in(Stage.WORKLOADS)
-              .podTemplateAt("/spec/jobTemplate/spec/template")
-              .cleanedBy(WorkloadKinds::cleanCronJob),
-          "Pod",
-          KindRules.in(Stage.WORKLOADS)
-              .podTemplateAt("")
-              .judgedBy(WorkloadKinds::pod)
-              .immutable("spec"),
-          "PodTemplate",
-          KindRules.in(Stage.WORKLOADS).podTemplateAt("/template").availableAtOnce());
+      ImmutableMap.<String, KindRules>builder()
+          .put(
+              "Deployment",
+              controller()
+                  .normalizedBy(
+                      it -> dropRollingUpdate(it.at("/spec/strategy"), DEFAULT_ROLLING_UPDATE))
+                  .judgedBy(WorkloadKinds::deployment)
+                  .immutable("spec.selector"))
+          .put(
+              "StatefulSet",
+              controller()
+                  .normalizedBy(WorkloadKinds::normalizeStatefulSet)
+                  .judgedBy(WorkloadKinds::statefulSet)
+                  .immutableAs(
+                      "spec",
+                      "spec.selector",
+                      "spec.serviceName",
+                      "spec.volumeClaimTemplates",
+                      "spec.podManagementPolicy")
+                  .immutableInSomeReleases(
+                      "spec.selector",
+                      "spec.serviceName",
+                      "spec.volumeClaimTemplates",
+                      "spec.podManagementPolicy")
+                  .replacedBy(WorkloadKinds::replaceStatefulSet))
+          .put(
+              "DaemonSet",
+              controller().judgedBy(WorkloadKinds::daemonSet).immutable("spec.selector"))
+          .put(
+              "ReplicaSet",
+              controller().judgedBy(WorkloadKinds::replicaSet).immutable("spec.selector"))
+          .put("ReplicationController", controller().judgedBy(WorkloadKinds::replicaSet))
+          .put(
+              "Job",
+              KindRules.in(Stage.WORKLOADS)
+                  .podTemplateAt(TEMPLATE)
+                  .cleanedBy(WorkloadKinds::cleanJob)
+                  .normalizedBy(WorkloadKinds::normalizeJob)
+                  // Its default depends on the failure policy.
+                  .rulingOut(
+                      (spec, field) ->
+                          field.equals("podReplacementPolicy") && spec.has("podFailurePolicy"))
+                  .judgedBy(WorkloadKinds::job)
+                  .immutable(
+                      "spec.template",
+                      "spec.selector",
+                      "spec.completions",
+                      "spec.completionMode",
+                      "spec.podFailurePolicy",
+                      "spec.backoffLimitPerIndex",
+                      "spec.successPolicy",
+                      "spec.managedBy"))
+          .put(
+              "CronJob",
+              KindRules.in(Stage.WORKLOADS)
+                  .podTemplateAt("/spec/jobTemplate/spec/template")
+                  .cleanedBy(WorkloadKinds::cleanCronJob))
+          .put(
+              "Pod",
+              KindRules.in(Stage.WORKLOADS)
+                  .podTemplateAt("")
+                  .judgedBy(WorkloadKinds::pod)
+                  .immutable("spec"))
+          .put(
+              "ResourceClaimTemplate",
+              KindRules.in(Stage.WORKLOADS).availableAtOnce().immutable("spec"))
+          .put(
+              "ResourceClaim",
+              KindRules.in(Stage.WORKLOADS)
+                  .immutable("spec")
+                  .replacedBy((wanted, live) -> Replacement.DESTRUCTIVE))
+          .put(
+              "PodTemplate",
+              KindRules.in(Stage.WORKLOADS).podTemplateAt("/template").availableAtOnce())
+          .buildOrThrow();
 
   private WorkloadKinds() {}
 

@@ -8,18 +8,23 @@ import dev.lull.Source;
 import dev.lull.controllers.fleet.api.ObjectId;
 import dev.lull.controllers.fleet.config.FleetSettings;
 import dev.lull.controllers.fleet.kinds.ApplyOrder;
+import dev.lull.controllers.fleet.kinds.HelmHook;
 import dev.lull.controllers.fleet.kinds.Kinds;
 import dev.lull.controllers.fleet.watch.Signal;
 import dev.lull.discovery.ApiCatalog;
 import dev.lull.model.ApiException;
 import dev.lull.model.Kind;
 import dev.lull.model.RawObject;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import tools.jackson.databind.node.ObjectNode;
 
 /** Clears a member that has left the fleet of all that one hub marked there. */
 public final class MemberCleaner {
@@ -33,7 +38,7 @@ public final class MemberCleaner {
    *
    * @return how many objects were deleted or released
    * @throws IllegalStateException if a kind cannot be read, and then nothing is cleared; or if
-   *     marked objects keep coming back
+   *     marked objects keep coming back, or one that later deletions wait for is not finalized
    */
   public static int clear(
       ApiCatalog hubApis, Cluster member, String hubId, FleetSettings settings, boolean delete)
@@ -62,18 +67,63 @@ public final class MemberCleaner {
       if (marked.isEmpty()) {
         return cleared.size();
       }
-      marked.forEach((id, object) -> clear(member, id, object, delete));
+      SortedMap<ApplyOrder.RemovalStep, List<RawObject>> steps = new TreeMap<>();
+      for (RawObject object : marked.values()) {
+        steps
+            .computeIfAbsent(ApplyOrder.removalStep(object.tree()), any -> new ArrayList<>())
+            .add(object);
+      }
+      for (Map.Entry<ApplyOrder.RemovalStep, List<RawObject>> step : steps.entrySet()) {
+        if (step.getValue().stream().anyMatch(object -> delete && isDeletable(object))) {
+          awaitStepsBefore(step.getKey(), member, caches, settings);
+        }
+        step.getValue().forEach(object -> clear(member, object, delete));
+      }
       cleared.addAll(marked.keySet());
     }
     throw new IllegalStateException(
         "Marked objects keep coming back; is an agent still serving it?");
   }
 
-  private static void clear(Cluster member, ObjectId id, RawObject object, boolean delete) {
+  /** An operator must outlive the objects that it has to finalize. */
+  private static void awaitStepsBefore(
+      ApplyOrder.RemovalStep step,
+      Cluster member,
+      List<Cache<RawObject>> caches,
+      FleetSettings settings)
+      throws InterruptedException {
+    Instant deadline = member.clock().instant().plus(settings.intervals().connectDeadline());
+    while (true) {
+      Optional<ObjectNode> awaited =
+          caches.stream()
+              .flatMap(cache -> cache.all().stream())
+              .filter(MemberCleaner::isDeletable)
+              .map(RawObject::tree)
+              .filter(live -> ApplyOrder.removalStep(live).compareTo(step) < 0)
+              .filter(ApplyOrder::holdsLaterSteps)
+              .findFirst();
+      if (awaited.isEmpty()) {
+        return;
+      }
+      checkState(
+          member.clock().instant().isBefore(deadline),
+          "%s still has the finalizers %s; the other objects are deleted once it is gone",
+          ObjectId.of(awaited.get()),
+          awaited.get().at("/metadata/finalizers"));
+      Thread.sleep(settings.intervals().burstGap().toMillis());
+    }
+  }
+
+  private static boolean isDeletable(RawObject object) {
+    ObjectNode live = object.tree();
+    return !Kinds.holdsData(object.kind())
+        && !HelmHook.isKept(live)
+        && Marks.on(live).filter(Marks::created).isPresent();
+  }
+
+  private static void clear(Cluster member, RawObject object, boolean delete) {
     try {
-      if (delete
-          && !Kinds.holdsData(id.type())
-          && Marks.on(object.tree()).orElseThrow().created()) {
+      if (delete && isDeletable(object)) {
         member.delete(object);
       } else {
         member.patch(object, Marks.removal());

@@ -1,5 +1,6 @@
 package dev.lull.controllers.fleet.sync;
 
+import com.google.common.collect.ImmutableSet;
 import dev.lull.controllers.fleet.kinds.Availability;
 import dev.lull.controllers.fleet.kinds.Differences;
 import dev.lull.model.ApiException;
@@ -43,7 +44,7 @@ record ObjectState(
 
   static ObjectState failed(ApiException refusal) {
     // The fields go first, since the server's message may quote a long value before its point.
-    String fields = String.join(", ", refusal.fields());
+    String fields = String.join(", ", ImmutableSet.copyOf(refusal.fields()));
     return failed(
         refusal.reason().isEmpty() ? "Refused" : refusal.reason(),
         (fields.isEmpty() ? "" : fields + ": ") + refusal.getMessage());

@@ -4,10 +4,12 @@ import com.google.common.collect.Lists;
 import dev.lull.controllers.fleet.api.ApplyStrategy;
 import dev.lull.controllers.fleet.api.Difference;
 import dev.lull.controllers.fleet.api.ObjectId;
+import dev.lull.controllers.fleet.kinds.ApplyOrder;
 import dev.lull.controllers.fleet.kinds.Authored;
 import dev.lull.controllers.fleet.kinds.Availability;
 import dev.lull.controllers.fleet.kinds.Differences;
 import dev.lull.controllers.fleet.kinds.Exclusions;
+import dev.lull.controllers.fleet.kinds.HelmHook;
 import dev.lull.controllers.fleet.kinds.Kinds;
 import dev.lull.controllers.fleet.kinds.Replacement;
 import dev.lull.controllers.fleet.model.Footprint;
@@ -303,6 +305,9 @@ final class SyncPlanner {
     if (Kinds.holdsData(id.type()) && !work.deleteStrategy().cascade()) {
       return Step.leave("It holds data, and cascade is false");
     }
+    if (HelmHook.isKept(live)) {
+      return Step.leave("It has the annotation helm.sh/resource-policy: keep");
+    }
     boolean leftTheHub = work.goal() == Work.Goal.PLACE && !work.wanted().withheld().contains(id);
     if (leftTheHub
         && marks.get().finishFirst()
@@ -321,16 +326,11 @@ final class SyncPlanner {
         : Step.DELETE;
   }
 
-  /**
-   * Whether the later steps of a deletion wait for this object, once it is deleted. They do not for
-   * a claim, which may be kept by a Pod that goes only with its Namespace.
-   */
+  /** Whether the later steps of a deletion wait for this object, once it is deleted. */
   boolean holdsLaterDeletes(ObjectNode live) {
-    ObjectId id = ObjectId.of(live);
-    boolean lingers =
-        Footprint.isDefinition(id)
-            || (!live.at("/metadata/finalizers").isEmpty() && !Kinds.holdsData(id.type()));
-    return lingers && !work.suspended() && Marks.on(live).filter(owner::owns).isPresent();
+    return ApplyOrder.holdsLaterSteps(live)
+        && !work.suspended()
+        && Marks.on(live).filter(owner::owns).isPresent();
   }
 
   /** How a deleted object stands that others wait for. Only after a while is that a failure. */

@@ -46,6 +46,9 @@ class CleaningTest {
       textBlock =
           """
           v1 Namespace | metadata: {labels: {kubernetes.io/metadata.name: a}}, spec: {finalizers: [kubernetes]} | ''
+          v1 Namespace | metadata: {labels: {olm.operatorgroup.uid/a: b}, annotations: {openshift.io/sa.scc.uid-range: a, openshift.io/description: b}} | metadata: {annotations: {openshift.io/description: b}}
+          v1 Secret | type: kubernetes.io/service-account-token, data: {token: a, ca.crt: b, own: c} | type: kubernetes.io/service-account-token, data: {own: c}
+          v1 ConfigMap | metadata: {labels: {config.openshift.io/inject-trusted-cabundle: a}}, data: {ca-bundle.crt: b} | metadata: {labels: {config.openshift.io/inject-trusted-cabundle: a}}
           v1 ServiceAccount | secrets: [{name: a-token-x7k2p}, {name: mine}] | secrets: [{name: mine}]
           rbac.authorization.k8s.io/v1 ClusterRole | aggregationRule: {}, rules: [{}] | aggregationRule: {}
           rbac.authorization.k8s.io/v1 ClusterRole | rules: [{}] | rules: [{}]

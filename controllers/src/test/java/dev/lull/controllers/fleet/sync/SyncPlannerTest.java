@@ -1,5 +1,6 @@
 package dev.lull.controllers.fleet.sync;
 
+import static dev.lull.controllers.fleet.api.Manifests.object;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.lull.controllers.fleet.api.ApplyStrategy;
@@ -29,8 +30,8 @@ import tools.jackson.dataformat.yaml.YAMLMapper;
 
 /** The step for each pairing of a wanted and a live object, on a fake clock. */
 class SyncPlannerTest {
-  private static final Instant ASSIGNED = Instant.parse("2030-01-01T00:00:00Z");
-  private static final Owner OWNER = new Owner("hub", Key.of("shop"));
+  static final Instant ASSIGNED = Instant.parse("2030-01-01T00:00:00Z");
+  static final Owner OWNER = new Owner("hub", Key.of("shop"));
   private static final String CONFIG =
       "{apiVersion: v1, kind: ConfigMap, metadata: {namespace: shop, name: a}, data: {v: %s}}";
   private static final String WIDGET =
@@ -42,7 +43,7 @@ class SyncPlannerTest {
   }
 
   /** Work whose fields are the defaults, but for those that are named. */
-  private static Work work(String strategy, String flags, ObjectNode... wanted) {
+  static Work work(String strategy, String flags, ObjectNode... wanted) {
     Content content = Content.of(Stream.of(wanted).map(Item::of).toList(), Overrides.NONE);
     Work.Goal goal =
         Stream.of(Work.Goal.values())
@@ -142,6 +143,85 @@ class SyncPlannerTest {
     assertThat(step.state().reason()).isEqualTo("Drifted");
   }
 
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+      batch/v1 Job             | spec.template | ''                     | us      | ''        | REPLACE
+      batch/v1 Job             | spec.template | ''                     | adopted | ''        | REPLACE
+      batch/v1 Job             | spec.template | whenToReplace: Never   | us      | ''        | NONE
+      batch/v1 Job             | spec.template | whenToTakeOver: Always | nobody  | ''        | NONE
+      batch/v1 Job             | spec.template | ''                     | us      | inherited | NONE
+      apps/v1 StatefulSet      | spec          | ''                     | us      | ''        | REPLACE_ALONE
+      v1 PersistentVolumeClaim | spec          | ''                     | us      | cascade   | NONE
+      v1 PersistentVolumeClaim | spec          | whenToReplace: Always  | us      | ''        | REPLACE
+      """)
+  void anUpdateThatIsRefusedForAnImmutableField(
+      String kind, String field, String strategy, String party, String flags, Step.Action action) {
+    ObjectNode wanted = object(kind + " shop/a", "spec: {v: new}");
+    ObjectNode live = live(party, object(kind + " shop/a", "spec: {v: old}"));
+    Work work = work(strategy, flags, wanted);
+    SyncPlanner planner = planner(OWNER, work, 0);
+    DesiredObject desired = desired(OWNER, work, wanted, 0);
+
+    Step step =
+        planner
+            .afterRefusal(
+                planner.forWanted(desired, live, false, any -> true), desired, live, List.of(field))
+            .orElseThrow();
+
+    assertThat(step.action()).isEqualTo(action);
+    assertThat(step.state().reason())
+        .isEqualTo(action == Step.Action.NONE ? "Immutable" : "Outdated");
+  }
+
+  private static ObjectNode secret(String pin) {
+    return object("v1 Secret shop/a", "data: {pin: %s}".formatted(pin));
+  }
+
+  private static ObjectNode marked(String key, ObjectNode object) {
+    return desired(OWNER.with(key), work("", "", object), object, 0).creation();
+  }
+
+  @Test
+  void withoutTheKeyASecretsMarksSayNothingOfItsValues() {
+    assertThat(marked("", secret("YQ==")).get("metadata"))
+        .isEqualTo(marked("", secret("Yg==")).get("metadata"));
+    assertThat(marked("key", secret("YQ==")).get("metadata"))
+        .isNotEqualTo(marked("other", secret("YQ==")).get("metadata"))
+        .asString()
+        .doesNotContain(Item.of(secret("YQ==")).digest());
+  }
+
+  /** The first release marked a Secret with its plain digest. */
+  @ParameterizedTest
+  @CsvSource({
+    "key, YQ==, NONE, ''",
+    "key, Yg==, UPDATE, Outdated",
+    "lost, YQ==, UPDATE, ''",
+    "lost, Yg==, UPDATE, Outdated",
+    "plain, YQ==, UPDATE, ''",
+    "plain, Yg==, UPDATE, Outdated"
+  })
+  void aSecretThatIsMarkedAnotherWayGetsOnlyNewMarks(
+      String markedWith, String pin, Step.Action action, String reason) {
+    ObjectNode live = marked(markedWith, secret(pin));
+    if (markedWith.equals("plain")) {
+      live.withObject("/metadata/annotations")
+          .put("fleet.lull.dev/content", Item.of(secret(pin)).digest());
+    }
+    Owner owner = OWNER.with("key");
+    Work work = work("", "inherited", secret("YQ=="));
+
+    Step step =
+        planner(owner, work, 0)
+            .forWanted(desired(owner, work, secret("YQ=="), 0), live, false, any -> true);
+
+    assertThat(step.action()).isEqualTo(action);
+    assertThat(step.state().reason()).isEqualTo(reason);
+  }
+
   @Test
   void anObjectThatIsHandedOverIsStillKnownAsCreated() {
     ObjectNode wanted = yaml(CONFIG.formatted("hub"));
@@ -160,6 +240,9 @@ class SyncPlannerTest {
       ConfigMap | us      | PLACE          | none    | DELETE
       ConfigMap | us      | REMOVE         | none    | DELETE
       ConfigMap | adopted | REMOVE         | none    | RELEASE
+      ConfigMap | adopted | deleteAdopted  | none    | DELETE
+      Namespace | adopted | REMOVE cascade deleteAdopted | none | RELEASE
+      kept      | us      | REMOVE         | none    | RELEASE
       ConfigMap | sibling | REMOVE         | none    | NONE
       ConfigMap | nobody  | REMOVE         | none    | NONE
       ConfigMap | us      | ABANDON        | by      | RELEASE
@@ -179,6 +262,9 @@ class SyncPlannerTest {
         kind.equals("Namespace")
             ? yaml("{apiVersion: v1, kind: Namespace, metadata: {name: shop}}")
             : yaml(CONFIG.formatted("x"));
+    if (kind.equals("kept")) {
+      object.withObject("/metadata/annotations").put("helm.sh/resource-policy", "keep");
+    }
     OtherPlacements.Claim claim =
         switch (others) {
           case "by" -> new OtherPlacements.Claim.By(Key.of("other"));

@@ -114,10 +114,10 @@ class ApplicationTest extends FleetScenario {
     assertThat(removal.writes().stream().map(write -> write.verb() + " " + write.resource()))
         .containsSubsequence(
             "delete widgets",
+            "patch customresourcedefinitions",
             "delete services",
             "delete rolebindings",
             "delete roles",
-            "patch customresourcedefinitions",
             "patch namespaces");
     east.awaitReleased("PersistentVolumeClaim", "data");
     east.awaitReleased("CustomResourceDefinition", widgets());

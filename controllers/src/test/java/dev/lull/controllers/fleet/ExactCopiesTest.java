@@ -232,6 +232,26 @@ class ExactCopiesTest extends FleetScenario {
   }
 
   @Test
+  void aPodThatAUserWroteIsNamedInStatus() {
+    hub.putConfig("config", "1");
+    Placed placed = place(ON_EAST).awaitReady();
+    String pod =
+        "{apiVersion: v1, kind: Pod, metadata: {%s}, spec: {containers: [{name: a, image: a}]}}";
+
+    hub.apply(
+        pod.formatted(
+            "name: web-1, ownerReferences: [{apiVersion: apps/v1, kind: ReplicaSet, name: web, uid: u, controller: true}]"));
+    hub.apply(pod.formatted("name: debug"));
+
+    placed.await(
+        status ->
+            assertThat(status.skippedResources())
+                .extracting(it -> it.object().name())
+                .containsExactly("debug"));
+    assertThat(east.list("Pod")).isEmpty();
+  }
+
+  @Test
   void hooksRunAroundAnInstallAndAgainAroundEachUpgrade() {
     putHook("before", "pre-install,pre-upgrade");
     putHook("after", "post-install");

@@ -73,6 +73,13 @@ public record Exclusions(
         : when(lists(SKIPPED_KINDS, kind), "objects of the kind belong to one cluster");
   }
 
+  /** Whether users write objects of this skipped kind, so that status should name them. */
+  public boolean isOnlyNamed(Kind kind) {
+    return Kinds.builtInName(kind).equals("Pod")
+        && !lists(allowedKinds, kind)
+        && !lists(deniedKinds, kind);
+  }
+
   private static boolean lists(Set<String> kinds, Kind kind) {
     String suffix = kind.group().isEmpty() ? "" : "." + kind.group();
     return kinds.contains(kind.name() + suffix) || kinds.contains("*" + suffix);
@@ -111,14 +118,15 @@ public record Exclusions(
   /** Why this hub object is not placed, although its kind may be. */
   public Optional<String> ofObject(ObjectNode object) {
     JsonNode metadata = object.path("metadata");
-    if (terminating(object)) {
-      return Optional.of("it is being deleted");
-    }
+
     for (JsonNode owner : metadata.path("ownerReferences")) {
       if (owner.path("controller").asBoolean(false)) {
         return Optional.of(
             CONTROLLED + owner.path("kind").asString("") + " " + owner.path("name").asString(""));
       }
+    }
+    if (terminating(object)) {
+      return Optional.of("it is being deleted");
     }
     return Kinds.builtInName(object).equals("Namespace")
         ? ofNamespace(metadata.path("name").asString(""))

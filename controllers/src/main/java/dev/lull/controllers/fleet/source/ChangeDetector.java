@@ -111,6 +111,9 @@ public final class ChangeDetector {
       // Or the stored revisions would be cached twice.
       source = source.whereNot("metadata.namespace", exclusions.agentNamespace());
     }
+    if (exclusions.isOnlyNamed(kind)) {
+      return source.metadataOnly();
+    }
     return Cleaning.needsManagedFields(kind) ? source.withManagedFields() : source;
   }
 

@@ -141,8 +141,13 @@ final class Selector {
 
   private void takeContents(String namespace) {
     for (Hub.Served served : hub.namespacedKinds()) {
-      if (excluded(served).isEmpty()) {
+      Optional<String> excluded = excluded(served);
+      if (excluded.isEmpty()) {
         takeAll(selector(served.kind(), ""), namespace);
+      } else if (exclusions.isOnlyNamed(served.kind())) {
+        hub.objects(selector(served.kind(), ""), namespace).stream()
+            .filter(object -> exclusions.ofObject(object).isEmpty())
+            .forEach(object -> skipped.put(ObjectId.of(object), excluded.get()));
       }
     }
   }

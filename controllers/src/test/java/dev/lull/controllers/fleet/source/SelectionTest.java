@@ -108,7 +108,10 @@ class SelectionTest {
             object("v1 Secret shop/keys"),
             object("apps/v1 Deployment shop/web"));
     assertThat(selection.problems()).isEmpty();
-    assertThat(reads).containsExactly("/Namespace", "shop/Deployment", "shop/Secret");
+    assertThat(selection.skipped().keySet())
+        .extracting(ObjectId::name)
+        .containsExactlyInAnyOrder("kube-system", "debug");
+    assertThat(reads).containsExactly("/Namespace", "shop/Deployment", "shop/Secret", "shop/Pod");
   }
 
   @Test

@@ -152,8 +152,7 @@ spec:
                     default: kubeconfig
                     description: The entry that holds the kubeconfig. Defaults to kubeconfig.
               taints:
-                description: Keep away the placements that do not tolerate them. They do not affect PickFixed,
-                  nor a placement that has already picked this member.
+                description: Keep away the placements that do not tolerate them. They do not affect PickFixed.
                 type: array
                 maxItems: 100
                 items:
@@ -171,10 +170,13 @@ spec:
                       maxLength: 63
                       description: What a toleration's value must equal.
                     effect:
-                      description: NoSchedule is the only effect, and the default.
+                      description: |-
+                        NoSchedule (default): the member is not picked, and keeps the placements that it has.
+                        NoExecute: those move to other members too.
                       type: string
                       enum:
                       - NoSchedule
+                      - NoExecute
                       default: NoSchedule
               properties:
                 description: 'Quantities for property selectors and sorters, such as example.com/cost:
@@ -238,6 +240,10 @@ spec:
       type: integer
       priority: 1
       jsonPath: .status.revision
+    - name: Phase
+      type: string
+      priority: 1
+      jsonPath: .status.rollout.phase
     - name: Suspended
       type: boolean
       priority: 1
@@ -300,6 +306,86 @@ spec:
               revision:
                 type: integer
                 description: The number of the newest revision of the content.
+              rollout:
+                description: Where the release stands.
+                type: object
+                properties:
+                  phase:
+                    type: string
+                    description: Progressing, Waiting, AwaitingApproval, AwaitingRun, Paused, Held, Failed
+                      or Complete.
+                  revision:
+                    type: integer
+                    description: The revision that members are being given.
+                  previousRevision:
+                    type: integer
+                    description: The revision that an undo would bring back. 0 if there is none.
+                  command:
+                    type: string
+                    description: The command that moves things on.
+                  undone:
+                    description: Present while members get an earlier revision in place of the hub's content.
+                    type: object
+                    properties:
+                      revision:
+                        type: integer
+                        description: The revision that has the hub's content.
+                      automatic:
+                        type: boolean
+                        description: Whether the progress deadline caused it.
+                  run:
+                    type: string
+                    description: The name of the update run.
+                  stages:
+                    description: The stages of the release, in order.
+                    type: array
+                    items:
+                      type: object
+                      properties:
+                        name:
+                          type: string
+                          description: The stage's name.
+                        phase:
+                          type: string
+                          description: Pending, AwaitingApproval, Updating, Waiting or Complete.
+                        clusters:
+                          description: Its first 20 members, in order.
+                          type: array
+                          items:
+                            type: string
+                            description: The MemberCluster's name.
+                        total:
+                          type: integer
+                          description: How many members it has.
+                        updated:
+                          type: integer
+                          description: How many of them have proved the revision.
+                        waitUntil:
+                          type: string
+                          format: date-time
+                          description: When its timed wait ends.
+                        approvalRequest:
+                          type: string
+                          description: The name of the request that waits to be approved.
+              history:
+                description: The latest 20 stored revisions, oldest first.
+                type: array
+                items:
+                  type: object
+                  properties:
+                    revision:
+                      type: integer
+                      description: Its number.
+                    created:
+                      type: string
+                      format: date-time
+                      description: When it was made.
+                    copyOf:
+                      type: integer
+                      description: The revision that an undo copied to make it.
+                    released:
+                      type: boolean
+                      description: Whether it was proved and went to every member.
               totals:
                 description: Counts over everything, whether it is listed or not.
                 type: object
@@ -624,6 +710,9 @@ spec:
           spec:
             description: What to place, where, and how.
             type: object
+            x-kubernetes-validations:
+            - rule: '!has(self.failover) || (has(self.policy) && self.policy.placementType == ''PickN'')'
+              message: only PickN can fail over
             properties:
               resourceSelectors:
                 description: 'The hub objects to place: all that any selector finds. A ClusterResourcePlacement
@@ -1080,17 +1169,42 @@ spec:
                           enum:
                           - ''
                           - NoSchedule
+                          - NoExecute
               strategy:
                 description: How the objects are rolled out, applied and deleted.
                 type: object
                 default: {}
+                x-kubernetes-validations:
+                - rule: self.type != 'External' || !has(self.stagedUpdateStrategyName)
+                  message: with the type External, each update run names its strategy
                 properties:
                   type:
-                    description: RollingUpdate is the only type, and the default.
+                    description: |-
+                      What starts a release.
+                      RollingUpdate (default): each new revision.
+                      External: only a staged update run.
                     type: string
                     enum:
                     - RollingUpdate
+                    - External
                     default: RollingUpdate
+                  stagedUpdateStrategyName:
+                    type: string
+                    minLength: 1
+                    maxLength: 253
+                    description: The staged update strategy, of the placement's own scope, whose stages
+                      every new revision runs through.
+                  progressDeadlineSeconds:
+                    description: How long a release may be stuck before it fails and goes to no further
+                      member. Waits, approvals and pauses do not count. By default there is none, or 600
+                      with autoRollback.
+                    type: integer
+                    minimum: 1
+                    maximum: 31536000
+                  autoRollback:
+                    description: Whether a release that misses its progress deadline is undone.
+                    type: boolean
+                    default: false
                   rollingUpdate:
                     description: Paces every change of what a member holds, and every removal. A wave
                       starts once the one before has shown that the change works. The first placement
@@ -1106,10 +1220,9 @@ spec:
                         minimum: 0
                         maximum: 999999999
                         pattern: ^((100|[0-9]{1,2})%|[0-9]{1,9})$
-                        default: 25%
                         description: 'How many members one wave may change: a number, or a percentage
                           that is rounded up. With 0, a placement can move but no member is changed in
-                          place. Defaults to 25%.'
+                          place. Defaults to 25%, or within a stage to its maxConcurrency.'
                       maxSurge:
                         x-kubernetes-int-or-string: true
                         anyOf:
@@ -1276,6 +1389,133 @@ spec:
                           deleted.
                         type: boolean
                         default: false
+              failover:
+                description: Replaces a picked member that stops answering, unless more than half of the
+                  fleet has. The member is cleared when it returns.
+                type: object
+                properties:
+                  tolerationSeconds:
+                    description: How long a member may be not Ready. Defaults to 300.
+                    type: integer
+                    minimum: 0
+                    maximum: 31536000
+                    default: 300
+              replicaSplit:
+                description: Divides each workload's replicas among the picked members, in place of giving
+                  each member all of them. With no weights, the shares are equal.
+                type: object
+                x-kubernetes-validations:
+                - rule: '!has(self.weights) || !has(self.capacityProperty)'
+                  message: give weights or a capacityProperty, not both
+                properties:
+                  weights:
+                    description: A member has the weight of the first entry that selects it, or else 1.
+                    type: array
+                    maxItems: 20
+                    items:
+                      type: object
+                      required:
+                      - labelSelector
+                      - weight
+                      properties:
+                        labelSelector:
+                          type: object
+                          x-kubernetes-map-type: atomic
+                          properties:
+                            matchLabels:
+                              description: Labels that must all be present, with these values.
+                              type: object
+                              maxProperties: 100
+                              additionalProperties:
+                                type: string
+                                maxLength: 63
+                            matchExpressions:
+                              description: Requirements that must all be met.
+                              type: array
+                              maxItems: 100
+                              items:
+                                type: object
+                                required:
+                                - key
+                                - operator
+                                x-kubernetes-validations:
+                                - rule: (self.operator == 'In' || self.operator == 'NotIn') == (has(self.values)
+                                    && size(self.values) > 0)
+                                  message: In and NotIn need values; Exists and DoesNotExist take none
+                                properties:
+                                  key:
+                                    type: string
+                                    maxLength: 317
+                                    pattern: ^([a-z0-9]([-a-z0-9.]*[a-z0-9])?/)?[A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?$
+                                    description: The label's key.
+                                  operator:
+                                    description: How the label must stand to the values.
+                                    type: string
+                                    enum:
+                                    - In
+                                    - NotIn
+                                    - Exists
+                                    - DoesNotExist
+                                  values:
+                                    description: The values for In and NotIn.
+                                    type: array
+                                    maxItems: 1000
+                                    items:
+                                      type: string
+                                      maxLength: 63
+                          description: Selects members by their labels.
+                        weight:
+                          type: integer
+                          minimum: 0
+                          maximum: 1000000
+                          description: The weight of each of them.
+                  capacityProperty:
+                    type: string
+                    maxLength: 317
+                    pattern: ^([a-z0-9]([-a-z0-9.]*[a-z0-9])?/)?[A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?$
+                    description: The member property that is its weight, such as resources.kubernetes-fleet.io/allocatable-cpu.
+                  workloads:
+                    description: The objects whose spec.replicas is divided. By default, every Deployment,
+                      StatefulSet and ReplicaSet. One that a placed autoscaler scales is never divided.
+                    type: array
+                    maxItems: 100
+                    items:
+                      type: object
+                      required:
+                      - kind
+                      - name
+                      properties:
+                        kind:
+                          description: The kind, such as Deployment.
+                          type: string
+                          maxLength: 63
+                          pattern: ^[A-Za-z][-A-Za-z0-9]*$
+                        name:
+                          type: string
+                          minLength: 1
+                          maxLength: 253
+                          description: The object's name.
+              paused:
+                description: Gives no member a new revision. Drift is still repaired, and an undo goes
+                  ahead.
+                type: boolean
+                default: false
+              rollbackTo:
+                description: Brings an earlier revision back, once. "lull rollout undo" writes the field;
+                  leave it out of your own manifests.
+                type: object
+                required:
+                - revision
+                - from
+                properties:
+                  revision:
+                    type: integer
+                    minimum: 1
+                    description: The revision to bring back.
+                  from:
+                    type: integer
+                    minimum: 1
+                    description: status.revision. With any other value, nothing happens.
               suspend:
                 description: Stops this placement's writes to members. Status is still reported.
                 type: boolean
@@ -1340,6 +1580,10 @@ spec:
       type: integer
       priority: 1
       jsonPath: .status.revision
+    - name: Phase
+      type: string
+      priority: 1
+      jsonPath: .status.rollout.phase
     - name: Suspended
       type: boolean
       priority: 1
@@ -1402,6 +1646,86 @@ spec:
               revision:
                 type: integer
                 description: The number of the newest revision of the content.
+              rollout:
+                description: Where the release stands.
+                type: object
+                properties:
+                  phase:
+                    type: string
+                    description: Progressing, Waiting, AwaitingApproval, AwaitingRun, Paused, Held, Failed
+                      or Complete.
+                  revision:
+                    type: integer
+                    description: The revision that members are being given.
+                  previousRevision:
+                    type: integer
+                    description: The revision that an undo would bring back. 0 if there is none.
+                  command:
+                    type: string
+                    description: The command that moves things on.
+                  undone:
+                    description: Present while members get an earlier revision in place of the hub's content.
+                    type: object
+                    properties:
+                      revision:
+                        type: integer
+                        description: The revision that has the hub's content.
+                      automatic:
+                        type: boolean
+                        description: Whether the progress deadline caused it.
+                  run:
+                    type: string
+                    description: The name of the update run.
+                  stages:
+                    description: The stages of the release, in order.
+                    type: array
+                    items:
+                      type: object
+                      properties:
+                        name:
+                          type: string
+                          description: The stage's name.
+                        phase:
+                          type: string
+                          description: Pending, AwaitingApproval, Updating, Waiting or Complete.
+                        clusters:
+                          description: Its first 20 members, in order.
+                          type: array
+                          items:
+                            type: string
+                            description: The MemberCluster's name.
+                        total:
+                          type: integer
+                          description: How many members it has.
+                        updated:
+                          type: integer
+                          description: How many of them have proved the revision.
+                        waitUntil:
+                          type: string
+                          format: date-time
+                          description: When its timed wait ends.
+                        approvalRequest:
+                          type: string
+                          description: The name of the request that waits to be approved.
+              history:
+                description: The latest 20 stored revisions, oldest first.
+                type: array
+                items:
+                  type: object
+                  properties:
+                    revision:
+                      type: integer
+                      description: Its number.
+                    created:
+                      type: string
+                      format: date-time
+                      description: When it was made.
+                    copyOf:
+                      type: integer
+                      description: The revision that an undo copied to make it.
+                    released:
+                      type: boolean
+                      description: Whether it was proved and went to every member.
               totals:
                 description: Counts over everything, whether it is listed or not.
                 type: object
@@ -1726,6 +2050,9 @@ spec:
           spec:
             description: What to place, where, and how.
             type: object
+            x-kubernetes-validations:
+            - rule: '!has(self.failover) || (has(self.policy) && self.policy.placementType == ''PickN'')'
+              message: only PickN can fail over
             properties:
               resourceSelectors:
                 description: 'The hub objects to place: all that any selector finds. A ClusterResourcePlacement
@@ -2182,17 +2509,42 @@ spec:
                           enum:
                           - ''
                           - NoSchedule
+                          - NoExecute
               strategy:
                 description: How the objects are rolled out, applied and deleted.
                 type: object
                 default: {}
+                x-kubernetes-validations:
+                - rule: self.type != 'External' || !has(self.stagedUpdateStrategyName)
+                  message: with the type External, each update run names its strategy
                 properties:
                   type:
-                    description: RollingUpdate is the only type, and the default.
+                    description: |-
+                      What starts a release.
+                      RollingUpdate (default): each new revision.
+                      External: only a staged update run.
                     type: string
                     enum:
                     - RollingUpdate
+                    - External
                     default: RollingUpdate
+                  stagedUpdateStrategyName:
+                    type: string
+                    minLength: 1
+                    maxLength: 253
+                    description: The staged update strategy, of the placement's own scope, whose stages
+                      every new revision runs through.
+                  progressDeadlineSeconds:
+                    description: How long a release may be stuck before it fails and goes to no further
+                      member. Waits, approvals and pauses do not count. By default there is none, or 600
+                      with autoRollback.
+                    type: integer
+                    minimum: 1
+                    maximum: 31536000
+                  autoRollback:
+                    description: Whether a release that misses its progress deadline is undone.
+                    type: boolean
+                    default: false
                   rollingUpdate:
                     description: Paces every change of what a member holds, and every removal. A wave
                       starts once the one before has shown that the change works. The first placement
@@ -2208,10 +2560,9 @@ spec:
                         minimum: 0
                         maximum: 999999999
                         pattern: ^((100|[0-9]{1,2})%|[0-9]{1,9})$
-                        default: 25%
                         description: 'How many members one wave may change: a number, or a percentage
                           that is rounded up. With 0, a placement can move but no member is changed in
-                          place. Defaults to 25%.'
+                          place. Defaults to 25%, or within a stage to its maxConcurrency.'
                       maxSurge:
                         x-kubernetes-int-or-string: true
                         anyOf:
@@ -2378,6 +2729,133 @@ spec:
                           deleted.
                         type: boolean
                         default: false
+              failover:
+                description: Replaces a picked member that stops answering, unless more than half of the
+                  fleet has. The member is cleared when it returns.
+                type: object
+                properties:
+                  tolerationSeconds:
+                    description: How long a member may be not Ready. Defaults to 300.
+                    type: integer
+                    minimum: 0
+                    maximum: 31536000
+                    default: 300
+              replicaSplit:
+                description: Divides each workload's replicas among the picked members, in place of giving
+                  each member all of them. With no weights, the shares are equal.
+                type: object
+                x-kubernetes-validations:
+                - rule: '!has(self.weights) || !has(self.capacityProperty)'
+                  message: give weights or a capacityProperty, not both
+                properties:
+                  weights:
+                    description: A member has the weight of the first entry that selects it, or else 1.
+                    type: array
+                    maxItems: 20
+                    items:
+                      type: object
+                      required:
+                      - labelSelector
+                      - weight
+                      properties:
+                        labelSelector:
+                          type: object
+                          x-kubernetes-map-type: atomic
+                          properties:
+                            matchLabels:
+                              description: Labels that must all be present, with these values.
+                              type: object
+                              maxProperties: 100
+                              additionalProperties:
+                                type: string
+                                maxLength: 63
+                            matchExpressions:
+                              description: Requirements that must all be met.
+                              type: array
+                              maxItems: 100
+                              items:
+                                type: object
+                                required:
+                                - key
+                                - operator
+                                x-kubernetes-validations:
+                                - rule: (self.operator == 'In' || self.operator == 'NotIn') == (has(self.values)
+                                    && size(self.values) > 0)
+                                  message: In and NotIn need values; Exists and DoesNotExist take none
+                                properties:
+                                  key:
+                                    type: string
+                                    maxLength: 317
+                                    pattern: ^([a-z0-9]([-a-z0-9.]*[a-z0-9])?/)?[A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?$
+                                    description: The label's key.
+                                  operator:
+                                    description: How the label must stand to the values.
+                                    type: string
+                                    enum:
+                                    - In
+                                    - NotIn
+                                    - Exists
+                                    - DoesNotExist
+                                  values:
+                                    description: The values for In and NotIn.
+                                    type: array
+                                    maxItems: 1000
+                                    items:
+                                      type: string
+                                      maxLength: 63
+                          description: Selects members by their labels.
+                        weight:
+                          type: integer
+                          minimum: 0
+                          maximum: 1000000
+                          description: The weight of each of them.
+                  capacityProperty:
+                    type: string
+                    maxLength: 317
+                    pattern: ^([a-z0-9]([-a-z0-9.]*[a-z0-9])?/)?[A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?$
+                    description: The member property that is its weight, such as resources.kubernetes-fleet.io/allocatable-cpu.
+                  workloads:
+                    description: The objects whose spec.replicas is divided. By default, every Deployment,
+                      StatefulSet and ReplicaSet. One that a placed autoscaler scales is never divided.
+                    type: array
+                    maxItems: 100
+                    items:
+                      type: object
+                      required:
+                      - kind
+                      - name
+                      properties:
+                        kind:
+                          description: The kind, such as Deployment.
+                          type: string
+                          maxLength: 63
+                          pattern: ^[A-Za-z][-A-Za-z0-9]*$
+                        name:
+                          type: string
+                          minLength: 1
+                          maxLength: 253
+                          description: The object's name.
+              paused:
+                description: Gives no member a new revision. Drift is still repaired, and an undo goes
+                  ahead.
+                type: boolean
+                default: false
+              rollbackTo:
+                description: Brings an earlier revision back, once. "lull rollout undo" writes the field;
+                  leave it out of your own manifests.
+                type: object
+                required:
+                - revision
+                - from
+                properties:
+                  revision:
+                    type: integer
+                    minimum: 1
+                    description: The revision to bring back.
+                  from:
+                    type: integer
+                    minimum: 1
+                    description: status.revision. With any other value, nothing happens.
               suspend:
                 description: Stops this placement's writes to members. Status is still reported.
                 type: boolean
@@ -3323,6 +3801,2069 @@ spec:
               x-kubernetes-preserve-unknown-fields: true
         description: Holds objects of its own namespace that are not to exist on the hub. A placement
           that selects it, or its whole namespace, places them, and not the envelope.
+---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  name: clusterstagedupdatestrategies.fleet.lull.dev
+spec:
+  group: fleet.lull.dev
+  scope: Cluster
+  names:
+    kind: ClusterStagedUpdateStrategy
+    singular: clusterstagedupdatestrategy
+    plural: clusterstagedupdatestrategies
+    shortNames:
+    - csus
+    categories:
+    - fleet
+    - lull
+  versions:
+  - name: v1
+    served: true
+    storage: true
+    additionalPrinterColumns:
+    - name: First-Stage
+      type: string
+      jsonPath: .spec.stages[0].name
+    - name: Age
+      type: date
+      jsonPath: .metadata.creationTimestamp
+    schema:
+      openAPIV3Schema:
+        type: object
+        required:
+        - spec
+        properties:
+          spec:
+            description: The stages. A release keeps them as they were when it began.
+            type: object
+            required:
+            - stages
+            properties:
+              stages:
+                description: In order. Every picked member must be in one.
+                type: array
+                minItems: 1
+                maxItems: 31
+                x-kubernetes-list-type: map
+                x-kubernetes-list-map-keys:
+                - name
+                items:
+                  type: object
+                  required:
+                  - name
+                  properties:
+                    name:
+                      description: The stage's name, in small letters, digits and hyphens.
+                      type: string
+                      maxLength: 63
+                      pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+                    labelSelector:
+                      type: object
+                      x-kubernetes-map-type: atomic
+                      properties:
+                        matchLabels:
+                          description: Labels that must all be present, with these values.
+                          type: object
+                          maxProperties: 100
+                          additionalProperties:
+                            type: string
+                            maxLength: 63
+                        matchExpressions:
+                          description: Requirements that must all be met.
+                          type: array
+                          maxItems: 100
+                          items:
+                            type: object
+                            required:
+                            - key
+                            - operator
+                            x-kubernetes-validations:
+                            - rule: (self.operator == 'In' || self.operator == 'NotIn') == (has(self.values)
+                                && size(self.values) > 0)
+                              message: In and NotIn need values; Exists and DoesNotExist take none
+                            properties:
+                              key:
+                                type: string
+                                maxLength: 317
+                                pattern: ^([a-z0-9]([-a-z0-9.]*[a-z0-9])?/)?[A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?$
+                                description: The label's key.
+                              operator:
+                                description: How the label must stand to the values.
+                                type: string
+                                enum:
+                                - In
+                                - NotIn
+                                - Exists
+                                - DoesNotExist
+                              values:
+                                description: The values for In and NotIn.
+                                type: array
+                                maxItems: 1000
+                                items:
+                                  type: string
+                                  maxLength: 63
+                      description: Selects the stage's members. An empty one selects all, and without
+                        one it has none.
+                    sortingLabelKey:
+                      type: string
+                      maxLength: 317
+                      pattern: ^([a-z0-9]([-a-z0-9.]*[a-z0-9])?/)?[A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?$
+                      description: A member label with whole numbers, which orders the stage. By default
+                        names do.
+                    maxConcurrency:
+                      description: 'How many members of the stage are updated together: a number, or a
+                        percentage that is rounded down to at least 1. Defaults to 1.'
+                      x-kubernetes-int-or-string: true
+                      anyOf:
+                      - type: integer
+                      - type: string
+                      minimum: 1
+                      maximum: 999999999
+                      pattern: ^(100|[1-9][0-9]?)%$
+                      default: 1
+                    beforeStageTasks:
+                      description: An approval that the stage waits for.
+                      type: array
+                      maxItems: 1
+                      items:
+                        type: object
+                        required:
+                        - type
+                        x-kubernetes-validations:
+                        - rule: has(self.waitTime) == (self.type == 'TimedWait')
+                          message: a TimedWait needs a waitTime, and an Approval takes none
+                        properties:
+                          type:
+                            type: string
+                            enum:
+                            - TimedWait
+                            - Approval
+                            description: What the task waits for.
+                          waitTime:
+                            description: How long a TimedWait lasts, such as 90s or 1h30m.
+                            type: string
+                            maxLength: 40
+                            pattern: ^(0|([0-9]{1,6}(\.[0-9]{1,6})?[hms]){1,3})$
+                      x-kubernetes-validations:
+                      - rule: self.all(t, t.type == 'Approval')
+                        message: only an Approval can come before a stage
+                    afterStageTasks:
+                      description: What must happen once the stage's members are updated. The tasks run
+                        side by side.
+                      type: array
+                      maxItems: 2
+                      x-kubernetes-list-type: map
+                      x-kubernetes-list-map-keys:
+                      - type
+                      items:
+                        type: object
+                        required:
+                        - type
+                        x-kubernetes-validations:
+                        - rule: has(self.waitTime) == (self.type == 'TimedWait')
+                          message: a TimedWait needs a waitTime, and an Approval takes none
+                        properties:
+                          type:
+                            type: string
+                            enum:
+                            - TimedWait
+                            - Approval
+                            description: What the task waits for.
+                          waitTime:
+                            description: How long a TimedWait lasts, such as 90s or 1h30m.
+                            type: string
+                            maxLength: 40
+                            pattern: ^(0|([0-9]{1,6}(\.[0-9]{1,6})?[hms]){1,3})$
+        description: The stages in which a ClusterResourcePlacement's revisions reach its members.
+---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  name: stagedupdatestrategies.fleet.lull.dev
+spec:
+  group: fleet.lull.dev
+  scope: Namespaced
+  names:
+    kind: StagedUpdateStrategy
+    singular: stagedupdatestrategy
+    plural: stagedupdatestrategies
+    shortNames:
+    - sus
+    categories:
+    - fleet
+    - lull
+  versions:
+  - name: v1
+    served: true
+    storage: true
+    additionalPrinterColumns:
+    - name: First-Stage
+      type: string
+      jsonPath: .spec.stages[0].name
+    - name: Age
+      type: date
+      jsonPath: .metadata.creationTimestamp
+    schema:
+      openAPIV3Schema:
+        type: object
+        required:
+        - spec
+        properties:
+          spec:
+            description: The stages. A release keeps them as they were when it began.
+            type: object
+            required:
+            - stages
+            properties:
+              stages:
+                description: In order. Every picked member must be in one.
+                type: array
+                minItems: 1
+                maxItems: 31
+                x-kubernetes-list-type: map
+                x-kubernetes-list-map-keys:
+                - name
+                items:
+                  type: object
+                  required:
+                  - name
+                  properties:
+                    name:
+                      description: The stage's name, in small letters, digits and hyphens.
+                      type: string
+                      maxLength: 63
+                      pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+                    labelSelector:
+                      type: object
+                      x-kubernetes-map-type: atomic
+                      properties:
+                        matchLabels:
+                          description: Labels that must all be present, with these values.
+                          type: object
+                          maxProperties: 100
+                          additionalProperties:
+                            type: string
+                            maxLength: 63
+                        matchExpressions:
+                          description: Requirements that must all be met.
+                          type: array
+                          maxItems: 100
+                          items:
+                            type: object
+                            required:
+                            - key
+                            - operator
+                            x-kubernetes-validations:
+                            - rule: (self.operator == 'In' || self.operator == 'NotIn') == (has(self.values)
+                                && size(self.values) > 0)
+                              message: In and NotIn need values; Exists and DoesNotExist take none
+                            properties:
+                              key:
+                                type: string
+                                maxLength: 317
+                                pattern: ^([a-z0-9]([-a-z0-9.]*[a-z0-9])?/)?[A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?$
+                                description: The label's key.
+                              operator:
+                                description: How the label must stand to the values.
+                                type: string
+                                enum:
+                                - In
+                                - NotIn
+                                - Exists
+                                - DoesNotExist
+                              values:
+                                description: The values for In and NotIn.
+                                type: array
+                                maxItems: 1000
+                                items:
+                                  type: string
+                                  maxLength: 63
+                      description: Selects the stage's members. An empty one selects all, and without
+                        one it has none.
+                    sortingLabelKey:
+                      type: string
+                      maxLength: 317
+                      pattern: ^([a-z0-9]([-a-z0-9.]*[a-z0-9])?/)?[A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?$
+                      description: A member label with whole numbers, which orders the stage. By default
+                        names do.
+                    maxConcurrency:
+                      description: 'How many members of the stage are updated together: a number, or a
+                        percentage that is rounded down to at least 1. Defaults to 1.'
+                      x-kubernetes-int-or-string: true
+                      anyOf:
+                      - type: integer
+                      - type: string
+                      minimum: 1
+                      maximum: 999999999
+                      pattern: ^(100|[1-9][0-9]?)%$
+                      default: 1
+                    beforeStageTasks:
+                      description: An approval that the stage waits for.
+                      type: array
+                      maxItems: 1
+                      items:
+                        type: object
+                        required:
+                        - type
+                        x-kubernetes-validations:
+                        - rule: has(self.waitTime) == (self.type == 'TimedWait')
+                          message: a TimedWait needs a waitTime, and an Approval takes none
+                        properties:
+                          type:
+                            type: string
+                            enum:
+                            - TimedWait
+                            - Approval
+                            description: What the task waits for.
+                          waitTime:
+                            description: How long a TimedWait lasts, such as 90s or 1h30m.
+                            type: string
+                            maxLength: 40
+                            pattern: ^(0|([0-9]{1,6}(\.[0-9]{1,6})?[hms]){1,3})$
+                      x-kubernetes-validations:
+                      - rule: self.all(t, t.type == 'Approval')
+                        message: only an Approval can come before a stage
+                    afterStageTasks:
+                      description: What must happen once the stage's members are updated. The tasks run
+                        side by side.
+                      type: array
+                      maxItems: 2
+                      x-kubernetes-list-type: map
+                      x-kubernetes-list-map-keys:
+                      - type
+                      items:
+                        type: object
+                        required:
+                        - type
+                        x-kubernetes-validations:
+                        - rule: has(self.waitTime) == (self.type == 'TimedWait')
+                          message: a TimedWait needs a waitTime, and an Approval takes none
+                        properties:
+                          type:
+                            type: string
+                            enum:
+                            - TimedWait
+                            - Approval
+                            description: What the task waits for.
+                          waitTime:
+                            description: How long a TimedWait lasts, such as 90s or 1h30m.
+                            type: string
+                            maxLength: 40
+                            pattern: ^(0|([0-9]{1,6}(\.[0-9]{1,6})?[hms]){1,3})$
+        description: The stages in which the revisions of a ResourcePlacement in this namespace reach
+          its members.
+---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  name: clusterstagedupdateruns.fleet.lull.dev
+spec:
+  group: fleet.lull.dev
+  scope: Cluster
+  names:
+    kind: ClusterStagedUpdateRun
+    singular: clusterstagedupdaterun
+    plural: clusterstagedupdateruns
+    shortNames:
+    - csur
+    categories:
+    - fleet
+    - lull
+  versions:
+  - name: v1
+    served: true
+    storage: true
+    additionalPrinterColumns:
+    - name: Placement
+      type: string
+      jsonPath: .spec.placementName
+    - name: Index
+      type: string
+      jsonPath: .status.resourceSnapshotIndexUsed
+    - name: Initialized
+      type: string
+      jsonPath: .status.conditions[?(@.type=="Initialized")].status
+    - name: Progressing
+      type: string
+      jsonPath: .status.conditions[?(@.type=="Progressing")].status
+    - name: Succeeded
+      type: string
+      jsonPath: .status.conditions[?(@.type=="Succeeded")].status
+    - name: Age
+      type: date
+      jsonPath: .metadata.creationTimestamp
+    - name: Strategy
+      type: string
+      priority: 1
+      jsonPath: .spec.stagedRolloutStrategyName
+    subresources:
+      status: {}
+    schema:
+      openAPIV3Schema:
+        type: object
+        required:
+        - spec
+        x-kubernetes-validations:
+        - rule: size(self.metadata.name) < 128
+          message: the name of a run has at most 127 characters
+        properties:
+          spec:
+            description: What to release, and how. Only state can be changed.
+            type: object
+            required:
+            - placementName
+            - stagedRolloutStrategyName
+            x-kubernetes-validations:
+            - rule: self.placementName == oldSelf.placementName && self.stagedRolloutStrategyName == oldSelf.stagedRolloutStrategyName
+                && self.resourceSnapshotIndex == oldSelf.resourceSnapshotIndex
+              message: only state can be changed; create another run
+            - rule: self.state == oldSelf.state || self.state == 'Run' || (self.state == 'Stop' && oldSelf.state
+                == 'Run')
+              message: state goes from Initialize to Run, and then between Run and Stop
+            properties:
+              placementName:
+                type: string
+                minLength: 1
+                maxLength: 253
+                description: The placement's name.
+              resourceSnapshotIndex:
+                description: The revision's number less one, so "0" is the first. By default, what the
+                  hub holds now.
+                type: string
+                default: ''
+                maxLength: 15
+                pattern: ^[0-9]*$
+              stagedRolloutStrategyName:
+                type: string
+                minLength: 1
+                maxLength: 253
+                description: The staged update strategy's name.
+              state:
+                description: |-
+                  Initialize (default): fixes the revision and the stages, and changes no member.
+                  Run: starts or resumes, and ends any other run of the placement.
+                  Stop: gives the revision to no further member.
+                type: string
+                enum:
+                - Initialize
+                - Run
+                - Stop
+                default: Initialize
+          status:
+            description: How far the run has come.
+            type: object
+            properties:
+              conditions:
+                type: array
+                x-kubernetes-list-type: map
+                x-kubernetes-list-map-keys:
+                - type
+                items:
+                  type: object
+                  required:
+                  - type
+                  - status
+                  properties:
+                    type:
+                      type: string
+                      description: What the condition is about.
+                    status:
+                      type: string
+                      enum:
+                      - 'True'
+                      - 'False'
+                      - Unknown
+                      description: Whether it holds.
+                    reason:
+                      type: string
+                      description: The cause as one word, for programs.
+                    message:
+                      type: string
+                      description: The cause as a sentence, for people.
+                    observedGeneration:
+                      type: integer
+                      description: The generation that it describes.
+                    lastTransitionTime:
+                      type: string
+                      format: date-time
+                      description: When its status last changed.
+                description: Initialized, Progressing once it has started, and Succeeded once it is over.
+              resourceSnapshotIndexUsed:
+                type: string
+                description: The revision's number less one.
+              policyObservedClusterCount:
+                type: integer
+                description: The number of picked members.
+              stagedUpdateStrategySnapshot:
+                description: The stages. A release keeps them as they were when it began.
+                type: object
+                required:
+                - stages
+                properties:
+                  stages:
+                    description: In order. Every picked member must be in one.
+                    type: array
+                    minItems: 1
+                    maxItems: 31
+                    x-kubernetes-list-type: map
+                    x-kubernetes-list-map-keys:
+                    - name
+                    items:
+                      type: object
+                      required:
+                      - name
+                      properties:
+                        name:
+                          description: The stage's name, in small letters, digits and hyphens.
+                          type: string
+                          maxLength: 63
+                          pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+                        labelSelector:
+                          type: object
+                          x-kubernetes-map-type: atomic
+                          properties:
+                            matchLabels:
+                              description: Labels that must all be present, with these values.
+                              type: object
+                              maxProperties: 100
+                              additionalProperties:
+                                type: string
+                                maxLength: 63
+                            matchExpressions:
+                              description: Requirements that must all be met.
+                              type: array
+                              maxItems: 100
+                              items:
+                                type: object
+                                required:
+                                - key
+                                - operator
+                                x-kubernetes-validations:
+                                - rule: (self.operator == 'In' || self.operator == 'NotIn') == (has(self.values)
+                                    && size(self.values) > 0)
+                                  message: In and NotIn need values; Exists and DoesNotExist take none
+                                properties:
+                                  key:
+                                    type: string
+                                    maxLength: 317
+                                    pattern: ^([a-z0-9]([-a-z0-9.]*[a-z0-9])?/)?[A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?$
+                                    description: The label's key.
+                                  operator:
+                                    description: How the label must stand to the values.
+                                    type: string
+                                    enum:
+                                    - In
+                                    - NotIn
+                                    - Exists
+                                    - DoesNotExist
+                                  values:
+                                    description: The values for In and NotIn.
+                                    type: array
+                                    maxItems: 1000
+                                    items:
+                                      type: string
+                                      maxLength: 63
+                          description: Selects the stage's members. An empty one selects all, and without
+                            one it has none.
+                        sortingLabelKey:
+                          type: string
+                          maxLength: 317
+                          pattern: ^([a-z0-9]([-a-z0-9.]*[a-z0-9])?/)?[A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?$
+                          description: A member label with whole numbers, which orders the stage. By default
+                            names do.
+                        maxConcurrency:
+                          description: 'How many members of the stage are updated together: a number,
+                            or a percentage that is rounded down to at least 1. Defaults to 1.'
+                          x-kubernetes-int-or-string: true
+                          anyOf:
+                          - type: integer
+                          - type: string
+                          minimum: 1
+                          maximum: 999999999
+                          pattern: ^(100|[1-9][0-9]?)%$
+                          default: 1
+                        beforeStageTasks:
+                          description: An approval that the stage waits for.
+                          type: array
+                          maxItems: 1
+                          items:
+                            type: object
+                            required:
+                            - type
+                            x-kubernetes-validations:
+                            - rule: has(self.waitTime) == (self.type == 'TimedWait')
+                              message: a TimedWait needs a waitTime, and an Approval takes none
+                            properties:
+                              type:
+                                type: string
+                                enum:
+                                - TimedWait
+                                - Approval
+                                description: What the task waits for.
+                              waitTime:
+                                description: How long a TimedWait lasts, such as 90s or 1h30m.
+                                type: string
+                                maxLength: 40
+                                pattern: ^(0|([0-9]{1,6}(\.[0-9]{1,6})?[hms]){1,3})$
+                          x-kubernetes-validations:
+                          - rule: self.all(t, t.type == 'Approval')
+                            message: only an Approval can come before a stage
+                        afterStageTasks:
+                          description: What must happen once the stage's members are updated. The tasks
+                            run side by side.
+                          type: array
+                          maxItems: 2
+                          x-kubernetes-list-type: map
+                          x-kubernetes-list-map-keys:
+                          - type
+                          items:
+                            type: object
+                            required:
+                            - type
+                            x-kubernetes-validations:
+                            - rule: has(self.waitTime) == (self.type == 'TimedWait')
+                              message: a TimedWait needs a waitTime, and an Approval takes none
+                            properties:
+                              type:
+                                type: string
+                                enum:
+                                - TimedWait
+                                - Approval
+                                description: What the task waits for.
+                              waitTime:
+                                description: How long a TimedWait lasts, such as 90s or 1h30m.
+                                type: string
+                                maxLength: 40
+                                pattern: ^(0|([0-9]{1,6}(\.[0-9]{1,6})?[hms]){1,3})$
+              stagesStatus:
+                description: The stages, in order.
+                type: array
+                items:
+                  type: object
+                  properties:
+                    stageName:
+                      type: string
+                      description: The stage's name.
+                    clusters:
+                      description: Its first 100 members, in order.
+                      type: array
+                      items:
+                        type: object
+                        properties:
+                          clusterName:
+                            type: string
+                            description: The MemberCluster's name.
+                          conditions:
+                            type: array
+                            x-kubernetes-list-type: map
+                            x-kubernetes-list-map-keys:
+                            - type
+                            items:
+                              type: object
+                              required:
+                              - type
+                              - status
+                              properties:
+                                type:
+                                  type: string
+                                  description: What the condition is about.
+                                status:
+                                  type: string
+                                  enum:
+                                  - 'True'
+                                  - 'False'
+                                  - Unknown
+                                  description: Whether it holds.
+                                reason:
+                                  type: string
+                                  description: The cause as one word, for programs.
+                                message:
+                                  type: string
+                                  description: The cause as a sentence, for people.
+                                observedGeneration:
+                                  type: integer
+                                  description: The generation that it describes.
+                                lastTransitionTime:
+                                  type: string
+                                  format: date-time
+                                  description: When its status last changed.
+                            description: Started once it has the revision, and Succeeded once it has proved
+                              it.
+                    beforeStageTaskStatus:
+                      type: array
+                      items:
+                        type: object
+                        properties:
+                          type:
+                            type: string
+                            description: TimedWait or Approval.
+                          approvalRequestName:
+                            type: string
+                            description: The name of an Approval's request.
+                          conditions:
+                            type: array
+                            x-kubernetes-list-type: map
+                            x-kubernetes-list-map-keys:
+                            - type
+                            items:
+                              type: object
+                              required:
+                              - type
+                              - status
+                              properties:
+                                type:
+                                  type: string
+                                  description: What the condition is about.
+                                status:
+                                  type: string
+                                  enum:
+                                  - 'True'
+                                  - 'False'
+                                  - Unknown
+                                  description: Whether it holds.
+                                reason:
+                                  type: string
+                                  description: The cause as one word, for programs.
+                                message:
+                                  type: string
+                                  description: The cause as a sentence, for people.
+                                observedGeneration:
+                                  type: integer
+                                  description: The generation that it describes.
+                                lastTransitionTime:
+                                  type: string
+                                  format: date-time
+                                  description: When its status last changed.
+                            description: ApprovalRequestCreated and ApprovalRequestApproved, or WaitTimeElapsed.
+                      description: The tasks before the stage.
+                    afterStageTaskStatus:
+                      type: array
+                      items:
+                        type: object
+                        properties:
+                          type:
+                            type: string
+                            description: TimedWait or Approval.
+                          approvalRequestName:
+                            type: string
+                            description: The name of an Approval's request.
+                          conditions:
+                            type: array
+                            x-kubernetes-list-type: map
+                            x-kubernetes-list-map-keys:
+                            - type
+                            items:
+                              type: object
+                              required:
+                              - type
+                              - status
+                              properties:
+                                type:
+                                  type: string
+                                  description: What the condition is about.
+                                status:
+                                  type: string
+                                  enum:
+                                  - 'True'
+                                  - 'False'
+                                  - Unknown
+                                  description: Whether it holds.
+                                reason:
+                                  type: string
+                                  description: The cause as one word, for programs.
+                                message:
+                                  type: string
+                                  description: The cause as a sentence, for people.
+                                observedGeneration:
+                                  type: integer
+                                  description: The generation that it describes.
+                                lastTransitionTime:
+                                  type: string
+                                  format: date-time
+                                  description: When its status last changed.
+                            description: ApprovalRequestCreated and ApprovalRequestApproved, or WaitTimeElapsed.
+                      description: The tasks after the stage.
+                    startTime:
+                      type: string
+                      format: date-time
+                      description: When its updates began.
+                    endTime:
+                      type: string
+                      format: date-time
+                      description: When its last task ended.
+                    conditions:
+                      type: array
+                      x-kubernetes-list-type: map
+                      x-kubernetes-list-map-keys:
+                      - type
+                      items:
+                        type: object
+                        required:
+                        - type
+                        - status
+                        properties:
+                          type:
+                            type: string
+                            description: What the condition is about.
+                          status:
+                            type: string
+                            enum:
+                            - 'True'
+                            - 'False'
+                            - Unknown
+                            description: Whether it holds.
+                          reason:
+                            type: string
+                            description: The cause as one word, for programs.
+                          message:
+                            type: string
+                            description: The cause as a sentence, for people.
+                          observedGeneration:
+                            type: integer
+                            description: The generation that it describes.
+                          lastTransitionTime:
+                            type: string
+                            format: date-time
+                            description: When its status last changed.
+                      description: Progressing once it is reached, and Succeeded once it has ended.
+              deletionStageStatus:
+                type: object
+                properties:
+                  stageName:
+                    type: string
+                    description: The stage's name.
+                  clusters:
+                    description: Its first 100 members, in order.
+                    type: array
+                    items:
+                      type: object
+                      properties:
+                        clusterName:
+                          type: string
+                          description: The MemberCluster's name.
+                        conditions:
+                          type: array
+                          x-kubernetes-list-type: map
+                          x-kubernetes-list-map-keys:
+                          - type
+                          items:
+                            type: object
+                            required:
+                            - type
+                            - status
+                            properties:
+                              type:
+                                type: string
+                                description: What the condition is about.
+                              status:
+                                type: string
+                                enum:
+                                - 'True'
+                                - 'False'
+                                - Unknown
+                                description: Whether it holds.
+                              reason:
+                                type: string
+                                description: The cause as one word, for programs.
+                              message:
+                                type: string
+                                description: The cause as a sentence, for people.
+                              observedGeneration:
+                                type: integer
+                                description: The generation that it describes.
+                              lastTransitionTime:
+                                type: string
+                                format: date-time
+                                description: When its status last changed.
+                          description: Started once it has the revision, and Succeeded once it has proved
+                            it.
+                  beforeStageTaskStatus:
+                    type: array
+                    items:
+                      type: object
+                      properties:
+                        type:
+                          type: string
+                          description: TimedWait or Approval.
+                        approvalRequestName:
+                          type: string
+                          description: The name of an Approval's request.
+                        conditions:
+                          type: array
+                          x-kubernetes-list-type: map
+                          x-kubernetes-list-map-keys:
+                          - type
+                          items:
+                            type: object
+                            required:
+                            - type
+                            - status
+                            properties:
+                              type:
+                                type: string
+                                description: What the condition is about.
+                              status:
+                                type: string
+                                enum:
+                                - 'True'
+                                - 'False'
+                                - Unknown
+                                description: Whether it holds.
+                              reason:
+                                type: string
+                                description: The cause as one word, for programs.
+                              message:
+                                type: string
+                                description: The cause as a sentence, for people.
+                              observedGeneration:
+                                type: integer
+                                description: The generation that it describes.
+                              lastTransitionTime:
+                                type: string
+                                format: date-time
+                                description: When its status last changed.
+                          description: ApprovalRequestCreated and ApprovalRequestApproved, or WaitTimeElapsed.
+                    description: The tasks before the stage.
+                  afterStageTaskStatus:
+                    type: array
+                    items:
+                      type: object
+                      properties:
+                        type:
+                          type: string
+                          description: TimedWait or Approval.
+                        approvalRequestName:
+                          type: string
+                          description: The name of an Approval's request.
+                        conditions:
+                          type: array
+                          x-kubernetes-list-type: map
+                          x-kubernetes-list-map-keys:
+                          - type
+                          items:
+                            type: object
+                            required:
+                            - type
+                            - status
+                            properties:
+                              type:
+                                type: string
+                                description: What the condition is about.
+                              status:
+                                type: string
+                                enum:
+                                - 'True'
+                                - 'False'
+                                - Unknown
+                                description: Whether it holds.
+                              reason:
+                                type: string
+                                description: The cause as one word, for programs.
+                              message:
+                                type: string
+                                description: The cause as a sentence, for people.
+                              observedGeneration:
+                                type: integer
+                                description: The generation that it describes.
+                              lastTransitionTime:
+                                type: string
+                                format: date-time
+                                description: When its status last changed.
+                          description: ApprovalRequestCreated and ApprovalRequestApproved, or WaitTimeElapsed.
+                    description: The tasks after the stage.
+                  startTime:
+                    type: string
+                    format: date-time
+                    description: When its updates began.
+                  endTime:
+                    type: string
+                    format: date-time
+                    description: When its last task ended.
+                  conditions:
+                    type: array
+                    x-kubernetes-list-type: map
+                    x-kubernetes-list-map-keys:
+                    - type
+                    items:
+                      type: object
+                      required:
+                      - type
+                      - status
+                      properties:
+                        type:
+                          type: string
+                          description: What the condition is about.
+                        status:
+                          type: string
+                          enum:
+                          - 'True'
+                          - 'False'
+                          - Unknown
+                          description: Whether it holds.
+                        reason:
+                          type: string
+                          description: The cause as one word, for programs.
+                        message:
+                          type: string
+                          description: The cause as a sentence, for people.
+                        observedGeneration:
+                          type: integer
+                          description: The generation that it describes.
+                        lastTransitionTime:
+                          type: string
+                          format: date-time
+                          description: When its status last changed.
+                    description: Progressing once it is reached, and Succeeded once it has ended.
+                description: The members that are no longer picked. They are cleared after the last stage.
+        description: Releases one revision of a ClusterResourcePlacement whose strategy.type is External.
+---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  name: stagedupdateruns.fleet.lull.dev
+spec:
+  group: fleet.lull.dev
+  scope: Namespaced
+  names:
+    kind: StagedUpdateRun
+    singular: stagedupdaterun
+    plural: stagedupdateruns
+    shortNames:
+    - sur
+    categories:
+    - fleet
+    - lull
+  versions:
+  - name: v1
+    served: true
+    storage: true
+    additionalPrinterColumns:
+    - name: Placement
+      type: string
+      jsonPath: .spec.placementName
+    - name: Index
+      type: string
+      jsonPath: .status.resourceSnapshotIndexUsed
+    - name: Initialized
+      type: string
+      jsonPath: .status.conditions[?(@.type=="Initialized")].status
+    - name: Progressing
+      type: string
+      jsonPath: .status.conditions[?(@.type=="Progressing")].status
+    - name: Succeeded
+      type: string
+      jsonPath: .status.conditions[?(@.type=="Succeeded")].status
+    - name: Age
+      type: date
+      jsonPath: .metadata.creationTimestamp
+    - name: Strategy
+      type: string
+      priority: 1
+      jsonPath: .spec.stagedRolloutStrategyName
+    subresources:
+      status: {}
+    schema:
+      openAPIV3Schema:
+        type: object
+        required:
+        - spec
+        x-kubernetes-validations:
+        - rule: size(self.metadata.name) < 128
+          message: the name of a run has at most 127 characters
+        properties:
+          spec:
+            description: What to release, and how. Only state can be changed.
+            type: object
+            required:
+            - placementName
+            - stagedRolloutStrategyName
+            x-kubernetes-validations:
+            - rule: self.placementName == oldSelf.placementName && self.stagedRolloutStrategyName == oldSelf.stagedRolloutStrategyName
+                && self.resourceSnapshotIndex == oldSelf.resourceSnapshotIndex
+              message: only state can be changed; create another run
+            - rule: self.state == oldSelf.state || self.state == 'Run' || (self.state == 'Stop' && oldSelf.state
+                == 'Run')
+              message: state goes from Initialize to Run, and then between Run and Stop
+            properties:
+              placementName:
+                type: string
+                minLength: 1
+                maxLength: 253
+                description: The placement's name.
+              resourceSnapshotIndex:
+                description: The revision's number less one, so "0" is the first. By default, what the
+                  hub holds now.
+                type: string
+                default: ''
+                maxLength: 15
+                pattern: ^[0-9]*$
+              stagedRolloutStrategyName:
+                type: string
+                minLength: 1
+                maxLength: 253
+                description: The staged update strategy's name.
+              state:
+                description: |-
+                  Initialize (default): fixes the revision and the stages, and changes no member.
+                  Run: starts or resumes, and ends any other run of the placement.
+                  Stop: gives the revision to no further member.
+                type: string
+                enum:
+                - Initialize
+                - Run
+                - Stop
+                default: Initialize
+          status:
+            description: How far the run has come.
+            type: object
+            properties:
+              conditions:
+                type: array
+                x-kubernetes-list-type: map
+                x-kubernetes-list-map-keys:
+                - type
+                items:
+                  type: object
+                  required:
+                  - type
+                  - status
+                  properties:
+                    type:
+                      type: string
+                      description: What the condition is about.
+                    status:
+                      type: string
+                      enum:
+                      - 'True'
+                      - 'False'
+                      - Unknown
+                      description: Whether it holds.
+                    reason:
+                      type: string
+                      description: The cause as one word, for programs.
+                    message:
+                      type: string
+                      description: The cause as a sentence, for people.
+                    observedGeneration:
+                      type: integer
+                      description: The generation that it describes.
+                    lastTransitionTime:
+                      type: string
+                      format: date-time
+                      description: When its status last changed.
+                description: Initialized, Progressing once it has started, and Succeeded once it is over.
+              resourceSnapshotIndexUsed:
+                type: string
+                description: The revision's number less one.
+              policyObservedClusterCount:
+                type: integer
+                description: The number of picked members.
+              stagedUpdateStrategySnapshot:
+                description: The stages. A release keeps them as they were when it began.
+                type: object
+                required:
+                - stages
+                properties:
+                  stages:
+                    description: In order. Every picked member must be in one.
+                    type: array
+                    minItems: 1
+                    maxItems: 31
+                    x-kubernetes-list-type: map
+                    x-kubernetes-list-map-keys:
+                    - name
+                    items:
+                      type: object
+                      required:
+                      - name
+                      properties:
+                        name:
+                          description: The stage's name, in small letters, digits and hyphens.
+                          type: string
+                          maxLength: 63
+                          pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+                        labelSelector:
+                          type: object
+                          x-kubernetes-map-type: atomic
+                          properties:
+                            matchLabels:
+                              description: Labels that must all be present, with these values.
+                              type: object
+                              maxProperties: 100
+                              additionalProperties:
+                                type: string
+                                maxLength: 63
+                            matchExpressions:
+                              description: Requirements that must all be met.
+                              type: array
+                              maxItems: 100
+                              items:
+                                type: object
+                                required:
+                                - key
+                                - operator
+                                x-kubernetes-validations:
+                                - rule: (self.operator == 'In' || self.operator == 'NotIn') == (has(self.values)
+                                    && size(self.values) > 0)
+                                  message: In and NotIn need values; Exists and DoesNotExist take none
+                                properties:
+                                  key:
+                                    type: string
+                                    maxLength: 317
+                                    pattern: ^([a-z0-9]([-a-z0-9.]*[a-z0-9])?/)?[A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?$
+                                    description: The label's key.
+                                  operator:
+                                    description: How the label must stand to the values.
+                                    type: string
+                                    enum:
+                                    - In
+                                    - NotIn
+                                    - Exists
+                                    - DoesNotExist
+                                  values:
+                                    description: The values for In and NotIn.
+                                    type: array
+                                    maxItems: 1000
+                                    items:
+                                      type: string
+                                      maxLength: 63
+                          description: Selects the stage's members. An empty one selects all, and without
+                            one it has none.
+                        sortingLabelKey:
+                          type: string
+                          maxLength: 317
+                          pattern: ^([a-z0-9]([-a-z0-9.]*[a-z0-9])?/)?[A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?$
+                          description: A member label with whole numbers, which orders the stage. By default
+                            names do.
+                        maxConcurrency:
+                          description: 'How many members of the stage are updated together: a number,
+                            or a percentage that is rounded down to at least 1. Defaults to 1.'
+                          x-kubernetes-int-or-string: true
+                          anyOf:
+                          - type: integer
+                          - type: string
+                          minimum: 1
+                          maximum: 999999999
+                          pattern: ^(100|[1-9][0-9]?)%$
+                          default: 1
+                        beforeStageTasks:
+                          description: An approval that the stage waits for.
+                          type: array
+                          maxItems: 1
+                          items:
+                            type: object
+                            required:
+                            - type
+                            x-kubernetes-validations:
+                            - rule: has(self.waitTime) == (self.type == 'TimedWait')
+                              message: a TimedWait needs a waitTime, and an Approval takes none
+                            properties:
+                              type:
+                                type: string
+                                enum:
+                                - TimedWait
+                                - Approval
+                                description: What the task waits for.
+                              waitTime:
+                                description: How long a TimedWait lasts, such as 90s or 1h30m.
+                                type: string
+                                maxLength: 40
+                                pattern: ^(0|([0-9]{1,6}(\.[0-9]{1,6})?[hms]){1,3})$
+                          x-kubernetes-validations:
+                          - rule: self.all(t, t.type == 'Approval')
+                            message: only an Approval can come before a stage
+                        afterStageTasks:
+                          description: What must happen once the stage's members are updated. The tasks
+                            run side by side.
+                          type: array
+                          maxItems: 2
+                          x-kubernetes-list-type: map
+                          x-kubernetes-list-map-keys:
+                          - type
+                          items:
+                            type: object
+                            required:
+                            - type
+                            x-kubernetes-validations:
+                            - rule: has(self.waitTime) == (self.type == 'TimedWait')
+                              message: a TimedWait needs a waitTime, and an Approval takes none
+                            properties:
+                              type:
+                                type: string
+                                enum:
+                                - TimedWait
+                                - Approval
+                                description: What the task waits for.
+                              waitTime:
+                                description: How long a TimedWait lasts, such as 90s or 1h30m.
+                                type: string
+                                maxLength: 40
+                                pattern: ^(0|([0-9]{1,6}(\.[0-9]{1,6})?[hms]){1,3})$
+              stagesStatus:
+                description: The stages, in order.
+                type: array
+                items:
+                  type: object
+                  properties:
+                    stageName:
+                      type: string
+                      description: The stage's name.
+                    clusters:
+                      description: Its first 100 members, in order.
+                      type: array
+                      items:
+                        type: object
+                        properties:
+                          clusterName:
+                            type: string
+                            description: The MemberCluster's name.
+                          conditions:
+                            type: array
+                            x-kubernetes-list-type: map
+                            x-kubernetes-list-map-keys:
+                            - type
+                            items:
+                              type: object
+                              required:
+                              - type
+                              - status
+                              properties:
+                                type:
+                                  type: string
+                                  description: What the condition is about.
+                                status:
+                                  type: string
+                                  enum:
+                                  - 'True'
+                                  - 'False'
+                                  - Unknown
+                                  description: Whether it holds.
+                                reason:
+                                  type: string
+                                  description: The cause as one word, for programs.
+                                message:
+                                  type: string
+                                  description: The cause as a sentence, for people.
+                                observedGeneration:
+                                  type: integer
+                                  description: The generation that it describes.
+                                lastTransitionTime:
+                                  type: string
+                                  format: date-time
+                                  description: When its status last changed.
+                            description: Started once it has the revision, and Succeeded once it has proved
+                              it.
+                    beforeStageTaskStatus:
+                      type: array
+                      items:
+                        type: object
+                        properties:
+                          type:
+                            type: string
+                            description: TimedWait or Approval.
+                          approvalRequestName:
+                            type: string
+                            description: The name of an Approval's request.
+                          conditions:
+                            type: array
+                            x-kubernetes-list-type: map
+                            x-kubernetes-list-map-keys:
+                            - type
+                            items:
+                              type: object
+                              required:
+                              - type
+                              - status
+                              properties:
+                                type:
+                                  type: string
+                                  description: What the condition is about.
+                                status:
+                                  type: string
+                                  enum:
+                                  - 'True'
+                                  - 'False'
+                                  - Unknown
+                                  description: Whether it holds.
+                                reason:
+                                  type: string
+                                  description: The cause as one word, for programs.
+                                message:
+                                  type: string
+                                  description: The cause as a sentence, for people.
+                                observedGeneration:
+                                  type: integer
+                                  description: The generation that it describes.
+                                lastTransitionTime:
+                                  type: string
+                                  format: date-time
+                                  description: When its status last changed.
+                            description: ApprovalRequestCreated and ApprovalRequestApproved, or WaitTimeElapsed.
+                      description: The tasks before the stage.
+                    afterStageTaskStatus:
+                      type: array
+                      items:
+                        type: object
+                        properties:
+                          type:
+                            type: string
+                            description: TimedWait or Approval.
+                          approvalRequestName:
+                            type: string
+                            description: The name of an Approval's request.
+                          conditions:
+                            type: array
+                            x-kubernetes-list-type: map
+                            x-kubernetes-list-map-keys:
+                            - type
+                            items:
+                              type: object
+                              required:
+                              - type
+                              - status
+                              properties:
+                                type:
+                                  type: string
+                                  description: What the condition is about.
+                                status:
+                                  type: string
+                                  enum:
+                                  - 'True'
+                                  - 'False'
+                                  - Unknown
+                                  description: Whether it holds.
+                                reason:
+                                  type: string
+                                  description: The cause as one word, for programs.
+                                message:
+                                  type: string
+                                  description: The cause as a sentence, for people.
+                                observedGeneration:
+                                  type: integer
+                                  description: The generation that it describes.
+                                lastTransitionTime:
+                                  type: string
+                                  format: date-time
+                                  description: When its status last changed.
+                            description: ApprovalRequestCreated and ApprovalRequestApproved, or WaitTimeElapsed.
+                      description: The tasks after the stage.
+                    startTime:
+                      type: string
+                      format: date-time
+                      description: When its updates began.
+                    endTime:
+                      type: string
+                      format: date-time
+                      description: When its last task ended.
+                    conditions:
+                      type: array
+                      x-kubernetes-list-type: map
+                      x-kubernetes-list-map-keys:
+                      - type
+                      items:
+                        type: object
+                        required:
+                        - type
+                        - status
+                        properties:
+                          type:
+                            type: string
+                            description: What the condition is about.
+                          status:
+                            type: string
+                            enum:
+                            - 'True'
+                            - 'False'
+                            - Unknown
+                            description: Whether it holds.
+                          reason:
+                            type: string
+                            description: The cause as one word, for programs.
+                          message:
+                            type: string
+                            description: The cause as a sentence, for people.
+                          observedGeneration:
+                            type: integer
+                            description: The generation that it describes.
+                          lastTransitionTime:
+                            type: string
+                            format: date-time
+                            description: When its status last changed.
+                      description: Progressing once it is reached, and Succeeded once it has ended.
+              deletionStageStatus:
+                type: object
+                properties:
+                  stageName:
+                    type: string
+                    description: The stage's name.
+                  clusters:
+                    description: Its first 100 members, in order.
+                    type: array
+                    items:
+                      type: object
+                      properties:
+                        clusterName:
+                          type: string
+                          description: The MemberCluster's name.
+                        conditions:
+                          type: array
+                          x-kubernetes-list-type: map
+                          x-kubernetes-list-map-keys:
+                          - type
+                          items:
+                            type: object
+                            required:
+                            - type
+                            - status
+                            properties:
+                              type:
+                                type: string
+                                description: What the condition is about.
+                              status:
+                                type: string
+                                enum:
+                                - 'True'
+                                - 'False'
+                                - Unknown
+                                description: Whether it holds.
+                              reason:
+                                type: string
+                                description: The cause as one word, for programs.
+                              message:
+                                type: string
+                                description: The cause as a sentence, for people.
+                              observedGeneration:
+                                type: integer
+                                description: The generation that it describes.
+                              lastTransitionTime:
+                                type: string
+                                format: date-time
+                                description: When its status last changed.
+                          description: Started once it has the revision, and Succeeded once it has proved
+                            it.
+                  beforeStageTaskStatus:
+                    type: array
+                    items:
+                      type: object
+                      properties:
+                        type:
+                          type: string
+                          description: TimedWait or Approval.
+                        approvalRequestName:
+                          type: string
+                          description: The name of an Approval's request.
+                        conditions:
+                          type: array
+                          x-kubernetes-list-type: map
+                          x-kubernetes-list-map-keys:
+                          - type
+                          items:
+                            type: object
+                            required:
+                            - type
+                            - status
+                            properties:
+                              type:
+                                type: string
+                                description: What the condition is about.
+                              status:
+                                type: string
+                                enum:
+                                - 'True'
+                                - 'False'
+                                - Unknown
+                                description: Whether it holds.
+                              reason:
+                                type: string
+                                description: The cause as one word, for programs.
+                              message:
+                                type: string
+                                description: The cause as a sentence, for people.
+                              observedGeneration:
+                                type: integer
+                                description: The generation that it describes.
+                              lastTransitionTime:
+                                type: string
+                                format: date-time
+                                description: When its status last changed.
+                          description: ApprovalRequestCreated and ApprovalRequestApproved, or WaitTimeElapsed.
+                    description: The tasks before the stage.
+                  afterStageTaskStatus:
+                    type: array
+                    items:
+                      type: object
+                      properties:
+                        type:
+                          type: string
+                          description: TimedWait or Approval.
+                        approvalRequestName:
+                          type: string
+                          description: The name of an Approval's request.
+                        conditions:
+                          type: array
+                          x-kubernetes-list-type: map
+                          x-kubernetes-list-map-keys:
+                          - type
+                          items:
+                            type: object
+                            required:
+                            - type
+                            - status
+                            properties:
+                              type:
+                                type: string
+                                description: What the condition is about.
+                              status:
+                                type: string
+                                enum:
+                                - 'True'
+                                - 'False'
+                                - Unknown
+                                description: Whether it holds.
+                              reason:
+                                type: string
+                                description: The cause as one word, for programs.
+                              message:
+                                type: string
+                                description: The cause as a sentence, for people.
+                              observedGeneration:
+                                type: integer
+                                description: The generation that it describes.
+                              lastTransitionTime:
+                                type: string
+                                format: date-time
+                                description: When its status last changed.
+                          description: ApprovalRequestCreated and ApprovalRequestApproved, or WaitTimeElapsed.
+                    description: The tasks after the stage.
+                  startTime:
+                    type: string
+                    format: date-time
+                    description: When its updates began.
+                  endTime:
+                    type: string
+                    format: date-time
+                    description: When its last task ended.
+                  conditions:
+                    type: array
+                    x-kubernetes-list-type: map
+                    x-kubernetes-list-map-keys:
+                    - type
+                    items:
+                      type: object
+                      required:
+                      - type
+                      - status
+                      properties:
+                        type:
+                          type: string
+                          description: What the condition is about.
+                        status:
+                          type: string
+                          enum:
+                          - 'True'
+                          - 'False'
+                          - Unknown
+                          description: Whether it holds.
+                        reason:
+                          type: string
+                          description: The cause as one word, for programs.
+                        message:
+                          type: string
+                          description: The cause as a sentence, for people.
+                        observedGeneration:
+                          type: integer
+                          description: The generation that it describes.
+                        lastTransitionTime:
+                          type: string
+                          format: date-time
+                          description: When its status last changed.
+                    description: Progressing once it is reached, and Succeeded once it has ended.
+                description: The members that are no longer picked. They are cleared after the last stage.
+        description: Releases one revision of a ResourcePlacement in this namespace whose strategy.type
+          is External.
+---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  name: clusterapprovalrequests.fleet.lull.dev
+spec:
+  group: fleet.lull.dev
+  scope: Cluster
+  names:
+    kind: ClusterApprovalRequest
+    singular: clusterapprovalrequest
+    plural: clusterapprovalrequests
+    shortNames:
+    - careq
+    categories:
+    - fleet
+    - lull
+  versions:
+  - name: v1
+    served: true
+    storage: true
+    additionalPrinterColumns:
+    - name: Update-Run
+      type: string
+      jsonPath: .spec.parentStageRollout
+    - name: Stage
+      type: string
+      jsonPath: .spec.targetStage
+    - name: Approved
+      type: string
+      jsonPath: .status.conditions[?(@.type=="Approved")].status
+    - name: Age
+      type: date
+      jsonPath: .metadata.creationTimestamp
+    subresources:
+      status: {}
+    schema:
+      openAPIV3Schema:
+        type: object
+        required:
+        - spec
+        properties:
+          spec:
+            description: What the request is about. The agent writes it.
+            type: object
+            required:
+            - parentStageRollout
+            - targetStage
+            x-kubernetes-validations:
+            - rule: self == oldSelf
+              message: the spec of an approval request is immutable
+            properties:
+              parentStageRollout:
+                type: string
+                minLength: 1
+                maxLength: 253
+                description: The run's name, or the placement's and the revision's number.
+              targetStage:
+                type: string
+                minLength: 1
+                maxLength: 253
+                description: The stage's name.
+          status:
+            description: The answer.
+            type: object
+            properties:
+              conditions:
+                type: array
+                x-kubernetes-list-type: map
+                x-kubernetes-list-map-keys:
+                - type
+                items:
+                  type: object
+                  required:
+                  - type
+                  - status
+                  properties:
+                    type:
+                      type: string
+                      description: What the condition is about.
+                    status:
+                      type: string
+                      enum:
+                      - 'True'
+                      - 'False'
+                      - Unknown
+                      description: Whether it holds.
+                    reason:
+                      type: string
+                      description: The cause as one word, for programs.
+                    message:
+                      type: string
+                      description: The cause as a sentence, for people.
+                    observedGeneration:
+                      type: integer
+                      description: The generation that it describes.
+                    lastTransitionTime:
+                      type: string
+                      format: date-time
+                      description: When its status last changed.
+                description: A user sets Approved to True. The agent adds ApprovalAccepted, and then it
+                  cannot be taken back.
+        description: Asks whether a ClusterResourcePlacement's release may go on. Answer with "lull rollout
+          approve".
+---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  name: approvalrequests.fleet.lull.dev
+spec:
+  group: fleet.lull.dev
+  scope: Namespaced
+  names:
+    kind: ApprovalRequest
+    singular: approvalrequest
+    plural: approvalrequests
+    shortNames:
+    - areq
+    categories:
+    - fleet
+    - lull
+  versions:
+  - name: v1
+    served: true
+    storage: true
+    additionalPrinterColumns:
+    - name: Update-Run
+      type: string
+      jsonPath: .spec.parentStageRollout
+    - name: Stage
+      type: string
+      jsonPath: .spec.targetStage
+    - name: Approved
+      type: string
+      jsonPath: .status.conditions[?(@.type=="Approved")].status
+    - name: Age
+      type: date
+      jsonPath: .metadata.creationTimestamp
+    subresources:
+      status: {}
+    schema:
+      openAPIV3Schema:
+        type: object
+        required:
+        - spec
+        properties:
+          spec:
+            description: What the request is about. The agent writes it.
+            type: object
+            required:
+            - parentStageRollout
+            - targetStage
+            x-kubernetes-validations:
+            - rule: self == oldSelf
+              message: the spec of an approval request is immutable
+            properties:
+              parentStageRollout:
+                type: string
+                minLength: 1
+                maxLength: 253
+                description: The run's name, or the placement's and the revision's number.
+              targetStage:
+                type: string
+                minLength: 1
+                maxLength: 253
+                description: The stage's name.
+          status:
+            description: The answer.
+            type: object
+            properties:
+              conditions:
+                type: array
+                x-kubernetes-list-type: map
+                x-kubernetes-list-map-keys:
+                - type
+                items:
+                  type: object
+                  required:
+                  - type
+                  - status
+                  properties:
+                    type:
+                      type: string
+                      description: What the condition is about.
+                    status:
+                      type: string
+                      enum:
+                      - 'True'
+                      - 'False'
+                      - Unknown
+                      description: Whether it holds.
+                    reason:
+                      type: string
+                      description: The cause as one word, for programs.
+                    message:
+                      type: string
+                      description: The cause as a sentence, for people.
+                    observedGeneration:
+                      type: integer
+                      description: The generation that it describes.
+                    lastTransitionTime:
+                      type: string
+                      format: date-time
+                      description: When its status last changed.
+                description: A user sets Approved to True. The agent adds ApprovalAccepted, and then it
+                  cannot be taken back.
+        description: Asks whether a ResourcePlacement's release may go on. Answer with "lull rollout approve".
+---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  name: clusterresourceplacementevictions.fleet.lull.dev
+spec:
+  group: fleet.lull.dev
+  scope: Cluster
+  names:
+    kind: ClusterResourcePlacementEviction
+    singular: clusterresourceplacementeviction
+    plural: clusterresourceplacementevictions
+    shortNames:
+    - crpe
+    categories:
+    - fleet
+    - lull
+  versions:
+  - name: v1
+    served: true
+    storage: true
+    additionalPrinterColumns:
+    - name: Placement
+      type: string
+      jsonPath: .spec.placementName
+    - name: Member
+      type: string
+      jsonPath: .spec.clusterName
+    - name: Valid
+      type: string
+      jsonPath: .status.conditions[?(@.type=="Valid")].status
+    - name: Executed
+      type: string
+      jsonPath: .status.conditions[?(@.type=="Executed")].status
+    - name: Age
+      type: date
+      jsonPath: .metadata.creationTimestamp
+    - name: Message
+      type: string
+      priority: 1
+      jsonPath: .status.conditions[?(@.type=="Executed")].message
+    subresources:
+      status: {}
+    schema:
+      openAPIV3Schema:
+        description: Moves a ClusterResourcePlacement off one member, once. Cordon the member first, or
+          it may be picked again.
+        type: object
+        required:
+        - spec
+        properties:
+          spec:
+            description: Which placement, and which member.
+            type: object
+            required:
+            - placementName
+            - clusterName
+            x-kubernetes-validations:
+            - rule: self == oldSelf
+              message: the spec of an eviction is immutable
+            properties:
+              placementName:
+                type: string
+                minLength: 1
+                maxLength: 253
+                description: The placement's name.
+              clusterName:
+                type: string
+                minLength: 1
+                maxLength: 253
+                description: The MemberCluster's name.
+          status:
+            description: What came of it.
+            type: object
+            properties:
+              conditions:
+                type: array
+                x-kubernetes-list-type: map
+                x-kubernetes-list-map-keys:
+                - type
+                items:
+                  type: object
+                  required:
+                  - type
+                  - status
+                  properties:
+                    type:
+                      type: string
+                      description: What the condition is about.
+                    status:
+                      type: string
+                      enum:
+                      - 'True'
+                      - 'False'
+                      - Unknown
+                      description: Whether it holds.
+                    reason:
+                      type: string
+                      description: The cause as one word, for programs.
+                    message:
+                      type: string
+                      description: The cause as a sentence, for people.
+                    observedGeneration:
+                      type: integer
+                      description: The generation that it describes.
+                    lastTransitionTime:
+                      type: string
+                      format: date-time
+                      description: When its status last changed.
+                description: Valid, and Executed, which is Unknown until the member is cleared.
+---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  name: clusterresourceplacementdisruptionbudgets.fleet.lull.dev
+spec:
+  group: fleet.lull.dev
+  scope: Cluster
+  names:
+    kind: ClusterResourcePlacementDisruptionBudget
+    singular: clusterresourceplacementdisruptionbudget
+    plural: clusterresourceplacementdisruptionbudgets
+    shortNames:
+    - crpdb
+    categories:
+    - fleet
+    - lull
+  versions:
+  - name: v1
+    served: true
+    storage: true
+    additionalPrinterColumns:
+    - name: Max-Unavailable
+      type: string
+      jsonPath: .spec.maxUnavailable
+    - name: Min-Available
+      type: string
+      jsonPath: .spec.minAvailable
+    - name: Age
+      type: date
+      jsonPath: .metadata.creationTimestamp
+    schema:
+      openAPIV3Schema:
+        description: Limits the evictions and drains of the ClusterResourcePlacement that has the same
+          name.
+        type: object
+        required:
+        - spec
+        properties:
+          spec:
+            description: One of two limits. A percentage is of numberOfClusters, and is rounded up.
+            type: object
+            x-kubernetes-validations:
+            - rule: '!has(self.maxUnavailable) || !has(self.minAvailable)'
+              message: give maxUnavailable or minAvailable, not both
+            properties:
+              maxUnavailable:
+                x-kubernetes-int-or-string: true
+                anyOf:
+                - type: integer
+                - type: string
+                minimum: 0
+                maximum: 999999999
+                pattern: ^((100|[0-9]{1,2})%|[0-9]{1,9})$
+                description: How many members may be unavailable or leaving. Only for PickN.
+              minAvailable:
+                x-kubernetes-int-or-string: true
+                anyOf:
+                - type: integer
+                - type: string
+                minimum: 0
+                maximum: 999999999
+                pattern: ^((100|[0-9]{1,2})%|[0-9]{1,9})$
+                description: How many members must stay available. For PickAll it must be a number.
 ---
 apiVersion: apiextensions.k8s.io/v1
 kind: CustomResourceDefinition

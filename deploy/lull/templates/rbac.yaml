@@ -8,8 +8,20 @@
 - {apiGroups: [apiextensions.k8s.io], resources: [customresourcedefinitions], verbs: [list, watch]}
 - {apiGroups: [apiregistration.k8s.io], resources: [apiservices], verbs: [list, watch]}
 - apiGroups: [fleet.lull.dev]
-  resources: [memberclusters, clusterresourceoverrides, resourceoverrides]
+  resources:
+    - memberclusters
+    - clusterresourceoverrides
+    - resourceoverrides
+    - clusterstagedupdatestrategies
+    - stagedupdatestrategies
+    - clusterstagedupdateruns
+    - stagedupdateruns
+    - clusterresourceplacementevictions
+    - clusterresourceplacementdisruptionbudgets
   verbs: [get, list, watch]
+- apiGroups: [fleet.lull.dev]
+  resources: [clusterapprovalrequests, approvalrequests]
+  verbs: [get, list, watch, create, patch, delete]
 - apiGroups: [fleet.lull.dev]
   resources: [clusterresourceplacements, resourceplacements]
   verbs: [get, list, watch, patch]
@@ -20,6 +32,11 @@
     - resourceplacements/status
     - clusterresourceoverrides/status
     - resourceoverrides/status
+    - clusterstagedupdateruns/status
+    - stagedupdateruns/status
+    - clusterapprovalrequests/status
+    - approvalrequests/status
+    - clusterresourceplacementevictions/status
   verbs: [patch]
 {{- end }}
 

@@ -105,6 +105,8 @@ final class MadeUpFleet {
                         ? Condition.of("Ready", true, "Ready", "")
                         : Condition.of("Ready", false, "ApplyFailed", "Not applied everywhere")),
                 NEWEST,
+                null,
+                null,
                 new PlacementStatus.Totals(4, picked, 0, picked, picked, ready),
                 List.of(DEPLOYMENT),
                 null,

@@ -3,6 +3,9 @@ package dev.lull.controllers.fleet;
 import static dev.lull.controllers.fleet.Waiting.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.lull.controllers.fleet.api.ConditionStatus;
+import dev.lull.model.Condition;
+import dev.lull.model.Json;
 import dev.lull.testkit.Admin;
 import dev.lull.testkit.AuditLog;
 import dev.lull.testkit.TestCluster;
@@ -36,7 +39,15 @@ record Side(String name, TestCluster cluster, String namespace) {
                   "ClusterResourcePlacement",
                   "ResourcePlacement",
                   "ClusterResourceOverride",
-                  "ResourceOverride"));
+                  "ResourceOverride",
+                  "ClusterStagedUpdateStrategy",
+                  "StagedUpdateStrategy",
+                  "ClusterStagedUpdateRun",
+                  "StagedUpdateRun",
+                  "ClusterApprovalRequest",
+                  "ApprovalRequest",
+                  "ClusterResourcePlacementEviction",
+                  "ClusterResourcePlacementDisruptionBudget"));
 
   String apiVersion(String kind) {
     return KINDS.entrySet().stream()
@@ -141,6 +152,19 @@ record Side(String name, TestCluster cluster, String namespace) {
 
   void awaitAbsent(String kind, String object) {
     awaitText(kind, object, "/metadata/name", "");
+  }
+
+  /** Waits until an object's condition of this type has this status, and says this. */
+  void awaitCondition(String kind, String object, String type, String status, String inMessage) {
+    eventually(
+        () -> {
+          ConditionStatus stored =
+              Json.MAPPER.treeToValue(
+                  get(kind, object).withObjectProperty("status"), ConditionStatus.class);
+          Condition condition = Placed.condition(stored.conditions(), type);
+          assertThat(condition.status()).as(condition.toString()).isEqualTo(status);
+          assertThat(condition.message()).contains(inMessage);
+        });
   }
 
   /** Waits until it is there, is not being deleted, and has no label or annotation of Lull's. */

@@ -1,5 +1,7 @@
 package dev.lull.controllers.fleet.api;
 
+import dev.lull.model.Kind;
+
 /** The names that the fleet's API fixes. */
 public final class FleetApi {
   public static final String GROUP = "fleet.lull.dev";
@@ -12,6 +14,13 @@ public final class FleetApi {
   public static final String CONFIRM = GROUP + "/confirm";
 
   private FleetApi() {}
+
+  /**
+   * The kind with this name for a ResourcePlacement, or its twin for a ClusterResourcePlacement.
+   */
+  public static Kind scoped(String name, boolean namespaced) {
+    return new Kind(GROUP, VERSION, namespaced ? name : "Cluster" + name);
+  }
 
   /** Whether objects of this kind hold manifests, which are placed in their stead. */
   public static boolean isEnvelope(String group, String kind) {

@@ -17,6 +17,7 @@ public final class FleetCrds {
           "strategy",
           "override",
           "envelope",
+          "release",
           "status",
           "columns");
 
@@ -36,11 +37,24 @@ public final class FleetCrds {
         crds.define("ClusterResourceOverride", "Cluster", "cro", "clusterResourceOverrideColumns"),
         crds.define("ResourceOverride", "Namespaced", "ro", "resourceOverrideColumns"),
         crds.define("ClusterResourceEnvelope", "Cluster", "cre", "envelopeColumns"),
-        crds.define("ResourceEnvelope", "Namespaced", "renv", "envelopeColumns"));
+        crds.define("ResourceEnvelope", "Namespaced", "renv", "envelopeColumns"),
+        crds.define("ClusterStagedUpdateStrategy", "Cluster", "csus", "strategyColumns"),
+        crds.define("StagedUpdateStrategy", "Namespaced", "sus", "strategyColumns"),
+        crds.define("ClusterStagedUpdateRun", "Cluster", "csur", "runColumns"),
+        crds.define("StagedUpdateRun", "Namespaced", "sur", "runColumns"),
+        crds.define("ClusterApprovalRequest", "Cluster", "careq", "approvalColumns"),
+        crds.define("ApprovalRequest", "Namespaced", "areq", "approvalColumns"),
+        crds.define("ClusterResourcePlacementEviction", "Cluster", "crpe", "evictionColumns"),
+        crds.define(
+            "ClusterResourcePlacementDisruptionBudget",
+            "Cluster",
+            "crpdb",
+            "disruptionBudgetColumns"));
   }
 
   private ObjectNode define(String name, String scope, String shortName, String columns) {
     Kind kind = new Kind(FleetApi.GROUP, FleetApi.VERSION, name);
-    return schemas.define(kind, Ascii.toLowerCase(name) + "s", scope, shortName, columns);
+    String plural = Ascii.toLowerCase(name).replaceFirst("y$", "ie") + "s";
+    return schemas.define(kind, plural, scope, shortName, columns);
   }
 }

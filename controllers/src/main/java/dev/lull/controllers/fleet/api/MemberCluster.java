@@ -55,6 +55,11 @@ public record MemberCluster(Metadata metadata, Spec spec, MemberStatus status) {
       effect = requireNonNullElse(effect, "NoSchedule");
     }
 
+    /** Whether it also moves the placements that are there. */
+    public boolean evicts() {
+      return effect.equals("NoExecute");
+    }
+
     @Override
     public String toString() {
       return key + (value.isEmpty() ? "" : "=" + value) + ":" + effect;

@@ -9,14 +9,18 @@ import org.jspecify.annotations.Nullable;
 /**
  * What to place, where, and how.
  *
- * @param bundle null if it has none
+ * @param bundle null if it has none, and so are the other optional parts
  */
 public record PlacementSpec(
     List<ResourceSelector> resourceSelectors,
     @Nullable BundleReference bundle,
     Policy policy,
     Strategy strategy,
+    @Nullable Failover failover,
+    @Nullable ReplicaSplit replicaSplit,
     boolean suspend,
+    boolean paused,
+    @Nullable RollbackTo rollbackTo,
     Integer revisionHistoryLimit) {
   public PlacementSpec {
     resourceSelectors = Defaults.list(resourceSelectors);
@@ -34,4 +38,19 @@ public record PlacementSpec(
   public String selectorsDigest() {
     return Json.digest(Json.MAPPER.valueToTree(resourceSelectors));
   }
+
+  /** Replaces a member of a PickN placement that has not been Ready for this long. */
+  public record Failover(Integer tolerationSeconds) {
+    public Failover {
+      tolerationSeconds = requireNonNullElse(tolerationSeconds, 300);
+    }
+  }
+
+  /**
+   * Asks for an earlier revision.
+   *
+   * @param from the newest revision at the time; once there is a newer one, the request does
+   *     nothing
+   */
+  public record RollbackTo(long revision, long from) {}
 }

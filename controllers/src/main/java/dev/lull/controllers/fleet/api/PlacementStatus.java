@@ -9,6 +9,7 @@ import java.util.List;
  * full lengths.
  *
  * @param revision the number of the newest revision
+ * @param history the latest revisions, oldest first
  * @param decisions why each member was picked or refused
  */
 @JsonInclude(JsonInclude.Include.NON_EMPTY)
@@ -16,6 +17,8 @@ public record PlacementStatus(
     long observedGeneration,
     List<Condition> conditions,
     long revision,
+    RolloutStatus rollout,
+    List<RolloutStatus.Entry> history,
     Totals totals,
     List<ObjectId> selectedResources,
     List<Skipped> skippedResources,
@@ -24,6 +27,8 @@ public record PlacementStatus(
     List<MemberPlacementStatus> placementStatuses) {
   public PlacementStatus {
     conditions = Defaults.list(conditions);
+    rollout = Defaults.record(rollout, RolloutStatus.class);
+    history = Defaults.list(history);
     totals = Defaults.record(totals, Totals.class);
     selectedResources = Defaults.list(selectedResources);
     skippedResources = Defaults.list(skippedResources);

@@ -14,6 +14,7 @@ import dev.lull.controllers.fleet.api.OverridePolicy;
 import dev.lull.controllers.fleet.api.Placement;
 import dev.lull.controllers.fleet.config.FleetSettings;
 import dev.lull.controllers.fleet.kinds.ApplyOrder;
+import dev.lull.controllers.fleet.kinds.Kinds;
 import dev.lull.controllers.fleet.override.Overrides;
 import dev.lull.controllers.fleet.override.Variant;
 import dev.lull.model.Json;
@@ -25,8 +26,10 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** What one revision holds: the selected objects, and the overrides that bear on them. */
@@ -34,6 +37,8 @@ public final class Content {
   private static final Kind OVERRIDE = new Kind(FleetApi.GROUP, FleetApi.VERSION, "Override");
   private static final Comparator<Item> ORDER = Comparator.comparing(Item::id, ApplyOrder.APPLY);
 
+  private static final Set<String> ONE_BY_DEFAULT =
+      Set.of("Deployment", "StatefulSet", "ReplicaSet");
   private static final int MOST_RECIPIENTS = 8_192;
   private static final Recipient ANYONE = new Recipient("", Map.of());
 
@@ -47,6 +52,8 @@ public final class Content {
   private final String digest;
   private final long bytes;
   private final Supplier<Footprint> footprint;
+  private final Supplier<Map<ObjectId, Integer>> workloads;
+  private final LoadingCache<Scaled, Rendering> scaled;
   private final LoadingCache<Variant, Rendering> renderings;
   private final LoadingCache<Recipient, Rendering> byMember;
 
@@ -71,6 +78,12 @@ public final class Content {
     digest = Item.digest(items);
     bytes = items.stream().mapToLong(Item::size).sum();
     footprint = Suppliers.memoize(() -> Footprint.of(Lists.transform(placed, Item::id)));
+    workloads = Suppliers.memoize(() -> replicasOf(placed));
+    scaled =
+        CacheBuilder.newBuilder()
+            .concurrencyLevel(1)
+            .weakValues()
+            .build(CacheLoader.from(key -> key.whole().scaledTo(key.replicas())));
     renderings =
         CacheBuilder.newBuilder()
             .concurrencyLevel(1)
@@ -161,6 +174,31 @@ public final class Content {
         overrides.sources().isEmpty() ? ANYONE : new Recipient(member, labels));
   }
 
+  /** The same, with the member's share of each workload whose replicas are divided. */
+  public Rendering renderFor(
+      String member, Map<String, String> labels, Map<String, Integer> replicas) {
+    Rendering whole = renderFor(member, labels);
+    return replicas.isEmpty() ? whole : scaled.getUnchecked(new Scaled(whole, replicas));
+  }
+
+  /** The replicas of each object that has some. */
+  public Map<ObjectId, Integer> workloads() {
+    return workloads.get();
+  }
+
+  private static Map<ObjectId, Integer> replicasOf(List<Item> objects) {
+    Map<ObjectId, Integer> replicas = new HashMap<>();
+    for (Item item : objects) {
+      if (item.hasReplicas() || ONE_BY_DEFAULT.contains(Kinds.builtInName(item.id().type()))) {
+        JsonNode count = item.tree().at("/spec/replicas");
+        if (count.isMissingNode() || (count.isInt() && count.intValue() >= 0)) {
+          replicas.put(item.id(), count.asInt(1));
+        }
+      }
+    }
+    return replicas;
+  }
+
   /** The overrides that bear on the objects. */
   public Overrides overrides() {
     return overrides;
@@ -182,4 +220,6 @@ public final class Content {
   }
 
   private record Recipient(String member, Map<String, String> labels) {}
+
+  private record Scaled(Rendering whole, Map<String, Integer> replicas) {}
 }

@@ -30,6 +30,25 @@ public record MemberState(
         .map(MemberReport::problems);
   }
 
+  /** Whether it is known to have content, all of it applied and available. */
+  public boolean works() {
+    return work.rendering().isPresent() && problems().isPresent() && !hasFailure();
+  }
+
+  /** Whether something is known to be refused or unavailable there. */
+  public boolean hasFailure() {
+    return problems().orElse(Set.of()).stream()
+        .map(Problem::type)
+        .anyMatch(type -> type != Problem.Type.UNSETTLED && type != Problem.Type.DIFFERS);
+  }
+
+  /** Whether it is known to run nothing of the placement, or something that is unavailable. */
+  public boolean isDown() {
+    return !assignment.admitted()
+        || problems().orElse(Set.of()).stream()
+            .anyMatch(it -> it.type() == Problem.Type.UNAVAILABLE);
+  }
+
   /** Since when it cannot be reached; empty if it answers, or has only not reported yet. */
   public Optional<Instant> silentSince() {
     return report.isEmpty()

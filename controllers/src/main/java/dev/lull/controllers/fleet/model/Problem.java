@@ -37,8 +37,12 @@ public record Problem(String subject, String content, Type type) {
 
   /** A problem of an object whose content has this digest. */
   public static Problem of(ObjectId id, String digest, Type type) {
-    String name = Item.digest((id.group() + " " + id).getBytes(UTF_8));
-    return new Problem(name.substring(0, DIGITS), contentOf(digest), type);
+    return new Problem(subjectOf(id), contentOf(digest), type);
+  }
+
+  /** The subject of this object's problems. */
+  public static String subjectOf(ObjectId id) {
+    return Item.digest((id.group() + " " + id).getBytes(UTF_8)).substring(0, DIGITS);
   }
 
   /** The same on any member, whatever overrides made of the object there. */

@@ -23,5 +23,11 @@ public final class Reasons {
   /** An object that is no longer wanted stays on the member, without marks. */
   public static final String RELEASED = "Released";
 
+  /** A picked member should be left, and will be once that is safe. */
+  public static final String MOVE_BLOCKED = "MoveBlocked";
+
+  /** A picked member should be left, and the placement has nowhere else to be. */
+  public static final String NOT_MOVABLE = "NotMovable";
+
   private Reasons() {}
 }

@@ -61,8 +61,32 @@ public record Rendering(
     objects.stream()
         .filter(item -> item.id().group().equals("autoscaling"))
         .forEach(item -> scaleTarget(item.tree()).ifPresent(autoscaled::add));
-    String digest = Item.digest((Item.digest(objects) + failures.keySet()).getBytes(UTF_8));
-    return new Rendering(objects, failures, withheld, autoscaled, digest);
+    return new Rendering(objects, failures, withheld, autoscaled, digest(objects, failures));
+  }
+
+  private static String digest(List<Item> objects, Map<ObjectId, String> failures) {
+    return Item.digest((Item.digest(objects) + failures.keySet()).getBytes(UTF_8));
+  }
+
+  /** Names a workload in a record, at whatever API version. */
+  public static String workloadKey(ObjectId id) {
+    return id.group() + " " + id;
+  }
+
+  /** With these replicas, by {@link #workloadKey}. */
+  Rendering scaledTo(Map<String, Integer> replicas) {
+    List<Item> scaled = new ArrayList<>();
+    for (Item item : objects) {
+      Integer share = replicas.get(workloadKey(item.id()));
+      if (share == null) {
+        scaled.add(item);
+      } else {
+        ObjectNode tree = item.tree();
+        tree.withObjectProperty("spec").put("replicas", share);
+        scaled.add(Item.of(tree));
+      }
+    }
+    return new Rendering(scaled, failures, withheld, autoscaled, digest(scaled, failures));
   }
 
   /** The workload that a HorizontalPodAutoscaler scales. */

@@ -23,12 +23,13 @@ record HubCaches(
     Claims claims,
     PlacedContents contents,
     MemberList members,
+    ControlCaches controls,
     Cache<RawObject> placements,
     Cache<RawObject> secrets) {
 
   /** Whether what is absent from the caches that a decision rests on is certainly absent. */
   boolean isCurrent() {
-    return members.isCurrent() && secrets.freshness().isCurrent();
+    return members.isCurrent() && controls.isCurrent() && secrets.freshness().isCurrent();
   }
 
   /** A test, for any thread, of whether a placement's spec is still this one. */

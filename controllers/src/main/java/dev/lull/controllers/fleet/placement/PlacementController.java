@@ -97,6 +97,7 @@ public final class PlacementController implements Controller<RawObject> {
             .filter(MemberList::matters);
     Declared<RawObject> secrets =
         declaration.watches(StateSecrets.source(settings.namespace()), this::owners).writable();
+    ControlCaches controls = new ControlCaches(declaration, namespaced, states::keySet);
     declaration.reads(ClusterResourceOverride.class);
     declaration.reads(ResourceOverride.class);
     declaration.followsApis();
@@ -110,6 +111,7 @@ public final class PlacementController implements Controller<RawObject> {
                 both.claims(),
                 both.contents(),
                 new MemberList(members),
+                controls,
                 placements,
                 secrets);
   }
@@ -188,7 +190,10 @@ public final class PlacementController implements Controller<RawObject> {
       dispatcher.publish(key, WorkOrder.NONE);
       states.remove(key);
     }
-    return Outcome.done();
+    WakeTime wake = new WakeTime();
+    ControlCaches controls = caches().controls();
+    new ControlWriter(hub, controls, key, controls.of(key, ""), wake).refuseAll();
+    return wake.outcome(hub.clock().instant());
   }
 
   private interface Action {

@@ -3,7 +3,9 @@ package dev.lull.controllers.fleet.placement;
 import dev.lull.Context;
 import dev.lull.Outcome;
 import dev.lull.controllers.fleet.api.Placement;
+import dev.lull.controllers.fleet.api.PlacementStatus;
 import dev.lull.controllers.fleet.model.Assignment;
+import dev.lull.controllers.fleet.model.Controls;
 import dev.lull.controllers.fleet.model.Member;
 import dev.lull.controllers.fleet.model.PlacementRecord;
 import dev.lull.controllers.fleet.model.Proposal;
@@ -51,9 +53,12 @@ final class Reconciliation {
     proposal.ifPresent(found -> store.remember(found.content()));
 
     Reports reports = hub.dispatcher().reports(context.key());
+    Controls controls =
+        hub.controls().of(context.key(), placement.spec().strategy().stagedUpdateStrategyName());
     RolloutDecision decision =
         state.decider.decide(
-            new Inputs(placement, before, proposal, store::find, members, reports, now()));
+            new Inputs(
+                placement, before, proposal, store::find, members, reports, controls, now()));
     decision.wakeAt().ifPresent(wake::at);
 
     PlacementRecord next = decision.record();
@@ -62,7 +67,8 @@ final class Reconciliation {
             || store.lacksMarkKey()
             || (stored.isEmpty() && !next.members().isEmpty());
     if (storing) {
-      if (next.newestNumber() != before.newestNumber()) {
+      if (next.newestNumber() != before.newestNumber()
+          && next.ofHub().orElseThrow().number() > before.newestNumber()) {
         store.save(proposal.orElseThrow().content());
       }
       store.write(next);
@@ -85,9 +91,13 @@ final class Reconciliation {
       hub.contents().note(placement, proposal.get().content(), next.picks().members(), members);
       announce(before, decision);
       Optional<String> damage = repairRevisions(next);
-      new StatusComposer(placement, decision.members(), now())
-          .placing(decision, proposal.get(), damage)
-          .ifPresent(status -> state.status.offer(context, placement.status(), status, wake));
+      PlacementStatus status =
+          new StatusComposer(placement, decision.members(), now())
+              .placing(decision, proposal.get(), damage)
+              .orElse(placement.status());
+      boolean written = state.status.offer(context, placement.status(), status, wake);
+      new ControlWriter(context.cluster(), hub.controls(), context.key(), controls, wake)
+          .write(context.object(), decision, status, written);
       store.prune(inUse(next).stream().map(Revision::digest).collect(Collectors.toSet()));
     }
     return wake.outcome(now());

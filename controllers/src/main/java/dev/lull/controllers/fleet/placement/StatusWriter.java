@@ -1,6 +1,7 @@
 package dev.lull.controllers.fleet.placement;
 
 import com.google.common.collect.Comparators;
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.lull.Context;
 import dev.lull.controllers.fleet.api.PlacementStatus;
 import dev.lull.controllers.fleet.model.WakeTime;
@@ -32,11 +33,12 @@ final class StatusWriter {
     this.interval = interval;
   }
 
-  /** Writes the status now, or asks to be woken when it may. */
-  void offer(Context<?> context, PlacementStatus stored, PlacementStatus next, WakeTime wake) {
+  /** Writes the status now, or asks to be woken when it may. Returns whether it is stored. */
+  @CanIgnoreReturnValue
+  boolean offer(Context<?> context, PlacementStatus stored, PlacementStatus next, WakeTime wake) {
     if (isSame(stored, next)) {
       outdatedSince = null;
-      return;
+      return true;
     }
     Instant now = context.cluster().clock().instant();
     if (outdatedSince == null) {
@@ -53,7 +55,7 @@ final class StatusWriter {
             : outdatedSince.plus(interval.multipliedBy(gathering));
     if (now.isBefore(due) && !(before.holds() && !after.holds())) {
       wake.at(due);
-      return;
+      return false;
     }
     boolean changed = context.status(next);
     rested = Comparators.max(rested, now).plus(interval);
@@ -67,6 +69,7 @@ final class StatusWriter {
         context.event("Ready", "The placement has recovered from " + before.reason());
       }
     }
+    return true;
   }
 
   /** The server keeps conditions in an order of its own, and others may add theirs. */
@@ -74,6 +77,8 @@ final class StatusWriter {
     return stored.conditions().containsAll(next.conditions())
         && stored.observedGeneration() == next.observedGeneration()
         && stored.revision() == next.revision()
+        && stored.rollout().equals(next.rollout())
+        && stored.history().equals(next.history())
         && stored.totals().equals(next.totals())
         && stored.selectedResources().equals(next.selectedResources())
         && stored.skippedResources().equals(next.skippedResources())

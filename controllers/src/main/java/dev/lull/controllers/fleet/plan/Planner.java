@@ -22,6 +22,7 @@ import dev.lull.controllers.fleet.bundle.BundleChange;
 import dev.lull.controllers.fleet.config.FleetSettings;
 import dev.lull.controllers.fleet.member.Members;
 import dev.lull.controllers.fleet.model.Content;
+import dev.lull.controllers.fleet.model.Controls;
 import dev.lull.controllers.fleet.model.Item;
 import dev.lull.controllers.fleet.model.Member;
 import dev.lull.controllers.fleet.model.MemberReport;
@@ -292,6 +293,7 @@ public final class Planner {
                     store::find,
                     members,
                     NO_REPORTS,
+                    Controls.NONE,
                     hub.clock().instant().truncatedTo(ChronoUnit.MILLIS)));
     Set<String> problems = new LinkedHashSet<>();
     Explanations.obstacles(placement, decision, proposal, Optional.empty())
@@ -319,10 +321,13 @@ public final class Planner {
         foreseen);
   }
 
-  /** With no limits, one decision gives what the whole rollout would come to. */
+  /** With no limits and no stages, one decision gives what the whole rollout would come to. */
   private static Placement withoutBudget(Placement placement) {
     ObjectNode tree = Json.MAPPER.valueToTree(placement);
-    tree.withObject("/spec").put("suspend", false);
+    tree.withObject("/spec").put("suspend", false).put("paused", false);
+    tree.withObject("/spec/strategy")
+        .remove(
+            List.of("type", "stagedUpdateStrategyName", "progressDeadlineSeconds", "autoRollback"));
     tree.withObject("/spec/strategy/rollingUpdate")
         .put("maxUnavailable", "100%")
         .put("maxSurge", 999_999_999);

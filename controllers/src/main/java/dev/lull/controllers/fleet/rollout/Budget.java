@@ -2,7 +2,9 @@ package dev.lull.controllers.fleet.rollout;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.lull.controllers.fleet.api.Policy;
 import dev.lull.controllers.fleet.model.Assignment;
+import dev.lull.controllers.fleet.model.Distribution;
 import dev.lull.controllers.fleet.model.MemberState;
 import dev.lull.controllers.fleet.model.Problem;
 import dev.lull.controllers.fleet.model.WakeTime;
@@ -15,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -28,32 +31,46 @@ import java.util.stream.Stream;
  */
 final class Budget {
   private final Inputs in;
-  private final Trials trials;
+  private final Turn turn;
+  private final Predicate<MemberState> unproved;
   private final Set<String> picks;
   private final Map<String, MemberState> holders = new HashMap<>();
   private final Set<String> spent = new HashSet<>();
   private final List<String> wanted = new ArrayList<>();
   private final int size;
   private final int floor;
+  private final int updateFloor;
 
-  Budget(Inputs in, Schedule schedule, List<MemberState> states, Trials trials) {
+  /**
+   * Reckons for one wave.
+   *
+   * @param unproved the members that later waves wait for
+   */
+  Budget(
+      Inputs in,
+      Turn turn,
+      Schedule schedule,
+      List<MemberState> states,
+      Predicate<MemberState> unproved) {
     this.in = in;
-    this.trials = trials;
+    this.turn = turn;
+    this.unproved = unproved;
     this.picks = schedule.picks().members();
     states.forEach(state -> holders.put(state.name(), state));
     wanted.addAll(picks);
     // Without these, an outage would lower the floor at once.
     wanted.addAll(schedule.awaited());
     int counted = (int) wanted.stream().filter(name -> !isLost(name)).count();
-    size = in.limits().maxUnavailable().of(counted);
-    floor = counted - size;
+    int usual = in.limits().budget().of(counted);
+    size = in.limits().maxUnavailable() == null ? turn.concurrency().orElse(usual) : usual;
+    floor = counted - usual;
+    updateFloor = counted - size;
   }
 
   /** Whether the member has been silent for so long that the budget leaves it out. */
   boolean isLost(String name) {
     MemberState state = holders.get(name);
-    return (state != null && !state.assignment().admitted())
-        || silentSince(name).filter(in::isPastGrace).isPresent();
+    return state != null ? in.isLost(state) : silentSince(name).filter(in::isPastGrace).isPresent();
   }
 
   private Optional<Instant> silentSince(String name) {
@@ -79,7 +96,10 @@ final class Budget {
     Stream<Instant> moves =
         holders.values().stream()
             .map(MemberState::assignment)
-            .filter(held -> held.phase() != Assignment.Phase.HOLDING)
+            .filter(
+                held ->
+                    held.phase() != Assignment.Phase.HOLDING
+                        || (turn.concurrency().isPresent() && held.trial() != null))
             .map(Assignment::since);
     Stream.concat(silences, moves)
         .filter(since -> !in.isPastGrace(since))
@@ -88,22 +108,27 @@ final class Budget {
 
   /** Whether one wave may hold every wanted member, so that none has anything to prove. */
   boolean coversAll() {
-    return in.limits().maxUnavailable().of(wanted.size()) >= wanted.size();
+    return in.limits().budget().of(wanted.size()) >= wanted.size();
   }
 
   boolean isZero() {
-    return in.limits().maxUnavailable().amount() == 0;
+    return in.limits().budget().amount() == 0;
   }
 
-  /** Takes as many of these members, in order, as may be changed together. */
-  List<MemberState> takeUpdates(List<MemberState> candidates) {
-    long room = holders.values().stream().filter(this::isAvailable).count() - floor;
+  /**
+   * Takes as many of these members, in order, as may be changed together.
+   *
+   * @param harmless those whose change takes nothing down
+   */
+  List<MemberState> takeUpdates(List<MemberState> candidates, Predicate<MemberState> harmless) {
+    long room = holders.values().stream().filter(this::isAvailable).count() - updateFloor;
+    int most = Math.min(Math.max(1, size), turn.concurrency().orElse(Integer.MAX_VALUE));
     List<MemberState> taken = new ArrayList<>();
     for (MemberState state : candidates) {
       int cost = isAvailable(state) ? 1 : 0;
       // A member that the last revision broke has used its part of the budget already.
-      boolean fits = trials.isUnproved(state) || (room >= cost && size >= cost);
-      if (fits && taken.size() < Math.max(1, size)) {
+      boolean fits = unproved.test(state) || (room >= cost && size >= cost) || harmless.test(state);
+      if (fits && taken.size() < most) {
         taken.add(state);
         room -= cost;
       }
@@ -121,7 +146,7 @@ final class Budget {
     return !state.assignment().isLeaving()
         && !spent.contains(state.name())
         && state.problems().isPresent()
-        && !trials.isUnproved(state);
+        && !unproved.test(state);
   }
 
   /** Takes as many of these members, in order, as may be cleared now. */
@@ -131,12 +156,15 @@ final class Budget {
             .map(MemberState::assignment)
             .filter(held -> held.isLeaving() && !in.isPastGrace(held.since()))
             .count();
-    long room = Math.max(1, in.limits().maxUnavailable().of(holders.size())) - leaving;
+    long room = Math.max(1, in.limits().budget().of(holders.size())) - leaving;
     // A percentage of one member is that member, yet a move with room to surge need drop no copy.
     int kept = Math.max(floor, !picks.isEmpty() && surge() > 0 ? 1 : 0);
     List<MemberState> taken = new ArrayList<>();
     for (MemberState state : candidates) {
-      if (taken.size() < room && state.problems().isPresent() && canBeSpared(state, kept)) {
+      if (taken.size() < room
+          && state.problems().isPresent()
+          && canBeSpared(state, kept)
+          && isReplaced(state)) {
         taken.add(state);
         spent.add(state.name());
       }
@@ -144,17 +172,51 @@ final class Budget {
     return taken;
   }
 
+  /** Whether this many others work as well as it does. */
   private boolean canBeSpared(MemberState outgoing, int kept) {
-    Set<Problem> own =
-        outgoing.problems().orElseThrow().stream()
-            .map(Problem::onAnyMember)
-            .collect(Collectors.toSet());
+    Set<Problem> own = problemsOf(outgoing);
     return kept
         == holders.values().stream()
             .filter(other -> !other.name().equals(outgoing.name()) && isServing(other))
             .filter(other -> canReplace(other, own))
             .limit(kept)
             .count();
+  }
+
+  /** For each member that departs from a PickN placement, another must have arrived. */
+  private boolean isReplaced(MemberState outgoing) {
+    Map<String, Distribution.Departure> departures = turn.record().distribution().departures();
+    Policy policy = in.spec().policy();
+    if (!departures.containsKey(outgoing.name())
+        || policy.placementType() != Policy.Type.PickN
+        || surge() == 0) {
+      return true;
+    }
+    Set<Problem> own = problemsOf(outgoing);
+    long arrived =
+        picks.stream()
+            .map(holders::get)
+            .filter(it -> it != null && it.work().rendering().isPresent())
+            .filter(
+                it ->
+                    it.assignment().phase() == Assignment.Phase.HOLDING
+                        || (isServing(it) && canReplace(it, own)))
+            .count();
+    long others =
+        holders.values().stream()
+            .filter(
+                it ->
+                    !picks.contains(it.name())
+                        && !it.name().equals(outgoing.name())
+                        && isServing(it))
+            .count();
+    return arrived + others >= Math.max(1, wanted.size());
+  }
+
+  private static Set<Problem> problemsOf(MemberState state) {
+    return state.problems().orElseThrow().stream()
+        .map(Problem::onAnyMember)
+        .collect(Collectors.toSet());
   }
 
   /** A member stands in for another if it works as well; a new one must also have started. */
@@ -171,6 +233,10 @@ final class Budget {
 
   /** How many more members may begin to hold the placement. */
   long roomToAdd() {
+    // Divided replicas leave a member only once all their new members run them.
+    if (in.spec().replicaSplit() != null && surge() > 0) {
+      return picks.size();
+    }
     // With maxSurge 0, a member that cannot be cleared may still run the only allowed copy.
     long holding =
         holders.keySet().stream()
@@ -179,7 +245,7 @@ final class Budget {
     return (long) wanted.size() + surge() - holding;
   }
 
-  private int surge() {
+  int surge() {
     return in.limits().maxSurge().of(wanted.size());
   }
 }

@@ -25,7 +25,6 @@ import java.util.stream.Collectors;
 public final class Decider {
   private final FleetSettings.Limits limits;
   private final Scheduling scheduling = new Scheduling();
-  private final RolloutStrategy strategy = new RollingUpdateStrategy();
 
   /** Decides for placements that may be this large. */
   public Decider(FleetSettings.Limits limits) {
@@ -35,7 +34,8 @@ public final class Decider {
   /** The next record, the members' work under it, and when to decide again. */
   public RolloutDecision decide(Inputs in) {
     List<MemberState> reported = in.states(in.record());
-    Scheduling.Result picks = scheduling.schedule(in);
+    WakeTime wake = new WakeTime();
+    Scheduling.Result picks = scheduling.schedule(in, reported, wake);
     if (in.proposal().isEmpty()) {
       return new RolloutDecision(
           in.record(),
@@ -43,15 +43,17 @@ public final class Decider {
           reported,
           Set.of(),
           picks.schedule(),
+          List.of(),
           new Intake.Syncing(),
           List.of(),
           Optional.empty(),
+          Map.of(),
+          Map.of(),
           Optional.empty());
     }
     Proposal proposal = in.proposal().get();
     Revisions.Result revisions = Revisions.accept(in, picks.record(), proposal, limits);
     PlacementRecord accepted = revisions.record();
-    WakeTime wake = new WakeTime();
 
     List<MemberState> states = new Trials(in, accepted, reported).settle(wake);
     PlacementRecord settled = accepted.with(assignments(states));
@@ -60,10 +62,12 @@ public final class Decider {
     PlacementRecord next = unknown.record();
     Optional<Blocker> blocker = Optional.empty();
     if (!unknown.blocks()) {
-      next = next.with(strategy.progress(in, next, states, wake));
-      Wave wave = new Wave(in, next, picks.schedule(), states, strategy, wake);
+      Wave wave = new Wave(in, turn(in, next, states, wake), picks.schedule(), states, wake);
       next = wave.run(/* adding= */ !(revisions.intake() instanceof Intake.Pending));
       blocker = wave.blocker();
+      if (next.release().deadline() != null) {
+        next = ProgressDeadline.check(in, next, in.states(next), blocker, wake);
+      }
     }
     boolean mustStore =
         !next.equals(settled)
@@ -87,10 +91,32 @@ public final class Decider {
         members,
         outdated(in, pruned),
         picks.schedule(),
+        pruned.picks().members().stream().map(in::candidate).toList(),
         revisions.intake(),
         holds,
         blocker,
+        runs(in, pruned),
+        picks.evictions(),
         wake.time());
+  }
+
+  /** What the placement's strategy allows, unless the rollout is paused or has failed. */
+  private static Turn turn(
+      Inputs in, PlacementRecord record, List<MemberState> states, WakeTime wake) {
+    Turn turn = RolloutStrategy.of(in, record).next(in, record, states, wake);
+    turn = turn.with(ProgressDeadline.begin(in, turn.record(), record.progress().target()));
+    if (turn.record().release().hasFailed()) {
+      return turn.closedBy(new Blocker.DeadlineExceeded());
+    }
+    return in.spec().paused() && !turn.restores() ? turn.closedBy(new Blocker.Paused()) : turn;
+  }
+
+  private static Map<String, RunState> runs(Inputs in, PlacementRecord record) {
+    return in.controls().runs().stream()
+        .filter(run -> !run.isOver())
+        .collect(
+            Collectors.toMap(
+                run -> run.metadata().name(), run -> UpdateRuns.stateOf(in, record, run)));
   }
 
   private static Map<String, Assignment> assignments(List<MemberState> states) {
@@ -103,6 +129,8 @@ public final class Decider {
     Baseline is = after.baseline();
     return !before.picks().equals(after.picks())
         || before.newestNumber() != after.newestNumber()
+        || !before.release().equals(after.release())
+        || !before.distribution().equals(after.distribution())
         || !(was.selectors().isEmpty() || was.selectors().equals(is.selectors()))
         || !(was.containers().isEmpty() || was.containers().equals(is.containers()));
   }

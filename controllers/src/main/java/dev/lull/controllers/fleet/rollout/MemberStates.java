@@ -59,7 +59,7 @@ public final class MemberStates {
       Optional<Rendering> rendering =
           revision
               .flatMap(found -> loaded.computeIfAbsent(found.number(), any -> contents.of(found)))
-              .map(content -> content.renderFor(name, assignment.desired().labels()))
+              .map(content -> assignment.desired().render(content, name))
               .filter(rendered -> rendered.digest().equals(assignment.desired().digest()));
       Work work =
           new Work(

@@ -25,7 +25,8 @@ final class Revisions {
   record Result(PlacementRecord record, Intake intake) {}
 
   static Result accept(
-      Inputs in, PlacementRecord record, Proposal proposal, FleetSettings.Limits limits) {
+      Inputs in, PlacementRecord stored, Proposal proposal, FleetSettings.Limits limits) {
+    PlacementRecord record = Undos.requested(in, stored);
     Content content = proposal.content();
     ApplyStrategy applyStrategy = in.spec().strategy().applyStrategy();
     if (!proposal.usable()) {
@@ -42,6 +43,10 @@ final class Revisions {
             record.baseline().emptyTerms(),
             proposal.containers());
     if (record.newest().filter(it -> it.has(content.digest(), applyStrategy)).isPresent()) {
+      return new Result(
+          record.with(baseline).with(record.release().withUndo(null)), new Intake.Current());
+    }
+    if (record.ofHub().filter(it -> it.has(content.digest(), applyStrategy)).isPresent()) {
       return new Result(record.with(baseline), new Intake.Current());
     }
     Optional<Hold> hold = typo(in, record, content, baseline);
@@ -52,13 +57,13 @@ final class Revisions {
       return new Result(record, new Intake.Pending());
     }
     long last = record.newest().map(Revision::number).orElse(in.placement().status().revision());
-    Set<ObjectId> released = new TreeSet<>(ApplyOrder.APPLY);
-    released.addAll(Sets.union(record.released(), proposal.released()));
-    content.objects().forEach(item -> released.remove(item.id()));
     return new Result(
         record
-            .with(Revision.of(last + 1, content, applyStrategy))
-            .with(record.footprint().and(content.footprint()), released)
+            .with(
+                Revision.of(last + 1, content, applyStrategy, in.now()),
+                content,
+                proposal.released())
+            .with(record.release().withUndo(null))
             .with(baseline),
         new Intake.Current());
   }
@@ -91,7 +96,7 @@ final class Revisions {
     Set<ObjectId> kept = new TreeSet<>(ApplyOrder.APPLY);
     content.objects().forEach(item -> kept.add(item.id()));
     return record
-        .newest()
+        .ofHub()
         .flatMap(in::content)
         .map(last -> last.objects().stream().anyMatch(item -> !kept.contains(item.id())))
         .orElse(true);

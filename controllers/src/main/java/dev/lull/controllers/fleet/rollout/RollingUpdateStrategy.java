@@ -6,14 +6,12 @@ import dev.lull.controllers.fleet.model.MemberState;
 import dev.lull.controllers.fleet.model.PlacementRecord;
 import dev.lull.controllers.fleet.model.Problem;
 import dev.lull.controllers.fleet.model.Progress;
-import dev.lull.controllers.fleet.model.Revision;
 import dev.lull.controllers.fleet.model.WakeTime;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 
 /**
  * Sends the newest revision to every member, a wave at a time.
@@ -23,6 +21,15 @@ import java.util.Set;
  * takes too long.
  */
 final class RollingUpdateStrategy implements RolloutStrategy {
+  /**
+   * A member with an older failure can prove the least, so it goes last. Among the others, those
+   * that tried the last revision try this one too, which keeps mistakes to the same members.
+   */
+  static final Comparator<MemberState> ORDER =
+      Comparator.comparing(MemberState::hasFailure)
+          .thenComparing(state -> state.assignment().revision(), Comparator.reverseOrder())
+          .thenComparing(MemberState::name);
+
   private static final int FREE_RESTARTS = 3;
   private static final Duration FIRST_PATIENCE = Duration.ofMinutes(1);
 
@@ -30,14 +37,23 @@ final class RollingUpdateStrategy implements RolloutStrategy {
   private static final Duration LONGEST_PATIENCE = Duration.ofMinutes(10);
 
   @Override
-  public Progress progress(
+  public Turn next(Inputs in, PlacementRecord record, List<MemberState> states, WakeTime wake) {
+    return Turn.open(
+        record.with(progress(in, record, states, wake)).with(record.release().withRun(null)),
+        ORDER);
+  }
+
+  private static Progress progress(
       Inputs in, PlacementRecord record, List<MemberState> states, WakeTime wake) {
     Progress progress = record.progress();
     long newest = record.newestNumber();
     if (progress.target() == newest) {
       return progress;
     }
-    if (progress.target() == progress.stable() || isRevert(record)) {
+    if (progress.target() == progress.stable()
+        || record.isRevert()
+        || record.release().hasFailed()
+        || record.release().undo() != null) {
       return new Progress(newest, progress.stable(), 0);
     }
     Optional<Instant> lastWave =
@@ -59,17 +75,10 @@ final class RollingUpdateStrategy implements RolloutStrategy {
     return new Progress(newest, progress.stable(), progress.restarts() + 1);
   }
 
-  private static boolean isRevert(PlacementRecord record) {
-    Revision newest = record.newest().orElseThrow();
-    return record
-        .revision(record.progress().stable())
-        .filter(stable -> stable.has(newest.digest(), newest.applyStrategy()))
-        .isPresent();
-  }
-
   private static boolean canFinish(Inputs in, PlacementRecord record, List<MemberState> states) {
     Trials trials = new Trials(in, record, states);
     return !in.limits().isUnlimited()
+        && !in.spec().paused()
         && !in.spec().strategy().applyStrategy().onlyReportsDiff()
         && Target.of(in, record, record.progress().target()).isPresent()
         && states.stream()
@@ -81,25 +90,5 @@ final class RollingUpdateStrategy implements RolloutStrategy {
   private static Duration patience(int restarts) {
     long factor = 1L << Math.min(restarts - FREE_RESTARTS, 10);
     return Comparators.min(FIRST_PATIENCE.multipliedBy(factor), LONGEST_PATIENCE);
-  }
-
-  /**
-   * A member with an older failure can prove the least, so it goes last. Among the others, those
-   * that tried the last revision try this one too, which keeps mistakes to the same members.
-   */
-  @Override
-  public List<MemberState> order(List<MemberState> outdated) {
-    return outdated.stream()
-        .sorted(
-            Comparator.comparing(RollingUpdateStrategy::hasFailure)
-                .thenComparing(state -> state.assignment().revision(), Comparator.reverseOrder())
-                .thenComparing(MemberState::name))
-        .toList();
-  }
-
-  private static boolean hasFailure(MemberState state) {
-    return state.problems().orElse(Set.of()).stream()
-        .map(Problem::type)
-        .anyMatch(type -> type != Problem.Type.UNSETTLED && type != Problem.Type.DIFFERS);
   }
 }

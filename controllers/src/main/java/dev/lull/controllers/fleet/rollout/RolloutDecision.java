@@ -3,9 +3,11 @@ package dev.lull.controllers.fleet.rollout;
 import dev.lull.controllers.fleet.model.Hold;
 import dev.lull.controllers.fleet.model.MemberState;
 import dev.lull.controllers.fleet.model.PlacementRecord;
+import dev.lull.controllers.fleet.schedule.Candidate;
 import dev.lull.controllers.fleet.schedule.Schedule;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 
@@ -19,6 +21,8 @@ import java.util.Set;
  * @param intake what became of the hub's content
  * @param holds the changes that wait to be confirmed
  * @param blocker why the next wave does not start, if one is needed
+ * @param runs by name, those that are not over
+ * @param evictions by name, those that are not over and could be judged
  * @param wakeAt when time alone may change the decision
  */
 public record RolloutDecision(
@@ -27,7 +31,10 @@ public record RolloutDecision(
     List<MemberState> members,
     Set<String> outdated,
     Schedule schedule,
+    List<Candidate> picked,
     Intake intake,
     List<Hold> holds,
     Optional<Blocker> blocker,
+    Map<String, RunState> runs,
+    Map<String, EvictionState> evictions,
     Optional<Instant> wakeAt) {}

@@ -1,16 +1,28 @@
 package dev.lull.controllers.fleet.rollout;
 
+import dev.lull.controllers.fleet.api.Strategy;
 import dev.lull.controllers.fleet.model.MemberState;
 import dev.lull.controllers.fleet.model.PlacementRecord;
-import dev.lull.controllers.fleet.model.Progress;
 import dev.lull.controllers.fleet.model.WakeTime;
 import java.util.List;
 
 /** Which revision goes out, and to whom first. The {@link Budget} limits whatever it asks for. */
 interface RolloutStrategy {
-  /** The record's progress, with the revision that waves are to be given now. */
-  Progress progress(Inputs in, PlacementRecord record, List<MemberState> states, WakeTime wake);
+  /** What the next wave may do. */
+  Turn next(Inputs in, PlacementRecord record, List<MemberState> states, WakeTime wake);
 
-  /** Those of the outdated members that may be in the next wave, in order. */
-  List<MemberState> order(List<MemberState> outdated);
+  /** The strategy for a placement as it stands. */
+  static RolloutStrategy of(Inputs in, PlacementRecord record) {
+    Strategy strategy = in.spec().strategy();
+    if (strategy.type() == Strategy.Type.External) {
+      return new ExternalStrategy();
+    }
+    boolean staged =
+        !strategy.stagedUpdateStrategyName().isEmpty()
+            && !strategy.applyStrategy().onlyReportsDiff();
+    if (record.isRestoration(record.newestNumber()) || (staged && record.isRevert())) {
+      return new RestoreStrategy();
+    }
+    return staged ? new StagedStrategy() : new RollingUpdateStrategy();
+  }
 }

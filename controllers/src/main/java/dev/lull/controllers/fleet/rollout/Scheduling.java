@@ -2,29 +2,37 @@ package dev.lull.controllers.fleet.rollout;
 
 import com.google.common.collect.Sets;
 import dev.lull.controllers.fleet.api.Policy;
+import dev.lull.controllers.fleet.model.Distribution;
 import dev.lull.controllers.fleet.model.Hold;
-import dev.lull.controllers.fleet.model.Member;
+import dev.lull.controllers.fleet.model.MemberState;
 import dev.lull.controllers.fleet.model.PlacementRecord;
+import dev.lull.controllers.fleet.model.WakeTime;
 import dev.lull.controllers.fleet.schedule.Candidate;
 import dev.lull.controllers.fleet.schedule.Picks;
 import dev.lull.controllers.fleet.schedule.Schedule;
 import dev.lull.controllers.fleet.schedule.Scheduler;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Runs the scheduler, and holds a policy edit that looks like a typo. */
+/** Runs the scheduler, applies departures, and holds a policy edit that looks like a typo. */
 final class Scheduling {
   private List<Object> lastInputs = List.of();
   private @Nullable Schedule last;
 
-  record Result(PlacementRecord record, Schedule schedule, Optional<Hold> hold) {}
+  record Result(
+      PlacementRecord record,
+      Schedule schedule,
+      Optional<Hold> hold,
+      Map<String, EvictionState> evictions) {}
 
-  Result schedule(Inputs in) {
+  Result schedule(Inputs in, List<MemberState> states, WakeTime wake) {
     PlacementRecord record = in.record();
     Policy policy = in.spec().policy();
-    List<Candidate> candidates = in.members().values().stream().map(Member::candidate).toList();
+    Departures departures = new Departures(in, states);
+    List<Candidate> candidates = departures.candidates();
     List<Object> inputs = List.of(policy, candidates, record.picks());
     if (last == null || !inputs.equals(lastInputs)) {
       last = Scheduler.schedule(policy, candidates, record.picks());
@@ -33,12 +41,21 @@ final class Scheduling {
     Optional<Hold> hold = typo(in, last);
     if (hold.isPresent()) {
       Schedule kept = Scheduler.unchanged(policy, candidates, record.picks());
-      return new Result(record.with(kept.picks()), kept, hold);
+      return new Result(record.with(kept.picks()), kept, hold, Map.of());
     }
+    // Nothing moves on a decision that is not stored.
+    Schedule next = in.proposal().isEmpty() ? last : departures.apply(last, wake);
+    Distribution distribution =
+        new Distribution(
+            departures.departures(), ReplicaShares.capacities(in, next.picks().members()));
     return new Result(
-        record.with(last.picks()).with(record.baseline().withEmptyTerms(last.emptyTerms())),
-        last,
-        hold);
+        record
+            .with(next.picks())
+            .with(record.baseline().withEmptyTerms(last.emptyTerms()))
+            .with(distribution),
+        next,
+        hold,
+        departures.evictions());
   }
 
   private static Optional<Hold> typo(Inputs in, Schedule next) {

@@ -1,20 +1,19 @@
 package dev.lull.controllers.fleet.rollout;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.lull.controllers.fleet.model.Assignment;
 import dev.lull.controllers.fleet.model.Content;
 import dev.lull.controllers.fleet.model.Desired;
-import dev.lull.controllers.fleet.model.Member;
+import dev.lull.controllers.fleet.model.MemberState;
 import dev.lull.controllers.fleet.model.PlacementRecord;
 import dev.lull.controllers.fleet.model.Rendering;
 import dev.lull.controllers.fleet.model.Revision;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
 /** A revision that can be read, and what it makes for each member as that is labelled now. */
 record Target(
-    PlacementRecord record, Revision revision, Content content, Map<String, Member> members) {
+    Inputs in, PlacementRecord record, Revision revision, Content content, ReplicaShares shares) {
 
   static Optional<Target> of(Inputs in, PlacementRecord record, long number) {
     return record
@@ -22,7 +21,19 @@ record Target(
         .flatMap(
             revision ->
                 in.content(revision)
-                    .map(content -> new Target(record, revision, content, in.members())));
+                    .map(
+                        content ->
+                            new Target(
+                                in,
+                                record,
+                                revision,
+                                content,
+                                ReplicaShares.of(in, record, content))));
+  }
+
+  /** With the replicas that members may be given now, which are not yet the final ones. */
+  Target during(List<MemberState> states) {
+    return new Target(in, record, revision, content, shares.during(in, states));
   }
 
   long number() {
@@ -30,15 +41,15 @@ record Target(
   }
 
   Desired desiredFor(String member) {
-    return Desired.of(number(), content, member, labels(member));
+    return Desired.of(number(), content, member, labels(member), shares.of(member));
   }
 
   Rendering renderFor(String member) {
-    return content.renderFor(member, labels(member));
+    return content.renderFor(member, labels(member), shares.of(member));
   }
 
   private Map<String, String> labels(String member) {
-    return requireNonNull(members.get(member)).candidate().labels();
+    return in.candidate(member).labels();
   }
 
   /** Whether giving the member this revision would change nothing there. */

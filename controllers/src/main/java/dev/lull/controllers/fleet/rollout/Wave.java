@@ -3,13 +3,16 @@ package dev.lull.controllers.fleet.rollout;
 import static java.util.Objects.requireNonNull;
 
 import dev.lull.controllers.fleet.api.ObjectId;
+import dev.lull.controllers.fleet.api.Strategy;
 import dev.lull.controllers.fleet.model.Assignment;
 import dev.lull.controllers.fleet.model.Desired;
+import dev.lull.controllers.fleet.model.Distribution;
 import dev.lull.controllers.fleet.model.History;
 import dev.lull.controllers.fleet.model.Item;
 import dev.lull.controllers.fleet.model.MemberReport;
 import dev.lull.controllers.fleet.model.MemberState;
 import dev.lull.controllers.fleet.model.PlacementRecord;
+import dev.lull.controllers.fleet.model.Problem;
 import dev.lull.controllers.fleet.model.Progress;
 import dev.lull.controllers.fleet.model.Rendering;
 import dev.lull.controllers.fleet.model.Trial;
@@ -18,11 +21,14 @@ import dev.lull.controllers.fleet.schedule.Schedule;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -37,33 +43,40 @@ final class Wave {
   private final PlacementRecord record;
   private final Set<String> picks;
   private final List<MemberState> states;
-  private final RolloutStrategy strategy;
+  private final Turn turn;
   private final WakeTime wake;
   private final Trials trials;
   private final Budget budget;
   private final Map<String, Assignment> next = new HashMap<>();
   private Optional<Blocker> blocker = Optional.empty();
 
-  Wave(
-      Inputs in,
-      PlacementRecord record,
-      Schedule schedule,
-      List<MemberState> reported,
-      RolloutStrategy strategy,
-      WakeTime wake) {
+  Wave(Inputs in, Turn turn, Schedule schedule, List<MemberState> reported, WakeTime wake) {
     this.in = in;
-    this.record = record;
+    this.record = turn.record();
     this.picks = schedule.picks().members();
     this.states = reported.stream().filter(state -> !state.isCleared()).toList();
-    this.strategy = strategy;
+    this.turn = turn;
     this.wake = wake;
     this.trials = new Trials(in, record, states);
-    this.budget = new Budget(in, schedule, states, trials);
+    this.budget = new Budget(in, turn, schedule, states, this::holdsUpOthers);
     for (MemberState state : states) {
       Assignment held = state.assignment();
       boolean admit = !held.admitted() && !held.isLeaving() && admits(state.name());
       next.put(state.name(), admit ? held.admit() : held);
     }
+  }
+
+  /**
+   * A member that an earlier revision broke, and whose stage has not come yet, keeps the fix from
+   * the stages before it only for a grace period, in which it may still be starting.
+   */
+  private boolean holdsUpOthers(MemberState state) {
+    Trial trial = state.assignment().trial();
+    return trial != null
+        && trials.isUnproved(state)
+        && (turn.eligible().test(state)
+            || trial.revision() == record.progress().target()
+            || !in.isPastGrace(state.assignment().since()));
   }
 
   private boolean admits(String member) {
@@ -84,9 +97,10 @@ final class Wave {
   PlacementRecord run(boolean adding) {
     Optional<Target> readable = Target.of(in, record, record.progress().target());
     if (readable.isEmpty()) {
+      blocker = turn.blocker();
       return record.with(next);
     }
-    Target target = readable.get();
+    Target target = readable.get().during(states);
     List<MemberState> staying =
         states.stream()
             .filter(state -> picks.contains(state.name()) && !state.assignment().isLeaving())
@@ -102,33 +116,36 @@ final class Wave {
       // Nothing may be written, so whatever they have stays.
       next.keySet().retainAll(picks);
     } else {
-      remove(unlimited);
+      remove(unlimited, target);
     }
     List<MemberState> holding = staying.stream().filter(it -> it.assignment().admitted()).toList();
-    if (unlimited || budget.coversAll()) {
-      outdated(holding, target).forEach(state -> assign(state, target.desiredFor(state.name())));
+    if (diffOnly || (turn.concurrency().isEmpty() && (unlimited || budget.coversAll()))) {
+      updateAll(holding, target);
     } else {
       update(holding, target);
     }
     Progress progress = finish(holding, target);
-    // A rebuilt record has no stable revision yet, so the target serves while it fails nowhere.
-    boolean calm =
-        holding.stream()
-            .map(state -> held(state.name()).trial())
-            .allMatch(trial -> trial == null || trial.passed());
-    Target.of(in, record, progress.stable())
-        .or(() -> readable.filter(any -> calm))
-        .ifPresent(stable -> add(stable, adding, diffOnly));
+    add(progress.stable(), holding, adding, diffOnly);
+    if (turn.blocker().isPresent()
+        && (blocker.filter(Blocker::isTrouble).isEmpty()
+            || outdated(holding, target).stream().noneMatch(turn.eligible()))) {
+      blocker =
+          blocker
+              .filter(Blocker.LostInTrial.class::isInstance)
+              .filter(any -> turn.blocker().get().isTrouble())
+              .or(turn::blocker);
+    }
     if (blocker.isPresent()) {
       budget.wakeAtGraceEnds(wake);
     }
-    if (target.number() != record.newestNumber()) {
+    if (target.number() != record.newestNumber()
+        && in.spec().strategy().type() != Strategy.Type.External) {
       blocker = Optional.of(new Blocker.OlderRevision(target.number()));
       if (progress.stable() == target.number()) {
         wake.at(in.now());
       }
     }
-    return withoutWhatIsSwept(record.with(next).with(progress), target);
+    return withoutWhatIsSwept(record.with(next).with(progress).withStableReleased(), target);
   }
 
   private Assignment held(String member) {
@@ -152,14 +169,31 @@ final class Wave {
     next.put(state.name(), held(state.name()).next(desired, in.now(), checked));
   }
 
-  private void remove(boolean unlimited) {
+  private void remove(boolean unlimited, Target target) {
+    Map<String, Distribution.Departure> departures = record.distribution().departures();
+    boolean staying =
+        turn.moves() == Turn.Moves.ARRIVE_IN_TURN_AND_STAY
+            || turn.moves() == Turn.Moves.DEPARTURES_ONLY;
     List<MemberState> outgoing =
         states.stream()
             .filter(state -> !picks.contains(state.name()) && !state.assignment().isLeaving())
+            .filter(state -> !staying || departures.containsKey(state.name()))
             .sorted(Comparator.comparing(state -> state.problems().orElse(Set.of()).isEmpty()))
             .toList();
-    List<MemberState> taken = new ArrayList<>(unlimited ? outgoing : budget.takeRemovals(outgoing));
-    outgoing.stream().filter(it -> !unlimited && !it.assignment().admitted()).forEach(taken::add);
+    Predicate<MemberState> needed =
+        outgoing.isEmpty() || budget.surge() == 0
+            ? any -> false
+            : target.shares().needed(in, states);
+    Map<Boolean, List<MemberState>> atOnce =
+        outgoing.stream()
+            .filter(needed.negate())
+            .collect(
+                Collectors.partitioningBy(
+                    it ->
+                        !it.assignment().admitted()
+                            || (unlimited && !departures.containsKey(it.name()))));
+    List<MemberState> taken = new ArrayList<>(requireNonNull(atOnce.get(true)));
+    taken.addAll(budget.takeRemovals(requireNonNull(atOnce.get(false))));
     for (MemberState state : taken) {
       assign(state, state.assignment().desired());
       next.put(state.name(), held(state.name()).with(Assignment.Phase.LEAVING));
@@ -176,14 +210,61 @@ final class Wave {
     }
   }
 
+  /** With no budget to keep, only a progress deadline needs trials. */
+  private void updateAll(List<MemberState> holding, Target target) {
+    for (MemberState state : outdated(holding, target)) {
+      if (!turn.eligible().test(state)) {
+        continue;
+      }
+      if (record.release().deadline() == null
+          || target.revision().applyStrategy().onlyReportsDiff()) {
+        assign(state, target.desiredFor(state.name()));
+      } else {
+        beginTrial(state, target);
+      }
+    }
+  }
+
+  private void beginTrial(MemberState state, Target target) {
+    assign(state, target.desiredFor(state.name()));
+    Assignment given = held(state.name());
+    next.put(state.name(), given.withTrial(trials.begin(state, target.number(), given.since())));
+  }
+
+  /** Whether something is unavailable on the member, and the target has other content for it. */
+  private boolean isMendedBy(MemberState state, Target target) {
+    Set<String> failing =
+        state.problems().orElse(Set.of()).stream()
+            .filter(it -> it.type() == Problem.Type.UNAVAILABLE)
+            .map(Problem::content)
+            .collect(Collectors.toCollection(HashSet::new));
+    if (!failing.isEmpty()) {
+      target
+          .renderFor(state.name())
+          .objects()
+          .forEach(item -> failing.remove(Problem.contentOf(item.digest())));
+    }
+    return !failing.isEmpty();
+  }
+
+  /** Whether the target differs from what the member has in its share of replicas alone. */
+  private boolean isOnlyScaled(MemberState state, Target target) {
+    Desired held = state.assignment().desired();
+    Desired coming = target.desiredFor(state.name());
+    return !coming.replicas().isEmpty()
+        && held.revision() == coming.revision()
+        && held.labels().equals(coming.labels());
+  }
+
   private void update(List<MemberState> holding, Target target) {
     List<MemberState> unproved = new ArrayList<>();
     for (MemberState state : holding) {
-      if (trials.isUnproved(state) && !isWrittenOff(state, target)) {
+      if (holdsUpOthers(state) && !isWrittenOff(state, target)) {
         unproved.add(state);
       }
     }
-    List<MemberState> outdated = outdated(holding, target);
+    List<MemberState> outdated =
+        outdated(holding, target).stream().filter(turn.eligible()).toList();
     Set<String> witnesses = new TreeSet<>();
     List<MemberState> candidates;
     if (unproved.isEmpty()) {
@@ -203,12 +284,15 @@ final class Wave {
       candidates =
           outdated(unproved, target).stream().filter(it -> it.report().isPresent()).toList();
     }
-    List<MemberState> wave = budget.takeUpdates(strategy.order(candidates));
-    for (MemberState state : wave) {
-      assign(state, target.desiredFor(state.name()));
-      Assignment given = held(state.name());
-      next.put(state.name(), given.withTrial(trials.begin(state, target.number(), given.since())));
+    List<MemberState> wave =
+        outdated.stream().filter(state -> turn.restores() && isMendedBy(state, target)).toList();
+    if (wave.isEmpty()) {
+      wave =
+          budget.takeUpdates(
+              candidates.stream().filter(turn.eligible()).sorted(turn.order()).toList(),
+              state -> budget.isZero() && isOnlyScaled(state, target));
     }
+    wave.forEach(state -> beginTrial(state, target));
     if (wave.size() < outdated.size()) {
       (wave.isEmpty() ? unproved : wave).forEach(state -> witnesses.add(state.name()));
       blocker = Optional.of(cause(List.copyOf(witnesses)));
@@ -247,7 +331,7 @@ final class Wave {
       assign(state, previous);
       return true;
     }
-    Rendering old = before.get().content().renderFor(name, previous.labels());
+    Rendering old = previous.render(before.get().content(), name);
     Rendering tried = state.work().wanted();
     List<ObjectId> suspects =
         Stream.concat(old.objects().stream(), tried.objects().stream())
@@ -288,10 +372,11 @@ final class Wave {
             : tried.stream()
                 .anyMatch(state -> isTrying(state, target) && !trials.isUnproved(state));
     boolean last =
-        outdated.isEmpty()
-            || (proved
-                && outdated.size() < holding.size()
-                && outdated.stream().allMatch(state -> budget.isLost(state.name())));
+        turn.releases()
+            && (outdated.isEmpty()
+                || (proved
+                    && outdated.size() < holding.size()
+                    && outdated.stream().allMatch(state -> budget.isLost(state.name()))));
     next.replaceAll(
         (name, held) -> {
           Trial trial = held.trial();
@@ -309,25 +394,49 @@ final class Wave {
   /**
    * Nothing runs on a new member yet, so it needs no wave; but it gets nothing that is on trial.
    */
-  private void add(Target stable, boolean adding, boolean diffOnly) {
+  private void add(long stableNumber, List<MemberState> holding, boolean adding, boolean diffOnly) {
+    boolean replacing =
+        states.stream()
+            .anyMatch(
+                it ->
+                    record.distribution().departures().containsKey(it.name())
+                        && !it.assignment().isLeaving());
+    boolean free =
+        turn.moves() == Turn.Moves.FREE
+            || (turn.moves() == Turn.Moves.DEPARTURES_ONLY && replacing);
+    if (!free && turn.moves() == Turn.Moves.DEPARTURES_ONLY) {
+      return;
+    }
+    // A rebuilt record has no stable revision yet, so the target serves while it fails nowhere.
+    boolean calm =
+        turn.releases()
+            && holding.stream()
+                .map(state -> held(state.name()).trial())
+                .allMatch(trial -> trial == null || trial.passed());
+    Optional<Target> stable =
+        Target.of(in, record, stableNumber)
+            .or(() -> Target.of(in, record, record.progress().target()).filter(any -> calm));
+    if (free && stable.isEmpty()) {
+      return;
+    }
     boolean running = !record.members().isEmpty();
-    Assignment.Phase phase = running ? Assignment.Phase.ARRIVING : Assignment.Phase.HOLDING;
-    long room = diffOnly ? picks.size() : budget.roomToAdd();
+    Assignment.Phase phase = running && free ? Assignment.Phase.ARRIVING : Assignment.Phase.HOLDING;
+    long room = diffOnly || !free ? picks.size() : budget.roomToAdd();
     for (String name : picks) {
       Assignment held = next.get(name);
       if (held == null) {
         if (adding && room-- > 0) {
-          History history = History.none(running);
+          Desired first = free ? stable.orElseThrow().desiredFor(name) : Desired.unknown(0);
           next.put(
               name,
-              new Assignment(
-                  stable.desiredFor(name), in.now(), phase, admits(name), history, null));
+              new Assignment(first, in.now(), phase, admits(name), History.none(running), null));
         }
       } else if (held.isLeaving()) {
         // Its objects may still be there, so only a wave may change them.
         next.put(name, held.next(held.desired(), in.now(), false).with(Assignment.Phase.ARRIVING));
-      } else if (isEmptyAndOutdated(name, stable)) {
-        next.put(name, held.next(stable.desiredFor(name), in.now(), false).with(phase));
+      } else if (free && isEmptyAndOutdated(name, stable.orElseThrow())) {
+        next.put(
+            name, held.next(stable.orElseThrow().desiredFor(name), in.now(), false).with(phase));
       }
     }
   }

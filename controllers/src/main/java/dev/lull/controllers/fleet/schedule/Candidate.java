@@ -29,7 +29,8 @@ public record Candidate(
         member.spec().taints());
   }
 
-  Optional<BigDecimal> property(String property) {
+  /** A property as a number. */
+  public Optional<BigDecimal> property(String property) {
     return Optional.ofNullable(properties.get(property)).flatMap(Quantity::parse);
   }
 }

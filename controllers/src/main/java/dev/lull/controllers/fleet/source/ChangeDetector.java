@@ -132,7 +132,7 @@ public final class ChangeDetector {
     Optional<Instant> unsettled =
         interest.debouncer.unsettledUntil(now, spec.strategy().rollingUpdate().isUnlimited());
     unsettled.ifPresent(wake::at);
-    String newest = record.newest().map(Revision::digest).orElse("");
+    String newest = record.ofHub().map(Revision::digest).orElse("");
     Look look = interest.look;
     if (look != null && look.isFor(placement, record)) {
       boolean pending = unsettled.isPresent() && !look.proposal().content().digest().equals(newest);
@@ -148,7 +148,7 @@ public final class ChangeDetector {
     }
     interest.look = null;
     interest.changed = false;
-    Optional<Content> last = record.newest().flatMap(contents::of);
+    Optional<Content> last = record.ofHub().flatMap(contents::of);
     Optional<Proposal> proposal =
         reader.read(placement, record, last, watches.use(placement.key()), wake);
     interest.look = proposal.map(found -> Look.of(placement, record, found, now)).orElse(null);
@@ -272,7 +272,7 @@ public final class ChangeDetector {
 
     private static List<Object> basis(PlacementRecord record) {
       return List.of(
-          record.newest().map(Revision::digest).orElse(""), record.baseline().containers());
+          record.ofHub().map(Revision::digest).orElse(""), record.baseline().containers());
     }
 
     /** Once the record has taken the proposal in, reading again would give the same. */

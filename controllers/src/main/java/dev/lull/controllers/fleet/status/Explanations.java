@@ -3,19 +3,25 @@ package dev.lull.controllers.fleet.status;
 import com.google.common.collect.Iterables;
 import dev.lull.controllers.fleet.api.FleetApi;
 import dev.lull.controllers.fleet.api.Placement;
+import dev.lull.controllers.fleet.api.ResourcePlacement;
 import dev.lull.controllers.fleet.api.SelectorProblem;
 import dev.lull.controllers.fleet.api.StatusText;
+import dev.lull.controllers.fleet.api.UpdateStrategy;
 import dev.lull.controllers.fleet.model.Footprint;
 import dev.lull.controllers.fleet.model.Hold;
 import dev.lull.controllers.fleet.model.Item;
 import dev.lull.controllers.fleet.model.MemberReport;
+import dev.lull.controllers.fleet.model.PlacementRecord;
 import dev.lull.controllers.fleet.model.Proposal;
 import dev.lull.controllers.fleet.model.Reasons;
+import dev.lull.controllers.fleet.model.Release;
 import dev.lull.controllers.fleet.rollout.Blocker;
 import dev.lull.controllers.fleet.rollout.Intake;
 import dev.lull.controllers.fleet.rollout.RolloutDecision;
+import dev.lull.controllers.fleet.rollout.Undos;
 import dev.lull.model.Condition;
 import dev.lull.model.Key;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -110,7 +116,76 @@ public final class Explanations {
     };
   }
 
-  private static String confirmCommand(Placement placement, Hold hold) {
+  /**
+   * Why the release cannot go on until someone acts, as a condition {@code Applied}.
+   *
+   * @param causes says how these members stand
+   */
+  static Optional<Condition> failure(
+      Placement placement, RolloutDecision decision, Function<List<String>, String> causes) {
+    PlacementRecord record = decision.record();
+    Release.Deadline deadline = record.release().deadline();
+    Blocker blocker = decision.blocker().orElse(null);
+    if (decision.intake() instanceof Intake.Pending) {
+      return Optional.empty();
+    }
+    if (deadline != null && deadline.exceeded()) {
+      String where = deadline.members().isEmpty() ? "" : " on " + causes.apply(deadline.members());
+      return Optional.of(
+          Condition.of(
+              "Applied",
+              false,
+              "ProgressDeadlineExceeded",
+              "Revision %s made no progress%s. It goes no further; release a fix, or go back with: %s"
+                  .formatted(deadline.revision(), where, command(placement, "undo"))));
+    }
+    if (blocker instanceof Blocker.NoSuchStrategy || blocker instanceof Blocker.Unstaged) {
+      return Optional.of(
+          notApplied(
+              "InvalidStrategy",
+              "Revision %s cannot start: %s"
+                  .formatted(record.newestNumber(), blocker(placement, blocker, causes))));
+    }
+    return Undos.unknown(placement.spec(), record)
+        .map(
+            number ->
+                notApplied(
+                    "UnknownRevision",
+                    "spec.rollbackTo names revision %s, which is not stored; nothing is undone"
+                        .formatted(number)));
+  }
+
+  /** Says so if the members get an earlier revision in place of what the hub holds. */
+  static Optional<Condition> undone(Placement placement, PlacementRecord record) {
+    return Optional.ofNullable(record.release().undo())
+        .map(
+            undo -> {
+              String cause =
+                  !undo.automatic()
+                      ? "was undone"
+                      : "made no progress"
+                          + (undo.members().isEmpty() ? "" : " on " + members(undo.members()))
+                          + " and was rolled back";
+              return Condition.of(
+                  "Applied",
+                  false,
+                  "RolledBack",
+                  "Revision %s, which the hub holds, %s. Members keep the content of revision %s until the next edit, or: %s --to-revision %s"
+                      .formatted(
+                          undo.undone(),
+                          cause,
+                          record.newest().orElseThrow().copyOf(),
+                          command(placement, "undo"),
+                          undo.undone()));
+            });
+  }
+
+  /** A {@code lull rollout} command for this placement. */
+  static String command(Placement placement, String verb) {
+    return "lull rollout " + verb + " " + placement.key();
+  }
+
+  static String confirmCommand(Placement placement, Hold hold) {
     Key key = placement.key();
     return "kubectl annotate --overwrite %s %s %s=%s"
         .formatted(
@@ -125,7 +200,36 @@ public final class Explanations {
    *
    * @param causes says how these members stand
    */
-  static String blocker(Blocker blocker, Function<List<String>, String> causes) {
+  static String blocker(
+      Placement placement, Blocker blocker, Function<List<String>, String> causes) {
+    if (blocker instanceof Blocker.Unapproved gate) {
+      return "it waits for an approval %s stage %s: %s"
+          .formatted(
+              gate.before() ? "before" : "after", gate.stage(), command(placement, "approve"));
+    }
+    if (blocker instanceof Blocker.TimedWait wait) {
+      return "it waits after stage %s until %s"
+          .formatted(wait.stage(), wait.until().truncatedTo(ChronoUnit.SECONDS));
+    }
+    if (blocker instanceof Blocker.Paused || blocker instanceof Blocker.Stopped) {
+      return "it is paused until: " + command(placement, "resume");
+    }
+    if (blocker instanceof Blocker.NoRun) {
+      return "the strategy is External, so it waits for a staged update run";
+    }
+    if (blocker instanceof Blocker.DeadlineExceeded) {
+      return "it has missed its progress deadline";
+    }
+    if (blocker instanceof Blocker.NoSuchStrategy missing) {
+      return "no %s is named %s"
+          .formatted(
+              FleetApi.scoped(UpdateStrategy.KIND, placement instanceof ResourcePlacement).name(),
+              missing.name());
+    }
+    if (blocker instanceof Blocker.Unstaged unstaged) {
+      return "no stage of the strategy %s selects %s"
+          .formatted(unstaged.strategy(), members(unstaged.members()));
+    }
     if (blocker instanceof Blocker.Unproved proof) {
       return "it waits for " + causes.apply(proof.members());
     }

@@ -12,6 +12,7 @@ import dev.lull.controllers.fleet.model.MemberState;
 import dev.lull.controllers.fleet.model.Proposal;
 import dev.lull.controllers.fleet.model.Reasons;
 import dev.lull.controllers.fleet.model.Revision;
+import dev.lull.controllers.fleet.model.StagedRun;
 import dev.lull.controllers.fleet.rollout.Blocker;
 import dev.lull.controllers.fleet.rollout.Intake;
 import dev.lull.controllers.fleet.rollout.RolloutDecision;
@@ -22,6 +23,7 @@ import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -39,6 +41,9 @@ public final class StatusComposer {
   static final String NOT_APPLIED = "NotApplied";
   private static final String EDIT_PENDING = "EditPending";
   private static final String ROLLING_OUT = "RollingOut";
+  private static final String AWAITING_APPROVAL = "AwaitingApproval";
+  private static final String AWAITING_RUN = "AwaitingRun";
+  private static final String PAUSED = "Paused";
   private static final String DELETING = "Deleting";
   private static final Set<String> PROGRESS =
       Set.of(
@@ -46,6 +51,9 @@ public final class StatusComposer {
           REMOVING,
           EDIT_PENDING,
           ROLLING_OUT,
+          AWAITING_APPROVAL,
+          AWAITING_RUN,
+          PAUSED,
           DELETING,
           NOT_APPLIED,
           Reasons.NOT_AVAILABLE_YET,
@@ -62,6 +70,7 @@ public final class StatusComposer {
   private final Instant now;
   private final Map<String, MemberPlacementStatus> storedEntries = new HashMap<>();
   private final List<MemberPlacementStatus> entries = new ArrayList<>();
+  private final Set<String> replaced = new HashSet<>();
 
   /** Composes one status, for a placement whose members stand like this. */
   public StatusComposer(Placement placement, List<MemberState> states, Instant now) {
@@ -98,8 +107,17 @@ public final class StatusComposer {
     long newest = decision.record().newest().map(Revision::number).orElse(stored.revision());
     Set<String> picks = decision.record().picks().members();
     int updated = picks.size() - decision.outdated().size();
+    // A member that has been replaced is only waited for to be cleared.
+    decision.record().distribution().departures().keySet().stream()
+        .filter(
+            name ->
+                states.stream()
+                    .anyMatch(it -> it.name().equals(name) && it.silentSince().isPresent()))
+        .forEach(replaced::add);
     Optional<Condition> obstacle =
-        Explanations.obstacles(placement, decision, hub, damage).stream().findFirst();
+        Explanations.obstacles(placement, decision, hub, damage).stream()
+            .findFirst()
+            .or(() -> Explanations.failure(placement, decision, this::causesOf));
     boolean pending = decision.intake() instanceof Intake.Pending;
     boolean unchanged = stored.revision() == newest && stored.totals().updated() == updated;
     if (unchanged && !pending && obstacle.isEmpty() && awaitsUnlisted()) {
@@ -117,26 +135,30 @@ public final class StatusComposer {
                         .map(trouble -> withBlocker(trouble, decision)))
             .or(() -> progress(decision))
             .or(() -> summary("Applied", condition -> !condition.holds()))
+            .or(() -> Explanations.undone(placement, decision.record()))
             .orElse(Condition.of("Applied", true, "Applied", skippedNote(hub)));
     List<Item> objects = hub.content().objects();
-    long ready =
+    Set<String> ready =
         entries.stream()
             .filter(each -> picks.contains(each.clusterName()))
             .filter(MemberEntries::isReady)
-            .count();
+            .map(MemberPlacementStatus::clusterName)
+            .collect(Collectors.toSet());
     Schedule schedule = decision.schedule();
     return Optional.of(
         new PlacementStatus(
             generation,
             stamped(List.of(Explanations.scheduled(placement, decision), applied, available)),
             newest,
+            RolloutSummary.of(placement, decision, ready),
+            RolloutSummary.history(decision.record()),
             new PlacementStatus.Totals(
                 objects.size(),
                 picks.size(),
                 schedule.decisions().size() - picks.size(),
                 entries.size(),
                 updated,
-                (int) ready),
+                ready.size()),
             objects.stream().limit(MOST_LISTED).map(Item::id).toList(),
             hub.skipped().entrySet().stream()
                 .limit(MOST_SKIPPED)
@@ -174,7 +196,7 @@ public final class StatusComposer {
           Condition.of("Applied", false, EDIT_PENDING, "An edit rolls out once no more follow it"));
     }
     if (decision.outdated().isEmpty()
-        && states.size() <= decision.record().picks().members().size()) {
+        && states.size() - replaced.size() <= decision.record().picks().members().size()) {
       return Optional.empty();
     }
     if (placement.spec().suspend()) {
@@ -184,12 +206,26 @@ public final class StatusComposer {
     String blocker =
         decision
             .blocker()
-            .map(cause -> "; " + Explanations.blocker(cause, this::causesOf))
+            .map(cause -> "; " + Explanations.blocker(placement, cause, this::causesOf))
             .orElse("");
     long newest = decision.record().newestNumber();
-    return Optional.of(
-        Condition.of(
-            "Applied", false, ROLLING_OUT, "Revision " + newest + " is rolling out" + blocker));
+    String reason = decision.blocker().map(StatusComposer::reasonOf).orElse(ROLLING_OUT);
+    StagedRun run = decision.record().release().run();
+    String subject =
+        reason.equals(AWAITING_RUN)
+            ? "Revision " + newest + " is not on every picked member"
+            : "Revision " + (run == null ? newest : run.revision()) + " is rolling out";
+    return Optional.of(Condition.of("Applied", false, reason, subject + blocker));
+  }
+
+  private static String reasonOf(Blocker blocker) {
+    if (blocker instanceof Blocker.Unapproved) {
+      return AWAITING_APPROVAL;
+    }
+    if (blocker instanceof Blocker.NoRun) {
+      return AWAITING_RUN;
+    }
+    return blocker.isHalt() ? PAUSED : ROLLING_OUT;
   }
 
   /** A member's trouble says why it has proved nothing, but not what else the rollout waits for. */
@@ -304,6 +340,8 @@ public final class StatusComposer {
         generation,
         stamped(conditions),
         stored.revision(),
+        stored.rollout(),
+        stored.history(),
         totals,
         stored.selectedResources(),
         stored.skippedResources(),
@@ -318,7 +356,9 @@ public final class StatusComposer {
     Map<String, String> causes = new LinkedHashMap<>();
     for (MemberPlacementStatus entry : entries) {
       for (Condition condition : entry.conditions()) {
-        if (condition.type().equals(type) && test.test(condition)) {
+        if (condition.type().equals(type)
+            && test.test(condition)
+            && !replaced.contains(entry.clusterName())) {
           reason = requireNonNullElse(reason, condition.reason());
           causes.put(entry.clusterName(), condition.message());
         }
@@ -337,7 +377,9 @@ public final class StatusComposer {
             .map(cause -> Condition.of("Ready", false, cause.reason(), cause.message()))
             .orElse(Condition.of("Ready", true, "Ready", ""));
     return Stream.concat(parts.stream(), Stream.of(ready))
-        .map(condition -> stamp(condition.atGeneration(generation), stored.conditions()))
+        .map(
+            condition ->
+                Conditions.stamp(condition.atGeneration(generation), stored.conditions(), now))
         .toList();
   }
 
@@ -346,24 +388,10 @@ public final class StatusComposer {
     for (MemberPlacementStatus entry : MemberEntries.capped(entries)) {
       MemberPlacementStatus last = storedEntries.get(entry.clusterName());
       List<Condition> before = last == null ? List.of() : last.conditions();
-      stamped.add(entry.with(Lists.transform(entry.conditions(), each -> stamp(each, before))));
+      stamped.add(
+          entry.with(
+              Lists.transform(entry.conditions(), each -> Conditions.stamp(each, before, now))));
     }
     return stamped;
-  }
-
-  private Condition stamp(Condition condition, List<Condition> before) {
-    Instant since = now;
-    for (Condition last : before) {
-      if (last.type().equals(condition.type()) && last.status().equals(condition.status())) {
-        since = requireNonNullElse(last.lastTransitionTime(), now);
-      }
-    }
-    return new Condition(
-        condition.type(),
-        condition.status(),
-        condition.reason(),
-        condition.message(),
-        condition.observedGeneration(),
-        since);
   }
 }

@@ -63,8 +63,17 @@ record Format1Record(
   PlacementRecord migrate(PlacementSpec spec, Map<String, Member> fleet, Contents contents) {
     ApplyStrategy strategy = spec.strategy().applyStrategy();
     PlacementRecord record = whereabouts();
+    long stable =
+        members.values().stream()
+            .filter(held -> !held.leaving())
+            .mapToLong(StoredAssignment::revision)
+            .min()
+            .orElse(revisions.isEmpty() ? 0 : revisions.get(revisions.size() - 1).number());
     for (StoredRevision old : revisions) {
-      record = record.with(new Revision(old.number(), old.digest(), old.chunks(), strategy, true));
+      record =
+          record.with(
+              Revision.inherited(
+                  old.number(), old.digest(), old.chunks(), strategy, old.number() == stable));
     }
     Map<String, Assignment> assignments = new HashMap<>();
     for (Map.Entry<String, StoredAssignment> entry : members.entrySet()) {
@@ -76,16 +85,10 @@ record Format1Record(
           record
               .revision(number)
               .flatMap(contents::of)
-              .map(content -> Desired.of(number, content, name, labels))
+              .map(content -> Desired.of(number, content, name, labels, Map.of()))
               .orElse(Desired.unknown(number));
       assignments.put(name, entry.getValue().migrate(desired));
     }
-    long stable =
-        members.values().stream()
-            .filter(held -> !held.leaving())
-            .mapToLong(StoredAssignment::revision)
-            .min()
-            .orElse(record.newestNumber());
     return record
         .with(Assignment.withTrialsForThoseAhead(assignments))
         .with(new Progress(record.newestNumber(), stable, 0))

@@ -18,6 +18,7 @@ placementColumns:
 - {name: Age, type: date, jsonPath: .metadata.creationTimestamp}
 - {name: Type, type: string, priority: 1, jsonPath: .spec.policy.placementType}
 - {name: Revision, type: integer, priority: 1, jsonPath: .status.revision}
+- {name: Phase, type: string, priority: 1, jsonPath: .status.rollout.phase}
 - {name: Suspended, type: boolean, priority: 1, jsonPath: .spec.suspend}
 - {name: Message, type: string, priority: 1, jsonPath: '.status.conditions[?(@.type=="Ready")].message'}
 
@@ -42,4 +43,36 @@ resourceOverrideColumns:
 - {name: Message, type: string, priority: 1, jsonPath: '.status.conditions[?(@.type=="Accepted")].message'}
 
 envelopeColumns:
+- {name: Age, type: date, jsonPath: .metadata.creationTimestamp}
+
+strategyColumns:
+- {name: First-Stage, type: string, jsonPath: '.spec.stages[0].name'}
+- {name: Age, type: date, jsonPath: .metadata.creationTimestamp}
+
+runColumns:
+- {name: Placement, type: string, jsonPath: .spec.placementName}
+- {name: Index, type: string, jsonPath: .status.resourceSnapshotIndexUsed}
+- {name: Initialized, type: string, jsonPath: '.status.conditions[?(@.type=="Initialized")].status'}
+- {name: Progressing, type: string, jsonPath: '.status.conditions[?(@.type=="Progressing")].status'}
+- {name: Succeeded, type: string, jsonPath: '.status.conditions[?(@.type=="Succeeded")].status'}
+- {name: Age, type: date, jsonPath: .metadata.creationTimestamp}
+- {name: Strategy, type: string, priority: 1, jsonPath: .spec.stagedRolloutStrategyName}
+
+approvalColumns:
+- {name: Update-Run, type: string, jsonPath: .spec.parentStageRollout}
+- {name: Stage, type: string, jsonPath: .spec.targetStage}
+- {name: Approved, type: string, jsonPath: '.status.conditions[?(@.type=="Approved")].status'}
+- {name: Age, type: date, jsonPath: .metadata.creationTimestamp}
+
+evictionColumns:
+- {name: Placement, type: string, jsonPath: .spec.placementName}
+- {name: Member, type: string, jsonPath: .spec.clusterName}
+- {name: Valid, type: string, jsonPath: '.status.conditions[?(@.type=="Valid")].status'}
+- {name: Executed, type: string, jsonPath: '.status.conditions[?(@.type=="Executed")].status'}
+- {name: Age, type: date, jsonPath: .metadata.creationTimestamp}
+- {name: Message, type: string, priority: 1, jsonPath: '.status.conditions[?(@.type=="Executed")].message'}
+
+disruptionBudgetColumns:
+- {name: Max-Unavailable, type: string, jsonPath: .spec.maxUnavailable}
+- {name: Min-Available, type: string, jsonPath: .spec.minAvailable}
 - {name: Age, type: date, jsonPath: .metadata.creationTimestamp}

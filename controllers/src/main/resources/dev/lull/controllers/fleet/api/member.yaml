@@ -24,8 +24,7 @@ memberCluster:
             key: {$ref: name, default: kubeconfig, description: The entry that holds the kubeconfig. Defaults to kubeconfig.}
         taints:
           description: >-
-            Keep away the placements that do not tolerate them. They do not affect PickFixed, nor a
-            placement that has already picked this member.
+            Keep away the placements that do not tolerate them. They do not affect PickFixed.
           type: array
           maxItems: 100
           items:
@@ -35,9 +34,11 @@ memberCluster:
               key: {$ref: labelKey, description: What a toleration's key must equal.}
               value: {$ref: labelValue, description: What a toleration's value must equal.}
               effect:
-                description: NoSchedule is the only effect, and the default.
+                description: |-
+                  NoSchedule (default): the member is not picked, and keeps the placements that it has.
+                  NoExecute: those move to other members too.
                 type: string
-                enum: [NoSchedule]
+                enum: [NoSchedule, NoExecute]
                 default: NoSchedule
         properties:
           description: >-

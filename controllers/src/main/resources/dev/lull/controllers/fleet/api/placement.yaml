@@ -24,6 +24,9 @@ placement:
     spec:
       description: What to place, where, and how.
       type: object
+      x-kubernetes-validations:
+      - rule: "!has(self.failover) || (has(self.policy) && self.policy.placementType == 'PickN')"
+        message: only PickN can fail over
       properties:
         resourceSelectors: {$ref: resourceSelectors}
         bundle:
@@ -44,6 +47,32 @@ placement:
               maxLength: 63
         policy: {$ref: policy}
         strategy: {$ref: strategy}
+        failover:
+          description: >-
+            Replaces a picked member that stops answering, unless more than half of the fleet has.
+            The member is cleared when it returns.
+          type: object
+          properties:
+            tolerationSeconds:
+              description: How long a member may be not Ready. Defaults to 300.
+              type: integer
+              minimum: 0
+              maximum: 31536000
+              default: 300
+        replicaSplit: {$ref: replicaSplit}
+        paused:
+          description: Gives no member a new revision. Drift is still repaired, and an undo goes ahead.
+          type: boolean
+          default: false
+        rollbackTo:
+          description: >-
+            Brings an earlier revision back, once. "lull rollout undo" writes the field; leave it out
+            of your own manifests.
+          type: object
+          required: [revision, from]
+          properties:
+            revision: {type: integer, minimum: 1, description: The revision to bring back.}
+            from: {type: integer, minimum: 1, description: "status.revision. With any other value, nothing happens."}
         suspend:
           description: Stops this placement's writes to members. Status is still reported.
           type: boolean
@@ -56,6 +85,41 @@ placement:
           minimum: 1
           maximum: 1000
           default: 10
+
+replicaSplit:
+  description: >-
+    Divides each workload's replicas among the picked members, in place of giving each member all of
+    them. With no weights, the shares are equal.
+  type: object
+  x-kubernetes-validations:
+  - rule: "!has(self.weights) || !has(self.capacityProperty)"
+    message: give weights or a capacityProperty, not both
+  properties:
+    weights:
+      description: A member has the weight of the first entry that selects it, or else 1.
+      type: array
+      maxItems: 20
+      items:
+        type: object
+        required: [labelSelector, weight]
+        properties:
+          labelSelector: {$ref: labelSelector, description: Selects members by their labels.}
+          weight: {type: integer, minimum: 0, maximum: 1000000, description: The weight of each of them.}
+    capacityProperty:
+      $ref: propertyName
+      description: The member property that is its weight, such as resources.kubernetes-fleet.io/allocatable-cpu.
+    workloads:
+      description: >-
+        The objects whose spec.replicas is divided. By default, every Deployment, StatefulSet and
+        ReplicaSet. One that a placed autoscaler scales is never divided.
+      type: array
+      maxItems: 100
+      items:
+        type: object
+        required: [kind, name]
+        properties:
+          kind: {$ref: kind}
+          name: {$ref: name, description: The object's name.}
 
 resourceSelectors:
   description: >-

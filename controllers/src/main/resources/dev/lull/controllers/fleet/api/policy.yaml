@@ -112,7 +112,7 @@ policy:
           effect:
             description: The taint's effect. Empty stands for any.
             type: string
-            enum: ["", NoSchedule]
+            enum: ["", NoSchedule, NoExecute]
 
 propertyName:
   $ref: labelKey

@@ -30,6 +30,17 @@ placementStatus:
         Scheduled: enough members were picked. Applied: every one of them has what the hub holds now.
         Available: its objects work there. Ready: all three hold.
     revision: {type: integer, description: The number of the newest revision of the content.}
+    rollout: {$ref: rolloutStatus}
+    history:
+      description: The latest 20 stored revisions, oldest first.
+      type: array
+      items:
+        type: object
+        properties:
+          revision: {type: integer, description: Its number.}
+          created: {type: string, format: date-time, description: When it was made.}
+          copyOf: {type: integer, description: The revision that an undo copied to make it.}
+          released: {type: boolean, description: Whether it was proved and went to every member.}
     totals:
       description: Counts over everything, whether it is listed or not.
       type: object
@@ -75,6 +86,38 @@ placementStatus:
       description: The state on each member that holds a revision.
       type: array
       items: {$ref: memberPlacementStatus}
+
+rolloutStatus:
+  description: Where the release stands.
+  type: object
+  properties:
+    phase: {type: string, description: "Progressing, Waiting, AwaitingApproval, AwaitingRun, Paused, Held, Failed or Complete."}
+    revision: {type: integer, description: The revision that members are being given.}
+    previousRevision: {type: integer, description: The revision that an undo would bring back. 0 if there is none.}
+    command: {type: string, description: The command that moves things on.}
+    undone:
+      description: Present while members get an earlier revision in place of the hub's content.
+      type: object
+      properties:
+        revision: {type: integer, description: The revision that has the hub's content.}
+        automatic: {type: boolean, description: Whether the progress deadline caused it.}
+    run: {type: string, description: The name of the update run.}
+    stages:
+      description: The stages of the release, in order.
+      type: array
+      items:
+        type: object
+        properties:
+          name: {type: string, description: The stage's name.}
+          phase: {type: string, description: "Pending, AwaitingApproval, Updating, Waiting or Complete."}
+          clusters:
+            description: Its first 20 members, in order.
+            type: array
+            items: {$ref: clusterName}
+          total: {type: integer, description: How many members it has.}
+          updated: {type: integer, description: How many of them have proved the revision.}
+          waitUntil: {type: string, format: date-time, description: When its timed wait ends.}
+          approvalRequest: {type: string, description: The name of the request that waits to be approved.}
 
 memberPlacementStatus:
   type: object

@@ -2,12 +2,34 @@ strategy:
   description: How the objects are rolled out, applied and deleted.
   type: object
   default: {}
+  x-kubernetes-validations:
+  - rule: self.type != 'External' || !has(self.stagedUpdateStrategyName)
+    message: with the type External, each update run names its strategy
   properties:
     type:
-      description: RollingUpdate is the only type, and the default.
+      description: |-
+        What starts a release.
+        RollingUpdate (default): each new revision.
+        External: only a staged update run.
       type: string
-      enum: [RollingUpdate]
+      enum: [RollingUpdate, External]
       default: RollingUpdate
+    stagedUpdateStrategyName:
+      $ref: name
+      description: >-
+        The staged update strategy, of the placement's own scope, whose stages every new revision
+        runs through.
+    progressDeadlineSeconds:
+      description: >-
+        How long a release may be stuck before it fails and goes to no further member. Waits,
+        approvals and pauses do not count. By default there is none, or 600 with autoRollback.
+      type: integer
+      minimum: 1
+      maximum: 31536000
+    autoRollback:
+      description: Whether a release that misses its progress deadline is undone.
+      type: boolean
+      default: false
     rollingUpdate: {$ref: rollingUpdate}
     applyStrategy: {$ref: applyStrategy}
     deleteStrategy: {$ref: deleteStrategy}
@@ -18,7 +40,6 @@ countOrPercent:
   minimum: 0
   maximum: 999999999
   pattern: '^((100|[0-9]{1,2})%|[0-9]{1,9})$'
-  default: 25%
 
 rollingUpdate:
   description: >-
@@ -31,9 +52,11 @@ rollingUpdate:
       $ref: countOrPercent
       description: >-
         How many members one wave may change: a number, or a percentage that is rounded up. With 0,
-        a placement can move but no member is changed in place. Defaults to 25%.
+        a placement can move but no member is changed in place. Defaults to 25%, or within a stage
+        to its maxConcurrency.
     maxSurge:
       $ref: countOrPercent
+      default: 25%
       description: >-
         How many more members than are picked may hold the placement while it moves: a number, or
         a percentage that is rounded up. Defaults to 25%.

@@ -95,6 +95,10 @@ class FleetCrdsTest {
     return placing("strategy: {" + fields + "}");
   }
 
+  private static ObjectNode stages(String stages) {
+    return fleet("ClusterStagedUpdateStrategy", "stages: [" + stages + "]");
+  }
+
   private static ObjectNode overriding(String target, String rule) {
     return fleet(
         "ResourceOverride",
@@ -165,7 +169,22 @@ class FleetCrdsTest {
         arguments("propertySorter", requiring("{propertySorter: {name: cpu}}")),
         arguments("at most 1", comparing("['1', '2']")),
         arguments("should match", comparing("[lots]")),
-        arguments("External", strategy("type: External")),
+        arguments("each update run names", strategy("type: External, stagedUpdateStrategyName: a")),
+        arguments("only PickN can fail over", placing("failover: {}")),
+        arguments("not both", placing("replicaSplit: {weights: [], capacityProperty: cpu}")),
+        arguments("Duplicate", stages("{name: a}, {name: a}")),
+        arguments("needs a waitTime", stages("{name: a, afterStageTasks: [{type: TimedWait}]}")),
+        arguments(
+            "should match",
+            stages("{name: a, afterStageTasks: [{type: TimedWait, waitTime: 1d}]}")),
+        arguments(
+            "only an Approval",
+            stages("{name: a, beforeStageTasks: [{type: TimedWait, waitTime: 1s}]}")),
+        arguments("maxConcurrency", stages("{name: a, maxConcurrency: 0}")),
+        arguments(
+            "not both",
+            fleet(
+                "ClusterResourcePlacementDisruptionBudget", "minAvailable: 1, maxUnavailable: 1")),
         arguments("reportBackStrategy", strategy("reportBackStrategy: {type: Mirror}")),
         arguments("statusReportingScope", placing("statusReportingScope: ClusterScopeOnly")),
         arguments("maxSurge", strategy("rollingUpdate: {maxSurge: -1}")),
@@ -195,7 +214,7 @@ class FleetCrdsTest {
                 "{overrideType: Delete}")),
         arguments("scope Cluster", clusterOverride("{name: a, scope: Namespaced}")),
         arguments("kubeconfigSecret", fleet("MemberCluster", "")),
-        arguments("NoExecute", member("taints: [{key: a, effect: NoExecute}]")),
+        arguments("PreferNoSchedule", member("taints: [{key: a, effect: PreferNoSchedule}]")),
         arguments("should match", member("properties: {cost: cheap}")));
   }
 
@@ -218,6 +237,9 @@ class FleetCrdsTest {
         pickFixed("tolerations: []"),
         pickN(preferring(-100) + ", topologySpreadConstraints: [{topologyKey: a.io/zone}]"),
         policy("tolerations: [{operator: Exists}, {key: gpu, value: 'true'}]"),
+        strategy("type: External, autoRollback: true, progressDeadlineSeconds: 60"),
+        placing(
+            "policy: {placementType: PickN, numberOfClusters: 2}, failover: {}, replicaSplit: {}"),
         comparing("[2]"),
         comparing("[1.5Gi]"),
         strategy("type: RollingUpdate, rollingUpdate: {maxUnavailable: 2, maxSurge: 100%}"),
@@ -307,12 +329,15 @@ class FleetCrdsTest {
     assertCovers(schemaOf(crds.get(0)).at("/properties/status"), MemberStatus.class);
     assertCovers(schemaOf(crds.get(1)).at("/properties/status"), PlacementStatus.class);
     assertCovers(schemaOf(crds.get(3)).at("/properties/status"), OverrideStatus.class);
+    assertCovers(schemaOf(crds.get(9)).at("/properties/status"), UpdateRunStatus.class);
   }
 
   private static void assertCovers(JsonNode schema, Type type) {
     if (type instanceof ParameterizedType generic && generic.getRawType() == List.class) {
       assertCovers(schema, generic.getActualTypeArguments()[0]);
-    } else if (type instanceof Class<?> record && record.isRecord()) {
+    } else if (type instanceof Class<?> record
+        && record.isRecord()
+        && record != CountOrPercent.class) {
       for (RecordComponent field : record.getRecordComponents()) {
         assertThat(fieldsOf(schema).propertyNames()).as(record.getName()).contains(field.getName());
         assertCovers(fieldsOf(schema).path(field.getName()), field.getGenericType());

@@ -17,7 +17,7 @@ import org.junit.jupiter.params.provider.CsvSource;
  * three members is 1. The simulator's rules are checked along the way.
  */
 class DecisionTableTest {
-  private static void assertOutcome(String commands, String images, String ready) {
+  static void assertOutcome(String commands, String images, String ready) {
     List<String> expected = Splitter.on(' ').splitToList(images);
     World world = Script.play(expected.size(), commands);
 
@@ -25,14 +25,14 @@ class DecisionTableTest {
     assertThat(ready(world).reason() + ": " + ready(world).message()).contains(ready);
   }
 
-  private static List<String> images(World world) {
+  static List<String> images(World world) {
     return world.members.stream()
         .map(it -> it.cluster.image())
         .map(it -> it.isEmpty() ? "-" : it)
         .toList();
   }
 
-  private static Condition ready(World world) {
+  static Condition ready(World world) {
     return Iterables.getLast(world.status.conditions());
   }
 

@@ -173,7 +173,9 @@ record Event(String description, Consumer<World> effect) {
         new Event("confirm", World::confirm),
         run(60),
         new Event("confirm", World::confirm),
-        run(1_800));
+        run(200),
+        Steering.approve(),
+        run(1_600));
   }
 
   @Override

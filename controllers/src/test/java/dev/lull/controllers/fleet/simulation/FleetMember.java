@@ -1,5 +1,7 @@
 package dev.lull.controllers.fleet.simulation;
 
+import com.google.common.collect.ImmutableMap;
+import dev.lull.controllers.fleet.api.MemberCluster;
 import dev.lull.controllers.fleet.model.Item;
 import dev.lull.controllers.fleet.model.Member;
 import dev.lull.controllers.fleet.model.MemberReport;
@@ -17,6 +19,8 @@ final class FleetMember {
   final String name;
   final SimulatedMember cluster = new SimulatedMember();
   Map<String, String> labels = Map.of();
+  List<MemberCluster.Taint> taints = List.of();
+  int capacity = 100;
 
   /** Whether requests get through. The agent may not know yet that they do not. */
   boolean answers = true;
@@ -42,10 +46,35 @@ final class FleetMember {
     return unreachableFrom.filter(from -> !now.isBefore(from));
   }
 
+  Map<String, String> selectorLabels() {
+    return ImmutableMap.<String, String>builder()
+        .putAll(labels)
+        .put("stage", isCanary() ? "canary" : "production")
+        .buildOrThrow();
+  }
+
+  boolean isCanary() {
+    return name.equals("m0");
+  }
+
+  /** The replicas that it has been told to run. */
+  int assignedReplicas() {
+    return work.stream()
+        .flatMap(it -> it.wanted().objects().stream())
+        .filter(item -> item.id().kind().equals("Deployment"))
+        .mapToInt(item -> SimulatedMember.replicasOf(item.tree()))
+        .sum();
+  }
+
   Member asMember(Instant now) {
     Optional<Instant> since = unreachableSince(now);
     return new Member(
-        new Candidate(name, since.isEmpty(), labels, Map.of(), List.of()),
+        new Candidate(
+            name,
+            since.isEmpty(),
+            selectorLabels(),
+            Map.of("cpu", String.valueOf(capacity)),
+            taints),
         since.orElse(readySince));
   }
 

@@ -34,6 +34,7 @@ record HubState(
     long generation,
     String confirmation) {
 
+  static final int REPLICAS = 12;
   static final HubState FIRST =
       new HubState(
           "good", Map.of("config", "0", "guarded", "0"), "", "ConfigMap", Json.object(), 1, "");
@@ -103,6 +104,7 @@ record HubState(
         .addObject()
         .put("name", "web")
         .put("image", image);
+    deployment.withObject("/spec").put("replicas", REPLICAS);
     List<Item> objects = Lists.newArrayList(Item.of(deployment));
     boolean typo = !configKind.equals("ConfigMap");
     if (!typo) {

@@ -160,7 +160,7 @@ final class Rules {
       return;
     }
     int wanted = wanted().size();
-    int budget = limits().maxUnavailable().of(wanted);
+    int budget = budget(wanted);
     boolean paced = !isUnlimited() && budget < wanted;
     Wave wave =
         new Wave(paced ? Math.max(1, budget) : Integer.MAX_VALUE, new HashMap<>(), new HashSet<>());
@@ -172,7 +172,12 @@ final class Rules {
         waves.put(member.name, new Wave(Integer.MAX_VALUE, new HashMap<>(), new HashSet<>()));
         continue;
       }
-      waves.put(member.name, wave);
+      boolean mended =
+          world.decision.record().isRestoration(world.decision.record().progress().target())
+              && !member.cluster.isServing();
+      waves.put(
+          member.name,
+          mended ? new Wave(Integer.MAX_VALUE, new HashMap<>(), new HashSet<>()) : wave);
 
       Optional<String> breach =
           member.work.orElseThrow().goal() == Work.Goal.REMOVE
@@ -214,7 +219,9 @@ final class Rules {
       return Optional.empty();
     }
     String image = member.assignedImage();
-    if (unproved.containsValue(image)) {
+    // A new revision starts at the canary, whatever an older one did to the later stages.
+    boolean firstStage = member.isCanary() && world.decision.record().release().run() != null;
+    if (unproved.containsValue(image) && !firstStage) {
       return Optional.of("it got " + image + " before an earlier wave had proved it: " + unproved);
     }
     // Whether its trouble is old, or the last wave's, only the decider knows.
@@ -231,9 +238,17 @@ final class Rules {
                         || (wave.contains(it) && changesImage(it) && it.cluster.isServing()))
             .count();
     long surplus = world.members.stream().filter(it -> !isPicked(it) && isHolding(it)).count();
-    int budget = limits().maxUnavailable().of(counted.size());
+    int budget = budget(counted.size());
     return Optional.of("%s members were out, with a budget of %s".formatted(out, budget))
         .filter(any -> budget == 0 || out - surplus > budget);
+  }
+
+  /** A stage of the simulated strategies takes up to 70%, unless maxUnavailable says less. */
+  private int budget(int members) {
+    boolean staged = world.decision.record().release().run() != null;
+    return staged && limits().maxUnavailable() == null
+        ? Math.max(2, members * 7 / 10)
+        : limits().budget().of(members);
   }
 
   private boolean isStarting(FleetMember member) {
@@ -244,7 +259,7 @@ final class Rules {
     int counted = (int) wanted().stream().filter(it -> !isLost(it)).count();
     int floor =
         Math.max(
-            counted - limits().maxUnavailable().of(counted),
+            counted - limits().budget().of(counted),
             limits().maxSurge().amount() > 0 && world.members.stream().anyMatch(this::isPicked)
                 ? 1
                 : 0);
@@ -380,7 +395,11 @@ final class Rules {
   }
 
   private Rendering rendering(FleetMember member) {
-    return world.proposal.content().renderFor(member.name, member.labels);
+    Assignment held = world.decision.record().members().get(member.name);
+    return world
+        .proposal
+        .content()
+        .renderFor(member.name, member.labels, held == null ? Map.of() : held.desired().replicas());
   }
 
   /** Once the faults have stopped, the picked members hold the content and the others nothing. */
@@ -395,7 +414,7 @@ final class Rules {
     }
   }
 
-  private static void check(boolean holds, String message, Object... arguments) {
+  static void check(boolean holds, String message, Object... arguments) {
     if (!holds) {
       throw new AssertionError(Strings.lenientFormat(message, arguments));
     }

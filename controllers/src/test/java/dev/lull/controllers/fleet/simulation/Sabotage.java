@@ -20,5 +20,11 @@ enum Sabotage {
   /** Members overwrite content that the record does not know. */
   NO_HISTORY,
   /** Status does not hear of an edit until it has settled. */
-  LATE_STATUS
+  LATE_STATUS,
+  /** Approvals give themselves. */
+  NO_APPROVALS,
+  /** A pause is ignored. */
+  NO_PAUSE,
+  /** A copy may go before its replacement runs. */
+  NO_SURGE
 }

@@ -9,7 +9,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Random;
-import java.util.stream.IntStream;
 
 /** A history of events on a fleet of some size, made from a seed. */
 record Scenario(long seed, int size, List<Event> events) {
@@ -20,8 +19,22 @@ record Scenario(long seed, int size, List<Event> events) {
     Random random = new Random(Hashing.murmur3_128().hashLong(seed).asLong());
     int size = 2 + random.nextInt(5);
     List<Event> events = Lists.newArrayList(Event.run(10));
-    IntStream.range(0, LENGTH).forEach(serial -> events.add(Event.random(random, size, serial)));
+    while (events.size() <= LENGTH) {
+      Event event =
+          isSteered(seed) && random.nextInt(3) == 0
+              ? Steering.random(random, size)
+              : Event.random(random, size, events.size());
+      // The steering rules keep no account of what a lost or older record had known.
+      if (!isSteered(seed) || !event.description().matches("lose .*|restore")) {
+        events.add(event);
+      }
+    }
     return new Scenario(seed, size, events);
+  }
+
+  /** Every other history has stages, undos and moves too. */
+  private static boolean isSteered(long seed) {
+    return seed % 2 == 1;
   }
 
   /** Plays it, ends the faults, and returns the first rule that was broken. */
@@ -29,11 +42,16 @@ record Scenario(long seed, int size, List<Event> events) {
     World world = new World(size, sabotage);
     try {
       world.reconcile();
-      for (Event event : Iterables.concat(events, Event.healing(size))) {
+      for (Event event :
+          Iterables.concat(
+              events,
+              isSteered(seed) ? Steering.healing(size) : List.<Event>of(),
+              Event.healing(size))) {
         event.effect().accept(world);
         world.reconcile();
       }
       world.rules.checkConverged();
+      world.steering.checkConverged();
       return Optional.empty();
     } catch (AssertionError | RuntimeException e) {
       return Optional.of(

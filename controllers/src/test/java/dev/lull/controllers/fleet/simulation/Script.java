@@ -2,6 +2,7 @@ package dev.lull.controllers.fleet.simulation;
 
 import com.google.common.base.Splitter;
 import com.google.common.collect.Iterables;
+import dev.lull.controllers.fleet.api.UpdateRun;
 import java.time.Duration;
 import java.util.List;
 
@@ -43,7 +44,7 @@ final class Script {
           Event.spec(Event.LIMITS + verb, first);
       case "ReportDiff", "ClientSideApply" -> Event.spec(Event.APPLY_TYPE, verb);
       case "suspend", "resume" -> Event.spec("/suspend", verb.equals("suspend"));
-      case "refuse" -> Event.refuse(rest, true);
+      case "refuse", "accept" -> Event.refuse(rest, verb.equals("refuse"));
       case "cut", "blackhole" ->
           new Event(verb, world -> world.cutOff(world.member(first), verb.equals("cut")));
       case "reconnect" -> new Event(verb, world -> world.reconnect(world.member(first)));
@@ -52,6 +53,29 @@ final class Script {
       case "backup" -> new Event(verb, World::backUp);
       case "restore" -> new Event(verb, World::restore);
       case "confirm" -> new Event(verb, World::confirm);
+      case "stages" -> Steering.stages(first);
+      case "External" -> Steering.external();
+      case "run", "initialize" ->
+          Steering.run(
+              first,
+              Iterables.get(rest, 1, ""),
+              verb.equals("run") ? UpdateRun.State.Run : UpdateRun.State.Initialize);
+      case "state" -> Steering.state(UpdateRun.State.valueOf(first));
+      case "unrun" -> Steering.deleteRuns();
+      case "approve" -> Steering.approve();
+      case "undo" -> Steering.undo(first.isEmpty() ? 0 : Long.parseLong(first));
+      case "pause", "unpause" -> Event.spec("/paused", verb.equals("pause"));
+      case "deadline", "rollback" ->
+          Steering.deadline(Integer.parseInt(first), verb.equals("rollback"));
+      case "drain" -> Steering.taint(first, "NoExecute");
+      case "cordon" -> Steering.taint(first, "NoSchedule");
+      case "uncordon" -> Steering.taint(first, "");
+      case "evict" -> Steering.evict(first);
+      case "minAvailable" -> Steering.minAvailable(Integer.parseInt(first));
+      case "pickN" -> Steering.pickN(Integer.parseInt(first));
+      case "failover" -> Steering.failover(Integer.parseInt(first));
+      case "split" -> Steering.split(first);
+      case "capacity" -> Steering.capacity(first, Integer.parseInt(rest.get(1)));
       default -> throw new IllegalArgumentException("No command is named " + verb);
     };
   }

@@ -38,7 +38,10 @@ class SimulationTest {
         "NO_SETTLING   | amid edits|amid edits",
         "NO_HOLDS      | which is wanted|which is wanted",
         "NO_HISTORY    | was changed unconfirmed|One wave of at most",
-        "LATE_STATUS   | Ready, though|Ready, though"
+        "LATE_STATUS   | Ready, though|Ready, though",
+        "NO_APPROVALS  | wait and approval|wait and approval",
+        "NO_PAUSE      | while paused|while paused",
+        "NO_SURGE      | before its replacement ran|replicas were left running"
       })
   void withoutARuleSomeHistoryFails(Sabotage sabotage, String breach, String or) {
     Scenario failure = firstFailure(LongStream.range(0, 500), sabotage).orElseThrow();

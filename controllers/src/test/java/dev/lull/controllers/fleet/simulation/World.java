@@ -11,6 +11,7 @@ import dev.lull.controllers.fleet.api.PlacementSpec;
 import dev.lull.controllers.fleet.api.PlacementStatus;
 import dev.lull.controllers.fleet.config.FleetSettings;
 import dev.lull.controllers.fleet.model.Content;
+import dev.lull.controllers.fleet.model.Controls;
 import dev.lull.controllers.fleet.model.History;
 import dev.lull.controllers.fleet.model.Member;
 import dev.lull.controllers.fleet.model.MemberReport;
@@ -19,6 +20,7 @@ import dev.lull.controllers.fleet.model.PlacementRecord;
 import dev.lull.controllers.fleet.model.Proposal;
 import dev.lull.controllers.fleet.model.Rendering;
 import dev.lull.controllers.fleet.model.Reports;
+import dev.lull.controllers.fleet.model.StagedRun;
 import dev.lull.controllers.fleet.model.WakeTime;
 import dev.lull.controllers.fleet.model.Work;
 import dev.lull.controllers.fleet.rollout.Decider;
@@ -48,6 +50,8 @@ final class World implements Reports {
 
   final List<FleetMember> members = new ArrayList<>();
   final Rules rules = new Rules(this);
+  final SteeringRules steering = new SteeringRules(this);
+  final ControlObjects objects = new ControlObjects();
   private final Sabotage sabotage;
 
   Instant now = Instant.parse("2030-01-01T00:00:00Z");
@@ -103,6 +107,7 @@ final class World implements Reports {
         || !strategy.equals(spec().strategy().applyStrategy())) {
       debouncer.edit(now);
       rules.edited();
+      steering.edited();
     }
   }
 
@@ -236,6 +241,7 @@ final class World implements Reports {
                 revision -> Optional.ofNullable(chunks.get(revision.digest())),
                 fleet,
                 this,
+                distort(objects.controls()),
                 now));
     decision.wakeAt().ifPresent(wake::at);
     if (decision.mustStore() || (stored.isEmpty() && !decision.record().members().isEmpty())) {
@@ -244,22 +250,26 @@ final class World implements Reports {
       recordWrites++;
     }
     kept = stored.map(any -> decision.record());
-    if (decision.record().newestNumber() != before.newestNumber() && before.newest().isPresent()) {
+    if (decision.record().newestNumber() != before.newestNumber()
+        && before.newest().isPresent()
+        && decision.record().newest().orElseThrow().copyOf() == 0) {
       rules.revised();
     }
-    publish(stored.isPresent() ? decision.members() : List.of());
+    List<FleetMember> reassigned = publish(stored.isPresent() ? decision.members() : List.of());
     status =
         new StatusComposer(current, decision.members(), now)
             .placing(decision, seen, Optional.empty())
             .orElse(status);
+    objects.update(decision, status, now, wake);
     rules.checkStatus();
+    steering.decided(reassigned);
     if (sabotage == Sabotage.NO_HOLDS && !decision.holds().isEmpty()) {
       set(hub.withConfirmation(decision.holds().get(0).token()));
       wake.at(now.plusSeconds(1));
     }
   }
 
-  private void publish(List<MemberState> states) {
+  private List<FleetMember> publish(List<MemberState> states) {
     List<FleetMember> reassigned = new ArrayList<>();
     for (FleetMember member : members) {
       Optional<Work> next =
@@ -278,6 +288,7 @@ final class World implements Reports {
       }
     }
     rules.assigned(reassigned);
+    return reassigned;
   }
 
   FleetMember member(String name) {
@@ -302,9 +313,22 @@ final class World implements Reports {
   }
 
   private PlacementSpec distort(PlacementSpec spec) {
-    return sabotage == Sabotage.NO_BUDGET
-        ? hub.withSpec("/strategy/rollingUpdate/maxUnavailable", 99).placement().spec()
-        : spec;
+    return switch (sabotage) {
+      case NO_BUDGET ->
+          hub.withSpec("/strategy/rollingUpdate/maxUnavailable", 99).placement().spec();
+      case NO_PAUSE -> hub.withSpec("/paused", false).placement().spec();
+      case NO_SURGE -> hub.withSpec("/strategy/rollingUpdate/maxSurge", 0).placement().spec();
+      default -> spec;
+    };
+  }
+
+  private Controls distort(Controls controls) {
+    if (sabotage == Sabotage.NO_APPROVALS && decision != null) {
+      Optional.ofNullable(decision.record().release().run())
+          .flatMap(StagedRun::awaited)
+          .ifPresent(it -> objects.approved.add(it.id()));
+    }
+    return controls;
   }
 
   private PlacementRecord distort(PlacementRecord record) {

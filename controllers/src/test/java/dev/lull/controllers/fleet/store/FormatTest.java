@@ -8,24 +8,30 @@ import com.google.common.collect.Lists;
 import com.google.common.primitives.Bytes;
 import dev.lull.controllers.fleet.Mutations;
 import dev.lull.controllers.fleet.api.ApplyStrategy;
+import dev.lull.controllers.fleet.api.CountOrPercent;
 import dev.lull.controllers.fleet.api.ObjectId;
 import dev.lull.controllers.fleet.api.PlacementSpec;
+import dev.lull.controllers.fleet.api.UpdateStage;
 import dev.lull.controllers.fleet.model.Assignment;
 import dev.lull.controllers.fleet.model.Baseline;
 import dev.lull.controllers.fleet.model.Chunk;
 import dev.lull.controllers.fleet.model.Content;
 import dev.lull.controllers.fleet.model.Desired;
+import dev.lull.controllers.fleet.model.Distribution;
 import dev.lull.controllers.fleet.model.Footprint;
 import dev.lull.controllers.fleet.model.History;
 import dev.lull.controllers.fleet.model.Item;
 import dev.lull.controllers.fleet.model.PlacementRecord;
 import dev.lull.controllers.fleet.model.Problem;
 import dev.lull.controllers.fleet.model.Progress;
+import dev.lull.controllers.fleet.model.Release;
 import dev.lull.controllers.fleet.model.Revision;
+import dev.lull.controllers.fleet.model.StagedRun;
 import dev.lull.controllers.fleet.model.Trial;
 import dev.lull.controllers.fleet.schedule.Picks;
 import dev.lull.model.Json;
 import dev.lull.model.Kind;
+import dev.lull.model.LabelSelector;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -48,13 +54,14 @@ class FormatTest {
   private static final ApplyStrategy APPLY = SPEC.strategy().applyStrategy();
   private static final Instant SINCE = Instant.ofEpochMilli(1_234_567);
   private static final ObjectId SECRET = ObjectId.of(Kind.of("v1", "Secret"), "shop", "token");
-  private static final Desired FIRST = new Desired(1, Map.of("region", "eu"), "rendered");
+  private static final Desired FIRST =
+      new Desired(1, Map.of("region", "eu"), Map.of("apps Deployment shop/web", 3), "rendered");
   private static final PlacementRecord RECORD =
       new PlacementRecord(
           new Picks("policy", Map.of("east", 7)),
           List.of(
-              new Revision(1, "first", List.of("a"), APPLY, false),
-              new Revision(2, "second", List.of("a", "b"), APPLY, false)),
+              Revision.inherited(1, "first", List.of("a"), APPLY, true),
+              new Revision(2, "second", List.of("a", "b"), APPLY, false, SINCE, 1, true, false)),
           Map.of(
               "east",
               new Assignment(
@@ -78,7 +85,28 @@ class FormatTest {
               "selectors",
               Set.of("v1 Secret"),
               Set.of("the cluster name west"),
-              Map.of("Namespace shop", "uid")));
+              Map.of("Namespace shop", "uid")),
+          new Release(
+              new StagedRun(
+                  "id",
+                  "run",
+                  "strategy",
+                  2,
+                  List.of(
+                      new UpdateStage(
+                          "canary",
+                          LabelSelector.EVERYTHING,
+                          "order",
+                          new CountOrPercent(50, true),
+                          List.of(),
+                          List.of(new UpdateStage.Task(UpdateStage.TaskType.TimedWait, "1h")))),
+                  List.of(new StagedRun.Passage(SINCE, SINCE, true, null)),
+                  StagedRun.Outcome.UNDONE,
+                  Set.of("uid")),
+              new Release.Deadline(2, 1, SINCE, true, List.of("east")),
+              new Release.Undo(1, true, List.of("east")),
+              new PlacementSpec.RollbackTo(1, 2)),
+          new Distribution(Map.of("west", Distribution.Departure.TAINT), Map.of("east", 1.5)));
 
   static List<ObjectNode> pack(byte[] bytes) {
     return SecretPayload.pack(bytes, SecretPayload.FORMAT);
@@ -124,7 +152,7 @@ class FormatTest {
 
   @Test
   void pruningSparesARevisionThatAMemberIsAssigned() {
-    PlacementRecord longer = RECORD.with(new Revision(3, "third", List.of(), APPLY, false));
+    PlacementRecord longer = RECORD.with(Revision.inherited(3, "third", List.of(), APPLY, false));
 
     assertThat(longer.prunedTo(1).revisions()).extracting(Revision::number).containsExactly(1L, 3L);
   }
@@ -186,7 +214,7 @@ class FormatTest {
   @Test
   void nothingIsUnpackedThatTheLimitsWouldNotCount() {
     assertDamaged(pack("no end of line".getBytes(UTF_8)), "is damaged");
-    assertThatThrownBy(() -> new Revision(1, "digest", List.of("a", "a"), APPLY, false))
+    assertThatThrownBy(() -> Revision.inherited(1, "digest", List.of("a", "a"), APPLY, false))
         .hasMessageContaining("twice");
   }
 

@@ -21,6 +21,7 @@ import dev.lull.model.RawObject;
 import dev.lull.testkit.AuditLog;
 import dev.lull.testkit.TestCluster;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -66,7 +67,7 @@ class StoreTest {
 
   private static Revision save(Store store, long number, Content content) {
     store.save(content);
-    return Revision.of(number, content, FormatTest.SPEC.strategy().applyStrategy());
+    return Revision.of(number, content, FormatTest.SPEC.strategy().applyStrategy(), Instant.EPOCH);
   }
 
   private static Content content(String first) {

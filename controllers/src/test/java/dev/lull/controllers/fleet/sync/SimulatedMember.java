@@ -22,7 +22,7 @@ import tools.jackson.databind.node.ObjectNode;
 
 /**
  * A member in memory, on which the real planner's steps are taken. A Deployment becomes available a
- * few seconds after its image changes, unless that starts with "bad".
+ * few seconds after its image changes or it is scaled up, unless that starts with "bad".
  */
 public final class SimulatedMember {
   public static final Duration START_UP = Duration.ofSeconds(5);
@@ -66,9 +66,19 @@ public final class SimulatedMember {
   }
 
   public boolean isServing() {
+    return available() > 0;
+  }
+
+  /** The replicas that run. */
+  public int available() {
     return deployment()
-        .filter(live -> live.path("status").path("availableReplicas").asInt() == 1)
-        .isPresent();
+        .map(live -> live.path("status").path("availableReplicas").asInt(0))
+        .orElse(0);
+  }
+
+  /** The replicas that a manifest asks for. */
+  public static int replicasOf(ObjectNode object) {
+    return object.path("spec").path("replicas").asInt(1);
   }
 
   /** When its Deployment will be available, if it is starting. */
@@ -110,7 +120,7 @@ public final class SimulatedMember {
       return false;
     }
     startsAt = Optional.empty();
-    deployment().ifPresent(live -> setAvailable(live, 1));
+    deployment().ifPresent(live -> setAvailable(live, replicasOf(live)));
     return true;
   }
 
@@ -118,8 +128,8 @@ public final class SimulatedMember {
     deployment
         .putObject("status")
         .put("observedGeneration", 1)
-        .put("replicas", 1)
-        .put("updatedReplicas", 1)
+        .put("replicas", replicasOf(deployment))
+        .put("updatedReplicas", replicasOf(deployment))
         .put("availableReplicas", replicas);
   }
 
@@ -182,7 +192,10 @@ public final class SimulatedMember {
     ObjectNode written = live == null ? wanted.creation() : wanted.update(live);
     String image = imageOf(written);
     if (live != null && live.has("status") && imageOf(live).equals(image)) {
-      written.set("status", live.get("status"));
+      setAvailable(written, Math.min(available(), replicasOf(written)));
+      if (replicasOf(written) > replicasOf(live) && !image.startsWith("bad")) {
+        startsAt = Optional.of(now.plus(START_UP));
+      }
     } else if (!image.isEmpty()) {
       setAvailable(written, 0);
       startsAt = Optional.of(now.plus(START_UP)).filter(any -> !image.startsWith("bad"));

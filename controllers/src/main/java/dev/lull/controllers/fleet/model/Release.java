@@ -1,0 +1,86 @@
+package dev.lull.controllers.fleet.model;
+
+import dev.lull.controllers.fleet.api.PlacementSpec;
+import java.time.Instant;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a record keeps of how users steer its revisions. Each part is null unless it is in use.
+ *
+ * @param request the {@code spec.rollbackTo} that was last dealt with, so that it acts once
+ */
+public record Release(
+    @Nullable StagedRun run,
+    @Nullable Deadline deadline,
+    @Nullable Undo undo,
+    PlacementSpec.@Nullable RollbackTo request) {
+
+  /** That of a placement that nobody steers. */
+  public static final Release NONE = new Release(null, null, null, null);
+
+  /**
+   * The progress deadline of a revision that is not yet proved everywhere.
+   *
+   * @param fallback the revision that members had before; 0 if there was none
+   * @param stuckSince null while the rollout gets on, or waits on purpose
+   * @param exceeded whether the revision has failed, and goes to no further member
+   * @param members those on which it was stuck then
+   */
+  public record Deadline(
+      long revision,
+      long fallback,
+      @Nullable Instant stuckSince,
+      boolean exceeded,
+      List<String> members) {
+    /** Refuses missing parts. */
+    public Deadline {
+      members = List.copyOf(members);
+    }
+  }
+
+  /**
+   * Says that the newest revision is a copy of an earlier one, which stands until the hub's content
+   * changes.
+   *
+   * @param undone the revision that has the hub's content
+   * @param automatic whether the progress deadline caused it
+   * @param members those on which the deadline passed
+   */
+  public record Undo(long undone, boolean automatic, List<String> members) {
+    /** Refuses missing parts. */
+    public Undo {
+      members = List.copyOf(members);
+    }
+  }
+
+  /** Whether the revision that is going out has missed its deadline. */
+  public boolean hasFailed() {
+    return deadline != null && deadline.exceeded();
+  }
+
+  /** With another run, or none. */
+  public Release withRun(@Nullable StagedRun next) {
+    return new Release(next, deadline, undo, request);
+  }
+
+  /** With its run ended, if it has one that has not. */
+  public Release endingRun(StagedRun.Outcome how) {
+    return run == null ? this : withRun(run.endedAs(how));
+  }
+
+  /** With another deadline, or none. */
+  public Release withDeadline(@Nullable Deadline next) {
+    return new Release(run, next, undo, request);
+  }
+
+  /** With another undo, or none. */
+  public Release withUndo(@Nullable Undo next) {
+    return new Release(run, deadline, next, request);
+  }
+
+  /** With this request dealt with. */
+  public Release withRequest(PlacementSpec.@Nullable RollbackTo next) {
+    return new Release(run, deadline, undo, next);
+  }
+}

@@ -30,7 +30,6 @@ import dev.lull.controllers.fleet.model.MemberState;
 import dev.lull.controllers.fleet.model.PlacementRecord;
 import dev.lull.controllers.fleet.model.Proposal;
 import dev.lull.controllers.fleet.model.Reports;
-import dev.lull.controllers.fleet.model.WakeTime;
 import dev.lull.controllers.fleet.model.Work;
 import dev.lull.controllers.fleet.rollout.Decider;
 import dev.lull.controllers.fleet.rollout.Inputs;
@@ -53,7 +52,6 @@ import dev.lull.model.Key;
 import dev.lull.model.Kind;
 import dev.lull.model.Metadata;
 import dev.lull.model.RawObject;
-import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
@@ -244,7 +242,7 @@ public final class Planner {
         if (given.contains(placement) || !edited.isEmpty()) {
           Store store = new Store(hub, secrets, settings.namespace(), placement.key());
           PlacementRecord record = record(placement, store);
-          Proposal proposal = propose(detector, placement, record, store);
+          Proposal proposal = detector.await(placement, record, store::find, signal);
 
           if (given.contains(placement)
               || !Content.overridesFor(placement, edited, proposal.content().objects())
@@ -265,19 +263,6 @@ public final class Planner {
       return store.read(placement.spec(), members).orElse(PlacementRecord.EMPTY);
     } catch (DamagedStateException e) {
       throw new IllegalStateException(e.getMessage(), e);
-    }
-  }
-
-  private Proposal propose(
-      ChangeDetector detector, Placement placement, PlacementRecord record, Store store)
-      throws InterruptedException {
-    while (true) {
-      WakeTime wake = new WakeTime();
-      Optional<Proposal> proposal = detector.propose(placement, record, store::find, wake);
-      if (proposal.isPresent()) {
-        return proposal.get().asSettled(true);
-      }
-      signal.await(Duration.between(hub.clock().instant(), wake.time().orElseThrow()));
     }
   }
 

@@ -21,6 +21,7 @@ import dev.lull.controllers.fleet.model.Proposal;
 import dev.lull.controllers.fleet.model.Revision;
 import dev.lull.controllers.fleet.model.WakeTime;
 import dev.lull.controllers.fleet.store.BundleSecrets;
+import dev.lull.controllers.fleet.watch.Signal;
 import dev.lull.controllers.fleet.watch.Waker;
 import dev.lull.controllers.fleet.watch.Watch;
 import dev.lull.controllers.fleet.watch.Watches;
@@ -28,6 +29,7 @@ import dev.lull.model.Change;
 import dev.lull.model.Key;
 import dev.lull.model.Kind;
 import dev.lull.model.RawObject;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -155,6 +157,24 @@ public final class ChangeDetector {
     // An edit that came during the read may be in it, and starts a new run.
     boolean settled = unsettled.isEmpty() && !interest.debouncer.isRunning();
     return proposal.map(found -> found.asSettled(settled));
+  }
+
+  /**
+   * As {@link #propose}, for a command: it waits for the caches, and not for further edits.
+   *
+   * @param signal the one that this detector's waker raises
+   */
+  public Proposal await(
+      Placement placement, PlacementRecord record, Contents contents, Signal signal)
+      throws InterruptedException {
+    while (true) {
+      WakeTime wake = new WakeTime();
+      Optional<Proposal> proposal = propose(placement, record, contents, wake);
+      if (proposal.isPresent()) {
+        return proposal.get().asSettled(true);
+      }
+      signal.await(Duration.between(hub.clock().instant(), wake.time().orElseThrow()));
+    }
   }
 
   /** What a placement selects, as far as that has been read; empty if it has changed since. */

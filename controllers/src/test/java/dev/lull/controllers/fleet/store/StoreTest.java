@@ -140,7 +140,11 @@ class StoreTest {
       contents.add(content);
       record =
           record.with(
-              Revision.of(contents.size(), content, FormatTest.SPEC.strategy().applyStrategy()));
+              Revision.of(
+                  contents.size(),
+                  content,
+                  FormatTest.SPEC.strategy().applyStrategy(),
+                  Instant.EPOCH));
     }
     newStore().write(record);
 

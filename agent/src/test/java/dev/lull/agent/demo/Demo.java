@@ -72,7 +72,7 @@ public final class Demo {
       Path eastKubeconfig = join(east, "region=us");
       Path westKubeconfig = join(west, "region=eu");
 
-      Path application = examples.resolve("fleet/application.yaml");
+      Path application = examples.resolve("fleet/application.yaml").toAbsolutePath();
       step("kubectl apply -f examples/bundle/override.yaml");
       show(hub.kubectl("apply", "-f", examples.resolve("bundle/override.yaml").toString()));
       step("lull apply shop -f examples/fleet/application.yaml");
@@ -181,7 +181,7 @@ public final class Demo {
                 quoted(Programs.find().kubectl().getParent()),
                 quoted(eastKubeconfig),
                 quoted(westKubeconfig),
-                quoted(application.toAbsolutePath())));
+                quoted(application)));
     step("Then try these");
     show(
         """

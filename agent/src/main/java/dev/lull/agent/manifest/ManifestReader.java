@@ -85,6 +85,8 @@ public final class ManifestReader {
       collectItems(manifest, into);
       return;
     }
+    manifest.check(
+        node.has("metadata") || !node.has("items"), "kind must be List, since it has items");
     requireText(
         manifest,
         node.at("/metadata/generateName").isString() ? "metadata.generateName" : "metadata.name");

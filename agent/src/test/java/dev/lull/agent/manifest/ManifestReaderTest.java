@@ -93,6 +93,7 @@ class ManifestReaderTest {
           {$, metadata: {name: a}, data: hunter2} | data must be a mapping
           {$, kind: Pod} | field kind: the key is given twice
           {apiVersion: v1, kind: List, items: [{}]} | document 2, items[0]: apiVersion is missing
+          {apiVersion: v1, kind: list, items: []} | kind must be List
           {apiVersion: v1, kind: List, itmes: []} | items must be a list
           """)
   void aFaultNamesFileDocumentAndField(String second, String message) {

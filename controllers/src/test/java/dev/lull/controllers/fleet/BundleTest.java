@@ -165,6 +165,22 @@ class BundleTest extends BundleScenario {
   }
 
   @Test
+  void aPlacementOfHubObjectsBecomesABundleInPlace() throws InterruptedException {
+    hub.putConfig("a", "0");
+    place(ON_EAST, "ConfigMap").awaitReady();
+    String uid = east.text("ConfigMap", "a", "/metadata/uid");
+
+    apply(config("a", "1"));
+    placed.edit("resourceSelectors: null");
+    placed.awaitReady();
+    hub.delete("ConfigMap", "a");
+    awaitRest();
+
+    assertThat(east.config("a")).isEqualTo("1");
+    assertThat(east.text("ConfigMap", "a", "/metadata/uid")).isEqualTo(uid);
+  }
+
+  @Test
   void anOverrideSelectsByLabelAndItsStatusSaysWhatItMatchedOrWhyItFailed()
       throws InterruptedException {
     String kind = "ClusterResourceOverride";

@@ -1,25 +1,18 @@
 package dev.lull.agent.command;
 
-import dev.lull.Cache;
-import dev.lull.Source;
-import dev.lull.agent.command.Console.Colour;
 import dev.lull.agent.config.Configuration;
-import dev.lull.agent.failure.Failure;
-import dev.lull.agent.failure.Failure.Exit;
 import dev.lull.agent.hub.Hub;
-import dev.lull.agent.hub.Observer;
+import dev.lull.agent.release.LivePlacement;
+import dev.lull.agent.release.Waiter;
 import dev.lull.controllers.fleet.Fleet;
-import dev.lull.controllers.fleet.api.ClusterResourcePlacement;
 import dev.lull.controllers.fleet.bundle.BundleRequest;
 import dev.lull.controllers.fleet.bundle.BundleWriter;
-import dev.lull.model.Condition;
 import dev.lull.model.Key;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
-import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -60,7 +53,7 @@ final class ApplyCommand extends Subcommand {
 
   @Mixin final BundleOptions bundle = new BundleOptions();
 
-  @Option(names = "--wait", description = "Waits until the placement is Ready.")
+  @Option(names = "--wait", description = "Waits as lull wait does.")
   boolean await;
 
   @Option(
@@ -68,6 +61,11 @@ final class ApplyCommand extends Subcommand {
       paramLabel = "DURATION",
       description = "How long --wait waits. Default: 5m.")
   Duration timeout = Duration.ofMinutes(5);
+
+  @Mixin final Output output = new Output();
+
+  /** What {@code -o} prints. */
+  record Result(String placement, BundleWriter.Applied applied, Waiter.@Nullable Result waited) {}
 
   ApplyCommand() {
     super(HUB_AND_FLEET);
@@ -83,10 +81,20 @@ final class ApplyCommand extends Subcommand {
               configuration.fleet(),
               request,
               warning -> console.warn("%s", warning));
-      console.say("%s", summary(applied));
-      if (await) {
-        awaitReady(hub, applied.generation());
-        console.say(Colour.GREEN, name + " is Ready");
+      Console progress = output.progress(console);
+      progress.say("%s", summary(applied));
+      Waiter.Result waited =
+          await
+              ? WaitCommand.await(
+                  new LivePlacement(hub.cluster(), Key.of(name)),
+                  configuration,
+                  timeout,
+                  false,
+                  progress)
+              : null;
+      output.printResult(console, new Result(name, applied, waited));
+      if (waited != null) {
+        waited.check();
       }
     }
   }
@@ -99,29 +107,5 @@ final class ApplyCommand extends Subcommand {
     }
     return "ClusterResourcePlacement %s updated: %s (%s added, %s changed, %s removed)"
         .formatted(name, objects, applied.added(), applied.changed(), applied.removed());
-  }
-
-  private void awaitReady(Hub hub, long generation) throws InterruptedException {
-    Observer observer = new Observer(hub.cluster());
-    Cache<ClusterResourcePlacement> cache =
-        observer.watch(Source.of(ClusterResourcePlacement.class).where("metadata.name", name));
-    Supplier<Optional<Condition>> ready =
-        () ->
-            cache
-                .get(Key.of(name))
-                .map(ClusterResourcePlacement::status)
-                .filter(status -> status.observedGeneration() >= generation)
-                .flatMap(
-                    status ->
-                        status.conditions().stream()
-                            .filter(each -> each.type().equals("Ready"))
-                            .findFirst());
-    if (!observer.await(timeout, () -> ready.get().filter(Condition::holds).isPresent())) {
-      throw new Failure(
-          Exit.FAILED,
-          "%s is applied, and not Ready yet: %s",
-          name,
-          ready.get().map(Condition::message).orElse("no agent has seen it; is one running?"));
-    }
   }
 }

@@ -46,7 +46,11 @@ public final class Commands {
             new RunCommand(),
             new JoinCommand(),
             new LeaveCommand(),
+            new CordonCommand.Cordon(),
+            new CordonCommand.Uncordon(),
+            new DrainCommand(),
             new ApplyCommand(),
+            new WaitCommand(),
             new PlanCommand(),
             new StatusCommand(),
             new ExplainCommand(),
@@ -55,6 +59,7 @@ public final class Commands {
             new RbacCommand(),
             new VersionCommand());
     all.forEach(command -> line.addSubcommand(command.commandLine(console)));
+    line.addSubcommand(RolloutCommands.commandLine(console));
     line.addSubcommand(new HelpCommand());
     return line.setOut(console.out())
         .setErr(console.err())
@@ -89,7 +94,12 @@ public final class Commands {
               : "There is no command '" + unmatched.getUnmatched().get(0) + "'";
     }
     console.error(
-        "%s; see '%s--help'".formatted(problem, top ? "" : command.getCommandName() + " "));
+        "%s; see '%s--help'"
+            .formatted(
+                problem,
+                top
+                    ? ""
+                    : command.getCommandSpec().qualifiedName().substring("lull ".length()) + " "));
     return Exit.USAGE.code();
   }
 

@@ -63,23 +63,30 @@ final class JoinCommand extends Subcommand {
       description = "How long to wait for Ready; 0 does not wait. Default: 60s.")
   Duration timeout = Duration.ofSeconds(60);
 
+  @Mixin final Output output = new Output();
+
+  /** What {@code -o} prints. */
+  record Result(String member, boolean ready) {}
+
   JoinCommand() {
     super(hubAnd("--namespace"));
   }
 
   @Override
   void run(Configuration configuration, Console console) throws IOException, InterruptedException {
+    Console progress = output.progress(console);
     try (Hub hub = Hub.ofFleet(configuration)) {
       Joining joining =
-          new Joining(hub, configuration.namespace, name, line -> console.say("%s", line));
+          new Joining(hub, configuration.namespace, name, line -> progress.say("%s", line));
       Cluster member = memberContext.open(hub, memberKubeconfig);
       joining.join(
           member, MemberServer.read(memberKubeconfig, memberContext.name, memberServer), labels);
       if (!timeout.isZero()) {
-        console.say("Waiting for the agent to connect...");
+        progress.say("Waiting for the agent to connect...");
         String version = joining.awaitReady(timeout).kubernetesVersion();
-        console.say(Colour.GREEN, name + " is Ready, with Kubernetes " + version);
+        progress.say(Colour.GREEN, name + " is Ready, with Kubernetes " + version);
       }
+      output.printResult(console, new Result(name, !timeout.isZero()));
     }
   }
 }

@@ -54,6 +54,11 @@ final class LeaveCommand extends Subcommand {
       description = "Removes the member from the hub only, without contacting it.")
   boolean force;
 
+  @Mixin final Output output = new Output();
+
+  /** What {@code -o} prints. */
+  record Result(String member) {}
+
   LeaveCommand() {
     super(HUB_AND_FLEET);
   }
@@ -67,9 +72,10 @@ final class LeaveCommand extends Subcommand {
         force || objects != null || console.terminal(),
         "Say whether the placed objects stay on %s: --objects keep, or --objects delete",
         name);
+    Console progress = output.progress(console);
     try (Hub hub = Hub.ofFleet(configuration)) {
       Leaving leaving =
-          new Leaving(hub, configuration.fleet(), name, line -> console.say("%s", line));
+          new Leaving(hub, configuration.fleet(), name, line -> progress.say("%s", line));
       if (force) {
         leaving.forget();
       } else if (memberKubeconfig == null) {
@@ -79,7 +85,8 @@ final class LeaveCommand extends Subcommand {
         leaving.checkIdentity(member);
         leaving.leave(member, /* asAgent= */ false, deletes(console));
       }
-      console.say("%s has left", name);
+      progress.say("%s has left", name);
+      output.printResult(console, new Result(name));
     }
   }
 

@@ -25,4 +25,16 @@ final class ObjectNames {
         namespaceFlag);
     return Key.of(parts.get(0), parts.get(1));
   }
+
+  /**
+   * A placement's name, which may follow {@code crp/} or {@code rp/}. The first ignores {@code -n}.
+   */
+  static Key placement(String typed, String namespaceFlag) {
+    if (typed.startsWith("crp/")) {
+      return parse(typed.substring("crp/".length()), "");
+    }
+    Key key = parse(typed.replaceFirst("^rp/", ""), namespaceFlag);
+    checkArgument(!typed.startsWith("rp/") || !key.namespace().isEmpty(), "%s needs -n NS", typed);
+    return key;
+  }
 }

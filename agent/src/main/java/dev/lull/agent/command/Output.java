@@ -60,4 +60,17 @@ final class Output {
                     .withArrayIndenter(lines))
             .writeValueAsString(value));
   }
+
+  /** Where lines for people go, so that they stay out of what a program reads. */
+  Console progress(Console console) {
+    return format == Format.text
+        ? console
+        : new Console(
+            console.in(), console.err(), console.err(), console.environment(), console.terminal());
+  }
+
+  /** Prints a record as JSON or YAML. As text, the progress has said it all. */
+  void printResult(Console console, Object value) {
+    print(console, value, () -> {});
+  }
 }

@@ -9,6 +9,7 @@ import dev.lull.agent.failure.Failure;
 import dev.lull.agent.failure.Failure.Exit;
 import dev.lull.agent.hub.Hub;
 import dev.lull.agent.hub.Observer;
+import dev.lull.agent.release.LivePlacement;
 import dev.lull.agent.view.FleetView;
 import dev.lull.controllers.fleet.api.ClusterResourcePlacement;
 import dev.lull.controllers.fleet.api.MemberCluster;
@@ -20,6 +21,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -55,6 +57,12 @@ final class StatusCommand extends Subcommand {
       description = "Shows it again after each change, until it is stopped.")
   boolean watch;
 
+  @Option(
+      names = "--check",
+      description =
+          "Exits with 1 unless every placement shown is ready, and with none named, every member.")
+  boolean check;
+
   @Mixin final Output output = new Output();
 
   StatusCommand() {
@@ -63,6 +71,7 @@ final class StatusCommand extends Subcommand {
 
   @Override
   void run(Configuration configuration, Console console) throws InterruptedException {
+    checkArgument(!check || !watch, "--check looks once, so it takes no --watch; lull wait waits");
     Key wanted = wanted();
     try (Hub hub = Hub.ofFleet(configuration)) {
       Observer observer = new Observer(hub.cluster());
@@ -78,30 +87,37 @@ final class StatusCommand extends Subcommand {
       if (watch) {
         follow(observer, view, console);
       } else if (!placement.isEmpty() && view.get().placements().isEmpty()) {
-        throw new Failure(
-            Exit.FAILED,
-            "%s",
-            wanted.namespace().isEmpty()
-                ? "There is no ClusterResourcePlacement %s; for a ResourcePlacement, add -n NS"
-                    .formatted(wanted)
-                : "There is no ResourcePlacement %s".formatted(wanted));
+        throw LivePlacement.missing(wanted);
       } else {
-        print(view.get(), console);
+        FleetView now = view.get();
+        print(now, console);
+        if (check) {
+          check(now);
+        }
       }
     }
   }
 
-  /** An empty name stands for all. As with kubectl, a cluster-wide kind ignores {@code -n}. */
+  /** An empty name stands for all. */
   private Key wanted() {
-    if (placement.isEmpty()) {
-      return Key.of(namespace, "");
-    } else if (placement.startsWith("crp/")) {
-      return ObjectNames.parse(placement.substring("crp/".length()), "");
+    return placement.isEmpty()
+        ? Key.of(namespace, "")
+        : ObjectNames.placement(placement, namespace);
+  }
+
+  private void check(FleetView view) {
+    List<String> unready =
+        Stream.concat(
+                view.members().stream()
+                    .filter(it -> placement.isEmpty() && namespace.isEmpty() && !it.ready())
+                    .map(it -> "member " + it.name()),
+                view.placements().stream()
+                    .filter(it -> !it.ready())
+                    .map(it -> "placement " + it.title()))
+            .toList();
+    if (!unready.isEmpty()) {
+      throw new Failure(Exit.FAILED, "Not ready: %s", String.join(", ", unready));
     }
-    Key key = ObjectNames.parse(placement.replaceFirst("^rp/", ""), namespace);
-    checkArgument(
-        !placement.startsWith("rp/") || !key.namespace().isEmpty(), "%s needs -n NS", placement);
-    return key;
   }
 
   private static List<Source<? extends Placement>> sources(Key wanted) {

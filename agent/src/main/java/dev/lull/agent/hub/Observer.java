@@ -66,6 +66,11 @@ public final class Observer {
         .findFirst();
   }
 
+  /** Counts as a change. Any thread may call it. */
+  public void wake() {
+    changes.release();
+  }
+
   /** Returns once something has changed since the last call. */
   public void awaitChange() throws InterruptedException {
     changes.acquire();

@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param revision the one that members are being given; 0 if there is none yet
  * @param previousRevision the one that an undo would bring back; 0 if there is none
+ * @param editPending whether an edit on the hub waits for more before it becomes a revision
  * @param command what moves things on; empty if nothing needs doing
  * @param undone null unless members get an earlier revision in place of the hub's content
  * @param run the name of the update run; empty if the placement names a strategy, or has no stages
@@ -22,10 +23,14 @@ public record RolloutStatus(
     Phase phase,
     long revision,
     long previousRevision,
+    @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean editPending,
     String command,
     @Nullable Undone undone,
     String run,
     List<StageSummary> stages) {
+  /** How many revisions a status lists. */
+  public static final int LONGEST_HISTORY = 20;
+
   public RolloutStatus {
     phase = requireNonNullElse(phase, Phase.Progressing);
     command = Defaults.text(command);

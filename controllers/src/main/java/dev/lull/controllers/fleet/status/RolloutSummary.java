@@ -30,7 +30,7 @@ final class RolloutSummary {
 
   static List<RolloutStatus.Entry> history(PlacementRecord record) {
     List<Revision> all = record.revisions();
-    return all.subList(Math.max(0, all.size() - MOST_LISTED), all.size()).stream()
+    return all.subList(Math.max(0, all.size() - RolloutStatus.LONGEST_HISTORY), all.size()).stream()
         .map(
             it ->
                 new RolloutStatus.Entry(
@@ -69,6 +69,7 @@ final class RolloutSummary {
         phase,
         record.progress().target(),
         previous,
+        decision.intake() instanceof Intake.Pending,
         command,
         undo == null ? null : new RolloutStatus.Undone(undo.undone(), undo.automatic()),
         run == null ? "" : run.name(),

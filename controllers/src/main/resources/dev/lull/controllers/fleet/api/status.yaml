@@ -94,6 +94,7 @@ rolloutStatus:
     phase: {type: string, description: "Progressing, Waiting, AwaitingApproval, AwaitingRun, Paused, Held, Failed or Complete."}
     revision: {type: integer, description: The revision that members are being given.}
     previousRevision: {type: integer, description: The revision that an undo would bring back. 0 if there is none.}
+    editPending: {type: boolean, description: Whether an edit on the hub waits for more before it becomes a revision.}
     command: {type: string, description: The command that moves things on.}
     undone:
       description: Present while members get an earlier revision in place of the hub's content.

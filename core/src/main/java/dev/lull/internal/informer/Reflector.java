@@ -39,13 +39,17 @@ import tools.jackson.databind.JsonNode;
  * </pre>
  *
  * VERIFY exists because, after etcd is restored, a watch from a version that the server has not
- * reached gets neither events nor an error. Once a list has outlasted its continue token, LIST only
- * starts a {@link BackgroundList}, which ends during WATCH.
+ * reached gets neither events nor an error. Nothing marks the end of the events that were missed in
+ * an outage, so the first watch after one is short, and the store is current only when it has
+ * ended. Once a list has outlasted its continue token, LIST only starts a {@link BackgroundList},
+ * which ends during WATCH.
  */
 final class Reflector {
   private static final int PAGE_SIZE = 500;
   private static final int EMPTY_WATCHES_BEFORE_RELIST = 3;
   private static final Duration BRIEF = Duration.ofMillis(900);
+
+  private static final Duration REPLAY = Duration.ofSeconds(1);
 
   private enum Step {
     LIST,
@@ -68,6 +72,7 @@ final class Reflector {
   private volatile long listedRound;
   private boolean tokensExpire;
   private volatile @Nullable BackgroundList backgroundList;
+  private boolean missedEvents;
   private int failures;
   private int emptyWatches;
   private volatile Cancellable openWatch = Cancellable.NOTHING;
@@ -147,6 +152,7 @@ final class Reflector {
       }
     }
     emptyWatches = 0;
+    missedEvents = false;
     step = Step.WATCH;
   }
 
@@ -206,14 +212,17 @@ final class Reflector {
   }
 
   private void watch(ApiResource resource) throws InterruptedException {
-    Duration length = requests.watchLength();
+    boolean replaying = missedEvents && isListed();
+    Duration length = replaying ? REPLAY : requests.watchLength();
     long began = System.nanoTime();
     String startVersion = version;
     try (ApiResponse reply = requests.watch(resource, selection, version, length);
         HeapBudget.Reservation buffer = store.budget().reserve()) {
       openWatch = reply;
       listFailure().ifPresent(Throwables::throwIfUnchecked);
-      if (isListed() ? !state.becomeCurrent(listedRound) : listedRound != state.round()) {
+      if (isListed() && !replaying
+          ? !state.becomeCurrent(listedRound)
+          : listedRound != state.round()) {
         return;
       }
       Slicer events = new Slicer(reply, ApiCalls.MAX_OBJECT_BYTES, buffer::grow);
@@ -227,6 +236,7 @@ final class Reflector {
       openWatch = Cancellable.NOTHING;
     }
     Duration lasted = Duration.ofNanos(System.nanoTime() - began);
+    missedEvents &= !replaying;
     step = lasted.plus(BRIEF).compareTo(length) < 0 ? Step.VERIFY : Step.WATCH;
     if (lasted.compareTo(BRIEF) >= 0 || !version.equals(startVersion)) {
       failures = 0;
@@ -279,6 +289,7 @@ final class Reflector {
         || (listedRound != state.round() && refusal.reason().equals("Closed"))) {
       return;
     }
+    missedEvents = true;
     int code = refusal.code();
     boolean notServed = refusal.reason().equals("NotServed");
     if (notServed || code == 410 || code == 504 || refusal.reason().equals("BadReply")) {

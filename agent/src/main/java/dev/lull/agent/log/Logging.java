@@ -42,6 +42,10 @@ public final class Logging extends ContextAwareBase implements Configurator {
     appender.start();
     Level least = Level.toLevel(level);
     context.getLogger("dev.lull").setLevel(least);
+    // The fleet reads every kind in a selected namespace, the deprecated ones too.
+    context
+        .getLogger("dev.lull.internal.http.ServerWarnings.reads")
+        .setLevel(least.isGreaterOrEqual(Level.INFO) ? Level.ERROR : least);
     context.getLogger(Logger.ROOT_LOGGER_NAME).addAppender(appender);
     context
         .getLogger(Logger.ROOT_LOGGER_NAME)

@@ -14,6 +14,13 @@ import org.slf4j.LoggerFactory;
  */
 final class ServerWarnings {
   private static final Logger log = LoggerFactory.getLogger(ServerWarnings.class);
+
+  /**
+   * A logger of its own, since a program that reads every kind cannot act on what it hears there.
+   */
+  private static final Logger readLog =
+      LoggerFactory.getLogger(ServerWarnings.class.getName() + ".reads");
+
   private static final int REMEMBERED = 4_096;
   private static final Pattern WARNING = Pattern.compile("299 \\S+ \"((?:[^\"\\\\]++|\\\\.)*+)\"");
 
@@ -41,8 +48,12 @@ final class ServerWarnings {
       }
       if (logged.add(resource + " " + text)) {
         meters.counter("lull_server_warnings", "cluster", cluster).increment();
-        log.warn(
-            "The server{} warns of {}: {}", cluster.isEmpty() ? "" : " " + cluster, request, text);
+        (request.method().equals("GET") ? readLog : log)
+            .warn(
+                "The server{} warns of {}: {}",
+                cluster.isEmpty() ? "" : " " + cluster,
+                request,
+                text);
       }
     }
   }

@@ -19,6 +19,7 @@
     <maven.javadoc.skip>true</maven.javadoc.skip>
     <maven.source.skip>true</maven.source.skip>
     <skipTests>false</skipTests>
+    <skipSecondBackend>true</skipSecondBackend>
   </properties>
 
   <dependencies>
@@ -124,6 +125,7 @@
               <goal>run</goal>
             </goals>
             <configuration>
+              <skipInvocation>${skipSecondBackend}</skipInvocation>
               <cloneProjectsTo>${project.build.directory}/official</cloneProjectsTo>
               <properties>
                 <lull.backend>official</lull.backend>
@@ -134,4 +136,13 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <profile>
+      <id>long</id>
+      <properties>
+        <skipSecondBackend>${skipTests}</skipSecondBackend>
+      </properties>
+    </profile>
+  </profiles>
 </project>

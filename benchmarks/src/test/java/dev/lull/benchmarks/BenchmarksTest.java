@@ -15,6 +15,7 @@ class BenchmarksTest {
   private static final Path OUT = Path.of("target/smoke");
 
   @Test
+  @Tag("long")
   void thePodsAreCachedByEveryContender() throws Exception {
     assertThat(Benchmarks.execute("--smoke", "--only=pods", "--out=" + OUT)).isZero();
 

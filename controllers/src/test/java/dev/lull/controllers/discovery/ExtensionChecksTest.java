@@ -20,6 +20,7 @@ import java.time.Duration;
 import java.util.Base64;
 import java.util.List;
 import java.util.concurrent.CountDownLatch;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.io.TempDir;
 
 /** What the controller asks of extension servers, counted where it arrives. */
@@ -188,6 +189,7 @@ class ExtensionChecksTest {
   }
 
   @WithBackend
+  @Tag("long")
   void aHungServerHoldsOneWorkerAndDoesNotOutliveTheManager(String backend) throws Exception {
     Leaks leaks = Leaks.snapshot();
     try (ExtensionServer hung = withThreeGroups(ExtensionServer.aggregated(admin));

@@ -16,6 +16,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
@@ -154,6 +155,7 @@ class FaultTest extends FleetScenario {
   }
 
   @Test
+  @Tag("long")
   void anAgentThatIsKilledAfterEveryWriteStillConvergesAndLeaksNothing() {
     testbed.resetMembers(List.of(east));
     Relay toHub = relayTo(hub);

@@ -3,7 +3,9 @@ package com.example.jdk;
 import dev.lull.model.Json;
 import dev.lull.spi.Backend;
 import dev.lull.testkit.contract.BackendContract;
+import org.junit.jupiter.api.Tag;
 
+@Tag("long")
 class JdkBackendTest extends BackendContract {
   @Override
   protected Backend backend() {

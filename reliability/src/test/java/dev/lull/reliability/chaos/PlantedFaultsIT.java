@@ -13,6 +13,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import javax.tools.ToolProvider;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -20,6 +21,7 @@ import org.junit.jupiter.api.io.TempDir;
  * Shows that the oracle can fail. Three of the fleet's source files each get a fault, and their
  * classes go before the jar on the agent's class path.
  */
+@Tag("long")
 class PlantedFaultsIT {
   private static final Path SOURCES =
       Path.of("../controllers/src/main/java/dev/lull/controllers/fleet");
@@ -29,7 +31,10 @@ class PlantedFaultsIT {
   private static final List<Plant> PLANTS =
       List.of(
           // Objects that it only adopted are deleted too.
-          new Plant("sync/SyncPlanner.java", "!marks.get().created() ||", ""),
+          new Plant(
+              "sync/SyncPlanner.java",
+              "!marks.get().created() && !work.deleteStrategy().deleteAdopted()",
+              "false"),
           // One wave holds every member.
           new Plant("rollout/Wave.java", "budget.coversAll()", "true"),
           // Secrets are never swept.

@@ -320,6 +320,9 @@ spec:
                   previousRevision:
                     type: integer
                     description: The revision that an undo would bring back. 0 if there is none.
+                  editPending:
+                    type: boolean
+                    description: Whether an edit on the hub waits for more before it becomes a revision.
                   command:
                     type: string
                     description: The command that moves things on.
@@ -1660,6 +1663,9 @@ spec:
                   previousRevision:
                     type: integer
                     description: The revision that an undo would bring back. 0 if there is none.
+                  editPending:
+                    type: boolean
+                    description: Whether an edit on the hub waits for more before it becomes a revision.
                   command:
                     type: string
                     description: The command that moves things on.

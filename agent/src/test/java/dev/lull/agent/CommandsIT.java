@@ -66,6 +66,68 @@ class CommandsIT {
   }
 
   @Test
+  void waitIsNotFooledStraightAfterAnEditAndAnUndoBringsTheOldContentBack() {
+    String name = scene.place();
+    String page = Scene.page(name);
+    assertThat(lull.run("rollout", "pause", name).output()).contains("paused");
+    scene.awaitReady(name);
+
+    HUB.admin().patch(page, "data: {text: closed}");
+    assertFails(lull.run("wait", name, "--timeout", "0"), Exit.FAILED, "Time ran out for " + name);
+
+    lull.run("rollout", "resume", name).output();
+    JsonNode waited = Scene.json(lull.run("wait", name, "-o", "json").out());
+    assertThat(waited.path("revision").asInt()).isEqualTo(2);
+    assertThat(waited.at("/members/0/state").asString()).isEqualTo("Ready");
+    assertThat(EAST.admin().get(page).at("/data/text").asString()).isEqualTo("closed");
+    assertThat(lull.run("rollout", "diff", name).output())
+        .containsSubsequence("changed", "/data/text", "- open", "+ closed");
+    assertThat(lull.run("status", name, "--check").code()).isZero();
+
+    List<AuditLog> logs = byCommands(HUB);
+    assertFails(
+        lull.run("rollout", "undo", name, "--to-revision", "9"),
+        Exit.FAILED,
+        "no stored revision 9");
+    assertFails(
+        lull.run("rollout", "diff", name, "--from", "9"), Exit.FAILED, "no stored revision 9");
+    assertFails(
+        lull.run("rollout", "approve", name, "--stage", "canary"), Exit.FAILED, "no stage canary");
+    assertFails(
+        lull.run("rollout", "pause", "nothing"),
+        Exit.FAILED,
+        "There is no ClusterResourcePlacement");
+    assertFails(lull.run("drain", "nowhere"), Exit.FAILED, "There is no MemberCluster nowhere");
+    logs.forEach(AuditLog::assertNoWrites);
+
+    assertThat(lull.run("rollout", "undo", name, "--wait").output())
+        .contains("is restored, at revision 3");
+    assertThat(EAST.admin().get(page).at("/data/text").asString()).isEqualTo("open");
+    assertThat(lull.run("rollout", "history", name).output())
+        .containsSubsequence("Released", "Undone", "a copy of revision 1");
+    assertFails(lull.run("status", name, "--check"), Exit.FAILED, "Not ready: placement " + name);
+    HUB.admin().delete(Scene.FLEET + "clusterresourceplacements/" + name);
+  }
+
+  @Test
+  void drainSaysWhatCannotLeaveAndUncordonTakesOnlyItsOwnTaintsAway() {
+    String member = Scene.FLEET + "memberclusters/east";
+    HUB.admin().patch(member, "spec: {taints: [{key: own}]}");
+    try {
+      lull.run("cordon", "east").output();
+
+      assertFails(lull.run("drain", "east"), Exit.FAILED, placed + ": NotMovable", "the last copy");
+      assertThat(EAST.admin().find(Scene.page(placed))).isPresent();
+
+      lull.run("uncordon", "east").output();
+      assertThat(HUB.admin().get(member).at("/spec/taints").findValuesAsString("key"))
+          .containsExactly("own");
+    } finally {
+      HUB.admin().patch(member, "spec: {taints: null}");
+    }
+  }
+
+  @Test
   void applyPlacesWhatPlanForesawAndPrintsNoSecret() {
     String name = "bundle-" + scene.namespace;
     Cli first =

@@ -4,6 +4,7 @@ import static com.google.common.base.Preconditions.checkState;
 
 import com.google.common.base.Throwables;
 import dev.lull.agent.testing.AgentProcess;
+import dev.lull.agent.testing.Result;
 import dev.lull.testkit.Admin;
 import dev.lull.testkit.Programs;
 import dev.lull.testkit.TestCluster;
@@ -14,15 +15,19 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.BooleanSupplier;
 import tools.jackson.databind.JsonNode;
 
 /** What {@code ./demo} runs. It lives among the tests because it needs the testkit. */
 public final class Demo {
   private static final String PLACEMENT = "/apis/fleet.lull.dev/v1/clusterresourceplacements/shop";
+  private static final String APPROVALS = "/apis/fleet.lull.dev/v1/clusterapprovalrequests";
   private static final String DEPLOYMENT = "/apis/apps/v1/namespaces/shop/deployments/web";
   private static final String SERVICE = "/api/v1/namespaces/shop/services/web";
   private static final String PAGE = "/api/v1/namespaces/shop/configmaps/page";
+  private static final String GOOD_IMAGE = "nginx:1.28";
+  private static final String BAD_IMAGE = "nginx:broken";
   private static final Duration PATIENCE = Duration.ofMinutes(2);
 
   private static volatile boolean stopping;
@@ -82,6 +87,8 @@ public final class Demo {
           this::isReady);
       show(AgentProcess.run(settings(), "status").output());
 
+      stopABadRelease(examples, application);
+
       if (check) {
         check(application);
         checkState(agent.stop().code() == 0, "The agent did not stop cleanly");
@@ -124,6 +131,48 @@ public final class Demo {
                     && condition.path("status").asString().equals("True"));
   }
 
+  private void stopABadRelease(Path examples, Path application)
+      throws InterruptedException, IOException {
+    step("kubectl apply --server-side -f examples/bundle/stages.yaml");
+    show(
+        hub.kubectl(
+            "apply", "--server-side", "-f", examples.resolve("bundle/stages.yaml").toString()));
+    Path broken = hubKubeconfig.resolveSibling("broken-application.yaml");
+    Files.writeString(broken, Files.readString(application).replace(GOOD_IMAGE, BAD_IMAGE));
+
+    step("A bad release: lull apply shop -f broken-application.yaml; lull wait shop");
+    lull("apply", "shop", "-f", broken).output();
+    Result waited = lull("wait", "shop", "--timeout", "2m");
+    checkState(
+        waited.code() == 1 && waited.err().contains("member east: Deployment shop/web"),
+        "lull wait did not fail with the cause");
+    await(
+        "The release stopped at the canary",
+        () -> image(east).equals(BAD_IMAGE) && image(west).equals(GOOD_IMAGE));
+
+    step("lull rollout undo shop --wait");
+    lull("rollout", "undo", "shop", "--wait").output();
+    await(
+        "One undo restored the fleet",
+        () -> image(east).equals(GOOD_IMAGE) && image(west).equals(GOOD_IMAGE));
+  }
+
+  /** Runs a command and shows what it printed. Meanwhile, the members' workloads start. */
+  private Result lull(Object... arguments) throws InterruptedException {
+    CompletableFuture<Result> running =
+        CompletableFuture.supplyAsync(() -> AgentProcess.run(settings(), arguments));
+    while (!running.isDone()) {
+      reportWorkloads();
+      Thread.sleep(200);
+    }
+    show(running.join().out() + running.join().err());
+    return running.join();
+  }
+
+  private static String image(TestCluster member) {
+    return member.admin().get(DEPLOYMENT).at("/spec/template/spec/containers/0/image").asString();
+  }
+
   private void check(Path application) throws InterruptedException, IOException {
     step("Checking");
     await(
@@ -141,7 +190,11 @@ public final class Demo {
         edited, Files.readString(application).replace("<h1>The shop is open</h1>", "Closed today"));
     show(AgentProcess.run(settings(), "apply", "shop", "-f", edited).output());
     await(
-        "Applying an edited file changes both members",
+        "The edit waits for approval after the canary",
+        () -> !hub.admin().list(APPROVALS).isEmpty());
+    lull("rollout", "approve", "shop").output();
+    await(
+        "Once it is approved, both members have it",
         () ->
             members.stream()
                 .allMatch(
@@ -189,6 +242,8 @@ public final class Demo {
         west -n shop get deployments,services,configmaps
         sed s/1.28/1.29/ "$app" | lull plan shop -f -
         sed s/1.28/1.29/ "$app" | lull apply shop -f -; lull status shop
+        lull rollout diff shop; lull rollout approve shop; lull wait shop
+        lull rollout history shop
         east -n shop delete service web; east -n shop get services
         lull explain crp/shop
         """);

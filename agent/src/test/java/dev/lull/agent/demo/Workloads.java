@@ -8,22 +8,30 @@ import tools.jackson.databind.JsonNode;
 public final class Workloads {
   private Workloads() {}
 
-  /** Reports each Deployment as rolled out, unless its status says so already. */
+  /**
+   * Reports each Deployment as rolled out, and as available unless its image is tagged "broken".
+   */
   public static void report(List<Admin> members) {
     for (Admin member : members) {
       for (JsonNode deployment : member.list("/apis/apps/v1/deployments")) {
         long generation = deployment.at("/metadata/generation").asLong();
         if (deployment.at("/status/observedGeneration").asLong(0) < generation) {
+          int replicas = deployment.at("/spec/replicas").asInt();
+          boolean broken =
+              deployment
+                  .at("/spec/template/spec/containers/0/image")
+                  .asString("")
+                  .endsWith(":broken");
           member.patchStatus(
               member.path(deployment),
               """
               observedGeneration: %1$s
               replicas: %2$s
               updatedReplicas: %2$s
-              readyReplicas: %2$s
-              availableReplicas: %2$s
+              readyReplicas: %3$s
+              availableReplicas: %3$s
               """
-                  .formatted(generation, deployment.at("/spec/replicas").asInt()));
+                  .formatted(generation, replicas, broken ? 0 : replicas));
         }
       }
     }

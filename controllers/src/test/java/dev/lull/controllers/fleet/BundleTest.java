@@ -87,6 +87,39 @@ class BundleTest extends BundleScenario {
   }
 
   @Test
+  void aNamespaceOrDefinitionGoesOnlyWhereItHoldsNothingOfAnyoneElses()
+      throws InterruptedException {
+    hub.apply(placed.kind(), namespace, "spec: {" + ON_EAST_AND_WEST + "}");
+    apply(
+        """
+        {apiVersion: apiextensions.k8s.io/v1, kind: CustomResourceDefinition, metadata: {name: widgets.$NS.example.com},
+         spec: {group: $NS.example.com, scope: Namespaced, names: {kind: Widget, plural: widgets}, versions: [
+           {name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object}}}]}}
+        """,
+        "{apiVersion: $NS.example.com/v1, kind: Widget, metadata: {name: placed}}",
+        config("a", "1"));
+    for (Side member : List.of(east, west)) {
+      placed.awaitMember(member, "Applied", "");
+      member.apply("ServiceAccount", "default", "");
+      member.putConfig("kube-root-ca.crt", "generated");
+      member.apply(
+          "{apiVersion: v1, kind: Secret, metadata: {name: dependent, ownerReferences: [{apiVersion: v1, kind: ConfigMap, name: a, uid: %s}]}}"
+              .formatted(member.text("ConfigMap", "a", "/metadata/uid")));
+    }
+    west.apply("Widget", "theirs", "");
+
+    placed.deleteAndWait();
+
+    assertThat(east.has("CustomResourceDefinition", widgets())).isFalse();
+    assertThat(east.text("Namespace", namespace, "/status/phase")).isEqualTo("Terminating");
+    west.awaitReleased("CustomResourceDefinition", widgets());
+    west.awaitReleased("Namespace", namespace);
+    assertThat(west.list("Widget"))
+        .map(it -> it.at("/metadata/name").asString())
+        .containsExactly("theirs");
+  }
+
+  @Test
   void failedRacingAndDamagedAppliesLeaveWholeBundlesAndNoGarbage()
       throws InterruptedException, ExecutionException {
     apply(config("a", "0"), config("b", "0"));

@@ -91,10 +91,7 @@ class RealisticBundleTest extends BundleScenario {
   @Test
   void aMemberGetsWhatKubectlGivesAClusterAndIsLeftWithNothing()
       throws IOException, InterruptedException {
-    hub.apply(
-        placed.kind(),
-        namespace,
-        "spec: {%s, strategy: {deleteStrategy: {cascade: true}}}".formatted(ON_EAST));
+    hub.apply(placed.kind(), namespace, "spec: {" + ON_EAST + "}");
     List<String> second = gateway("two");
     List<String> first = new ArrayList<>(gateway("one"));
     String dropped =
@@ -168,10 +165,7 @@ class RealisticBundleTest extends BundleScenario {
   @Test
   @Tag("long")
   void sixDefinitionsOfAMegabyteArriveAndAreNotWrittenAgain() throws InterruptedException {
-    hub.apply(
-        placed.kind(),
-        namespace,
-        "spec: {%s, strategy: {deleteStrategy: {cascade: true}}}".formatted(ON_EAST));
+    hub.apply(placed.kind(), namespace, "spec: {" + ON_EAST + "}");
     String[] bundle =
         Stream.concat(
                 IntStream.range(0, 6).mapToObj(this::definition),

@@ -16,6 +16,7 @@ import java.util.Set;
  * @param since the time of the assignment
  * @param kinds all that the member may have objects of; empty if that is not known
  * @param released see {@link PlacementRecord}
+ * @param bundleOnly whether the placement selects nothing on the hub
  * @param unavailablePeriod how long an object that cannot show that it works is given to fail
  * @param admitted whether the stored record allows for writes to this member
  * @param inherited see {@link Revision}
@@ -29,6 +30,7 @@ public record Work(
     Optional<Set<Kind>> kinds,
     Set<ObjectId> released,
     Strategy.DeleteStrategy deleteStrategy,
+    boolean bundleOnly,
     Duration unavailablePeriod,
     boolean suspended,
     boolean admitted,
@@ -67,6 +69,7 @@ public record Work(
         kinds,
         released,
         deleteStrategy,
+        bundleOnly,
         unavailablePeriod,
         true,
         admitted,

@@ -51,6 +51,11 @@ public final class DryRun {
               }
 
               @Override
+              public void occupantsChanged(Key placement) {
+                signal.raise();
+              }
+
+              @Override
               public void namespaceChanged(String namespace) {
                 signal.raise();
               }

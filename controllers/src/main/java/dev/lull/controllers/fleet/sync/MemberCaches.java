@@ -32,6 +32,7 @@ final class MemberCaches {
   private final Watches marked;
   private final Watches unmarked;
   private final Watches autoscalers;
+  private final Watches occupants;
   private final Watch namespaces;
 
   /** Hears of what happens on a member. */
@@ -44,6 +45,9 @@ final class MemberCaches {
 
     /** A placement's watches have synced, or have stopped being current. */
     void recheck(Key placement);
+
+    /** More is known of what is in a Namespace or CRD that a placement would delete. */
+    void occupantsChanged(Key placement);
 
     /** A namespace was placed or released. */
     void namespaceChanged(String namespace);
@@ -82,6 +86,13 @@ final class MemberCaches {
               }
             },
             observer::recheck);
+    occupants =
+        new Watches(
+            cluster,
+            "fleet-occupants",
+            (kind, namespace) -> Watches.within(namespace, Source.of(kind)).metadataOnly(),
+            (change, users) -> users.get().forEach(observer::occupantsChanged),
+            observer::occupantsChanged);
     Listener listener =
         new Listener() {
           @Override
@@ -159,7 +170,8 @@ final class MemberCaches {
   }
 
   void release(Key placement) {
-    Stream.of(marked, unmarked, autoscalers).forEach(watches -> watches.release(placement));
+    Stream.of(marked, unmarked, autoscalers, occupants)
+        .forEach(watches -> watches.release(placement));
   }
 
   View view(Owner owner) {
@@ -172,12 +184,14 @@ final class MemberCaches {
     private final Watches.Use markedUse;
     private final Watches.Use unmarkedUse;
     private final Watches.Use autoscalerUse;
+    private final Watches.Use occupantUse;
 
     private View(Owner owner) {
       this.owner = owner;
       markedUse = marked.use(owner.placement());
       unmarkedUse = unmarked.use(owner.placement());
       autoscalerUse = autoscalers.use(owner.placement());
+      occupantUse = occupants.use(owner.placement());
     }
 
     /** Absence from this watch proves nothing: the object may exist without a mark. */
@@ -199,6 +213,11 @@ final class MemberCaches {
       return unmarkedUse.of(id.type(), id.namespace());
     }
 
+    /** The metadata of all objects of a kind in a namespace; the empty one stands for all. */
+    Watch occupants(Kind kind, String namespace) {
+      return occupantUse.of(kind, namespace);
+    }
+
     Watch autoscalers() {
       return autoscalerUse.of(AUTOSCALER, owner.confinedTo());
     }
@@ -212,7 +231,8 @@ final class MemberCaches {
     }
 
     void releaseTheRest() {
-      Stream.of(markedUse, unmarkedUse, autoscalerUse).forEach(Watches.Use::releaseTheRest);
+      Stream.of(markedUse, unmarkedUse, autoscalerUse, occupantUse)
+          .forEach(Watches.Use::releaseTheRest);
     }
   }
 }

@@ -264,6 +264,11 @@ public final class MemberWorker {
     }
 
     @Override
+    public void occupantsChanged(Key placement) {
+      loop.trigger(placement, "more is known of what a deletion would take along on " + member);
+    }
+
+    @Override
     public void namespaceChanged(String namespace) {
       namespaced.keySet().stream()
           .filter(placement -> placement.namespace().equals(namespace))

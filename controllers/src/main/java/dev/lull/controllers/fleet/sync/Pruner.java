@@ -29,6 +29,7 @@ final class Pruner {
   private final SyncPlanner planner;
   private final SyncCache cache;
   private final MemberWriter writer;
+  private final ContainerCheck containers;
   private final WakeTime wake;
 
   /** What stays for now, so that its Namespace and CRD must stay too. */
@@ -50,6 +51,7 @@ final class Pruner {
       SyncPlanner planner,
       SyncCache cache,
       MemberWriter writer,
+      ContainerCheck containers,
       WakeTime wake) {
     this.member = member;
     this.work = work;
@@ -57,6 +59,7 @@ final class Pruner {
     this.planner = planner;
     this.cache = cache;
     this.writer = writer;
+    this.containers = containers;
     this.wake = wake;
   }
 
@@ -97,7 +100,12 @@ final class Pruner {
             Optional.of(staying).filter(any -> report.seesAll()),
             () -> claim(id),
             container -> others.dependOn(member.name(), container));
-    boolean delete = step.action() == Step.Action.DELETE;
+    if (step.action() == Step.Action.DELETE_IF_EMPTY && mayDelete) {
+      step = containers.stepFor(live);
+      blocked |= step.action() == Step.Action.WAIT;
+    }
+    boolean delete =
+        step.action() == Step.Action.DELETE || step.action() == Step.Action.DELETE_IF_EMPTY;
     if (step.action() == Step.Action.WAIT) {
       keep(id, report);
     } else if (delete && !mayDelete) {
@@ -146,6 +154,9 @@ final class Pruner {
         delete ? PlannedChange.Action.Delete : PlannedChange.Action.Release;
     if (writer.holdBack(() -> PlannedChange.of(action, id))) {
       report.stuck(id, ObjectState.failed(Reasons.SUSPENDED, "It is to be removed"));
+      if (delete) {
+        containers.countAsDeleted(object);
+      }
       return false;
     }
     String version = object.resourceVersion();

@@ -30,6 +30,7 @@ final class SyncCache {
   private final Map<ObjectId, RetryState> retries = new HashMap<>();
   private final Map<ObjectId, RawObject> predecessors = new HashMap<>();
   private final Map<ObjectId, ObjectState> released = new TreeMap<>();
+  private final Map<ObjectId, Instant> checkedSince = new HashMap<>();
   private @Nullable HookPlan hooks;
   private @Nullable Work work;
   private @Nullable Instant noAccessSince;
@@ -53,6 +54,7 @@ final class SyncCache {
       released.clear();
     }
     hooks = null;
+    checkedSince.clear();
     predecessors.keySet().removeIf(id -> !next.wanted().has(id));
     Set<Item> items = Set.copyOf(next.wanted().objects());
     seen.values().removeIf(last -> !items.contains(last.item()) || HookPlan.runs(last.item()));
@@ -87,6 +89,11 @@ final class SyncCache {
   /** What was left on the member under this assignment, and why. */
   Map<ObjectId, ObjectState> released() {
     return released;
+  }
+
+  /** When each unwanted Namespace and CRD was first looked into, for this work. */
+  Map<ObjectId, Instant> checkedSince() {
+    return checkedSince;
   }
 
   /** How the item was last found. */

@@ -35,6 +35,7 @@ final class SyncPass {
   private final MemberCaches.View view;
   private final SyncPlanner planner;
   private final ObjectApplier applier;
+  private final ContainerCheck containers;
   private final Pruner pruner;
   private final ReportBuilder report;
   private final Instant now;
@@ -66,7 +67,10 @@ final class SyncPass {
     report = new ReportBuilder(work);
     applier =
         new ObjectApplier(member.cluster(), view, work, planner, cache, writer, offered, wake);
-    pruner = new Pruner(member.cluster(), work, order.others(), planner, cache, writer, wake);
+    containers = new ContainerCheck(member.cluster(), view, work, cache, wake);
+    pruner =
+        new Pruner(
+            member.cluster(), work, order.others(), planner, cache, writer, containers, wake);
     cache.prepare(work);
   }
 
@@ -186,6 +190,10 @@ final class SyncPass {
               pruner.offers().isEmpty()
                   ? settings.intervals().burstGap()
                   : settings.intervals().retry()));
+    }
+    // A dry run has only the one report, so that must have the answer.
+    if (work.suspended() && containers.isUndecided()) {
+      return new Result.Syncing();
     }
     return raced ? new Result.Raced() : finish();
   }

@@ -11,6 +11,7 @@ import dev.lull.controllers.fleet.kinds.Differences;
 import dev.lull.controllers.fleet.kinds.Exclusions;
 import dev.lull.controllers.fleet.kinds.HelmHook;
 import dev.lull.controllers.fleet.kinds.Kinds;
+import dev.lull.controllers.fleet.kinds.Occupants;
 import dev.lull.controllers.fleet.kinds.Replacement;
 import dev.lull.controllers.fleet.model.Footprint;
 import dev.lull.controllers.fleet.model.Item;
@@ -141,7 +142,9 @@ final class SyncPlanner {
           "It belongs to " + marks.get().owner() + (sameHub ? "" : " of the hub " + hub);
       ObjectState foreign =
           ObjectState.failed("OwnedByAnother", message).withDiff(ObjectState.SAME);
-      return new Step(sameHub && offered ? Step.Action.UPDATE : Step.Action.NONE, foreign);
+      return new Step(
+          sameHub && offered ? Step.Action.UPDATE : Step.Action.NONE,
+          sameHub && canShare(wanted, live) ? working(live).withDiff(ObjectState.SAME) : foreign);
     }
     if (wanted.mustRunAgain(marks.get())) {
       return new Step(Step.Action.REPLACE, ObjectState.failed("Outdated", "It is to run again"));
@@ -157,6 +160,13 @@ final class SyncPlanner {
     boolean intact =
         isApplied.test(wanted.update(live)) && (work.inherited() || !wanted.isReordered(live));
     return drift(wanted, live, marks.get(), intact);
+  }
+
+  /** Charts that go to one namespace each bring it along, and often the same CRDs too. */
+  private boolean canShare(DesiredObject wanted, ObjectNode live) {
+    return work.bundleOnly()
+        && Footprint.isContainer(ObjectId.of(live))
+        && wanted.differences(live, ApplyStrategy.Comparison.PartialComparison).none();
   }
 
   /**
@@ -210,7 +220,10 @@ final class SyncPlanner {
     if (!strategy.allowCoOwnership() && !live.at("/metadata/ownerReferences").isEmpty()) {
       return refuse("NotTakenOver", "It has owners, and allowCoOwnership is false", diff);
     }
-    if (strategy.whenToTakeOver() == ApplyStrategy.TakeOver.IfNoDiff && !diff.none()) {
+    // Kubernetes makes this account before Lull can, even in a Namespace that Lull has just
+    // created.
+    boolean blank = Kinds.builtInName(live).equals("ServiceAccount") && Occupants.isUntouched(live);
+    if (strategy.whenToTakeOver() == ApplyStrategy.TakeOver.IfNoDiff && !diff.none() && !blank) {
       return refuse("NotTakenOver", where(diff) + ", and whenToTakeOver is IfNoDiff", diff);
     }
     return new Step(
@@ -302,7 +315,9 @@ final class SyncPlanner {
     if (!marks.get().created() && !work.deleteStrategy().deleteAdopted()) {
       return Step.leave("It was adopted, and deleteAdopted is false");
     }
-    if (Kinds.holdsData(id.type()) && !work.deleteStrategy().cascade()) {
+    boolean cascade = work.deleteStrategy().cascade();
+    boolean goesIfEmpty = work.bundleOnly() && Footprint.isContainer(id) && marks.get().created();
+    if (Kinds.holdsData(id.type()) && !cascade && !goesIfEmpty) {
       return Step.leave("It holds data, and cascade is false");
     }
     if (HelmHook.isKept(live)) {
@@ -321,9 +336,10 @@ final class SyncPlanner {
         || othersDependOn.test(live)) {
       return Step.leave("Placed objects still need it");
     }
-    return staying.isEmpty() || (!work.suspended() && Footprint.of(staying.get()).dependsOn(live))
-        ? Step.WAIT
-        : Step.DELETE;
+    if (staying.isEmpty() || (!work.suspended() && Footprint.of(staying.get()).dependsOn(live))) {
+      return Step.WAIT;
+    }
+    return cascade ? Step.DELETE : Step.DELETE_IF_EMPTY;
   }
 
   /** Whether the later steps of a deletion wait for this object, once it is deleted. */

@@ -352,6 +352,7 @@ final class World implements Reports {
         work.kinds(),
         work.released(),
         work.deleteStrategy(),
+        work.bundleOnly(),
         work.unavailablePeriod(),
         work.suspended(),
         work.admitted(),

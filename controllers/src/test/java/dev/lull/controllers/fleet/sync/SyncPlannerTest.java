@@ -60,6 +60,7 @@ class SyncPlannerTest {
         flags.contains("released") ? Set.of(ObjectId.of(yaml(CONFIG.formatted("x")))) : Set.of(),
         new Strategy.DeleteStrategy(
             null, flags.contains("cascade"), flags.contains("deleteAdopted")),
+        flags.contains("bundle"),
         Duration.ofSeconds(60),
         false,
         true,
@@ -222,6 +223,57 @@ class SyncPlannerTest {
     assertThat(step.state().reason()).isEqualTo(reason);
   }
 
+  @ParameterizedTest
+  @CsvSource({
+    "Namespace, bundle, same, ''",
+    "Namespace, bundle, other, OwnedByAnother",
+    "Namespace, '', same, OwnedByAnother",
+    "ConfigMap, bundle, same, OwnedByAnother"
+  })
+  void bundlesShareANamespaceThatHasWhatEachSets(
+      String kind, String flags, String label, String reason) {
+    String manifest = "{apiVersion: v1, kind: %s, metadata: {name: shop, labels: {a: %s}}}";
+    ObjectNode wanted = yaml(manifest.formatted(kind, label));
+    Work work = work("", flags, wanted);
+
+    Step step =
+        planner(OWNER, work, 0)
+            .forWanted(
+                desired(OWNER, work, wanted, 0),
+                live("sibling", yaml(manifest.formatted(kind, "same"))),
+                false,
+                any -> false);
+
+    assertThat(step.action()).isEqualTo(Step.Action.NONE);
+    assertThat(step.state().reason()).isEqualTo(reason);
+    assertThat(step.state().foreign()).isTrue();
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "default, '', '', ADOPT",
+    "default, 'automountServiceAccountToken: true', '', NONE",
+    "default, '', 'whenToTakeOver: Never', NONE",
+    "other, '', '', NONE"
+  })
+  void theAccountThatKubernetesMadeIsAdoptedUntilSomeoneHasSetItUp(
+      String name, String settings, String strategy, Step.Action action) {
+    String manifest =
+        "{apiVersion: v1, kind: ServiceAccount, metadata: {namespace: shop, name: %s}, %s}";
+    ObjectNode wanted = yaml(manifest.formatted(name, "automountServiceAccountToken: false"));
+    Work work = work(strategy, "bundle", wanted);
+
+    Step step =
+        planner(OWNER, work, 0)
+            .forWanted(
+                desired(OWNER, work, wanted, 0),
+                yaml(manifest.formatted(name, settings)),
+                false,
+                any -> false);
+
+    assertThat(step.action()).isEqualTo(action);
+  }
+
   @Test
   void anObjectThatIsHandedOverIsStillKnownAsCreated() {
     ObjectNode wanted = yaml(CONFIG.formatted("hub"));
@@ -255,13 +307,30 @@ class SyncPlannerTest {
       Namespace | us      | REMOVE cascade | depends | RELEASE
       Namespace | us      | REMOVE cascade | staying | WAIT
       Namespace | us      | REMOVE cascade | blind   | WAIT
+      Namespace | us      | REMOVE bundle  | none    | DELETE_IF_EMPTY
+      Namespace | us      | PLACE bundle   | none    | DELETE_IF_EMPTY
+      Namespace | us      | REMOVE bundle cascade | none | DELETE
+      Namespace | us      | REMOVE bundle  | depends | RELEASE
+      Namespace | us      | REMOVE bundle  | staying | WAIT
+      Namespace | us      | ABANDON bundle | none    | RELEASE
+      Namespace | adopted | REMOVE bundle deleteAdopted | none | RELEASE
+      CRD       | us      | REMOVE         | none    | RELEASE
+      CRD       | us      | REMOVE bundle  | none    | DELETE_IF_EMPTY
+      CRD       | adopted | REMOVE bundle deleteAdopted | none | RELEASE
+      claim     | us      | REMOVE bundle  | none    | RELEASE
       """)
   void anUnwantedObject(
       String kind, String party, String flags, String others, Step.Action action) {
     ObjectNode object =
-        kind.equals("Namespace")
-            ? yaml("{apiVersion: v1, kind: Namespace, metadata: {name: shop}}")
-            : yaml(CONFIG.formatted("x"));
+        yaml(
+            switch (kind) {
+              case "Namespace" -> "{apiVersion: v1, kind: Namespace, metadata: {name: shop}}";
+              case "CRD" ->
+                  "{apiVersion: apiextensions.k8s.io/v1, kind: CustomResourceDefinition, metadata: {name: as.a.example}}";
+              case "claim" ->
+                  "{apiVersion: v1, kind: PersistentVolumeClaim, metadata: {namespace: shop, name: a}}";
+              default -> CONFIG.formatted("x");
+            });
     if (kind.equals("kept")) {
       object.withObject("/metadata/annotations").put("helm.sh/resource-policy", "keep");
     }

@@ -6,6 +6,10 @@
  * {@code RolloutStrategy} says which revision goes to whom first, and {@code Wave} makes the
  * assignments that the {@code Budget} allows.
  *
+ * <p>{@code Departures} takes picks away for drains, evictions and failover. {@code Undos} and
+ * {@code ProgressDeadline} bring earlier revisions back, {@code Stages} moves a run along, and
+ * {@code ReplicaShares} makes each member's share part of what it is assigned.
+ *
  * <p>Internal: its types are public only because Java forces it, and any release may change them.
  */
 @NullMarked

@@ -5,6 +5,7 @@ import dev.lull.model.Condition;
 import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.annotation.JsonDeserialize;
 
 /**
  * How far a placement has come on one member. Each list is capped, and has its full length beside
@@ -23,7 +24,7 @@ public record MemberPlacementStatus(
     String clusterName,
     long revision,
     @Nullable Instant assignedAt,
-    List<Condition> conditions,
+    @JsonDeserialize(contentConverter = Interning.OfConditions.class) List<Condition> conditions,
     List<Failed> failedPlacements,
     @JsonInclude(JsonInclude.Include.NON_DEFAULT) int failedTotal,
     List<Differing> driftedPlacements,

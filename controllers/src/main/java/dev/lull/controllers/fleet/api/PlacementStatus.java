@@ -3,6 +3,7 @@ package dev.lull.controllers.fleet.api;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.lull.model.Condition;
 import java.util.List;
+import tools.jackson.databind.annotation.JsonDeserialize;
 
 /**
  * How far a placement has come. Lists are capped so that it fits etcd; {@link Totals} has their
@@ -23,7 +24,7 @@ public record PlacementStatus(
     List<ObjectId> selectedResources,
     List<Skipped> skippedResources,
     List<SelectorProblem> selectorProblems,
-    List<Decision> decisions,
+    @JsonDeserialize(contentConverter = Interning.OfDecisions.class) List<Decision> decisions,
     List<MemberPlacementStatus> placementStatuses) {
   public PlacementStatus {
     conditions = Defaults.list(conditions);

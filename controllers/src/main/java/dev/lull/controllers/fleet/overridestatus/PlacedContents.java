@@ -1,5 +1,6 @@
 package dev.lull.controllers.fleet.overridestatus;
 
+import com.google.common.collect.ImmutableSortedMap;
 import dev.lull.controllers.fleet.api.Placement;
 import dev.lull.controllers.fleet.model.Content;
 import dev.lull.controllers.fleet.model.Member;
@@ -38,7 +39,9 @@ public final class PlacedContents {
       Optional.ofNullable(members.get(name))
           .ifPresent(member -> labels.put(name, member.candidate().labels()));
     }
-    Placed before = byPlacement.put(placement.key(), new Placed(placement, content, labels));
+    Placed before =
+        byPlacement.put(
+            placement.key(), new Placed(placement, content, ImmutableSortedMap.copyOf(labels)));
     if (before == null
         || !before.content().equals(content)
         || !before.labelsByMember().equals(labels)) {

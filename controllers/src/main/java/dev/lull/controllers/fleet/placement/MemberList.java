@@ -40,8 +40,11 @@ final class MemberList {
         now.put(member.name(), known);
       }
     }
-    entries = now;
-    return Maps.transformValues(now, Entry::decoded);
+    // Each placement keeps the result, so they share one while nothing changes.
+    if (!now.equals(entries)) {
+      entries = now;
+    }
+    return Maps.transformValues(entries, Entry::decoded);
   }
 
   static Member decoded(RawObject member) {

@@ -16,6 +16,7 @@ import dev.lull.controllers.fleet.model.Rendering;
 import dev.lull.controllers.fleet.model.Reports;
 import dev.lull.controllers.fleet.model.Revision;
 import dev.lull.controllers.fleet.model.Work;
+import dev.lull.model.Kind;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -45,6 +46,9 @@ public final class MemberStates {
       Map<String, Member> members,
       Reports reports) {
     Map<Long, Optional<Content>> loaded = new HashMap<>();
+    Duration period =
+        Duration.ofSeconds(spec.strategy().rollingUpdate().unavailablePeriodSeconds());
+    Optional<Set<Kind>> kinds = Optional.of(record.footprint().kinds());
     List<MemberState> states = new ArrayList<>();
     for (Map.Entry<String, Assignment> entry : record.members().entrySet()) {
       String name = entry.getKey();
@@ -68,11 +72,11 @@ public final class MemberStates {
               applyStrategy(spec, revision),
               assignment.since(),
               goal == Work.Goal.PLACE ? assignment.history() : History.ALL,
-              Optional.of(record.footprint().kinds()),
+              kinds,
               record.released(),
               spec.strategy().deleteStrategy(),
               spec.resourceSelectors().isEmpty(),
-              Duration.ofSeconds(spec.strategy().rollingUpdate().unavailablePeriodSeconds()),
+              period,
               spec.suspend(),
               assignment.admitted(),
               revision.filter(Revision::inherited).isPresent());

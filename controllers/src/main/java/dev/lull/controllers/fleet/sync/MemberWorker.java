@@ -175,6 +175,8 @@ public final class MemberWorker {
       return Outcome.retry();
     } catch (ApiException e) {
       return failed(sync, work, e);
+    } finally {
+      sync.cache.trim();
     }
     sync.failures = 0;
     if (result instanceof SyncPass.Result.Done done) {

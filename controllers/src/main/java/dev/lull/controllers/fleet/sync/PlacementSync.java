@@ -56,7 +56,7 @@ final class PlacementSync {
   /** Makes these offers, unless the work has changed; returns the placements that get new ones. */
   synchronized Set<Key> offer(Map<ObjectId, Key> next, Work work, String member) {
     Map<ObjectId, Key> before = offers;
-    offers = work.equals(order.members().get(member)) ? next : Map.of();
+    offers = work.equals(order.members().get(member)) ? Map.copyOf(next) : Map.of();
     return Set.copyOf(
         Maps.filterKeys(offers, id -> !Objects.equals(before.get(id), next.get(id))).values());
   }

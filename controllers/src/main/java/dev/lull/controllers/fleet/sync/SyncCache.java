@@ -26,11 +26,9 @@ import org.jspecify.annotations.Nullable;
  */
 final class SyncCache {
   private final Duration retry;
-  private final Map<ObjectId, Seen> seen = new HashMap<>();
-  private final Map<ObjectId, RetryState> retries = new HashMap<>();
-  private final Map<ObjectId, RawObject> predecessors = new HashMap<>();
-  private final Map<ObjectId, ObjectState> released = new TreeMap<>();
-  private final Map<ObjectId, Instant> checkedSince = new HashMap<>();
+  private final Map<ObjectId, Seen> seen = new HashMap<>(2);
+  private final Map<ObjectId, RetryState> retries = new HashMap<>(2);
+  private @Nullable Removals removals;
   private @Nullable HookPlan hooks;
   private @Nullable Work work;
   private @Nullable Instant noAccessSince;
@@ -51,15 +49,29 @@ final class SyncCache {
       seen.clear();
     }
     if (work != null && !work.since().equals(next.since())) {
-      released.clear();
+      removals().released().clear();
     }
     hooks = null;
-    checkedSince.clear();
-    predecessors.keySet().removeIf(id -> !next.wanted().has(id));
+    removals().checkedSince().clear();
+    removals().predecessors().keySet().removeIf(id -> !next.wanted().has(id));
     Set<Item> items = Set.copyOf(next.wanted().objects());
     seen.values().removeIf(last -> !items.contains(last.item()) || HookPlan.runs(last.item()));
     retries.keySet().retainAll(seen.keySet());
     work = next;
+  }
+
+  private Removals removals() {
+    removals =
+        requireNonNullElseGet(
+            removals, () -> new Removals(new HashMap<>(), new TreeMap<>(), new HashMap<>()));
+    return removals;
+  }
+
+  /** Drops what is empty. There is one cache for each placement on each member, so bytes count. */
+  void trim() {
+    if (removals != null && removals.isEmpty()) {
+      removals = null;
+    }
   }
 
   /** The plan for this work, which is made once. */
@@ -70,7 +82,7 @@ final class SyncCache {
 
   /** Notes an object that is deleted to make room for a new one. */
   void replacing(ObjectId id, RawObject live) {
-    predecessors.put(id, live);
+    removals().predecessors().put(id, live);
   }
 
   boolean isBeingReplaced(ObjectId id, RawObject live) {
@@ -79,21 +91,21 @@ final class SyncCache {
   }
 
   Optional<RawObject> predecessor(ObjectId id) {
-    return Optional.ofNullable(predecessors.get(id));
+    return Optional.ofNullable(removals().predecessors().get(id));
   }
 
   void replaced(ObjectId id) {
-    predecessors.remove(id);
+    removals().predecessors().remove(id);
   }
 
   /** What was left on the member under this assignment, and why. */
   Map<ObjectId, ObjectState> released() {
-    return released;
+    return removals().released();
   }
 
   /** When each unwanted Namespace and CRD was first looked into, for this work. */
   Map<ObjectId, Instant> checkedSince() {
-    return checkedSince;
+    return removals().checkedSince();
   }
 
   /** How the item was last found. */
@@ -137,4 +149,14 @@ final class SyncCache {
    * @param version the resourceVersion for which the state holds; empty if it must be found afresh
    */
   record Seen(Item item, String version, boolean autoscaled, ObjectState state) {}
+
+  /** What only a pass that deletes or releases something needs. */
+  private record Removals(
+      Map<ObjectId, RawObject> predecessors,
+      Map<ObjectId, ObjectState> released,
+      Map<ObjectId, Instant> checkedSince) {
+    boolean isEmpty() {
+      return predecessors.isEmpty() && released.isEmpty() && checkedSince.isEmpty();
+    }
+  }
 }

@@ -99,7 +99,7 @@ public final class Watches {
 
   private synchronized Watch acquire(Key placement, Need need) {
     OfKind ofKind = kinds.computeIfAbsent(need.kind(), OfKind::new);
-    if (needs.computeIfAbsent(placement, key -> new HashSet<>()).add(need)) {
+    if (needs.computeIfAbsent(placement, key -> new HashSet<>(2)).add(need)) {
       ofKind.add(placement, need.namespace());
     }
     return ofKind.covering(need.namespace());

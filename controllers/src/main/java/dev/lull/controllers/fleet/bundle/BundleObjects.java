@@ -71,8 +71,6 @@ final class BundleObjects {
                 + item.id().type()
                 + "; a member gets it once it does");
       }
-      Authored.exclusion(manifest, settings.exclusions())
-          .ifPresent(reason -> warnings.accept(item.id() + " will not be placed: " + reason));
     }
     checkArgument(!objects.isEmpty(), "The input holds nothing but test hooks");
     // A namespace that an earlier apply added stays for as long as objects are in it.
@@ -85,6 +83,8 @@ final class BundleObjects {
       objects.putIfAbsent(item.id(), item);
     }
     List<Item> items = List.copyOf(objects.values());
+    Authored.exclusions(Lists.transform(items, Item::tree), settings.exclusions())
+        .forEach((id, reason) -> warnings.accept(id + " will not be placed: " + reason));
     long bytes = items.stream().mapToLong(Item::size).sum();
     FleetSettings.Limits limits = settings.limits();
     checkArgument(

@@ -3,11 +3,17 @@ package dev.lull.controllers.fleet.kinds;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.base.CharMatcher;
+import com.google.common.collect.ArrayListMultimap;
+import com.google.common.collect.ListMultimap;
 import com.google.common.io.BaseEncoding;
 import dev.lull.controllers.fleet.api.ObjectId;
 import dev.lull.model.Kind;
+import java.util.ArrayList;
 import java.util.Base64;
+import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
@@ -139,6 +145,32 @@ public final class Authored {
   public static boolean isWrittenOnly(Kind kind) {
     return (kind.group().isEmpty() && kind.name().equals("Pod"))
         || (kind.group().equals("coordination.k8s.io") && kind.name().equals("Lease"));
+  }
+
+  /** The {@link #exclusion} of each of a bundle's objects that has one, in their order. */
+  public static Map<ObjectId, String> exclusions(
+      List<ObjectNode> manifests, Exclusions exclusions) {
+    Map<ObjectId, String> reasons = new TreeMap<>(ApplyOrder.APPLY);
+    List<ObjectId> exportedClaims = new ArrayList<>();
+    ListMultimap<String, ObjectNode> statefulSets = ArrayListMultimap.create();
+    for (ObjectNode manifest : manifests) {
+      ObjectId id = ObjectId.of(manifest);
+      exclusion(manifest, exclusions).ifPresent(reason -> reasons.put(id, reason));
+      String kind = Kinds.builtInName(manifest);
+      if (kind.equals("StatefulSet")) {
+        statefulSets.put(id.namespace(), manifest);
+      } else if (kind.equals("PersistentVolumeClaim") && isExported(manifest)) {
+        exportedClaims.add(id);
+      }
+    }
+    // A StatefulSet's claims have no owner, so only their names show who made them.
+    exportedClaims.stream()
+        .filter(
+            claim ->
+                statefulSets.get(claim.namespace()).stream()
+                    .anyMatch(set -> StorageKinds.isClaimOf(set, claim.name())))
+        .forEach(claim -> reasons.putIfAbsent(claim, Exclusions.GENERATED));
+    return reasons;
   }
 
   /**

@@ -1,5 +1,7 @@
 package dev.lull.controllers.fleet.source;
 
+import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.Lists;
 import dev.lull.Cache;
 import dev.lull.Cluster;
 import dev.lull.Listener;
@@ -14,14 +16,11 @@ import dev.lull.controllers.fleet.store.BundleSecrets;
 import dev.lull.controllers.fleet.store.DamagedStateException;
 import dev.lull.model.Key;
 import dev.lull.model.RawObject;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
-import tools.jackson.databind.node.ObjectNode;
 
 /** Reads placements' bundles from the hub's Secrets, each only once. */
 final class HubBundles {
@@ -51,16 +50,14 @@ final class HubBundles {
     static final Bundle NONE = new Bundle(List.of(), Map.of());
 
     static Bundle of(List<Item> written, Exclusions exclusions) {
-      List<Item> objects = new ArrayList<>();
-      Map<ObjectId, String> skipped = new TreeMap<>();
-      for (Item item : written) {
-        ObjectNode manifest = item.tree();
-        Authored.exclusion(manifest, exclusions)
-            .ifPresentOrElse(
-                reason -> skipped.put(item.id(), reason),
-                () -> objects.add(Item.of(Authored.clean(manifest))));
-      }
-      return new Bundle(objects, skipped);
+      Map<ObjectId, String> skipped =
+          Authored.exclusions(Lists.transform(written, Item::tree), exclusions);
+      List<Item> objects =
+          written.stream()
+              .filter(item -> !skipped.containsKey(item.id()))
+              .map(item -> Item.of(Authored.clean(item.tree())))
+              .toList();
+      return new Bundle(objects, ImmutableMap.copyOf(skipped));
     }
   }
 

@@ -3,6 +3,8 @@ package dev.lull.controllers.fleet.kinds;
 import static dev.lull.controllers.fleet.api.Manifests.object;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.lull.controllers.fleet.api.ObjectId;
+import java.util.List;
 import java.util.Set;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -35,6 +37,24 @@ class AuthoredTest {
   }
 
   @ParameterizedTest
+  @CsvSource({
+    "shop/data-db-0, 'metadata: {uid: u}', true",
+    "shop/data-db-0, '', false",
+    "shop/uploads, 'metadata: {uid: u}', false",
+    "blog/data-db-0, 'metadata: {uid: u}', false"
+  })
+  void anExportedClaimIsLeftToItsStatefulSet(String claim, String fields, boolean leftOut) {
+    List<ObjectNode> bundle =
+        List.of(
+            object("v1 PersistentVolumeClaim " + claim, fields),
+            object(
+                "apps/v1 StatefulSet shop/db",
+                "spec: {volumeClaimTemplates: [{metadata: {name: data}}]}"));
+    assertThat(Authored.exclusions(bundle, EXCLUSIONS).keySet())
+        .isEqualTo(leftOut ? Set.of(ObjectId.of(bundle.get(0))) : Set.of());
+  }
+
+  @ParameterizedTest
   @CsvSource(
       delimiter = '|',
       textBlock =
@@ -44,6 +64,8 @@ class AuthoredTest {
           v1 Namespace a | metadata: {annotations: {field.cattle.io/projectId: p}} |
           a.example/v1 Widget a/a | spec: {limit: null} |
           v1 Service a/a | metadata: {uid: u}, spec: {clusterIP: 127.1.0.9, type: ClusterIP} | spec: {type: ClusterIP}
+          v1 Service a/a | metadata: {uid: u, annotations: {kubectl.kubernetes.io/last-applied-configuration: '{"spec": {"clusterIP": "", "ipFamilies": ["IPv6"], "ports": [{"nodePort": 30080}, {}]}}'}}, spec: {clusterIP: 127.1.0.9, ipFamilies: [IPv6], ports: [{port: 80, nodePort: 30080}, {port: 81, nodePort: 31234}]} | spec: {ipFamilies: [IPv6], ports: [{port: 80, nodePort: 30080}, {port: 81}]}
+          v1 Service a/a | metadata: {uid: u, annotations: {kubectl.kubernetes.io/last-applied-configuration: '{'}}, spec: {ports: [{port: 80, nodePort: 30080}]} | spec: {ports: [{port: 80}]}
           batch/v1 Job a/a | spec: {ttlSecondsAfterFinished: 0, parallelism: 1} | spec: {parallelism: 1}
           v1 Secret a/a | data: null, stringData: {a: b, c: null} | data: {a: Yg==, c: ""}
           """)

@@ -220,7 +220,7 @@ final class Reflector {
         HeapBudget.Reservation buffer = store.budget().reserve()) {
       openWatch = reply;
       listFailure().ifPresent(Throwables::throwIfUnchecked);
-      if (isListed() && !replaying
+      if ((isListed() && !replaying)
           ? !state.becomeCurrent(listedRound)
           : listedRound != state.round()) {
         return;

@@ -14,6 +14,9 @@ controllers: [fleet]
 backend: fabric8
 # Further settings, as in the agent's configuration file, such as `log-format: json`.
 config: {}
+# Resources whose status a placement may mirror into hub objects, beside the built-in workloads,
+# such as services or widgets.example.com. The agent gets the right to patch their status.
+mirroredResources: []
 
 crds:
   # Whether this release installs and upgrades the CRDs. It never deletes them.

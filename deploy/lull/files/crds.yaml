@@ -302,7 +302,8 @@ spec:
                       format: date-time
                       description: When its status last changed.
                 description: 'Scheduled: enough members were picked. Applied: every one of them has what
-                  the hub holds now. Available: its objects work there. Ready: all three hold.'
+                  the hub holds now. Available: its objects work there. Ready: all three hold. StatusMirrored,
+                  which Ready ignores: the status of its objects is copied to the originals.'
               revision:
                 type: integer
                 description: The number of the newest revision of the content.
@@ -617,12 +618,12 @@ spec:
                                   description: A JSON pointer to the field.
                                 valueInHub:
                                   type: string
-                                  description: The wanted value, cut short if long. Absent if the hub
-                                    lacks the field.
+                                  description: The wanted value; of a long one, the part that differs.
+                                    Absent if the hub lacks the field.
                                 valueInMember:
                                   type: string
-                                  description: The member's value, cut short if long. Absent if it lacks
-                                    the field.
+                                  description: The member's value; of a long one, the part that differs.
+                                    Absent if it lacks the field.
                       description: Placed objects that were changed on the member.
                     driftedTotal:
                       type: integer
@@ -665,12 +666,12 @@ spec:
                                   description: A JSON pointer to the field.
                                 valueInHub:
                                   type: string
-                                  description: The wanted value, cut short if long. Absent if the hub
-                                    lacks the field.
+                                  description: The wanted value; of a long one, the part that differs.
+                                    Absent if the hub lacks the field.
                                 valueInMember:
                                   type: string
-                                  description: The member's value, cut short if long. Absent if it lacks
-                                    the field.
+                                  description: The member's value; of a long one, the part that differs.
+                                    Absent if it lacks the field.
                       description: Objects on the member that are not Lull's and differ from the hub's.
                     diffedTotal:
                       type: integer
@@ -710,12 +711,90 @@ spec:
                     skippedTotal:
                       type: integer
                       description: The full length of the list of the same name. Absent if 0.
+                    workloads:
+                      description: Its first 20 Deployments, StatefulSets, DaemonSets and ReplicaSets,
+                        the unavailable ones first.
+                      type: array
+                      items:
+                        type: object
+                        properties:
+                          object:
+                            description: Names an object.
+                            type: object
+                            properties:
+                              group:
+                                type: string
+                                description: The API group. Absent for the core group.
+                              version:
+                                type: string
+                                description: The API version.
+                              kind:
+                                type: string
+                                description: The kind.
+                              namespace:
+                                type: string
+                                description: The namespace. Absent for a cluster-scoped object.
+                              name:
+                                type: string
+                                description: The name.
+                          wanted:
+                            type: integer
+                            description: How many replicas it should have on this member.
+                          ready:
+                            type: integer
+                            description: How many of them are ready, of any revision.
+                          updated:
+                            type: integer
+                            description: How many have its current Pod template, ready or not.
+                          message:
+                            type: string
+                            description: Why it is not available.
+                    workloadTotal:
+                      type: integer
+                      description: The full length of the list of the same name. Absent if 0.
+                    backReportedStatuses:
+                      description: The status of its objects, if reportBackStrategy mirrors to WorkAPI.
+                      type: array
+                      items:
+                        type: object
+                        properties:
+                          object:
+                            description: Names an object.
+                            type: object
+                            properties:
+                              group:
+                                type: string
+                                description: The API group. Absent for the core group.
+                              version:
+                                type: string
+                                description: The API version.
+                              kind:
+                                type: string
+                                description: The kind.
+                              namespace:
+                                type: string
+                                description: The namespace. Absent for a cluster-scoped object.
+                              name:
+                                type: string
+                                description: The name.
+                          observedStatus:
+                            type: object
+                            x-kubernetes-preserve-unknown-fields: true
+                            description: As the member has it.
+                    backReportedTotal:
+                      type: integer
+                      description: The full length of the list of the same name. Absent if 0.
           spec:
             description: What to place, where, and how.
             type: object
             x-kubernetes-validations:
             - rule: '!has(self.failover) || (has(self.policy) && self.policy.placementType == ''PickN'')'
               message: only PickN can fail over
+            - rule: '!has(self.strategy.reportBackStrategy) || self.strategy.reportBackStrategy.type !=
+                ''Mirror'' || !has(self.strategy.reportBackStrategy.destination) || self.strategy.reportBackStrategy.destination
+                != ''OriginalResource'' || (has(self.policy) && (has(self.policy.clusterNames) && size(self.policy.clusterNames)
+                == 1 || has(self.policy.numberOfClusters) && self.policy.numberOfClusters == 1))'
+              message: OriginalResource needs a policy that picks one member, by PickFixed or PickN
             properties:
               resourceSelectors:
                 description: 'The hub objects to place: all that any selector finds. A ClusterResourcePlacement
@@ -1392,6 +1471,29 @@ spec:
                           deleted.
                         type: boolean
                         default: false
+                  reportBackStrategy:
+                    description: Copies the status of the placed objects from members to the hub.
+                    type: object
+                    x-kubernetes-validations:
+                    - rule: self.type != 'Mirror' || has(self.destination)
+                      message: Mirror needs a destination
+                    properties:
+                      type:
+                        description: Disabled (default) or Mirror.
+                        type: string
+                        enum:
+                        - Disabled
+                        - Mirror
+                        default: Disabled
+                      destination:
+                        description: |-
+                          Where the copies go.
+                          OriginalResource: into the status of the selected hub objects. The policy must pick one member.
+                          WorkAPI: into backReportedStatuses, in each member's entry of the placement's status.
+                        type: string
+                        enum:
+                        - OriginalResource
+                        - WorkAPI
               failover:
                 description: Replaces a picked member that stops answering, unless more than half of the
                   fleet has. The member is cleared when it returns.
@@ -1530,8 +1632,23 @@ spec:
                 minimum: 1
                 maximum: 1000
                 default: 10
+              statusReportingScope:
+                description: |-
+                  Where a ClusterResourcePlacement's status can be read. A ResourcePlacement ignores it.
+                  ClusterScopeOnly (default): in the placement.
+                  NamespaceAccessible: also in a ClusterResourcePlacementStatus, in the one namespace that it selects.
+                type: string
+                enum:
+                - ClusterScopeOnly
+                - NamespaceAccessible
+                default: ClusterScopeOnly
         description: Places a bundle, or cluster-scoped hub objects, on member clusters and keeps them
           there. A selected Namespace brings what is inside it. Wait for it with "kubectl wait --for=condition=Ready".
+        x-kubernetes-validations:
+        - rule: self.spec.statusReportingScope != 'NamespaceAccessible' || (has(self.spec.resourceSelectors)
+            && self.spec.resourceSelectors.exists_one(s, s.group == '' && s.kind == 'Namespace') && self.spec.resourceSelectors.exists(s,
+            s.group == '' && s.kind == 'Namespace' && has(s.name) && s.name != ''))
+          message: NamespaceAccessible needs exactly one Namespace selector, with a name
 ---
 apiVersion: apiextensions.k8s.io/v1
 kind: CustomResourceDefinition
@@ -1645,7 +1762,8 @@ spec:
                       format: date-time
                       description: When its status last changed.
                 description: 'Scheduled: enough members were picked. Applied: every one of them has what
-                  the hub holds now. Available: its objects work there. Ready: all three hold.'
+                  the hub holds now. Available: its objects work there. Ready: all three hold. StatusMirrored,
+                  which Ready ignores: the status of its objects is copied to the originals.'
               revision:
                 type: integer
                 description: The number of the newest revision of the content.
@@ -1960,12 +2078,12 @@ spec:
                                   description: A JSON pointer to the field.
                                 valueInHub:
                                   type: string
-                                  description: The wanted value, cut short if long. Absent if the hub
-                                    lacks the field.
+                                  description: The wanted value; of a long one, the part that differs.
+                                    Absent if the hub lacks the field.
                                 valueInMember:
                                   type: string
-                                  description: The member's value, cut short if long. Absent if it lacks
-                                    the field.
+                                  description: The member's value; of a long one, the part that differs.
+                                    Absent if it lacks the field.
                       description: Placed objects that were changed on the member.
                     driftedTotal:
                       type: integer
@@ -2008,12 +2126,12 @@ spec:
                                   description: A JSON pointer to the field.
                                 valueInHub:
                                   type: string
-                                  description: The wanted value, cut short if long. Absent if the hub
-                                    lacks the field.
+                                  description: The wanted value; of a long one, the part that differs.
+                                    Absent if the hub lacks the field.
                                 valueInMember:
                                   type: string
-                                  description: The member's value, cut short if long. Absent if it lacks
-                                    the field.
+                                  description: The member's value; of a long one, the part that differs.
+                                    Absent if it lacks the field.
                       description: Objects on the member that are not Lull's and differ from the hub's.
                     diffedTotal:
                       type: integer
@@ -2053,12 +2171,90 @@ spec:
                     skippedTotal:
                       type: integer
                       description: The full length of the list of the same name. Absent if 0.
+                    workloads:
+                      description: Its first 20 Deployments, StatefulSets, DaemonSets and ReplicaSets,
+                        the unavailable ones first.
+                      type: array
+                      items:
+                        type: object
+                        properties:
+                          object:
+                            description: Names an object.
+                            type: object
+                            properties:
+                              group:
+                                type: string
+                                description: The API group. Absent for the core group.
+                              version:
+                                type: string
+                                description: The API version.
+                              kind:
+                                type: string
+                                description: The kind.
+                              namespace:
+                                type: string
+                                description: The namespace. Absent for a cluster-scoped object.
+                              name:
+                                type: string
+                                description: The name.
+                          wanted:
+                            type: integer
+                            description: How many replicas it should have on this member.
+                          ready:
+                            type: integer
+                            description: How many of them are ready, of any revision.
+                          updated:
+                            type: integer
+                            description: How many have its current Pod template, ready or not.
+                          message:
+                            type: string
+                            description: Why it is not available.
+                    workloadTotal:
+                      type: integer
+                      description: The full length of the list of the same name. Absent if 0.
+                    backReportedStatuses:
+                      description: The status of its objects, if reportBackStrategy mirrors to WorkAPI.
+                      type: array
+                      items:
+                        type: object
+                        properties:
+                          object:
+                            description: Names an object.
+                            type: object
+                            properties:
+                              group:
+                                type: string
+                                description: The API group. Absent for the core group.
+                              version:
+                                type: string
+                                description: The API version.
+                              kind:
+                                type: string
+                                description: The kind.
+                              namespace:
+                                type: string
+                                description: The namespace. Absent for a cluster-scoped object.
+                              name:
+                                type: string
+                                description: The name.
+                          observedStatus:
+                            type: object
+                            x-kubernetes-preserve-unknown-fields: true
+                            description: As the member has it.
+                    backReportedTotal:
+                      type: integer
+                      description: The full length of the list of the same name. Absent if 0.
           spec:
             description: What to place, where, and how.
             type: object
             x-kubernetes-validations:
             - rule: '!has(self.failover) || (has(self.policy) && self.policy.placementType == ''PickN'')'
               message: only PickN can fail over
+            - rule: '!has(self.strategy.reportBackStrategy) || self.strategy.reportBackStrategy.type !=
+                ''Mirror'' || !has(self.strategy.reportBackStrategy.destination) || self.strategy.reportBackStrategy.destination
+                != ''OriginalResource'' || (has(self.policy) && (has(self.policy.clusterNames) && size(self.policy.clusterNames)
+                == 1 || has(self.policy.numberOfClusters) && self.policy.numberOfClusters == 1))'
+              message: OriginalResource needs a policy that picks one member, by PickFixed or PickN
             properties:
               resourceSelectors:
                 description: 'The hub objects to place: all that any selector finds. A ClusterResourcePlacement
@@ -2735,6 +2931,29 @@ spec:
                           deleted.
                         type: boolean
                         default: false
+                  reportBackStrategy:
+                    description: Copies the status of the placed objects from members to the hub.
+                    type: object
+                    x-kubernetes-validations:
+                    - rule: self.type != 'Mirror' || has(self.destination)
+                      message: Mirror needs a destination
+                    properties:
+                      type:
+                        description: Disabled (default) or Mirror.
+                        type: string
+                        enum:
+                        - Disabled
+                        - Mirror
+                        default: Disabled
+                      destination:
+                        description: |-
+                          Where the copies go.
+                          OriginalResource: into the status of the selected hub objects. The policy must pick one member.
+                          WorkAPI: into backReportedStatuses, in each member's entry of the placement's status.
+                        type: string
+                        enum:
+                        - OriginalResource
+                        - WorkAPI
               failover:
                 description: Replaces a picked member that stops answering, unless more than half of the
                   fleet has. The member is cleared when it returns.
@@ -2873,6 +3092,16 @@ spec:
                 minimum: 1
                 maximum: 1000
                 default: 10
+              statusReportingScope:
+                description: |-
+                  Where a ClusterResourcePlacement's status can be read. A ResourcePlacement ignores it.
+                  ClusterScopeOnly (default): in the placement.
+                  NamespaceAccessible: also in a ClusterResourcePlacementStatus, in the one namespace that it selects.
+                type: string
+                enum:
+                - ClusterScopeOnly
+                - NamespaceAccessible
+                default: ClusterScopeOnly
         description: Places objects of its own namespace on member clusters, and keeps them there. A ClusterResourcePlacement
           must have placed the namespace itself, usually with selectionScope NamespaceOnly. Wait for it
           with "kubectl wait --for=condition=Ready".
@@ -5870,6 +6099,578 @@ spec:
                 maximum: 999999999
                 pattern: ^((100|[0-9]{1,2})%|[0-9]{1,9})$
                 description: How many members must stay available. For PickAll it must be a number.
+---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  name: clusterresourceplacementstatuses.fleet.lull.dev
+spec:
+  group: fleet.lull.dev
+  scope: Namespaced
+  names:
+    kind: ClusterResourcePlacementStatus
+    singular: clusterresourceplacementstatus
+    plural: clusterresourceplacementstatuses
+    shortNames:
+    - crps
+    categories:
+    - fleet
+    - lull
+  versions:
+  - name: v1
+    served: true
+    storage: true
+    additionalPrinterColumns:
+    - name: Ready
+      type: string
+      jsonPath: .sourceStatus.conditions[?(@.type=="Ready")].status
+    - name: Reason
+      type: string
+      jsonPath: .sourceStatus.conditions[?(@.type=="Ready")].reason
+    - name: Revision
+      type: integer
+      jsonPath: .sourceStatus.revision
+    - name: Phase
+      type: string
+      jsonPath: .sourceStatus.rollout.phase
+    - name: Updated
+      type: date
+      jsonPath: .lastUpdatedTime
+    schema:
+      openAPIV3Schema:
+        description: A copy of the status of the ClusterResourcePlacement of the same name, for those
+          who may read only this namespace. The agent writes it if that placement's statusReportingScope
+          asks.
+        type: object
+        properties:
+          sourceStatus:
+            description: How far the placement has come. Lists are capped; totals has their full lengths.
+            type: object
+            properties:
+              observedGeneration:
+                type: integer
+                description: The generation that this describes.
+              conditions:
+                type: array
+                x-kubernetes-list-type: map
+                x-kubernetes-list-map-keys:
+                - type
+                items:
+                  type: object
+                  required:
+                  - type
+                  - status
+                  properties:
+                    type:
+                      type: string
+                      description: What the condition is about.
+                    status:
+                      type: string
+                      enum:
+                      - 'True'
+                      - 'False'
+                      - Unknown
+                      description: Whether it holds.
+                    reason:
+                      type: string
+                      description: The cause as one word, for programs.
+                    message:
+                      type: string
+                      description: The cause as a sentence, for people.
+                    observedGeneration:
+                      type: integer
+                      description: The generation that it describes.
+                    lastTransitionTime:
+                      type: string
+                      format: date-time
+                      description: When its status last changed.
+                description: 'Scheduled: enough members were picked. Applied: every one of them has what
+                  the hub holds now. Available: its objects work there. Ready: all three hold. StatusMirrored,
+                  which Ready ignores: the status of its objects is copied to the originals.'
+              revision:
+                type: integer
+                description: The number of the newest revision of the content.
+              rollout:
+                description: Where the release stands.
+                type: object
+                properties:
+                  phase:
+                    type: string
+                    description: Progressing, Waiting, AwaitingApproval, AwaitingRun, Paused, Held, Failed
+                      or Complete.
+                  revision:
+                    type: integer
+                    description: The revision that members are being given.
+                  previousRevision:
+                    type: integer
+                    description: The revision that an undo would bring back. 0 if there is none.
+                  editPending:
+                    type: boolean
+                    description: Whether an edit on the hub waits for more before it becomes a revision.
+                  command:
+                    type: string
+                    description: The command that moves things on.
+                  undone:
+                    description: Present while members get an earlier revision in place of the hub's content.
+                    type: object
+                    properties:
+                      revision:
+                        type: integer
+                        description: The revision that has the hub's content.
+                      automatic:
+                        type: boolean
+                        description: Whether the progress deadline caused it.
+                  run:
+                    type: string
+                    description: The name of the update run.
+                  stages:
+                    description: The stages of the release, in order.
+                    type: array
+                    items:
+                      type: object
+                      properties:
+                        name:
+                          type: string
+                          description: The stage's name.
+                        phase:
+                          type: string
+                          description: Pending, AwaitingApproval, Updating, Waiting or Complete.
+                        clusters:
+                          description: Its first 20 members, in order.
+                          type: array
+                          items:
+                            type: string
+                            description: The MemberCluster's name.
+                        total:
+                          type: integer
+                          description: How many members it has.
+                        updated:
+                          type: integer
+                          description: How many of them have proved the revision.
+                        waitUntil:
+                          type: string
+                          format: date-time
+                          description: When its timed wait ends.
+                        approvalRequest:
+                          type: string
+                          description: The name of the request that waits to be approved.
+              history:
+                description: The latest 20 stored revisions, oldest first.
+                type: array
+                items:
+                  type: object
+                  properties:
+                    revision:
+                      type: integer
+                      description: Its number.
+                    created:
+                      type: string
+                      format: date-time
+                      description: When it was made.
+                    copyOf:
+                      type: integer
+                      description: The revision that an undo copied to make it.
+                    released:
+                      type: boolean
+                      description: Whether it was proved and went to every member.
+              totals:
+                description: Counts over everything, whether it is listed or not.
+                type: object
+                properties:
+                  selectedResources:
+                    type: integer
+                    description: Objects in the newest revision.
+                  picked:
+                    type: integer
+                    description: Members that the scheduler picked.
+                  refused:
+                    type: integer
+                    description: Members that the scheduler refused.
+                  holding:
+                    type: integer
+                    description: Members that hold a revision.
+                  updated:
+                    type: integer
+                    description: Picked members that are assigned the newest revision.
+                  ready:
+                    type: integer
+                    description: Picked members on which their revision is applied and available.
+              selectedResources:
+                description: The objects in the newest revision.
+                type: array
+                items:
+                  description: Names an object.
+                  type: object
+                  properties:
+                    group:
+                      type: string
+                      description: The API group. Absent for the core group.
+                    version:
+                      type: string
+                      description: The API version.
+                    kind:
+                      type: string
+                      description: The kind.
+                    namespace:
+                      type: string
+                      description: The namespace. Absent for a cluster-scoped object.
+                    name:
+                      type: string
+                      description: The name.
+              skippedResources:
+                description: The first 100 objects that a user made and selected, and that are not placed.
+                type: array
+                items:
+                  type: object
+                  properties:
+                    object:
+                      description: Names an object.
+                      type: object
+                      properties:
+                        group:
+                          type: string
+                          description: The API group. Absent for the core group.
+                        version:
+                          type: string
+                          description: The API version.
+                        kind:
+                          type: string
+                          description: The kind.
+                        namespace:
+                          type: string
+                          description: The namespace. Absent for a cluster-scoped object.
+                        name:
+                          type: string
+                          description: The name.
+                    message:
+                      type: string
+                      description: The cause as a sentence, for people.
+              selectorProblems:
+                description: The resource selectors that select nothing.
+                type: array
+                items:
+                  type: object
+                  properties:
+                    index:
+                      type: integer
+                      description: The selector's position in spec.resourceSelectors, from 0.
+                    reason:
+                      type: string
+                      description: NotFound, NoMatch, Skipped, UnknownKind, WrongScope or InvalidEnvelope.
+                    message:
+                      type: string
+                      description: The cause as a sentence, for people.
+              decisions:
+                description: Why the scheduler picked or refused each member.
+                type: array
+                items:
+                  type: object
+                  properties:
+                    clusterName:
+                      type: string
+                      description: The MemberCluster's name.
+                    picked:
+                      type: boolean
+                      description: Whether it was picked.
+                    reason:
+                      type: string
+                      description: The cause as one word, for programs.
+                    message:
+                      type: string
+                      description: The cause as a sentence, for people.
+              placementStatuses:
+                description: The state on each member that holds a revision.
+                type: array
+                items:
+                  type: object
+                  properties:
+                    clusterName:
+                      type: string
+                      description: The MemberCluster's name.
+                    revision:
+                      type: integer
+                      description: The number of the revision that it holds.
+                    assignedAt:
+                      type: string
+                      format: date-time
+                      description: When what it is to hold last changed.
+                    conditions:
+                      type: array
+                      x-kubernetes-list-type: map
+                      x-kubernetes-list-map-keys:
+                      - type
+                      items:
+                        type: object
+                        required:
+                        - type
+                        - status
+                        properties:
+                          type:
+                            type: string
+                            description: What the condition is about.
+                          status:
+                            type: string
+                            enum:
+                            - 'True'
+                            - 'False'
+                            - Unknown
+                            description: Whether it holds.
+                          reason:
+                            type: string
+                            description: The cause as one word, for programs.
+                          message:
+                            type: string
+                            description: The cause as a sentence, for people.
+                          observedGeneration:
+                            type: integer
+                            description: The generation that it describes.
+                          lastTransitionTime:
+                            type: string
+                            format: date-time
+                            description: When its status last changed.
+                      description: Whether that revision is applied and available there.
+                    failedPlacements:
+                      description: Objects that could not be applied, or are not available.
+                      type: array
+                      items:
+                        type: object
+                        properties:
+                          object:
+                            description: Names an object.
+                            type: object
+                            properties:
+                              group:
+                                type: string
+                                description: The API group. Absent for the core group.
+                              version:
+                                type: string
+                                description: The API version.
+                              kind:
+                                type: string
+                                description: The kind.
+                              namespace:
+                                type: string
+                                description: The namespace. Absent for a cluster-scoped object.
+                              name:
+                                type: string
+                                description: The name.
+                          reason:
+                            type: string
+                            description: The cause as one word, for programs.
+                          message:
+                            type: string
+                            description: The cause as a sentence, for people.
+                    failedTotal:
+                      type: integer
+                      description: The full length of the list of the same name. Absent if 0.
+                    driftedPlacements:
+                      type: array
+                      items:
+                        type: object
+                        properties:
+                          object:
+                            description: Names an object.
+                            type: object
+                            properties:
+                              group:
+                                type: string
+                                description: The API group. Absent for the core group.
+                              version:
+                                type: string
+                                description: The API version.
+                              kind:
+                                type: string
+                                description: The kind.
+                              namespace:
+                                type: string
+                                description: The namespace. Absent for a cluster-scoped object.
+                              name:
+                                type: string
+                                description: The name.
+                          total:
+                            type: integer
+                            description: How many differences it has, listed or not.
+                          differences:
+                            description: The first differences. For a Secret they have no values.
+                            type: array
+                            items:
+                              type: object
+                              properties:
+                                path:
+                                  type: string
+                                  description: A JSON pointer to the field.
+                                valueInHub:
+                                  type: string
+                                  description: The wanted value; of a long one, the part that differs.
+                                    Absent if the hub lacks the field.
+                                valueInMember:
+                                  type: string
+                                  description: The member's value; of a long one, the part that differs.
+                                    Absent if it lacks the field.
+                      description: Placed objects that were changed on the member.
+                    driftedTotal:
+                      type: integer
+                      description: The full length of the list of the same name. Absent if 0.
+                    diffedPlacements:
+                      type: array
+                      items:
+                        type: object
+                        properties:
+                          object:
+                            description: Names an object.
+                            type: object
+                            properties:
+                              group:
+                                type: string
+                                description: The API group. Absent for the core group.
+                              version:
+                                type: string
+                                description: The API version.
+                              kind:
+                                type: string
+                                description: The kind.
+                              namespace:
+                                type: string
+                                description: The namespace. Absent for a cluster-scoped object.
+                              name:
+                                type: string
+                                description: The name.
+                          total:
+                            type: integer
+                            description: How many differences it has, listed or not.
+                          differences:
+                            description: The first differences. For a Secret they have no values.
+                            type: array
+                            items:
+                              type: object
+                              properties:
+                                path:
+                                  type: string
+                                  description: A JSON pointer to the field.
+                                valueInHub:
+                                  type: string
+                                  description: The wanted value; of a long one, the part that differs.
+                                    Absent if the hub lacks the field.
+                                valueInMember:
+                                  type: string
+                                  description: The member's value; of a long one, the part that differs.
+                                    Absent if it lacks the field.
+                      description: Objects on the member that are not Lull's and differ from the hub's.
+                    diffedTotal:
+                      type: integer
+                      description: The full length of the list of the same name. Absent if 0.
+                    skippedPlacements:
+                      description: Helm hooks that are not due, and objects that the last change released
+                        in place of deleting them.
+                      type: array
+                      items:
+                        type: object
+                        properties:
+                          object:
+                            description: Names an object.
+                            type: object
+                            properties:
+                              group:
+                                type: string
+                                description: The API group. Absent for the core group.
+                              version:
+                                type: string
+                                description: The API version.
+                              kind:
+                                type: string
+                                description: The kind.
+                              namespace:
+                                type: string
+                                description: The namespace. Absent for a cluster-scoped object.
+                              name:
+                                type: string
+                                description: The name.
+                          reason:
+                            type: string
+                            description: The cause as one word, for programs.
+                          message:
+                            type: string
+                            description: The cause as a sentence, for people.
+                    skippedTotal:
+                      type: integer
+                      description: The full length of the list of the same name. Absent if 0.
+                    workloads:
+                      description: Its first 20 Deployments, StatefulSets, DaemonSets and ReplicaSets,
+                        the unavailable ones first.
+                      type: array
+                      items:
+                        type: object
+                        properties:
+                          object:
+                            description: Names an object.
+                            type: object
+                            properties:
+                              group:
+                                type: string
+                                description: The API group. Absent for the core group.
+                              version:
+                                type: string
+                                description: The API version.
+                              kind:
+                                type: string
+                                description: The kind.
+                              namespace:
+                                type: string
+                                description: The namespace. Absent for a cluster-scoped object.
+                              name:
+                                type: string
+                                description: The name.
+                          wanted:
+                            type: integer
+                            description: How many replicas it should have on this member.
+                          ready:
+                            type: integer
+                            description: How many of them are ready, of any revision.
+                          updated:
+                            type: integer
+                            description: How many have its current Pod template, ready or not.
+                          message:
+                            type: string
+                            description: Why it is not available.
+                    workloadTotal:
+                      type: integer
+                      description: The full length of the list of the same name. Absent if 0.
+                    backReportedStatuses:
+                      description: The status of its objects, if reportBackStrategy mirrors to WorkAPI.
+                      type: array
+                      items:
+                        type: object
+                        properties:
+                          object:
+                            description: Names an object.
+                            type: object
+                            properties:
+                              group:
+                                type: string
+                                description: The API group. Absent for the core group.
+                              version:
+                                type: string
+                                description: The API version.
+                              kind:
+                                type: string
+                                description: The kind.
+                              namespace:
+                                type: string
+                                description: The namespace. Absent for a cluster-scoped object.
+                              name:
+                                type: string
+                                description: The name.
+                          observedStatus:
+                            type: object
+                            x-kubernetes-preserve-unknown-fields: true
+                            description: As the member has it.
+                    backReportedTotal:
+                      type: integer
+                      description: The full length of the list of the same name. Absent if 0.
+          lastUpdatedTime:
+            type: string
+            format: date-time
+            description: When the copy last changed.
 ---
 apiVersion: apiextensions.k8s.io/v1
 kind: CustomResourceDefinition

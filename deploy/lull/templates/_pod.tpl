@@ -47,6 +47,9 @@ spec:
         - --node=$(NODE_NAME)
         {{- else }}
         - --controllers={{ join "," $.Values.controllers }}
+        {{- with $.Values.mirroredResources }}
+        - --mirrored-resources={{ join "," . }}
+        {{- end }}
         {{- end }}
         {{- if $servesTokens }}
         - --identity-listen=0.0.0.0:8181

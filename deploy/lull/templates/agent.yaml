@@ -1,5 +1,5 @@
 {{- /* Roles, probes and Services depend on these, so the file may not say otherwise. */}}
-{{- range list "controllers" "backend" "namespace" "http" "kubeconfig" "context" "leader-elect" "replica-name" "node" "identity-listen" "identity-namespaces" }}
+{{- range list "controllers" "backend" "namespace" "http" "kubeconfig" "context" "leader-elect" "replica-name" "node" "identity-listen" "identity-namespaces" "mirrored-resources" }}
 {{- if hasKey ($.Values.config | default dict) . }}
 {{- fail (printf "config.%s is the chart's to set; see its values.yaml" .) }}
 {{- end }}

@@ -40,4 +40,8 @@ spec:
           labels: {severity: warning}
           annotations:
             summary: {{ `The controller {{ $labels.controller }} writes one object again and again.` }}
+    {{- if has "fleet" .Values.controllers }}
+    {{- $rules := .Files.Get "files/fleet-alerts.yaml" | replace `job="lull"` $ours | fromYaml }}
+    {{- toYaml $rules.groups | nindent 4 }}
+    {{- end }}
 {{- end }}

@@ -20,7 +20,7 @@
     - clusterresourceplacementdisruptionbudgets
   verbs: [get, list, watch]
 - apiGroups: [fleet.lull.dev]
-  resources: [clusterapprovalrequests, approvalrequests]
+  resources: [clusterapprovalrequests, approvalrequests, clusterresourceplacementstatuses]
   verbs: [get, list, watch, create, patch, delete]
 - apiGroups: [fleet.lull.dev]
   resources: [clusterresourceplacements, resourceplacements]
@@ -38,6 +38,13 @@
     - approvalrequests/status
     - clusterresourceplacementevictions/status
   verbs: [patch]
+# For placements that mirror status to the original resource.
+- {apiGroups: [apps], resources: [deployments/status, statefulsets/status, daemonsets/status], verbs: [patch]}
+- {apiGroups: [batch], resources: [jobs/status, cronjobs/status], verbs: [patch]}
+{{- range .Values.mirroredResources }}
+{{- $parts := splitList "." . }}
+- {apiGroups: [{{ rest $parts | join "." | quote }}], resources: [{{ print (first $parts) "/status" | quote }}], verbs: [patch]}
+{{- end }}
 {{- end }}
 
 {{- define "lull.rules.discovery" }}

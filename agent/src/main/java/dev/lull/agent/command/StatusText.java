@@ -6,7 +6,11 @@ import dev.lull.agent.view.FleetView.Cell;
 import dev.lull.agent.view.FleetView.Member;
 import dev.lull.agent.view.FleetView.Row;
 import dev.lull.agent.view.FleetView.State;
+import dev.lull.controllers.fleet.api.MemberPlacementStatus.Failed;
+import dev.lull.controllers.fleet.api.RolloutStatus;
+import dev.lull.controllers.fleet.api.WorkloadStatus;
 import java.util.List;
+import java.util.stream.Collectors;
 
 /** A {@link FleetView} as tables. */
 record StatusText(FleetView view, Console console) {
@@ -60,6 +64,7 @@ record StatusText(FleetView view, Console console) {
           row.totals().picked(),
           row.totals().updated(),
           row.totals().ready());
+      printRollout(row);
       console.blankLine();
       Table table = new Table("MEMBER", "STATE", "REVISION", "CAUSE");
       for (Cell cell : row.cells()) {
@@ -69,6 +74,54 @@ record StatusText(FleetView view, Console console) {
             .add(revision(cell.revision()), cell.cause());
       }
       table.print(console);
+      printWorkloads(row);
+    }
+  }
+
+  private void printRollout(Row row) {
+    RolloutStatus rollout = row.rollout();
+    if (!rollout.stages().isEmpty()) {
+      console.say(
+          "Stages of revision %s: %s.",
+          rollout.revision(),
+          rollout.stages().stream()
+              .map(it -> "%s %s/%s %s".formatted(it.name(), it.updated(), it.total(), it.phase()))
+              .collect(Collectors.joining(", ")));
+    }
+    if (!row.command().isEmpty()) {
+      console.say("To go on: %s", row.command());
+    }
+  }
+
+  /** In a large fleet, only the workloads that are not available. */
+  private void printWorkloads(Row row) {
+    boolean all =
+        row.cells().stream().filter(cell -> cell.workloadTotal() > 0).count() <= FEW_MEMBERS;
+    Table table = new Table("MEMBER", "WORKLOAD", "READY", "UP-TO-DATE", "CAUSE");
+    int listed = 0;
+    for (Cell cell : row.cells()) {
+      for (WorkloadStatus workload : cell.workloads()) {
+        boolean available = workload.message().isEmpty();
+        if (all || !available) {
+          listed++;
+          table
+              .row(cell.member(), workload.object().toString())
+              .add(
+                  available ? Colour.GREEN : Colour.YELLOW,
+                  workload.ready() + "/" + workload.wanted())
+              .add(Integer.toString(workload.updated()), workload.message());
+        }
+      }
+    }
+    int total = row.cells().stream().mapToInt(Cell::workloadTotal).sum();
+    if (total > 0) {
+      console.blankLine();
+    }
+    if (listed > 0) {
+      table.print(console);
+    }
+    if (listed < total) {
+      console.say("%s of %s workloads are listed, the unavailable ones first.", listed, total);
     }
   }
 

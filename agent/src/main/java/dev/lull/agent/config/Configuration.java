@@ -207,6 +207,13 @@ public final class Configuration {
   public Set<String> deniedNamespaces = Set.of();
 
   @Option(
+      names = "--mirrored-resources",
+      paramLabel = "LIST",
+      split = ",",
+      description = "Further resources whose status may be mirrored to the hub, such as services.")
+  public Set<String> mirroredResources = Set.of();
+
+  @Option(
       names = "--allowed-exec",
       paramLabel = "YAML",
       converter = Converters.ExecEntries.class,
@@ -319,6 +326,7 @@ public final class Configuration {
         deniedKinds,
         allowedKinds,
         deniedNamespaces,
+        mirroredResources,
         allowedExec.entries(),
         new FleetSettings.Limits(placementMaxObjects, (long) placementMaxMib << 20),
         new FleetSettings.Intervals(

@@ -1,6 +1,7 @@
 package dev.lull.agent.page;
 
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
+import dev.lull.agent.view.FleetSnapshot;
 import dev.lull.agent.view.FleetView;
 import dev.lull.agent.view.FleetView.Cell;
 import dev.lull.agent.view.FleetView.Row;
@@ -10,6 +11,7 @@ import dev.lull.controllers.fleet.api.MemberPlacementStatus;
 import dev.lull.controllers.fleet.api.MemberStatus;
 import dev.lull.controllers.fleet.api.ObjectId;
 import dev.lull.controllers.fleet.api.PlacementStatus;
+import dev.lull.controllers.fleet.api.RolloutStatus;
 import dev.lull.controllers.fleet.api.SelectorProblem;
 import dev.lull.model.Condition;
 import java.util.List;
@@ -23,6 +25,7 @@ sealed interface Details {
   /** A row of the grid. */
   record OfPlacement(
       Row row,
+      List<RolloutStatus.Entry> history,
       List<Condition> conditions,
       List<SelectorProblem> selectorProblems,
       List<ObjectId> selectedResources)
@@ -38,10 +41,11 @@ sealed interface Details {
       List<Row> rows)
       implements Details {}
 
-  /** Where they cross. */
+  /** Where they cross. The cell has the workloads. */
   record OfCell(
       Cell cell,
       long newestRevision,
+      long targetRevision,
       @Nullable Decision decision,
       @Nullable MemberPlacementStatus status)
       implements Details {}
@@ -69,7 +73,11 @@ sealed interface Details {
     PlacementStatus status = found.placements().get(0).status();
     return name.isEmpty()
         ? new OfPlacement(
-            row, status.conditions(), status.selectorProblems(), status.selectedResources())
+            row,
+            status.history(),
+            status.conditions(),
+            status.selectorProblems(),
+            status.selectedResources())
         : ofCell(row.cells().get(0), status);
   }
 
@@ -87,6 +95,7 @@ sealed interface Details {
     return new OfCell(
         cell,
         status.revision(),
+        FleetView.target(status),
         status.decisions().stream()
             .filter(each -> each.clusterName().equals(cell.member()))
             .findFirst()
@@ -94,6 +103,7 @@ sealed interface Details {
         status.placementStatuses().stream()
             .filter(each -> each.clusterName().equals(cell.member()))
             .findFirst()
+            .map(each -> each.listing(List.of(), List.of()))
             .orElse(null));
   }
 }

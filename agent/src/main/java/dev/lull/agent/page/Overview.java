@@ -1,8 +1,10 @@
 package dev.lull.agent.page;
 
 import dev.lull.Health;
+import dev.lull.agent.view.FleetSnapshot;
 import dev.lull.agent.view.FleetView;
 import dev.lull.controllers.fleet.api.PlacementStatus;
+import dev.lull.controllers.fleet.api.RolloutStatus;
 import io.micrometer.core.instrument.Meter;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.util.List;
@@ -38,12 +40,16 @@ record Overview(Replica replica, Figures figures, Fleet fleet) {
       boolean ready,
       String cause,
       PlacementStatus.Totals totals,
+      String phase,
+      RolloutStatus rollout,
+      String command,
       List<FleetView.State> states) {}
 
   static Overview of(
       String name,
       Health health,
       MeterRegistry meters,
+      Figures figures,
       FleetSnapshot snapshot,
       String versionInHand) {
     Meter.Id agent = meters.get("lull_agent").meter().getId();
@@ -55,7 +61,7 @@ record Overview(Replica replica, Figures figures, Fleet fleet) {
             health.leading(),
             health.problems().stream().limit(MOST_PROBLEMS).toList(),
             health.problems().size()),
-        Figures.of(meters),
+        figures,
         fleet(snapshot, versionInHand));
   }
 
@@ -83,6 +89,9 @@ record Overview(Replica replica, Figures figures, Fleet fleet) {
         row.ready(),
         row.cause(),
         row.totals(),
+        row.phase(),
+        row.rollout(),
+        row.command(),
         row.cells().stream().map(FleetView.Cell::state).toList());
   }
 }

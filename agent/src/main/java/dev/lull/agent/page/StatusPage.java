@@ -10,6 +10,7 @@ import dev.lull.agent.config.Configuration;
 import dev.lull.agent.http.Request;
 import dev.lull.agent.http.Response;
 import dev.lull.agent.http.Route;
+import dev.lull.agent.view.FleetSnapshot;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import jakarta.inject.Inject;
@@ -30,6 +31,9 @@ public final class StatusPage implements Route {
           "page.css",
           "page.js",
           "details.js",
+          "difference.js",
+          "parts.js",
+          "rollout.js",
           "dom.js",
           "grid.js",
           "overview.js",
@@ -58,29 +62,36 @@ public final class StatusPage implements Route {
   private final String replica;
   private final Supplier<Health> health;
   private final MeterRegistry meters;
+  private final Figures.Reader figures;
   private final Supplier<FleetSnapshot> fleet;
+  private final Comparison.Revisions revisions;
 
   @Inject
-  StatusPage(Configuration configuration, Manager manager, PrometheusMeterRegistry meters) {
+  StatusPage(
+      Configuration configuration,
+      Manager manager,
+      PrometheusMeterRegistry meters,
+      Supplier<FleetSnapshot> fleet) {
     this(
         configuration.replicaName,
         manager::health,
         meters,
-        // Without the fleet controllers, the agent has neither their caches nor their rights.
-        configuration.controllers.contains("fleet")
-            ? new FleetCaches(manager.cluster())
-            : FleetSnapshot.Off::new);
+        fleet,
+        Comparison.storedOn(manager.cluster(), configuration.namespace));
   }
 
   StatusPage(
       String replica,
       Supplier<Health> health,
       MeterRegistry meters,
-      Supplier<FleetSnapshot> fleet) {
+      Supplier<FleetSnapshot> fleet,
+      Comparison.Revisions revisions) {
     this.replica = replica;
     this.health = health;
     this.meters = meters;
+    this.figures = new Figures.Reader(meters);
     this.fleet = fleet;
+    this.revisions = revisions;
   }
 
   @Override
@@ -99,12 +110,24 @@ public final class StatusPage implements Route {
       case "overview" -> Optional.of(overview(request.parameter("have")));
       case "details" ->
           Optional.of(details(request.parameter("placement"), request.parameter("member")));
+      case "diff" -> Optional.of(diff(request));
       default -> Optional.of(name).filter(ASSETS::contains).map(StatusPage::asset);
     };
   }
 
   private Response overview(String versionInHand) {
-    return Response.json(Overview.of(replica, health.get(), meters, fleet.get(), versionInHand));
+    return Response.json(
+        Overview.of(replica, health.get(), meters, figures.read(), fleet.get(), versionInHand));
+  }
+
+  private Response diff(Request request) {
+    return Response.json(
+        Comparison.of(
+            fleet.get(),
+            revisions,
+            request.parameter("placement"),
+            request.parameter("from"),
+            request.parameter("to")));
   }
 
   private Response details(String placement, String member) {

@@ -14,6 +14,8 @@ import dev.lull.agent.failure.Failure.Exit;
 import dev.lull.agent.http.HttpEndpoint;
 import dev.lull.agent.http.Route;
 import dev.lull.agent.page.StatusPage;
+import dev.lull.agent.view.FleetCaches;
+import dev.lull.agent.view.FleetSnapshot;
 import dev.lull.model.Timing;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.binder.jvm.JvmMemoryMetrics;
@@ -29,6 +31,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /** What every agent is made of. */
@@ -114,6 +117,15 @@ final class AgentModule extends AbstractModule {
           address.getPort(),
           e.getMessage());
     }
+  }
+
+  /** Without the fleet controllers, the agent has neither their caches nor their rights. */
+  @Provides
+  @Singleton
+  Supplier<FleetSnapshot> fleet(Manager manager) {
+    return configuration.controllers.contains("fleet")
+        ? new FleetCaches(manager.cluster())
+        : FleetSnapshot.Off::new;
   }
 
   @Provides

@@ -1,11 +1,15 @@
 package dev.lull.agent.view;
 
+import dev.lull.controllers.fleet.api.MemberPlacementStatus.Failed;
+
 import dev.lull.controllers.fleet.api.Decision;
 import dev.lull.controllers.fleet.api.MemberCluster;
 import dev.lull.controllers.fleet.api.MemberPlacementStatus;
 import dev.lull.controllers.fleet.api.MemberStatus;
 import dev.lull.controllers.fleet.api.Placement;
 import dev.lull.controllers.fleet.api.PlacementStatus;
+import dev.lull.controllers.fleet.api.RolloutStatus;
+import dev.lull.controllers.fleet.api.WorkloadStatus;
 import dev.lull.model.Condition;
 import dev.lull.model.Key;
 import dev.lull.model.Metadata;
@@ -15,7 +19,6 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.stream.Collectors;
@@ -30,11 +33,8 @@ import org.jspecify.annotations.Nullable;
  * @param placements by namespace and name
  */
 public record FleetView(List<Member> members, List<Row> placements) {
-  /** The reasons of an unmet condition that time or a person's choice explains, and no fault. */
-  private static final Set<String> WAITING =
-      Set.of("NotAvailableYet", "Pending", "Removing", "HandingOver", "Suspended");
-
-  private static final Set<String> DIFFERING = Set.of("Differs", "Drifted", "NotTakenOver");
+  private static final String RESUME =
+      "kubectl patch %s %s --type merge -p '{\"spec\": {\"suspend\": false}}'";
 
   /**
    * A MemberCluster.
@@ -49,6 +49,8 @@ public record FleetView(List<Member> members, List<Row> placements) {
    * @param namespace empty for a ClusterResourcePlacement
    * @param revision its newest
    * @param cause why it is not ready; else empty
+   * @param phase see {@link FleetView#phase}
+   * @param command what moves things on; empty if nothing needs doing
    * @param cells one for each of {@link FleetView#members}, in their order
    */
   public record Row(
@@ -59,6 +61,9 @@ public record FleetView(List<Member> members, List<Row> placements) {
       long revision,
       PlacementStatus.Totals totals,
       String cause,
+      String phase,
+      RolloutStatus rollout,
+      String command,
       List<Cell> cells) {
     /** {@code web}, or {@code shop/web} for a ResourcePlacement. */
     public String title() {
@@ -71,14 +76,26 @@ public record FleetView(List<Member> members, List<Row> placements) {
    *
    * @param revision the one that the member holds; 0 for none
    * @param cause the first reason for any state but {@code Ready}
+   * @param workloads the first of {@code workloadTotal}
    */
-  public record Cell(String member, State state, long revision, String cause) {}
+  public record Cell(
+      String member,
+      State state,
+      long revision,
+      String cause,
+      List<WorkloadStatus> workloads,
+      int workloadTotal) {
+    /** Of a member that holds nothing, as far as is known. */
+    Cell(String member, State state, String cause) {
+      this(member, state, 0, cause, List.of(), 0);
+    }
+  }
 
   /** How far a placement has come on a member. */
   public enum State {
-    /** The newest revision is applied and available. */
+    /** The revision that members are being given is applied and available. */
     Ready,
-    /** An older revision is applied and available, and the rollout has yet to reach it. */
+    /** Another revision is applied and available, and the rollout has yet to reach it. */
     Behind,
     /** It is being applied or removed, or is not available yet. */
     Pending,
@@ -137,7 +154,7 @@ public record FleetView(List<Member> members, List<Row> placements) {
       MemberPlacementStatus here = held.get(member.name());
       cells.add(
           here != null
-              ? holding(member, here, status.revision())
+              ? holding(member, here, target(status))
               : notHolding(member, decisions.get(member.name()), status));
     }
     return new Row(
@@ -148,45 +165,99 @@ public record FleetView(List<Member> members, List<Row> placements) {
         status.revision(),
         status.totals(),
         cause.orElse(""),
+        phase(placement),
+        status.rollout(),
+        command(placement),
         List.copyOf(cells));
   }
 
-  private static Cell holding(Member member, MemberPlacementStatus here, long newest) {
+  /**
+   * The revision that members are being given. A pause or an update run keeps it from the newest.
+   */
+  public static long target(PlacementStatus status) {
+    return status.rollout().revision() > 0 ? status.rollout().revision() : status.revision();
+  }
+
+  /** The rollout's phase, or {@code Deleting}. */
+  public static String phase(Placement placement) {
+    return placement.metadata().deletionTimestamp() != null
+        ? "Deleting"
+        : placement.status().rollout().phase().name();
+  }
+
+  /** A placement that is being deleted keeps the status of its last rollout, which is over. */
+  private static String command(Placement placement) {
+    RolloutStatus rollout = placement.status().rollout();
+    boolean deleting = placement.metadata().deletionTimestamp() != null;
+    if (placement.spec().suspend() && (deleting || rollout.phase() == RolloutStatus.Phase.Paused)) {
+      Key key = placement.key();
+      return RESUME.formatted(
+          key.namespace().isEmpty() ? "crp" : "-n " + key.namespace() + " rp", key.name());
+    }
+    return deleting ? "" : rollout.command();
+  }
+
+  /** The worst state that applies. */
+  private static Cell holding(Member member, MemberPlacementStatus here, long target) {
     BiFunction<State, String, Cell> cell =
-        (state, cause) -> new Cell(member.name(), state, here.revision(), cause);
+        (state, cause) ->
+            new Cell(
+                member.name(),
+                state,
+                here.revision(),
+                cause,
+                here.workloads(),
+                here.workloadTotal());
     Optional<Condition> unmet =
         unmet(here.conditions(), "Applied").or(() -> unmet(here.conditions(), "Available"));
+    Optional<String> fault =
+        unmet
+            .filter(FleetView::isFailure)
+            .map(FleetView::describe)
+            .or(
+                () ->
+                    here.failedPlacements().stream()
+                        .filter(failed -> MemberPlacementStatus.Failed.isFault(failed.reason()))
+                        .map(failed -> failed.object() + ": " + failed.message())
+                        .findFirst());
     Optional<MemberPlacementStatus.Differing> differing =
         Stream.concat(here.driftedPlacements().stream(), here.diffedPlacements().stream())
             .findFirst();
     if (!member.ready()) {
       return cell.apply(State.Unreachable, member.cause());
-    } else if (differing.isPresent()
-        && (unmet.isEmpty() || DIFFERING.contains(unmet.get().reason()))) {
-      return cell.apply(State.Differs, describe(differing.get()));
-    } else if (unmet.isPresent()) {
+    } else if (fault.isPresent()) {
+      return cell.apply(State.Failed, fault.get());
+    } else if (here.driftedTotal() + here.diffedTotal() > 0) {
       return cell.apply(
-          isFailure(unmet.get()) ? State.Failed : State.Pending, describe(unmet.get()));
+          State.Differs,
+          differing.map(FleetView::describe).orElse("Objects differ from the hub's"));
+    } else if (unmet.isPresent()) {
+      return cell.apply(State.Pending, describe(unmet.get()));
     }
-    return here.revision() < newest
-        ? cell.apply(State.Behind, "The rollout of revision " + newest + " has not reached it")
+    return here.revision() != target
+        ? cell.apply(State.Behind, "The rollout of revision " + target + " has not reached it")
         : cell.apply(State.Ready, "");
   }
 
   private static Cell notHolding(Member member, @Nullable Decision decision, PlacementStatus all) {
-    boolean complete = all.placementStatuses().size() >= all.totals().holding();
+    PlacementStatus.Totals totals = all.totals();
     if (decision != null && !decision.picked()) {
-      return new Cell(member.name(), State.NotPicked, 0, decision.message());
-    } else if (!complete) {
-      return new Cell(member.name(), State.Unlisted, 0, "Status has no room for this member");
+      return new Cell(member.name(), State.NotPicked, decision.message());
+    } else if (all.placementStatuses().size() < totals.holding()) {
+      return new Cell(member.name(), State.Unlisted, "Status has no room for this member");
+    } else if (decision != null) {
+      return new Cell(member.name(), State.Pending, "It is picked, and holds no revision yet");
     }
-    return decision == null
-        ? new Cell(member.name(), State.NotPicked, 0, "")
-        : new Cell(member.name(), State.Pending, 0, "It is picked, and holds no revision yet");
+    return new Cell(
+        member.name(),
+        State.NotPicked,
+        all.decisions().size() < totals.picked() + totals.refused()
+            ? "Status has no room for the reason"
+            : "The scheduler has not considered it yet");
   }
 
   private static boolean isFailure(Condition unmet) {
-    return unmet.status().equals("False") && !WAITING.contains(unmet.reason());
+    return unmet.status().equals("False") && MemberPlacementStatus.Failed.isFault(unmet.reason());
   }
 
   /** The condition of that type, unless it holds. */

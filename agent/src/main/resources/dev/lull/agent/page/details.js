@@ -1,12 +1,16 @@
 // The panel beside the grid. The API's records leave out empty lists and zeros, hence the defaults.
 
 import { el, number, opener } from "./dom.js";
-import { STATES, badge, isProblem, readyBadge } from "./states.js";
+import { difference } from "./difference.js";
+import { entry, facts, list, objectName, omitted, titleOf, verdict } from "./parts.js";
+import { command, comparisonView, historyList, phaseBadge, stageList, undoNote } from "./rollout.js";
+import { badge, isProblem, rank, readyBadge } from "./states.js";
 
 const VIEWS = { OfPlacement: ofPlacement, OfMember: ofMember, OfCell: ofCell, Absent: absent };
 
-/** The panel's content; `details` is null while it is being fetched. */
-export function detailsView(selection, details) {
+/** The panel's content. `details` and `comparison` are null until they are fetched. */
+export function detailsView(selection, { details, comparison, gone }) {
+  const waiting = el("p", { class: "quiet" }, gone ? "The agent is not answering, so this cannot be shown." : "Loading…");
   const { placement, member } = selection;
   const both = placement && member;
   const kind = member ? "MemberCluster" : placement.includes("/") ? "ResourcePlacement" : "ClusterResourcePlacement";
@@ -15,7 +19,7 @@ export function detailsView(selection, details) {
     { "data-key": `${placement} ${member}` },
     el("p", { class: "quiet" }, both ? "Placement on a member" : kind),
     el("h2", {}, both ? [opener({ placement }, placement), " on ", opener({ member }, member)] : placement || member),
-    details ? VIEWS[details.type](details) : el("p", { class: "quiet" }, "Loading…"),
+    details ? VIEWS[details.type](details, selection.to && comparisonView(selection, details.history, comparison, waiting)) : waiting,
   );
 }
 
@@ -23,18 +27,29 @@ function absent() {
   return el("p", { class: "cause" }, "This is not on the hub. It may have been deleted.");
 }
 
-function ofPlacement({ row, conditions, selectorProblems, selectedResources }) {
-  const { totals } = row;
+function ofPlacement({ row, history, conditions, selectorProblems, selectedResources }, comparison) {
+  const { totals, rollout } = row;
+  const unpicked = row.cells.filter((cell) => cell.state === "NotPicked");
   const placement = titleOf(row);
   return [
     verdict(readyBadge(row), row.cause),
+    command(row.command),
     facts({
-      Revision: row.revision || "none yet",
+      Rollout: row.revision && phaseBadge(row.phase),
+      Revision: rollout.revision && rollout.revision !== row.revision
+        ? `${rollout.revision} goes to members; the newest is ${row.revision}`
+        : row.revision || "none yet",
+      Undone: undoNote(rollout),
+      Run: rollout.run,
       Updated: `${totals.updated} of ${totals.picked} picked members`,
       Ready: `${totals.ready} of ${totals.picked} picked members`,
     }),
+    stageList(rollout, placement),
+    historyList(history, row, placement),
+    comparison,
     list("Selectors that select nothing", selectorProblems.map((problem) => entry(`resourceSelectors[${problem.index}]`, problem.reason, problem.message))),
     problemList("Members with a problem", row.cells.map((cell) => ({ cell, placement, label: cell.member }))),
+    list("Members not picked", unpicked.map(({ member, cause }) => entry(opener({ member }, member), "", cause, member))),
     conditionList(conditions, row.cause),
     list("Selected objects", selectedResources.map((object) => el("li", {}, objectName(object))), totals.selectedResources),
   ];
@@ -56,12 +71,17 @@ function ofMember({ member, status, labels, taints, properties, rows }) {
   ];
 }
 
-function ofCell({ cell, newestRevision, decision, status = {} }) {
+function ofCell({ cell, newestRevision, targetRevision, decision, status = {} }) {
   const { failedPlacements = [], driftedPlacements = [], diffedPlacements = [] } = status;
   const revision = cell.revision === newestRevision ? `${cell.revision}, the newest` : `${cell.revision}; the newest is ${newestRevision}`;
   return [
     verdict(badge(cell.state), cell.cause),
-    facts({ Revision: cell.revision > 0 && revision, Scheduler: decision?.picked && decision.message }),
+    facts({
+      Revision: cell.revision > 0 && revision,
+      "Rolling out": targetRevision !== newestRevision && targetRevision,
+      Scheduler: decision?.message !== cell.cause && decision?.message,
+    }),
+    list("Workloads", cell.workloads.map(workload), cell.workloadTotal),
     list("Failures", failedPlacements.map((failed) => entry(objectName(failed.object), failed.reason, failed.message)), status.failedTotal),
     list("Drifted on the member", driftedPlacements.map(differing), status.driftedTotal),
     list("Not placed by Lull, and different", diffedPlacements.map(differing), status.diffedTotal),
@@ -69,22 +89,18 @@ function ofCell({ cell, newestRevision, decision, status = {} }) {
   ];
 }
 
+function workload({ object, wanted, ready, updated, message }) {
+  const counts = `${ready}/${wanted} ready${updated < wanted ? `, ${updated} up to date` : ""}`;
+  return entry(objectName(object), badge(message ? "Pending" : "Ready", counts), message);
+}
+
 function differing({ object, differences = [], total }) {
-  const side = (value) => (value === undefined ? el("i", {}, "not set") : el("code", {}, value));
-  const difference = ({ path, valueInHub, valueInMember }) => el(
-    "div",
-    { class: "difference" },
-    el("code", {}, path),
-    valueInHub === undefined && valueInMember === undefined
-      ? el("p", { class: "quiet" }, "The values are not shown.")
-      : facts({ Hub: side(valueInHub), Member: side(valueInMember) }),
-  );
-  return el("li", {}, el("b", {}, objectName(object)), differences.map(difference), omitted(total - differences.length));
+  const field = ({ path, valueInHub, valueInMember }) => difference(path, ["Hub", valueInHub], ["Member", valueInMember]);
+  return el("li", {}, el("b", {}, objectName(object)), differences.map(field), omitted(total - differences.length));
 }
 
 function problemList(title, items) {
-  const rank = ({ cell }) => Object.keys(STATES).indexOf(cell.state);
-  const worstFirst = items.filter(({ cell }) => isProblem(cell.state)).sort((a, b) => rank(a) - rank(b));
+  const worstFirst = items.filter(({ cell }) => isProblem(cell.state)).sort((a, b) => rank(a.cell.state) - rank(b.cell.state));
   return list(title, worstFirst.map(({ cell, placement, label }) =>
     entry(opener({ placement, member: cell.member }, label), badge(cell.state), cell.cause, label)));
 }
@@ -98,35 +114,4 @@ function conditionList(conditions = [], cause) {
     item.append(el("p", { class: "quiet" }, [reason !== type && reason, since].filter(Boolean).join(", ")));
     return item;
   }));
-}
-
-const titleOf = ({ namespace, name }) => (namespace ? `${namespace}/${name}` : name);
-
-const objectName = (object) => `${object.kind} ${titleOf(object)}`;
-
-function verdict(state, cause) {
-  return el("div", { class: "verdict" }, state, cause && el("p", { class: "cause" }, cause));
-}
-
-function facts(values) {
-  const known = Object.entries(values).filter(([, value]) => value);
-  return el("dl", { class: "facts" }, known.map(([name, value]) => [el("dt", {}, name), el("dd", {}, value)]));
-}
-
-function entry(title, aside, message, key) {
-  return el(
-    "li",
-    { "data-key": key },
-    el("div", { class: "entry" }, el("b", {}, title), el("span", { class: "quiet" }, aside)),
-    message && el("p", { class: "cause" }, message),
-  );
-}
-
-/** A titled list, of which status may hold only the first items. */
-function list(title, items, total = items.length) {
-  return total > 0 && el("section", { "data-key": title }, el("h3", {}, title), el("ul", {}, items), omitted(total - items.length));
-}
-
-function omitted(count) {
-  return count > 0 && el("p", { class: "quiet" }, `Status has no room for ${number(count)} more.`);
 }

@@ -73,7 +73,8 @@ export const number = (value) => value.toLocaleString("en");
 
 export const counted = (value, noun) => `${number(value)} ${noun}${value === 1 ? "" : "s"}`;
 
-/** A button that selects a placement, a member, or the one on the other. */
-export function opener({ placement, member }, ...label) {
-  return el("button", { type: "button", class: "link", "data-placement": placement, "data-member": member }, label);
+/** A button that selects a placement, a member, the one on the other, or two revisions. */
+export function opener(selection, ...label) {
+  const data = Object.entries(selection).map(([name, value]) => [`data-${name}`, value]);
+  return el("button", { type: "button", class: "link", ...Object.fromEntries(data) }, label);
 }

@@ -2,7 +2,7 @@
 // one tab stop and keeps the focus whichever rows come and go.
 
 import { byId, el, number, show } from "./dom.js";
-import { STATES, badge, isProblem, notReadySign } from "./states.js";
+import { STATES, badge, isProblem, notReadySign, rank } from "./states.js";
 
 /** Rows, and likewise columns, past this many are left to the filters. */
 export const MOST = 150;
@@ -16,7 +16,7 @@ const table = byId("grid");
 let cursor = null;
 let selection = {};
 
-/** The placements and members that pass the filters. Each member knows its `column`. */
+/** The placements and members that pass the filters, the worst rows first. Each member knows its `column`. */
 export function narrowed(grid, filters) {
   let members = grid.members
     .map((member, column) => ({ ...member, column }))
@@ -28,11 +28,22 @@ export function narrowed(grid, filters) {
     placements = placements.filter((row) => (everyMember && !row.ready) || members.some((member) => troubled(row, member)));
     members = members.filter((member) => !member.ready || placements.some((row) => troubled(row, member)));
   }
-  return { placements, members };
+  if (members.length > MOST) {
+    // Or the cut might hide the one member that has failed.
+    members = worstFirst(members, (member) => placements.map((row) => row.states[member.column]));
+  }
+  return { placements: worstFirst(placements, (row) => members.map((member) => row.states[member.column])), members };
+}
+
+/** By the worst of each one's states. Those with no problem keep their order. */
+function worstFirst(items, statesOf) {
+  const worst = (item) => [...new Set(statesOf(item))].reduce((least, state) => Math.min(least, rank(state)), rank("Ready") - (item.ready ? 0 : 0.5));
+  const ranks = new Map(items.map((item) => [item, worst(item)]));
+  return items.toSorted((a, b) => ranks.get(a) - ranks.get(b));
 }
 
 /** Whether the name holds any of the typed words. */
-function matches(name, typed) {
+export function matches(name, typed) {
   const words = typed.toLowerCase().match(/[^\s,]+/g);
   return !words || words.some((word) => name.includes(word));
 }

@@ -1,12 +1,13 @@
 // The views around the grid.
 
 import { counted, el, number, opener } from "./dom.js";
-import { MOST } from "./grid.js";
+import { MOST, matches, narrowed } from "./grid.js";
 import { readyBadge } from "./states.js";
 
-export function replicaLine({ name, version, backend, leading }) {
+export function replicaLine({ name, version, backend, leading }, gone) {
+  const role = leading ? "Active" : "Standby";
   return [
-    el("span", { class: "role" }, leading ? "Active" : "Standby"),
+    el("span", { class: "role" }, gone ? "Not answering" : role),
     el("span", {}, name),
     el("span", { class: "build" }, `${version} on ${backend}`),
   ];
@@ -47,9 +48,13 @@ export function gridNote(fleet, grid, view, filters) {
   } else if (grid.placements.length === 0) {
     return empty("No placements yet", "Apply a ClusterResourcePlacement to the hub. To see first what it would do, run ", code("lull plan -f FILE"));
   } else if (view.placements.length === 0) {
-    return filters.placements || filters.members
-      ? empty("No placement matches", "Change or clear the filters.")
-      : empty("No placement has a problem", "Each is ready on every member that it picked.");
+    const matching = narrowed(grid, { ...filters, problems: false });
+    const count = matching.placements.length;
+    if (count === 0) return empty("No placement matches", "Change or clear the filters.");
+    if (matching.members.length === 0) return empty("No member matches", "Change or clear the filters.");
+    if (!filters.placements && !filters.members) return empty("No placement has a problem", "Each is ready on every member that it picked.");
+    const subject = count === 1 ? `${matching.placements[0].title} matches, and is` : `${number(count)} placements match, and are`;
+    return empty(`${subject} healthy${filters.members ? " on the members that match" : ""}`, "To see more, clear “Only problems”.");
   }
   const cut = Object.entries(view).filter(([, items]) => items.length > MOST);
   const parts = cut.map(([noun, items]) => `${MOST} of ${number(items.length)} ${noun}`);
@@ -57,8 +62,11 @@ export function gridNote(fleet, grid, view, filters) {
 }
 
 /** Those that are not ready come first, with their cause. */
-export function memberList(members, typed) {
-  if (members.length === 0) return el("p", { class: "remark" }, typed ? "No member matches." : "No member has a problem.");
+export function memberList(members, all, typed) {
+  if (members.length === 0) {
+    const healthy = typed ? "The members that match are healthy." : "No member has a problem.";
+    return el("p", { class: "remark" }, all.some(({ name }) => matches(name, typed)) ? healthy : "No member matches.");
+  }
   const item = (member) => el(
     "li",
     { "data-key": member.name, class: !member.ready && "unready" },

@@ -2,9 +2,10 @@
 // a view can be reloaded or passed on.
 
 import { detailsView } from "./details.js";
-import { byId, el, show } from "./dom.js";
-import { markSelection, narrowed, onChoice, revealCursor, showGrid, showLegend } from "./grid.js";
+import { byId, counted, el, show } from "./dom.js";
+import { markSelection, matches, narrowed, onChoice, revealCursor, showGrid, showLegend } from "./grid.js";
 import { figureTiles, gridNote, memberList, notices, readyCount, replicaLine } from "./overview.js";
+import { releaseList } from "./rollout.js";
 
 const POLL_MILLIS = 2000;
 const PATIENCE_MILLIS = 10000;
@@ -14,9 +15,12 @@ const inputs = { placements: byId("find-placements"), members: byId("find-member
 let overview = null;
 let grid = null;
 let lastAnswer = null;
-let selection = { placement: "", member: "" };
+let selection = {};
+/** What has been fetched for the selection, and whether the agent has stopped answering. */
+const fetched = { details: null, comparison: null, gone: false };
 let detailsVersion = null;
 let openedFrom = null;
+let lastChange = null;
 
 const filters = () => ({ placements: inputs.placements.value, members: inputs.members.value, problems: inputs.problems.checked });
 
@@ -47,17 +51,27 @@ async function refresh() {
   lastAnswer = new Date();
   showGone(null);
 
-  const { replica, figures, fleet } = overview;
+  const { figures, fleet } = overview;
   grid = fleet.state === "seen" ? (fleet.grid ?? grid) : null;
-  show(byId("replica"), replicaLine(replica));
   show(byId("notices"), notices(overview, grid));
   show(byId("figures"), figureTiles(figures));
   if (!grid || fleet.grid) showFleet();
   if (!previous && isSelected()) revealCursor();
-  if (detailsVersion !== fleet.version) await fetchDetails();
+  if (detailsVersion !== fleet.version || (selection.to && !fetched.comparison)) await fetchDetails();
+}
+
+function age(date) {
+  const seconds = Math.round((Date.now() - date) / 1000);
+  if (seconds < 120) return counted(seconds, "second");
+  return seconds < 7200 ? counted(Math.round(seconds / 60), "minute") : counted(Math.round(seconds / 3600), "hour");
 }
 
 function showGone(error) {
+  if (fetched.gone !== Boolean(error)) {
+    fetched.gone = Boolean(error);
+    showDetails();
+  }
+  show(byId("replica"), overview && replicaLine(overview.replica, fetched.gone));
   document.body.classList.toggle("gone", Boolean(error));
   document.title = error ? "Lull (no answer)" : "Lull";
   show(byId("pulse"), error ? "No answer" : "Live");
@@ -65,12 +79,14 @@ function showGone(error) {
     "p",
     { class: "notice" },
     el("b", {}, "The agent is not answering. "),
-    lastAnswer && `This is how things stood at ${lastAnswer.toLocaleTimeString()}. `,
+    // An alert is read out whenever it changes, and the age changes with every poll.
+    lastAnswer && ["This is how things stood ", el("span", { "aria-hidden": "true" }, `${age(lastAnswer)} ago, `), `at ${lastAnswer.toLocaleTimeString()}. `],
     error.cause ? error.message : "The page keeps trying; if you reach it by port-forward, start that again.",
   ));
 }
 
 function showFleet() {
+  if (!overview) return;
   const { placements = [], members = [] } = grid ?? {};
   const view = narrowed({ placements, members }, filters());
   byId("filters").hidden = placements.length === 0 && !Object.values(filters()).some(Boolean);
@@ -81,38 +97,58 @@ function showFleet() {
   show(byId("grid-note"), gridNote(overview.fleet, grid, view, filters()));
   show(byId("placement-count"), readyCount(placements));
   show(byId("member-count"), readyCount(members));
-  show(byId("members"), memberList(view.members, filters().members));
+  show(byId("members"), memberList(view.members, members, filters().members));
+  const releases = releaseList(placements.filter(({ title }) => matches(title, filters().placements)));
+  byId("releases-card").hidden = !releases;
+  show(byId("releases"), releases);
 }
 
-function select({ placement = "", member = "" }) {
+function showDetails() {
+  show(byId("details"), isSelected() && detailsView(selection, fetched));
+}
+
+function select(chosen) {
+  showSelection(chosen);
+  remember(null);
+}
+
+function showSelection({ placement = "", member = "", from = "", to = "" }) {
   const panel = byId("panel");
   const fromPanel = panel.contains(document.activeElement);
   if (!fromPanel) openedFrom = document.activeElement;
-  selection = { placement, member };
-  detailsVersion = null;
+  if (placement !== selection.placement || member !== selection.member) fetched.details = null;
+  selection = { placement, member, from: to && (from || "0"), to };
+  fetched.comparison = detailsVersion = null;
   panel.hidden = !isSelected();
-  show(byId("details"), isSelected() && detailsView(selection, null));
+  showDetails();
   markSelection(selection);
   // What had the focus in the panel has just gone.
   if (fromPanel) (isSelected() ? panel : openedFrom)?.focus();
-  remember();
   fetchDetails();
 }
 
-/** If this fails, the next poll says so and tries again. */
+/** If this fails, the next poll says so and tries again. A revision never changes, so two are compared once. */
 async function fetchDetails() {
   if (!isSelected() || !grid) return;
   const [asked, version] = [selection, overview.fleet.version];
-  const details = await ask("details", asked).catch(() => null);
-  if (details && asked === selection && version === overview.fleet.version) {
+  const compares = asked.to && !fetched.comparison;
+  const answers = await Promise.all([ask("details", asked), compares && ask("diff", asked)]).catch(() => null);
+  if (answers && asked === selection && version === overview.fleet.version) {
     detailsVersion = version;
-    show(byId("details"), detailsView(asked, details));
+    fetched.details = answers[0];
+    fetched.comparison ||= answers[1];
+    showDetails();
+    if (compares) byId("comparison")?.scrollIntoView({ block: "nearest" });
   }
 }
 
-function remember() {
+/** Each view is a step for Back, but what is typed into one filter is a single step. */
+function remember(typedInto) {
   const chosen = new URLSearchParams(Object.entries({ ...filters(), ...selection }).filter(([, value]) => value));
-  history.replaceState(null, "", chosen.size > 0 ? `?${chosen}` : location.pathname);
+  const search = chosen.size > 0 ? `?${chosen}` : "";
+  if (search === location.search) return;
+  history[typedInto && typedInto === lastChange ? "replaceState" : "pushState"](null, "", location.pathname + search);
+  lastChange = typedInto;
 }
 
 function recall() {
@@ -120,7 +156,9 @@ function recall() {
   inputs.placements.value = chosen.placements ?? "";
   inputs.members.value = chosen.members ?? "";
   inputs.problems.checked = chosen.problems === "true";
-  select(chosen);
+  lastChange = null;
+  showFleet();
+  showSelection(chosen);
 }
 
 onChoice((subject, { byKeyboard }) => {
@@ -128,10 +166,15 @@ onChoice((subject, { byKeyboard }) => {
   revealCursor(); // The panel may have taken its place.
   if (byKeyboard) byId("panel").focus({ preventScroll: true });
 });
-byId("filters").addEventListener("input", () => {
+byId("filters").addEventListener("input", ({ target }) => {
   showFleet();
-  remember();
+  remember(target.type === "search" && target);
 });
+byId("details").addEventListener("change", ({ target: { name, value } }) => {
+  select({ ...selection, [name]: value });
+  byId("details").querySelector(`select[name=${name}]`).focus();
+});
+addEventListener("popstate", recall);
 byId("close").addEventListener("click", () => select({}));
 document.addEventListener("click", ({ target }) => {
   const link = target.closest("button.link");

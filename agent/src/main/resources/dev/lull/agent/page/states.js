@@ -14,6 +14,9 @@ export const STATES = {
 
 export const isProblem = (state) => STATES[state].problem === true;
 
+/** 0 for the worst. */
+export const rank = (state) => Object.keys(STATES).indexOf(state);
+
 function sign(state) {
   return el("span", { class: `sign ${state}`, "aria-hidden": "true" }, STATES[state].sign);
 }

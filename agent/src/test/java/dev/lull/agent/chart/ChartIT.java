@@ -261,11 +261,16 @@ class ChartIT {
 
   /** Prometheus adds the labels job and namespace. The rest must be the agent's. */
   private static void exportsWhatTheAlertsRead(String metrics) {
-    JsonNode rules =
+    List<JsonNode> rules =
         helm.render("crds.install=false,alerts.enabled=true")
             .get("PrometheusRule", "lull")
-            .at("/spec/groups/0/rules");
-    assertThat(rules).isNotEmpty();
+            .at("/spec/groups")
+            .valueStream()
+            .flatMap(group -> group.path("rules").valueStream())
+            .toList();
+    assertThat(rules)
+        .extracting(rule -> rule.path("alert").asString())
+        .contains("LullHotLoop", "LullDrift");
     for (JsonNode rule : rules) {
       String query = rule.path("expr").asString();
       List<String> names = matches("(\\w+)\\{", query);

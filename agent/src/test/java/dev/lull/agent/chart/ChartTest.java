@@ -74,13 +74,20 @@ class ChartTest {
   @ParameterizedTest
   @MethodSource("choices")
   void eachPodHasExactlyTheRightsThatItsArgumentsNeed(String choice) {
-    Manifests chart = helm.render(NO_CRDS + "identity.namespaces={shop,platform}," + choice);
+    Manifests chart =
+        helm.render(
+            NO_CRDS
+                + "identity.namespaces={shop,platform},mirroredResources={services,a.example.com},"
+                + choice);
 
     assertThat(chart.pods()).hasSize(choice.contains("daemonSet") ? 2 : 1);
     for (JsonNode pod : chart.pods()) {
       Object[] flags =
           Manifests.strings(pod.at("/spec/containers/0/args")).stream()
-              .filter(flag -> flag.matches("--(namespace|controllers|identity-namespaces|node)=.*"))
+              .filter(
+                  flag ->
+                      flag.matches(
+                          "--(namespace|controllers|identity-namespaces|mirrored-resources|node)=.*"))
               .map(flag -> flag.replace("$(NODE_NAME)", ChartPod.NODE))
               .toArray();
       Set<String> derived = Manifests.parse(Cli.with(flags).run("rbac").output()).rightsOf("lull");

@@ -91,7 +91,7 @@ class CommandsTest {
 
   @Test
   void crdsAreTheSameInBothForms() {
-    assertThat(documents("crds")).hasSize(19).hasToString(Agent.crds().toString());
+    assertThat(documents("crds")).hasSize(20).hasToString(Agent.crds().toString());
     assertThat(Json.MAPPER.readTree(lull.run("crds", "-o", "json").output()).path("items").values())
         .containsExactlyElementsOf(documents("crds"));
   }

@@ -79,6 +79,10 @@ final class Browser implements AutoCloseable {
     driver.get(url.toString());
   }
 
+  void back() {
+    driver.navigate().back();
+  }
+
   String url() {
     return driver.getCurrentUrl();
   }

@@ -1,5 +1,6 @@
 package dev.lull.agent.page;
 
+import dev.lull.agent.testing.TypedYaml;
 import dev.lull.controllers.fleet.api.ClusterResourcePlacement;
 import dev.lull.controllers.fleet.api.Decision;
 import dev.lull.controllers.fleet.api.Difference;
@@ -7,7 +8,10 @@ import dev.lull.controllers.fleet.api.MemberCluster;
 import dev.lull.controllers.fleet.api.MemberPlacementStatus;
 import dev.lull.controllers.fleet.api.MemberStatus;
 import dev.lull.controllers.fleet.api.ObjectId;
+import dev.lull.controllers.fleet.api.PlacementSpec;
 import dev.lull.controllers.fleet.api.PlacementStatus;
+import dev.lull.controllers.fleet.api.RolloutStatus;
+import dev.lull.controllers.fleet.api.WorkloadStatus;
 import dev.lull.model.Condition;
 import dev.lull.model.Json;
 import dev.lull.model.Key;
@@ -23,7 +27,7 @@ import tools.jackson.core.JacksonException;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Cached objects in states, and in numbers, that real clusters would take minutes to reach. */
-final class MadeUpFleet {
+public final class MadeUpFleet {
   static final ObjectId DEPLOYMENT = new ObjectId("apps", "v1", "Deployment", "shop", "web");
   static final String QUOTA = "exceeded quota: compute, requested: cpu=4";
 
@@ -34,7 +38,7 @@ final class MadeUpFleet {
   private MadeUpFleet() {}
 
   /** Three members and three placements, with a failure, drift and an outage. */
-  static Stream<RawObject> small() {
+  public static Stream<RawObject> small() {
     return Stream.of(
         member("east"),
         member("west"),
@@ -54,7 +58,7 @@ final class MadeUpFleet {
   }
 
   /** All is ready, but app-070 has failed on site-080 and app-012 has drifted on site-005. */
-  static Stream<RawObject> large(int placements, int members) {
+  public static Stream<RawObject> large(int placements, int members) {
     List<String> sites = IntStream.range(0, members).mapToObj("site-%03d"::formatted).toList();
     return Stream.concat(
         sites.stream().map(MadeUpFleet::member),
@@ -97,7 +101,7 @@ final class MadeUpFleet {
         namespace.isEmpty() ? "ClusterResourcePlacement" : "ResourcePlacement",
         new ClusterResourcePlacement(
             Metadata.named(namespace, name),
-            null,
+            Json.MAPPER.treeToValue(Json.object(), PlacementSpec.class),
             new PlacementStatus(
                 0,
                 List.of(
@@ -105,7 +109,17 @@ final class MadeUpFleet {
                         ? Condition.of("Ready", true, "Ready", "")
                         : Condition.of("Ready", false, "ApplyFailed", "Not applied everywhere")),
                 NEWEST,
-                null,
+                new RolloutStatus(
+                    ready == picked
+                        ? RolloutStatus.Phase.Complete
+                        : RolloutStatus.Phase.Progressing,
+                    NEWEST,
+                    0,
+                    false,
+                    "",
+                    null,
+                    "",
+                    null),
                 null,
                 new PlacementStatus.Totals(4, picked, 0, picked, picked, ready),
                 List.of(DEPLOYMENT),
@@ -115,6 +129,33 @@ final class MadeUpFleet {
                     .map(each -> new Decision(each.clusterName(), true, "Picked", "It matches"))
                     .toList(),
                 entries)));
+  }
+
+  /** The placement web, whose revision 3 has passed the canary and waits for an approval. */
+  public static RawObject staged(String stage) {
+    ObjectNode web = placement("", "web", List.of(ready("east"), behind("west"))).tree();
+    ObjectNode status = web.withObjectProperty("status");
+    status.setAll(
+        (ObjectNode)
+            TypedYaml.documents(
+                    """
+            conditions: [{type: Ready, status: 'False', reason: AwaitingApproval, message: Revision 3 waits for an approval}]
+            rollout:
+              phase: AwaitingApproval
+              revision: 3
+              command: lull rollout approve web
+              stages:
+              - {name: canary, phase: AwaitingApproval, clusters: [east], total: 1, updated: 1, approvalRequest: web-3-after-canary}
+              - {phase: Pending, clusters: [west], total: 1}
+            history:
+            - {revision: 1, released: true}
+            - {revision: 2, released: true, created: '2026-01-02T03:04:05Z'}
+            - {revision: 3, created: '2026-01-03T03:04:05Z'}
+            decisions: [{clusterName: north, picked: false, message: It has the taint gpu}]
+            """)
+                .get(0));
+    ((ObjectNode) status.at("/rollout/stages/1")).put("name", stage);
+    return raw("ClusterResourcePlacement", web);
   }
 
   static MemberPlacementStatus ready(String member) {
@@ -138,6 +179,10 @@ final class MadeUpFleet {
         null,
         0,
         List.of(),
+        0,
+        List.of(new WorkloadStatus(DEPLOYMENT, 2, 2, 2, "")),
+        1,
+        null,
         0);
   }
 
@@ -147,7 +192,22 @@ final class MadeUpFleet {
     List<MemberPlacementStatus.Failed> failures =
         List.of(new MemberPlacementStatus.Failed(DEPLOYMENT, "Forbidden", why));
     return new MemberPlacementStatus(
-        member, NEWEST, null, conditions, failures, 3, null, 0, null, 0, List.of(), 0);
+        member,
+        NEWEST,
+        null,
+        conditions,
+        failures,
+        3,
+        null,
+        0,
+        null,
+        0,
+        List.of(),
+        0,
+        List.of(new WorkloadStatus(DEPLOYMENT, 3, 2, 1, "Not every replica is updated")),
+        1,
+        null,
+        0);
   }
 
   static MemberPlacementStatus drifted(String member, Difference... differences) {
@@ -167,10 +227,14 @@ final class MadeUpFleet {
         null,
         0,
         List.of(),
+        0,
+        null,
+        0,
+        null,
         0);
   }
 
-  static RawObject raw(String kind, Object object) {
+  public static RawObject raw(String kind, Object object) {
     ObjectNode tree = Json.MAPPER.valueToTree(object);
     Key key =
         Key.of(tree.at("/metadata/namespace").asString(""), tree.at("/metadata/name").asString());

@@ -1,7 +1,12 @@
 package dev.lull.agent.page;
 
+import static com.google.common.base.Preconditions.checkState;
+
 import dev.lull.Health;
 import dev.lull.agent.http.HttpEndpoint;
+import dev.lull.agent.view.FleetSnapshot;
+import dev.lull.controllers.fleet.api.Placement;
+import dev.lull.controllers.fleet.history.RevisionDiff;
 import dev.lull.model.RawObject;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -19,6 +24,8 @@ final class PageServer implements AutoCloseable {
   final MeterRegistry meters = new SimpleMeterRegistry();
   volatile FleetSnapshot snapshot = new FleetSnapshot.Seen(List.of(), "");
   volatile Health health = new Health(true, true, List.of());
+
+  volatile String image = "web:";
 
   private HttpEndpoint endpoint;
   private int port;
@@ -38,7 +45,23 @@ final class PageServer implements AutoCloseable {
       throw new UncheckedIOException(e);
     }
     port = endpoint.port();
-    endpoint.serve(List.of(new StatusPage("lull-0", () -> health, meters, () -> snapshot)));
+    endpoint.serve(
+        List.of(new StatusPage("lull-0", () -> health, meters, () -> snapshot, this::diff)));
+  }
+
+  private RevisionDiff diff(Placement placement, long from, long to) {
+    checkState(to <= 3, "%s has no stored revision %s", placement.key(), to);
+    List<RevisionDiff.FieldChange> fields =
+        List.of(
+            new RevisionDiff.FieldChange(
+                "/spec/template/spec/containers/0/image", image + from, image + to),
+            new RevisionDiff.FieldChange("/data/password", null, null));
+    return new RevisionDiff(
+        from,
+        to,
+        List.of(
+            new RevisionDiff.ObjectChange(
+                RevisionDiff.Action.Changed, MadeUpFleet.DEPLOYMENT, fields, 2)));
   }
 
   void holds(Stream<RawObject> objects, RawObject... more) {

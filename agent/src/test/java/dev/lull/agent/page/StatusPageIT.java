@@ -65,6 +65,9 @@ class StatusPageIT {
       assertThat(page.get("/metrics").body())
           .as("the meters behind the figures that may well be zero")
           .contains("workqueue_depth{", "lull_writes_skipped_total{");
+      assertThat(page.get("/metrics").body())
+          .contains(
+              "lull_member_ready{member=\"east\"} 0", "lull_placement_ready{placement=\"shop\"} 0");
 
       Rule slowList = relay.on(Match.list("memberclusters")).inject(Fault.hang());
       try (AgentProcess standby = run(relay.kubeconfig(), "--backend", "fabric8")) {
@@ -92,6 +95,12 @@ class StatusPageIT {
         for (int i = 0; i < 10; i++) {
           standbyPage.json("/page/overview");
           standbyPage.json("/page/details?placement=shop&member=east");
+          assertThat(
+                  standbyPage
+                      .json("/page/diff?placement=shop&from=0&to=99")
+                      .path("failure")
+                      .asString())
+              .contains("no stored revision 99");
         }
         assertThat(fleetRequests(relay)).isPositive().isEqualTo(before);
 

@@ -7,6 +7,7 @@ import static dev.lull.agent.page.MadeUpFleet.large;
 import static dev.lull.agent.page.MadeUpFleet.member;
 import static dev.lull.agent.page.MadeUpFleet.placement;
 import static dev.lull.agent.page.MadeUpFleet.small;
+import static dev.lull.agent.page.MadeUpFleet.staged;
 import static dev.lull.agent.page.MadeUpFleet.unreachable;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
@@ -18,14 +19,19 @@ import static org.openqa.selenium.Keys.ESCAPE;
 import static org.openqa.selenium.Keys.TAB;
 
 import dev.lull.Health;
+import dev.lull.agent.view.FleetSnapshot;
 import dev.lull.controllers.fleet.api.Difference;
+import dev.lull.controllers.fleet.api.MemberPlacementStatus;
 import java.util.List;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.openqa.selenium.Point;
 
 /** Runs with {@code -Pbrowser}. */
@@ -92,6 +98,78 @@ class StatusPageInBrowser {
   }
 
   @Test
+  void showsAReleaseItsHistoryAndWhatARevisionChanged() {
+    server.holds(small(), staged("production"));
+    open("");
+    assertThat(browser.text("#releases"))
+        .isEqualTo(
+            "web ! Awaiting approval revision 3 ! canary 1/1, awaiting approval · production 0/1, not started To go on lull rollout approve web");
+
+    browser.find("#releases [data-placement=web]").click();
+    browser.awaitText(
+        "#details",
+        "request web-3-after-canary",
+        "released, on 1 member",
+        "Members not picked north It has the taint gpu");
+    browser.screenshot("release");
+    browser.find("#details [data-to='3']").click();
+    browser.awaitText(
+        "#comparison",
+        "image Revision 2 web:2 Revision 3 web:3",
+        "/data/password The values are not shown");
+    browser.screenshot("changes");
+    browser.find("select[name=from] option[value='1']").click();
+    browser.awaitText("#comparison", "Revision 1 web:1 Revision 3 web:3");
+    browser.back();
+    browser.awaitText("#comparison", "Revision 2 web:2");
+    assertThat(browser.value("$('select[name=from]').value")).isEqualTo("2");
+
+    open("?placement=web&from=3&to=4");
+    browser.awaitText("#comparison", "web has no stored revision 4");
+  }
+
+  @Test
+  void backReturnsToEachViewAndAHealthyMatchIsCalledSo() {
+    server.holds(small());
+    open("");
+    browser.find("#only-problems").click();
+    browser.find("#find-placements").sendKeys("base");
+    assertThat(browser.text("#grid-note")).contains("base matches, and is healthy");
+    browser.find("#members [data-member=north]").click();
+    browser.awaitText("#details", "Connection refused");
+
+    browser.back();
+    assertThat(browser.text("#panel")).isEmpty();
+    browser.back();
+    assertThat(browser.text("#grid")).contains("shop/web").doesNotContain("base");
+    browser.back();
+    assertThat(browser.text("#grid tbody")).matches("shop .* shop/web .* base .*");
+    assertThat(browser.url()).isEqualTo(server.url().toString());
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {2, 12})
+  void longNamesAndBlanksThatDifferCanBeRead(int members) {
+    String name = "production-europe-west4-payments-and-invoicing-cluster-number-";
+    MemberPlacementStatus drift =
+        drifted(
+            name + 0,
+            new Difference("/data/a", "level: info", "level: info \n"),
+            new Difference("/data/b", "a b", "a\u00a0b"));
+    server.holds(
+        IntStream.range(0, members).mapToObj(i -> member(name + i)),
+        placement(name, name, List.of(drift)));
+    open("");
+    assertThat(
+            browser.value(
+                "[...document.querySelectorAll('#grid .name')].filter(it => it.scrollWidth > it.clientWidth + 2 || it.scrollHeight > it.clientHeight + 2).length"))
+        .isEqualTo(0L);
+    browser.find("#grid td").click();
+    browser.awaitText("#details", "Member level: info·↵", "Hub a·b Member a\\u{a0}b");
+    browser.screenshot("long-names-" + members);
+  }
+
+  @Test
   void worksByKeyboardAndFromItsAddress() {
     server.holds(small());
     open("");
@@ -126,8 +204,11 @@ class StatusPageInBrowser {
     assertThat(isInSight(failure)).isTrue();
     browser.screenshot("large-failure");
 
-    browser.value("getSelection().selectAllChildren($('#details .cause'))");
-    Point before = browser.find(failure).getLocation();
+    String farDown = cell("app-090", "site-080");
+    browser.find(farDown).click();
+    browser.awaitText("#details", "app-090 on site-080", "2/2 ready");
+    browser.value("getSelection().selectAllChildren($('#details dd'))");
+    Point before = browser.find(farDown).getLocation();
     server.holds(
         large(100, 100), unreachable("site-100", "Timed out"), placement("", "above", List.of()));
     browser.awaitText("#member-count", "100 of 101 ready");
@@ -135,14 +216,14 @@ class StatusPageInBrowser {
     assertThat(after.x).isCloseTo(before.x, within(1));
     assertThat(after.y).isCloseTo(before.y, within(1));
     assertThat(browser.value("document.activeElement.id")).isEqualTo("grid");
-    assertThat(browser.value("String(getSelection())")).isEqualTo(QUOTA);
+    assertThat(browser.value("String(getSelection())")).isEqualTo("3, the newest");
 
     browser.find("#only-problems").click();
     assertThat(browser.text("#grid"))
         .isEqualTo(
             "Placement Ready site-005 site-080 ! site-100"
-                + " app-012 100/100 ≠ Differs ✓ Ready · Not picked"
-                + " app-070 ! 99/100 ✓ Ready ✕ Failed · Not picked");
+                + " app-070 ! 99/100 ✓ Ready ✕ Failed · Not picked"
+                + " app-012 100/100 ≠ Differs ✓ Ready · Not picked");
     browser.find("#find-members").sendKeys("80");
     assertThat(browser.text("#grid tbody")).isEqualTo("app-070 ! 99/100 ✕ Failed");
     browser.find("#find-placements").sendKeys("z");
@@ -154,6 +235,9 @@ class StatusPageInBrowser {
     server.holds(large(2, 160));
     open("");
     assertThat(browser.text("#grid-note")).contains("the first 150 of 160 members");
+
+    server.holds(large(2, 160), placement("", "last", List.of(failed("site-159", QUOTA))));
+    browser.awaitText("#grid tbody tr", "last ! 0/1 ✕");
   }
 
   @Test
@@ -175,6 +259,13 @@ class StatusPageInBrowser {
     browser.awaitText("#details", markup + " Hub " + markup);
     assertThat(browser.text("#members")).contains("Not ready " + markup);
     assertThat(browser.value("$('.columns img')")).isNull();
+
+    server.image = markup;
+    server.holds(Stream.of(member("east"), staged(markup)));
+    open("?placement=web&from=2&to=3");
+    browser.awaitText("#details", markup + " · Not started", "Revision 3 " + markup + "3");
+    assertThat(browser.text("#releases")).contains(markup);
+    assertThat(browser.value("$('.columns img')")).isNull();
   }
 
   @Test
@@ -182,14 +273,19 @@ class StatusPageInBrowser {
     server.holds(small());
     open("");
     server.close();
-    browser.awaitText("#gone", "The agent is not answering", "how things stood at");
+    browser.awaitText("#gone", "The agent is not answering", "how things stood");
     assertThat(browser.text("#grid")).contains("base");
+    assertThat(browser.text("header")).contains("Not answering").doesNotContain("Active");
+    assertThat(browser.text("#gone")).containsPattern("\\d+ seconds? ago");
+    browser.find(cell("shop", "west")).click();
+    browser.awaitText("#details", "not answering, so this cannot be shown");
     browser.screenshot("gone");
 
     server.snapshot = new FleetSnapshot.Seen(small().toList(), "the watch was cut");
     server.health = new Health(true, false, List.of());
     server.start();
     browser.awaitText("header", "Standby", "Live");
+    browser.awaitText("#details", QUOTA, "Deployment shop/web … 2/3 ready, 1 up to date");
     assertThat(browser.text("#gone")).isEmpty();
     assertThat(browser.text("#notices")).contains("may be out of date", "the watch was cut");
   }

@@ -6,6 +6,8 @@ import com.google.common.collect.Lists;
 import dev.lull.Health;
 import dev.lull.agent.view.FleetView;
 import dev.lull.model.Json;
+import io.micrometer.core.instrument.Counter;
+import io.micrometer.core.instrument.Gauge;
 import java.util.ArrayDeque;
 import java.util.Collections;
 import java.util.Deque;
@@ -16,6 +18,7 @@ import java.util.regex.Pattern;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import tools.jackson.databind.JsonNode;
 
@@ -118,6 +121,35 @@ class StatusPageTest {
   void whatIsNotThereIsAbsent(String query) {
     server.holds(MadeUpFleet.small());
     assertThat(client.json("/page/details?" + query).path("type").asString()).isEqualTo("Absent");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "placement=shop&from=1&to=2, web:2",
+    "placement=shop&from=1&to=9, shop has no stored revision 9",
+    "placement=shop&from=one&to=2, given by its number",
+    "placement=absent&from=1&to=2, not on the hub"
+  })
+  void aComparisonHasTheChangesOrSaysWhyNot(String query, String expected) {
+    server.holds(MadeUpFleet.small());
+    assertThat(client.json("/page/diff?" + query).toString()).contains(expected);
+  }
+
+  @Test
+  void whatAClosedConnectionCountedStaysButWhatItCachedGoes() {
+    for (int connection = 1; connection <= 2; connection++) {
+      Counter requests =
+          server.meters.counter("rest_client_requests", "method", "GET", "host", "east");
+      requests.increment(7);
+      Gauge cached = Gauge.builder("lull_informer_objects", () -> 5).register(server.meters);
+      assertThat(client.json("/page/overview").at("/figures/cached/total").asInt()).isEqualTo(5);
+      server.meters.remove(requests);
+      server.meters.remove(cached);
+
+      JsonNode figures = client.json("/page/overview").path("figures");
+      assertThat(figures.at("/requests/total").asInt()).isEqualTo(7 * connection);
+      assertThat(figures.at("/cached/total").asInt()).isZero();
+    }
   }
 
   @Test

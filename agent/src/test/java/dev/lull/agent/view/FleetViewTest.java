@@ -53,7 +53,54 @@ class FleetViewTest {
         "placementStatuses: [{clusterName: east, revision: %s, conditions: [%s, %s]}]"
             .formatted(revision, condition("Applied", applied), condition("Available", available));
 
-    assertThat(row(member, held).cells()).containsExactly(new Cell("east", state, revision, cause));
+    assertThat(row(member, held).cells())
+        .containsExactly(new Cell("east", state, revision, cause, List.of(), 0));
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "Drifted, Forbidden, Failed",
+    "NotTakenOver, Failed, Failed",
+    "Drifted, NotAvailableYet, Differs",
+    "Suspended, Drifted, Differs"
+  })
+  void theWorstStateWins(String applied, String other, State state) {
+    String held =
+        """
+        placementStatuses: [{clusterName: east, revision: 2, conditions: [%s],
+          driftedTotal: 1, driftedPlacements: [{object: {kind: A, name: a}}],
+          failedPlacements: [{object: {kind: B, name: b}, reason: %s, message: why}]}]
+        """
+            .formatted(condition("Applied", applied), other);
+
+    Cell cell = row("Ok", held).cells().get(0);
+
+    assertThat(cell.state()).isEqualTo(state);
+    assertThat(cell.cause()).isEqualTo(state == State.Failed ? "B b: why" : "A a differs");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"1, Ready", "2, Behind"})
+  void aMemberIsMeasuredByTheRevisionThatRollsOut(int revision, State state) {
+    String held =
+        "rollout: {revision: 1}, placementStatuses: [{clusterName: east, revision: %s, conditions: [%s, %s]}]"
+            .formatted(revision, condition("Applied", "Ok"), condition("Available", "Ok"));
+
+    assertThat(row("Ok", held).cells().get(0).state()).isEqualTo(state);
+  }
+
+  @Test
+  void aSuspendedDeletionAsksForSuspendToBeLifted() {
+    ClusterResourcePlacement web =
+        decode(
+            ClusterResourcePlacement.class,
+            """
+            {metadata: {name: web, deletionTimestamp: '2026-01-01T00:00:00Z'}, spec: {suspend: true},
+              status: {rollout: {phase: AwaitingApproval, command: lull rollout approve web}}}
+            """);
+
+    assertThat(FleetView.of(List.of(), List.of(web)).placements().get(0).command())
+        .isEqualTo("kubectl patch crp web --type merge -p '{\"spec\": {\"suspend\": false}}'");
   }
 
   @Test
@@ -62,7 +109,7 @@ class FleetViewTest {
         .isEqualTo(State.Unlisted);
     assertThat(
             row("Ok", "decisions: [{clusterName: east, picked: false, message: Tainted}]").cells())
-        .containsExactly(new Cell("east", State.NotPicked, 0, "Tainted"));
+        .containsExactly(new Cell("east", State.NotPicked, "Tainted"));
   }
 
   @Test

@@ -9,6 +9,7 @@ import dev.lull.controllers.fleet.bundle.BundleWriter;
 import dev.lull.controllers.fleet.config.FleetSettings;
 import dev.lull.controllers.fleet.member.MemberController;
 import dev.lull.controllers.fleet.member.Members;
+import dev.lull.controllers.fleet.mirror.StatusCopyController;
 import dev.lull.controllers.fleet.overridestatus.OverrideController;
 import dev.lull.controllers.fleet.overridestatus.PlacedContents;
 import dev.lull.controllers.fleet.placement.PlacementController;
@@ -35,6 +36,7 @@ public final class Fleet {
     controllers.addAll(PlacementController.both(settings, dispatcher, contents));
     controllers.addAll(OverrideController.both(settings, contents));
     controllers.add(new BundleCollector(settings));
+    controllers.add(new StatusCopyController());
     return controllers;
   }
 

@@ -92,6 +92,7 @@ final class Agent implements AutoCloseable {
           deniedKinds,
           Set.of(),
           deniedNamespaces,
+          Set.of(),
           List.of(),
           limits,
           new FleetSettings.Intervals(settle, status, connectDeadline, retry));

@@ -38,6 +38,7 @@ record Side(String name, TestCluster cluster, String namespace) {
                   "MemberCluster",
                   "ClusterResourcePlacement",
                   "ResourcePlacement",
+                  "ClusterResourcePlacementStatus",
                   "ClusterResourceOverride",
                   "ResourceOverride",
                   "ClusterStagedUpdateStrategy",

@@ -49,12 +49,13 @@ public final class FleetCrds {
             "ClusterResourcePlacementDisruptionBudget",
             "Cluster",
             "crpdb",
-            "disruptionBudgetColumns"));
+            "disruptionBudgetColumns"),
+        crds.define("ClusterResourcePlacementStatus", "Namespaced", "crps", "statusCopyColumns"));
   }
 
   private ObjectNode define(String name, String scope, String shortName, String columns) {
     Kind kind = new Kind(FleetApi.GROUP, FleetApi.VERSION, name);
-    String plural = Ascii.toLowerCase(name).replaceFirst("y$", "ie") + "s";
+    String plural = Ascii.toLowerCase(name).replaceFirst("y$", "ie").replaceFirst("s$", "se") + "s";
     return schemas.define(kind, plural, scope, shortName, columns);
   }
 }

@@ -21,12 +21,15 @@ public record PlacementSpec(
     boolean suspend,
     boolean paused,
     @Nullable RollbackTo rollbackTo,
-    Integer revisionHistoryLimit) {
+    Integer revisionHistoryLimit,
+    StatusReportingScope statusReportingScope) {
   public PlacementSpec {
     resourceSelectors = Defaults.list(resourceSelectors);
     policy = Defaults.record(policy, Policy.class);
     strategy = Defaults.record(strategy, Strategy.class);
     revisionHistoryLimit = requireNonNullElse(revisionHistoryLimit, 10);
+    statusReportingScope =
+        requireNonNullElse(statusReportingScope, StatusReportingScope.ClusterScopeOnly);
   }
 
   /** Whether it says what to place. One that does not is waiting for a bundle. */
@@ -53,4 +56,10 @@ public record PlacementSpec(
    *     nothing
    */
   public record RollbackTo(long revision, long from) {}
+
+  /** Whether a cluster placement's status is also copied into the namespace that it selects. */
+  public enum StatusReportingScope {
+    ClusterScopeOnly,
+    NamespaceAccessible
+  }
 }

@@ -19,7 +19,8 @@ public record Strategy(
     boolean autoRollback,
     RollingUpdate rollingUpdate,
     ApplyStrategy applyStrategy,
-    DeleteStrategy deleteStrategy) {
+    DeleteStrategy deleteStrategy,
+    ReportBackStrategy reportBackStrategy) {
   /** A Deployment's default. */
   private static final Duration ROLLBACK_DEADLINE = Duration.ofMinutes(10);
 
@@ -29,6 +30,7 @@ public record Strategy(
     rollingUpdate = Defaults.record(rollingUpdate, RollingUpdate.class);
     applyStrategy = Defaults.record(applyStrategy, ApplyStrategy.class);
     deleteStrategy = Defaults.record(deleteStrategy, DeleteStrategy.class);
+    reportBackStrategy = Defaults.record(reportBackStrategy, ReportBackStrategy.class);
   }
 
   /** How long a release may be stuck before it fails; empty if for ever. */

@@ -4,6 +4,7 @@ import static com.google.common.base.Preconditions.checkArgument;
 
 import com.google.common.base.Strings;
 import com.google.common.collect.Comparators;
+import com.google.common.collect.Sets;
 import dev.lull.controllers.fleet.kinds.Exclusions;
 import java.time.Duration;
 import java.util.List;
@@ -17,6 +18,8 @@ import java.util.stream.Stream;
  * @param namespace holds the members' kubeconfigs and the stored state
  * @param hubId goes into every mark; if empty, the hub makes one up and keeps it with its state
  * @param deniedKinds as {@link Exclusions} spells them, like the next two
+ * @param mirroredResources whose status may be written on the hub, such as {@code services} or
+ *     {@code widgets.example.com}; the built-in workloads are added
  * @param allowedExec the only programs that a member's kubeconfig may run
  */
 public record FleetSettings(
@@ -25,9 +28,18 @@ public record FleetSettings(
     Set<String> deniedKinds,
     Set<String> allowedKinds,
     Set<String> deniedNamespaces,
+    Set<String> mirroredResources,
     List<AllowedExec> allowedExec,
     Limits limits,
     Intervals intervals) {
+  /** Their status steers nothing on the hub, as a Service's address would. */
+  private static final Set<String> ALWAYS_MIRRORED =
+      Set.of(
+          "deployments.apps",
+          "statefulsets.apps",
+          "daemonsets.apps",
+          "jobs.batch",
+          "cronjobs.batch");
 
   /** Refuses a hub id that is no label value, and a misspelled kind. */
   public FleetSettings {
@@ -39,13 +51,28 @@ public record FleetSettings(
     deniedKinds = checked.deniedKinds();
     allowedKinds = checked.allowedKinds();
     deniedNamespaces = checked.deniedNamespaces();
+    for (String resource : mirroredResources) {
+      checkArgument(
+          resource.matches("[a-z][-a-z0-9]*(\\.[-a-z0-9.]+)?"),
+          "'%s' is not a resource; write it like services or widgets.example.com",
+          resource);
+    }
+    mirroredResources = Set.copyOf(Sets.union(ALWAYS_MIRRORED, mirroredResources));
     allowedExec = List.copyOf(allowedExec);
   }
 
   /** With nothing configured but the agent's namespace. */
   public static FleetSettings defaults(String namespace) {
     return new FleetSettings(
-        namespace, "", Set.of(), Set.of(), Set.of(), List.of(), Limits.DEFAULT, Intervals.DEFAULT);
+        namespace,
+        "",
+        Set.of(),
+        Set.of(),
+        Set.of(),
+        Set.of(),
+        List.of(),
+        Limits.DEFAULT,
+        Intervals.DEFAULT);
   }
 
   /** What is never placed. */

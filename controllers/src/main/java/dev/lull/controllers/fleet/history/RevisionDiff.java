@@ -1,6 +1,5 @@
 package dev.lull.controllers.fleet.history;
 
-import com.google.common.base.Strings;
 import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Sets;
 import dev.lull.controllers.fleet.api.FleetApi;
@@ -28,7 +27,6 @@ import tools.jackson.databind.node.ObjectNode;
 public record RevisionDiff(long from, long to, List<ObjectChange> changes) {
   private static final int MOST_FIELDS = 50;
   private static final int LONGEST_VALUE = 2_000;
-  private static final int CONTEXT = 80;
 
   /** What became of an object. */
   public enum Action {
@@ -133,23 +131,8 @@ public record RevisionDiff(long from, long to, List<ObjectChange> changes) {
       found.add(
           new FieldChange(
               path.toString(),
-              before.isMissingNode() ? null : excerpt(old, current),
-              after.isMissingNode() ? null : excerpt(current, old)));
+              before.isMissingNode() ? null : StatusText.excerpt(old, current, LONGEST_VALUE),
+              after.isMissingNode() ? null : StatusText.excerpt(current, old, LONGEST_VALUE)));
     }
-  }
-
-  /** The text without most of what it has in common with the other at either end. */
-  private static String excerpt(String text, String other) {
-    int prefix = Strings.commonPrefix(text, other).length();
-    String rest = text.substring(prefix);
-    int differing =
-        prefix + rest.length() - Strings.commonSuffix(rest, other.substring(prefix)).length();
-    int start = text.offsetByCodePoints(prefix, -Math.min(CONTEXT, text.codePointCount(0, prefix)));
-    int end =
-        text.offsetByCodePoints(
-            differing, Math.min(CONTEXT, text.codePointCount(differing, text.length())));
-    return (start > 0 ? "..." : "")
-        + StatusText.shorten(
-            text.substring(start, end) + (end < text.length() ? "..." : ""), LONGEST_VALUE);
   }
 }

@@ -169,14 +169,24 @@ final class Comparer {
 
   private void report(Place place, JsonNode wanted, JsonNode live) {
     if (total++ < MAX_LISTED) {
-      first.add(new Difference(shorten(place.path()), show(wanted), show(live)));
+      first.add(new Difference(shorten(place.path()), show(wanted, live), show(live, wanted)));
     }
   }
 
-  private @Nullable String show(JsonNode value) {
-    return secret || value.isMissingNode()
-        ? null
-        : shorten(value.isString() ? value.asString() : value.toString());
+  /** Where either value is long, the part that differs from the other. */
+  private @Nullable String show(JsonNode value, JsonNode other) {
+    if (secret || value.isMissingNode()) {
+      return null;
+    }
+    String text = text(value);
+    String otherText = text(other);
+    return Math.max(text.length(), otherText.length()) <= MAX_TEXT_LENGTH
+        ? text
+        : StatusText.excerpt(text, otherText, MAX_TEXT_LENGTH);
+  }
+
+  private static String text(JsonNode value) {
+    return value.isString() ? value.asString() : value.toString();
   }
 
   private static String shorten(String text) {

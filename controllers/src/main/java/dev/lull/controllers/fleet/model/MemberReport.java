@@ -2,11 +2,14 @@ package dev.lull.controllers.fleet.model;
 
 import dev.lull.controllers.fleet.api.MemberPlacementStatus.Differing;
 import dev.lull.controllers.fleet.api.MemberPlacementStatus.Failed;
+import dev.lull.controllers.fleet.api.ObjectId;
+import dev.lull.controllers.fleet.api.WorkloadStatus;
 import dev.lull.model.Kind;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import tools.jackson.databind.node.ObjectNode;
 
 /**
  * How one member stands with its work.
@@ -17,6 +20,7 @@ import java.util.Set;
  * @param notAvailable the same for availability
  * @param complete whether every wanted object is applied
  * @param skipped what is neither written nor deleted, on purpose
+ * @param statuses of the objects that have one, if the work asks for them
  * @param swept whether nothing is left that the member should not have
  */
 public record MemberReport(
@@ -30,6 +34,8 @@ public record MemberReport(
     Listed<Differing> drifted,
     Listed<Differing> diffed,
     Listed<Failed> skipped,
+    Listed<WorkloadStatus> workloads,
+    List<ObjectStatus> statuses,
     boolean swept) {
 
   /** The obstacle, if it is of this type. */
@@ -67,6 +73,13 @@ public record MemberReport(
    * @param stamp the time of the latest such assignment
    */
   public record UnknownContent(Instant stamp) implements Obstacle {}
+
+  /**
+   * An object's status on the member. Nothing may change the tree.
+   *
+   * @param generation the object's own on the member, to which the status's generations refer
+   */
+  public record ObjectStatus(ObjectId object, long generation, ObjectNode status) {}
 
   /** The first few of something, and how many there are. */
   public record Listed<T>(List<T> first, int total) {

@@ -2,6 +2,7 @@ package dev.lull.controllers.fleet.model;
 
 import dev.lull.controllers.fleet.api.ApplyStrategy;
 import dev.lull.controllers.fleet.api.ObjectId;
+import dev.lull.controllers.fleet.api.ReportBackStrategy;
 import dev.lull.controllers.fleet.api.Strategy;
 import dev.lull.model.Kind;
 import java.time.Duration;
@@ -20,6 +21,7 @@ import java.util.Set;
  * @param unavailablePeriod how long an object that cannot show that it works is given to fail
  * @param admitted whether the stored record allows for writes to this member
  * @param inherited see {@link Revision}
+ * @param reportBack where the objects' status is copied to; empty if a report need not have it
  */
 public record Work(
     Goal goal,
@@ -34,7 +36,8 @@ public record Work(
     Duration unavailablePeriod,
     boolean suspended,
     boolean admitted,
-    boolean inherited) {
+    boolean inherited,
+    Optional<ReportBackStrategy.Destination> reportBack) {
 
   /** What the member should end up with. */
   public enum Goal {
@@ -73,6 +76,7 @@ public record Work(
         unavailablePeriod,
         true,
         admitted,
-        inherited);
+        inherited,
+        Optional.empty());
   }
 }

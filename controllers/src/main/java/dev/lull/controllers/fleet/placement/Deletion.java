@@ -46,6 +46,7 @@ final class Deletion {
     hub.detector().forget(key);
     hub.claims().forget(key);
     hub.contents().forget(key);
+    hub.mirror().forget(key);
   }
 
   /** Done only when every member is cleared, since that lets the finalizer go. */

@@ -2,6 +2,7 @@ package dev.lull.controllers.fleet.placement;
 
 import dev.lull.Cache;
 import dev.lull.controllers.fleet.config.FleetSettings;
+import dev.lull.controllers.fleet.mirror.StatusMirror;
 import dev.lull.controllers.fleet.model.MemberState;
 import dev.lull.controllers.fleet.overridestatus.PlacedContents;
 import dev.lull.controllers.fleet.source.ChangeDetector;
@@ -22,6 +23,7 @@ record HubCaches(
     ChangeDetector detector,
     Claims claims,
     PlacedContents contents,
+    StatusMirror mirror,
     MemberList members,
     ControlCaches controls,
     Cache<RawObject> placements,

@@ -20,6 +20,7 @@ import dev.lull.controllers.fleet.api.PlacementStatus;
 import dev.lull.controllers.fleet.api.ResourceOverride;
 import dev.lull.controllers.fleet.api.ResourcePlacement;
 import dev.lull.controllers.fleet.config.FleetSettings;
+import dev.lull.controllers.fleet.mirror.StatusMirror;
 import dev.lull.controllers.fleet.model.WakeTime;
 import dev.lull.controllers.fleet.overridestatus.PlacedContents;
 import dev.lull.controllers.fleet.source.ChangeDetector;
@@ -52,7 +53,8 @@ public final class PlacementController implements Controller<RawObject> {
   private @Nullable HubCaches caches;
 
   /** What the controllers of both kinds have one of. */
-  private record Shared(ChangeDetector detector, Claims claims, PlacedContents contents) {}
+  private record Shared(
+      ChangeDetector detector, Claims claims, PlacedContents contents, StatusMirror mirror) {}
 
   private PlacementController(
       Class<? extends Placement> type,
@@ -77,7 +79,11 @@ public final class PlacementController implements Controller<RawObject> {
                 name -> {
                   ChangeDetector detector =
                       new ChangeDetector(hub, settings, dispatcher, List.of());
-                  return new Shared(detector, new Claims(detector, hub.clock()), contents);
+                  return new Shared(
+                      detector,
+                      new Claims(detector, hub.clock()),
+                      contents,
+                      new StatusMirror(hub, settings, dispatcher));
                 });
     return List.of(
         new PlacementController(ClusterResourcePlacement.class, settings, dispatcher, shared),
@@ -101,6 +107,7 @@ public final class PlacementController implements Controller<RawObject> {
     declaration.reads(ClusterResourceOverride.class);
     declaration.reads(ResourceOverride.class);
     declaration.followsApis();
+    StatusMirror.rules(settings).forEach(declaration::needs);
     declaration.needs(RbacRule.of("*", "*", "get", "list", "watch"));
     declared =
         both ->
@@ -110,6 +117,7 @@ public final class PlacementController implements Controller<RawObject> {
                 both.detector(),
                 both.claims(),
                 both.contents(),
+                both.mirror(),
                 new MemberList(members),
                 controls,
                 placements,

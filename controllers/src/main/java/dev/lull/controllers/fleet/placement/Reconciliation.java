@@ -99,6 +99,7 @@ final class Reconciliation {
       new ControlWriter(context.cluster(), hub.controls(), context.key(), controls, wake)
           .write(context.object(), decision, status, written);
       store.prune(inUse(next).stream().map(Revision::digest).collect(Collectors.toSet()));
+      hub.mirror().sync(context, placement, decision, proposal.get().content(), store::find, wake);
     }
     return wake.outcome(now());
   }

@@ -1,24 +1,32 @@
 package dev.lull.controllers.fleet.placement;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.google.common.collect.Comparators;
+import com.google.common.collect.Lists;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.lull.Context;
+import dev.lull.controllers.fleet.api.MemberPlacementStatus;
 import dev.lull.controllers.fleet.api.PlacementStatus;
 import dev.lull.controllers.fleet.model.WakeTime;
 import dev.lull.controllers.fleet.status.StatusComposer;
 import dev.lull.model.Condition;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Writes one placement's status at a rate that does not grow with its members. That it is no longer
  * Ready goes at once, whatever the rate. A new generation, or Ready again, goes as soon as a short
- * burst allows. Progress in between is gathered, for longer the longer it goes on.
+ * burst allows. Progress in between is gathered, for longer the longer it goes on. Replica counts
+ * and back-reported statuses ride along with those writes, and alone wait longest of all.
  */
 final class StatusWriter {
   private static final int BURST = 4;
   private static final int LONGEST_GATHERING = 8;
+
+  private static final int OBSERVATION_GATHERING = 15;
 
   private final Duration interval;
 
@@ -26,6 +34,7 @@ final class StatusWriter {
   private Instant rested = Instant.EPOCH;
 
   private @Nullable Instant outdatedSince;
+  private @Nullable Instant observedSince;
   private int gathering = 1;
   private Instant lastWrite = Instant.EPOCH;
 
@@ -33,11 +42,14 @@ final class StatusWriter {
     this.interval = interval;
   }
 
-  /** Writes the status now, or asks to be woken when it may. Returns whether it is stored. */
+  /**
+   * Writes the status now, or asks to be woken when it may. Returns whether its progress is stored.
+   */
   @CanIgnoreReturnValue
   boolean offer(Context<?> context, PlacementStatus stored, PlacementStatus next, WakeTime wake) {
     if (isSame(stored, next)) {
       outdatedSince = null;
+      offerObservations(context, stored, next, wake);
       return true;
     }
     Instant now = context.cluster().clock().instant();
@@ -61,6 +73,7 @@ final class StatusWriter {
     rested = Comparators.max(rested, now).plus(interval);
     gathering = urgent ? 1 : Math.min(LONGEST_GATHERING, gathering * 2);
     outdatedSince = null;
+    observedSince = null;
     lastWrite = now;
     if (changed && !after.reason().equals(before.reason())) {
       if (StatusComposer.isTrouble(after)) {
@@ -70,6 +83,27 @@ final class StatusWriter {
       }
     }
     return true;
+  }
+
+  private void offerObservations(
+      Context<?> context, PlacementStatus stored, PlacementStatus next, WakeTime wake) {
+    if (stored.placementStatuses().equals(next.placementStatuses())) {
+      observedSince = null;
+      return;
+    }
+    Instant now = context.cluster().clock().instant();
+    observedSince = requireNonNullElse(observedSince, now);
+    Instant due = observedSince.plus(interval.multipliedBy(OBSERVATION_GATHERING));
+    if (now.isBefore(due)) {
+      wake.at(due);
+    } else {
+      context.status(next);
+      observedSince = null;
+    }
+  }
+
+  private static List<MemberPlacementStatus> progress(PlacementStatus status) {
+    return Lists.transform(status.placementStatuses(), MemberPlacementStatus::withoutObservations);
   }
 
   /** The server keeps conditions in an order of its own, and others may add theirs. */
@@ -84,7 +118,7 @@ final class StatusWriter {
         && stored.skippedResources().equals(next.skippedResources())
         && stored.selectorProblems().equals(next.selectorProblems())
         && stored.decisions().equals(next.decisions())
-        && stored.placementStatuses().equals(next.placementStatuses());
+        && progress(stored).equals(progress(next));
   }
 
   private static Condition ready(PlacementStatus status) {

@@ -79,7 +79,8 @@ public final class MemberStates {
               period,
               spec.suspend(),
               assignment.admitted(),
-              revision.filter(Revision::inherited).isPresent());
+              revision.filter(Revision::inherited).isPresent(),
+              spec.strategy().reportBackStrategy().mirrorsTo());
       states.add(new MemberState(member, assignment, work, reports.on(name, work)));
     }
     return states;
@@ -121,7 +122,8 @@ public final class MemberStates {
             Duration.ZERO,
             spec.suspend(),
             true,
-            false);
+            false,
+            Optional.empty());
     return new TreeMap<>(members)
         .values().stream()
             .filter(each -> each.candidate().ready() || listed.contains(each.candidate().name()))

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.base.Utf8;
 import dev.lull.controllers.fleet.api.MemberPlacementStatus;
+import dev.lull.controllers.fleet.api.ReportBackStrategy;
 import dev.lull.controllers.fleet.model.Assignment;
 import dev.lull.controllers.fleet.model.MemberReport;
 import dev.lull.controllers.fleet.model.MemberState;
@@ -21,6 +22,7 @@ final class MemberEntries {
   static final int MOST = 500;
 
   private static final int MOST_DETAIL_BYTES = 256 << 10;
+  private static final int MOST_OBSERVED_BYTES = 128 << 10;
 
   private static final Condition APPLIED = Condition.of("Applied", true, "Applied", "");
   private static final Condition AVAILABLE = Condition.of("Available", true, "Available", "");
@@ -52,6 +54,7 @@ final class MemberEntries {
               ? report.notAvailable().map(failed -> failure("Available", failed)).orElse(AVAILABLE)
               : NOT_APPLIED;
       MemberReport.Listed<MemberPlacementStatus.Failed> skipped = skipped(report, held, stored);
+      MemberReport.Listed<MemberPlacementStatus.BackReported> statuses = backReported(report);
       return new MemberPlacementStatus(
           state.name(),
           held.revision(),
@@ -64,7 +67,11 @@ final class MemberEntries {
           report.diffed().first(),
           report.diffed().total(),
           skipped.first(),
-          skipped.total());
+          skipped.total(),
+          report.workloads().first(),
+          report.workloads().total(),
+          statuses.first(),
+          statuses.total());
     }
     if (state.member().unreachableSince().isPresent()) {
       return unknown(state, StatusComposer.UNREACHABLE, "The MemberCluster is not Ready");
@@ -79,6 +86,17 @@ final class MemberEntries {
                 placing
                     ? unknown(state, StatusComposer.PENDING, "")
                     : bare(state, List.of(REMOVING)));
+  }
+
+  private static MemberReport.Listed<MemberPlacementStatus.BackReported> backReported(
+      MemberReport report) {
+    boolean wanted =
+        report.work().reportBack().equals(Optional.of(ReportBackStrategy.Destination.WorkAPI));
+    return MemberReport.Listed.of(
+        report.statuses().stream()
+            .filter(any -> wanted)
+            .map(each -> new MemberPlacementStatus.BackReported(each.object(), each.status()))
+            .toList());
   }
 
   /** A released object has no marks, so after a restart only the stored status knows of it. */
@@ -118,6 +136,10 @@ final class MemberEntries {
         List.of(),
         0,
         List.of(),
+        0,
+        List.of(),
+        0,
+        List.of(),
         0);
   }
 
@@ -129,6 +151,7 @@ final class MemberEntries {
   static List<MemberPlacementStatus> capped(List<MemberPlacementStatus> entries) {
     List<MemberPlacementStatus> kept = new ArrayList<>();
     long room = MOST_DETAIL_BYTES;
+    Room observed = new Room();
     for (MemberPlacementStatus entry :
         entries.stream()
             .sorted(Comparator.comparing(MemberEntries::isReady))
@@ -140,12 +163,38 @@ final class MemberEntries {
               || entry.diffedTotal() > 0
               || entry.skippedTotal() > 0;
       if (detailed && room > 0) {
-        room -= Json.MAPPER.writeValueAsBytes(entry.with(List.of())).length + messageBytes(entry);
+        room -= bytes(entry.with(List.of()).listing(List.of(), List.of())) + messageBytes(entry);
       }
-      kept.add(!detailed || room > 0 ? entry : withoutDetails(entry));
+      kept.add(
+          (!detailed || room > 0 ? entry : withoutDetails(entry))
+              .listing(
+                  observed.take(entry.workloads()), observed.take(entry.backReportedStatuses())));
     }
     kept.sort(Comparator.comparing(MemberPlacementStatus::clusterName));
     return kept;
+  }
+
+  private static int bytes(Object value) {
+    return Json.MAPPER.writeValueAsBytes(value).length;
+  }
+
+  /** The bytes that are left for workloads and back-reported statuses. */
+  private static final class Room {
+    private static final int LARGEST_ITEM = 16 << 10;
+
+    private int left = MOST_OBSERVED_BYTES;
+
+    <T> List<T> take(List<T> items) {
+      List<T> taken = new ArrayList<>();
+      for (int index = 0; index < items.size() && left > 0; index++) {
+        int size = bytes(items.get(index));
+        if (size <= LARGEST_ITEM) {
+          left -= size;
+          taken.add(items.get(index));
+        }
+      }
+      return taken;
+    }
   }
 
   private static int messageBytes(MemberPlacementStatus entry) {
@@ -167,6 +216,10 @@ final class MemberEntries {
         List.of(),
         entry.diffedTotal(),
         List.of(),
-        entry.skippedTotal());
+        entry.skippedTotal(),
+        entry.workloads(),
+        entry.workloadTotal(),
+        entry.backReportedStatuses(),
+        entry.backReportedTotal());
   }
 }

@@ -4,6 +4,7 @@ import dev.lull.controllers.fleet.api.MemberPlacementStatus.Differing;
 import dev.lull.controllers.fleet.api.MemberPlacementStatus.Failed;
 import dev.lull.controllers.fleet.api.ObjectId;
 import dev.lull.controllers.fleet.api.StatusText;
+import dev.lull.controllers.fleet.api.WorkloadStatus;
 import dev.lull.controllers.fleet.kinds.Availability;
 import dev.lull.controllers.fleet.kinds.Differences;
 import dev.lull.controllers.fleet.model.MemberReport;
@@ -28,6 +29,8 @@ final class ReportBuilder {
   private final List<Failed> skipped = new ArrayList<>();
   private final List<Differing> drifted = new ArrayList<>();
   private final List<Differing> diffed = new ArrayList<>();
+  private final List<WorkloadStatus> workloads = new ArrayList<>();
+  private final List<MemberReport.ObjectStatus> statuses = new ArrayList<>();
   private final Set<Problem> problems = new HashSet<>();
   private MemberReport.@Nullable Obstacle obstacle;
   private boolean complete = true;
@@ -64,6 +67,12 @@ final class ReportBuilder {
     if (!differences.none()) {
       into.add(new Differing(id, differences.first(), differences.total()));
     }
+  }
+
+  /** What an object's status on the member says. */
+  void observed(Observations.Observation observation) {
+    observation.workload().ifPresent(workloads::add);
+    observation.status().ifPresent(statuses::add);
   }
 
   /** An object that the member should not have, and that could not be removed. */
@@ -109,10 +118,18 @@ final class ReportBuilder {
         mostTelling(failed),
         mostTelling(unavailable),
         complete,
-        MemberReport.Listed.of(Stream.concat(failed.stream(), unavailable.stream()).toList()),
+        MemberReport.Listed.of(
+            Stream.concat(failed.stream(), unavailable.stream())
+                .sorted(Comparator.comparing(each -> !Failed.isFault(each.reason())))
+                .toList()),
         MemberReport.Listed.of(drifted),
         MemberReport.Listed.of(diffed),
         MemberReport.Listed.of(skipped),
+        MemberReport.Listed.of(
+            workloads.stream()
+                .sorted(Comparator.comparing(each -> each.message().isEmpty()))
+                .toList()),
+        List.copyOf(statuses),
         swept);
   }
 

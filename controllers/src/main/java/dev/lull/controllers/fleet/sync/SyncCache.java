@@ -25,6 +25,8 @@ import org.jspecify.annotations.Nullable;
  * one pass uses it at a time.
  */
 final class SyncCache {
+  final Observations observations = new Observations();
+
   private final Duration retry;
   private final Map<ObjectId, Seen> seen = new HashMap<>(2);
   private final Map<ObjectId, RetryState> retries = new HashMap<>(2);

@@ -184,6 +184,7 @@ final class SyncPass {
       raced |= !pruner.run(labelled(readable), report);
     }
     cache.released().forEach(report::skipped);
+    cache.observations.report(work, id -> own(id, readable), report);
     if (pruner.awaitsOthers()) {
       wake.at(
           now.plus(
@@ -196,6 +197,13 @@ final class SyncPass {
       return new Result.Syncing();
     }
     return raced ? new Result.Raced() : finish();
+  }
+
+  private Optional<RawObject> own(ObjectId id, List<Kind> readable) {
+    return Optional.of(id.type())
+        .filter(readable::contains)
+        .flatMap(kind -> view.marked(kind).cache().get(Key.of(id.namespace(), id.name())))
+        .filter(live -> MemberCaches.placementOf(live).equals(owner.id()));
   }
 
   private List<RawObject> labelled(List<Kind> kinds) {

@@ -76,3 +76,10 @@ disruptionBudgetColumns:
 - {name: Max-Unavailable, type: string, jsonPath: .spec.maxUnavailable}
 - {name: Min-Available, type: string, jsonPath: .spec.minAvailable}
 - {name: Age, type: date, jsonPath: .metadata.creationTimestamp}
+
+statusCopyColumns:
+- {name: Ready, type: string, jsonPath: '.sourceStatus.conditions[?(@.type=="Ready")].status'}
+- {name: Reason, type: string, jsonPath: '.sourceStatus.conditions[?(@.type=="Ready")].reason'}
+- {name: Revision, type: integer, jsonPath: .sourceStatus.revision}
+- {name: Phase, type: string, jsonPath: .sourceStatus.rollout.phase}
+- {name: Updated, type: date, jsonPath: .lastUpdatedTime}

@@ -3,6 +3,21 @@ clusterResourcePlacement:
   description: >-
     Places a bundle, or cluster-scoped hub objects, on member clusters and keeps them there. A
     selected Namespace brings what is inside it. Wait for it with "kubectl wait --for=condition=Ready".
+  x-kubernetes-validations:
+  - rule: >-
+      self.spec.statusReportingScope != 'NamespaceAccessible' || (has(self.spec.resourceSelectors) &&
+      self.spec.resourceSelectors.exists_one(s, s.group == '' && s.kind == 'Namespace') &&
+      self.spec.resourceSelectors.exists(s, s.group == '' && s.kind == 'Namespace' && has(s.name) && s.name != ''))
+    message: NamespaceAccessible needs exactly one Namespace selector, with a name
+
+clusterResourcePlacementStatus:
+  description: >-
+    A copy of the status of the ClusterResourcePlacement of the same name, for those who may read
+    only this namespace. The agent writes it if that placement's statusReportingScope asks.
+  type: object
+  properties:
+    sourceStatus: {$ref: placementStatus}
+    lastUpdatedTime: {type: string, format: date-time, description: When the copy last changed.}
 
 resourcePlacement:
   $ref: placement
@@ -27,6 +42,13 @@ placement:
       x-kubernetes-validations:
       - rule: "!has(self.failover) || (has(self.policy) && self.policy.placementType == 'PickN')"
         message: only PickN can fail over
+      - rule: >-
+          !has(self.strategy.reportBackStrategy) || self.strategy.reportBackStrategy.type != 'Mirror' ||
+          !has(self.strategy.reportBackStrategy.destination) ||
+          self.strategy.reportBackStrategy.destination != 'OriginalResource' ||
+          (has(self.policy) && (has(self.policy.clusterNames) && size(self.policy.clusterNames) == 1 ||
+          has(self.policy.numberOfClusters) && self.policy.numberOfClusters == 1))
+        message: OriginalResource needs a policy that picks one member, by PickFixed or PickN
       properties:
         resourceSelectors: {$ref: resourceSelectors}
         bundle:
@@ -85,6 +107,14 @@ placement:
           minimum: 1
           maximum: 1000
           default: 10
+        statusReportingScope:
+          description: |-
+            Where a ClusterResourcePlacement's status can be read. A ResourcePlacement ignores it.
+            ClusterScopeOnly (default): in the placement.
+            NamespaceAccessible: also in a ClusterResourcePlacementStatus, in the one namespace that it selects.
+          type: string
+          enum: [ClusterScopeOnly, NamespaceAccessible]
+          default: ClusterScopeOnly
 
 replicaSplit:
   description: >-

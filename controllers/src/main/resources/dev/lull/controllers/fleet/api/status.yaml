@@ -28,7 +28,8 @@ placementStatus:
       $ref: conditions
       description: >-
         Scheduled: enough members were picked. Applied: every one of them has what the hub holds now.
-        Available: its objects work there. Ready: all three hold.
+        Available: its objects work there. Ready: all three hold. StatusMirrored, which Ready
+        ignores: the status of its objects is copied to the originals.
     revision: {type: integer, description: The number of the newest revision of the content.}
     rollout: {$ref: rolloutStatus}
     history:
@@ -151,6 +152,27 @@ memberPlacementStatus:
           reason: {$ref: reason}
           message: {$ref: message}
     skippedTotal: {$ref: total}
+    workloads:
+      description: Its first 20 Deployments, StatefulSets, DaemonSets and ReplicaSets, the unavailable ones first.
+      type: array
+      items:
+        type: object
+        properties:
+          object: {$ref: objectId}
+          wanted: {type: integer, description: How many replicas it should have on this member.}
+          ready: {type: integer, description: "How many of them are ready, of any revision."}
+          updated: {type: integer, description: "How many have its current Pod template, ready or not."}
+          message: {type: string, description: Why it is not available.}
+    workloadTotal: {$ref: total}
+    backReportedStatuses:
+      description: The status of its objects, if reportBackStrategy mirrors to WorkAPI.
+      type: array
+      items:
+        type: object
+        properties:
+          object: {$ref: objectId}
+          observedStatus: {type: object, x-kubernetes-preserve-unknown-fields: true, description: As the member has it.}
+    backReportedTotal: {$ref: total}
 
 differing:
   type: array
@@ -166,8 +188,8 @@ differing:
           type: object
           properties:
             path: {type: string, description: A JSON pointer to the field.}
-            valueInHub: {type: string, description: "The wanted value, cut short if long. Absent if the hub lacks the field."}
-            valueInMember: {type: string, description: "The member's value, cut short if long. Absent if it lacks the field."}
+            valueInHub: {type: string, description: "The wanted value; of a long one, the part that differs. Absent if the hub lacks the field."}
+            valueInMember: {type: string, description: "The member's value; of a long one, the part that differs. Absent if it lacks the field."}
 
 objectId:
   description: Names an object.

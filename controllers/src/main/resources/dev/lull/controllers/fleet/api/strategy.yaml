@@ -33,6 +33,27 @@ strategy:
     rollingUpdate: {$ref: rollingUpdate}
     applyStrategy: {$ref: applyStrategy}
     deleteStrategy: {$ref: deleteStrategy}
+    reportBackStrategy: {$ref: reportBackStrategy}
+
+reportBackStrategy:
+  description: Copies the status of the placed objects from members to the hub.
+  type: object
+  x-kubernetes-validations:
+  - rule: self.type != 'Mirror' || has(self.destination)
+    message: Mirror needs a destination
+  properties:
+    type:
+      description: Disabled (default) or Mirror.
+      type: string
+      enum: [Disabled, Mirror]
+      default: Disabled
+    destination:
+      description: |-
+        Where the copies go.
+        OriginalResource: into the status of the selected hub objects. The policy must pick one member.
+        WorkAPI: into backReportedStatuses, in each member's entry of the placement's status.
+      type: string
+      enum: [OriginalResource, WorkAPI]
 
 countOrPercent:
   x-kubernetes-int-or-string: true

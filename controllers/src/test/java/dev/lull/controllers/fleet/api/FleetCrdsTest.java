@@ -28,6 +28,8 @@ class FleetCrdsTest {
   private static final String CRP = "ClusterResourcePlacement";
   private static final String SHOP = "{group: '', version: v1, kind: Namespace, name: shop}";
   private static final String WEB = "{group: apps, version: v1, kind: Deployment, name: web}";
+  private static final String MIRROR =
+      "reportBackStrategy: {type: Mirror, destination: OriginalResource}";
   private static final String PREFERRED = "preferredDuringSchedulingIgnoredDuringExecution";
 
   private static TestCluster cluster;
@@ -185,8 +187,19 @@ class FleetCrdsTest {
             "not both",
             fleet(
                 "ClusterResourcePlacementDisruptionBudget", "minAvailable: 1, maxUnavailable: 1")),
-        arguments("reportBackStrategy", strategy("reportBackStrategy: {type: Mirror}")),
-        arguments("statusReportingScope", placing("statusReportingScope: ClusterScopeOnly")),
+        arguments("needs a destination", strategy("reportBackStrategy: {type: Mirror}")),
+        arguments("picks one member", strategy(MIRROR)),
+        arguments(
+            "picks one member",
+            placing(
+                "policy: {placementType: PickN, numberOfClusters: 2}, strategy: {" + MIRROR + "}")),
+        arguments(
+            "one Namespace selector", fleet(CRP, "statusReportingScope: NamespaceAccessible")),
+        arguments(
+            "with a name",
+            fleet(
+                CRP,
+                "statusReportingScope: NamespaceAccessible, resourceSelectors: [{version: v1, kind: Namespace}]")),
         arguments("maxSurge", strategy("rollingUpdate: {maxSurge: -1}")),
         arguments("maxUnavailable", strategy("rollingUpdate: {maxUnavailable: half}")),
         arguments(
@@ -240,6 +253,9 @@ class FleetCrdsTest {
         strategy("type: External, autoRollback: true, progressDeadlineSeconds: 60"),
         placing(
             "policy: {placementType: PickN, numberOfClusters: 2}, failover: {}, replicaSplit: {}"),
+        placing("policy: {placementType: PickN, numberOfClusters: 1}, strategy: {" + MIRROR + "}"),
+        strategy("reportBackStrategy: {type: Mirror, destination: WorkAPI}"),
+        placing("statusReportingScope: NamespaceAccessible"),
         comparing("[2]"),
         comparing("[1.5Gi]"),
         strategy("type: RollingUpdate, rollingUpdate: {maxUnavailable: 2, maxSurge: 100%}"),

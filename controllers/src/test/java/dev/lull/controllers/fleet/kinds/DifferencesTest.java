@@ -82,6 +82,19 @@ class DifferencesTest {
   }
 
   @Test
+  void ofLongValuesItShowsThePartThatDiffers() {
+    ObjectNode wanted = object("v1 ConfigMap a");
+    ObjectNode live = object("v1 ConfigMap a");
+    wanted.withObjectProperty("data").put("k", "a".repeat(500) + "info" + "z".repeat(500));
+    live.withObjectProperty("data").put("k", "a".repeat(500) + "debug" + "z".repeat(500));
+    String around = "..." + "a".repeat(80) + "%s" + "z".repeat(80) + "...";
+
+    assertThat(Differences.between(wanted, live, PartialComparison, List.of()).first())
+        .containsExactly(
+            new Difference("/data/k", around.replace("%s", "info"), around.replace("%s", "debug")));
+  }
+
+  @Test
   void skipsIgnoredPathsAndWhatIsBelowThem() {
     Differences differences =
         between(

@@ -356,7 +356,8 @@ final class World implements Reports {
         work.unavailablePeriod(),
         work.suspended(),
         work.admitted(),
-        work.inherited());
+        work.inherited(),
+        work.reportBack());
   }
 
   private Optional<Rendering> liveRendering(FleetMember member) {
@@ -379,6 +380,8 @@ final class World implements Reports {
         report.drifted(),
         report.diffed(),
         report.skipped(),
+        report.workloads(),
+        report.statuses(),
         report.swept());
   }
 }

@@ -8,6 +8,7 @@ import dev.lull.controllers.fleet.api.MemberPlacementStatus;
 import dev.lull.controllers.fleet.api.MemberPlacementStatus.Differing;
 import dev.lull.controllers.fleet.api.MemberPlacementStatus.Failed;
 import dev.lull.controllers.fleet.api.ObjectId;
+import dev.lull.controllers.fleet.api.WorkloadStatus;
 import dev.lull.model.Condition;
 import dev.lull.model.Json;
 import dev.lull.model.Kind;
@@ -45,7 +46,13 @@ class MemberEntriesTest {
         differing,
         listed,
         List.of(),
-        0);
+        0,
+        Collections.nCopies(20, new WorkloadStatus(OBJECT, 3, 1, 1, ready ? "" : LONG)),
+        50,
+        List.of(
+            new MemberPlacementStatus.BackReported(
+                OBJECT, Json.object().put("a", "x".repeat(number == 0 ? 1 << 20 : 100)))),
+        1);
   }
 
   @Test
@@ -55,6 +62,9 @@ class MemberEntriesTest {
             IntStream.range(0, 1_000).mapToObj(number -> entry(number, false)).toList());
 
     assertThat(Json.MAPPER.writeValueAsBytes(capped).length).isLessThan(768 << 10);
+    assertThat(capped).allMatch(entry -> entry.workloadTotal() == 50);
+    assertThat(capped.get(0).backReportedStatuses()).as("too large").isEmpty();
+    assertThat(capped.get(1).backReportedStatuses()).hasSize(1);
     assertThat(capped).hasSize(500).allMatch(entry -> entry.failedTotal() == 20);
   }
 
@@ -65,5 +75,7 @@ class MemberEntriesTest {
             IntStream.range(0, 1_000).mapToObj(number -> entry(number, number != 999)).toList());
 
     assertThat(capped).last().extracting(MemberPlacementStatus::failedTotal).isEqualTo(20);
+    assertThat(capped.get(499).workloads()).hasSize(20);
+    assertThat(capped.get(498).workloads()).isEmpty();
   }
 }

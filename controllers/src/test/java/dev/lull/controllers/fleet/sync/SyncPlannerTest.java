@@ -64,7 +64,8 @@ class SyncPlannerTest {
         Duration.ofSeconds(60),
         false,
         true,
-        flags.contains("inherited"));
+        flags.contains("inherited"),
+        Optional.empty());
   }
 
   private static SyncPlanner planner(Owner owner, Work work, int second) {

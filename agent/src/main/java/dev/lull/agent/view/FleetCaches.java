@@ -1,4 +1,4 @@
-package dev.lull.agent.page;
+package dev.lull.agent.view;
 
 import dev.lull.Cache;
 import dev.lull.Cluster;
@@ -14,13 +14,14 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /** Shares the informers that the fleet controllers run anyway, on a standby too. */
-final class FleetCaches implements Supplier<FleetSnapshot> {
+public final class FleetCaches implements Supplier<FleetSnapshot> {
   private final List<Cache<RawObject>> caches;
 
-  FleetCaches(Cluster hub) {
+  /** The hub must be that of the manager that runs those controllers. */
+  public FleetCaches(Cluster hub) {
     caches =
         Stream.of(MemberCluster.class, ClusterResourcePlacement.class, ResourcePlacement.class)
-            .map(type -> hub.watch("status-page", Source.of(type), Listener.NONE).raw())
+            .map(type -> hub.watch("fleet-view", Source.of(type), Listener.NONE).raw())
             .toList();
   }
 

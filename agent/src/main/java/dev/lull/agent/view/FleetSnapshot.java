@@ -1,4 +1,4 @@
-package dev.lull.agent.page;
+package dev.lull.agent.view;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -13,7 +13,7 @@ import java.util.List;
 import java.util.function.Predicate;
 
 /** What this replica knows of the fleet at one moment. */
-sealed interface FleetSnapshot {
+public sealed interface FleetSnapshot {
   /** The fleet controllers do not run. */
   record Off() implements FleetSnapshot {}
 
@@ -28,12 +28,12 @@ sealed interface FleetSnapshot {
    */
   record Seen(List<RawObject> objects, String doubt) implements FleetSnapshot {
     /** Changes when any object does, and is the same on every replica. */
-    String version() {
+    public String version() {
       return Long.toHexString(objects.stream().mapToLong(Seen::fingerprint).sum());
     }
 
     /** Decodes every member, and the placements whose title is wanted. */
-    Decoded decode(Predicate<String> wanted) {
+    public Decoded decode(Predicate<String> wanted) {
       Decoded all = new Decoded(new ArrayList<>(), new ArrayList<>(), new ArrayList<>());
       for (RawObject object : objects) {
         try {

@@ -1,7 +1,5 @@
 package dev.lull.agent.view;
 
-import dev.lull.controllers.fleet.api.MemberPlacementStatus.Failed;
-
 import dev.lull.controllers.fleet.api.Decision;
 import dev.lull.controllers.fleet.api.MemberCluster;
 import dev.lull.controllers.fleet.api.MemberPlacementStatus;

@@ -1,6 +1,5 @@
 package dev.lull.controllers.fleet.api;
 
-
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.annotation.JsonInclude;

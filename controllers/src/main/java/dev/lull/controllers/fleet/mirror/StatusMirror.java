@@ -3,7 +3,6 @@ package dev.lull.controllers.fleet.mirror;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Splitter;
-import com.google.common.collect.Iterables;
 import com.google.common.collect.Maps;
 import dev.lull.Cluster;
 import dev.lull.Context;
@@ -84,7 +83,10 @@ public final class StatusMirror {
   public static List<RbacRule> rules(FleetSettings settings) {
     return settings.mirroredResources().stream()
         .map(name -> Splitter.on('.').limit(2).splitToList(name))
-        .map(parts -> RbacRule.of(Iterables.get(parts, 1, ""), parts.get(0) + "/status", "patch"))
+        .map(
+            parts ->
+                RbacRule.of(
+                    parts.size() > 1 ? parts.get(1) : "", parts.get(0) + "/status", "patch"))
         .toList();
   }
 

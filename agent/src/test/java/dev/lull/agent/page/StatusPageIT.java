@@ -104,6 +104,16 @@ class StatusPageIT {
         }
         assertThat(fleetRequests(relay)).isPositive().isEqualTo(before);
 
+        hub.admin().apply("{apiVersion: v1, kind: Namespace, metadata: {name: shop}}");
+        awaitOverview(
+            standbyPage,
+            overview -> {
+              long newest =
+                  standbyPage.json("/page/details?placement=shop").at("/row/revision").asLong();
+              assertThat(standbyPage.get("/page/diff?placement=shop&from=0&to=" + newest).body())
+                  .contains("Added", "Namespace");
+            });
+
         relay.refuse();
         awaitOverview(
             standbyPage,

@@ -1462,7 +1462,8 @@ spec:
                       cascade:
                         description: Whether Namespaces, CRDs, PersistentVolumes and PersistentVolumeClaims
                           are deleted too. Deleting one of those destroys all that it holds, so by default
-                          they only lose Lull's marks.
+                          they only lose Lull's marks, but for a bundle's Namespaces and CRDs that are
+                          empty.
                         type: boolean
                         default: false
                       deleteAdopted:
@@ -2922,7 +2923,8 @@ spec:
                       cascade:
                         description: Whether Namespaces, CRDs, PersistentVolumes and PersistentVolumeClaims
                           are deleted too. Deleting one of those destroys all that it holds, so by default
-                          they only lose Lull's marks.
+                          they only lose Lull's marks, but for a bundle's Namespaces and CRDs that are
+                          empty.
                         type: boolean
                         default: false
                       deleteAdopted:

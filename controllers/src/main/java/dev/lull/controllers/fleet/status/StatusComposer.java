@@ -8,6 +8,7 @@ import dev.lull.controllers.fleet.api.MemberPlacementStatus;
 import dev.lull.controllers.fleet.api.Placement;
 import dev.lull.controllers.fleet.api.PlacementStatus;
 import dev.lull.controllers.fleet.model.Item;
+import dev.lull.controllers.fleet.model.MemberReport;
 import dev.lull.controllers.fleet.model.MemberState;
 import dev.lull.controllers.fleet.model.Proposal;
 import dev.lull.controllers.fleet.model.Reasons;
@@ -232,16 +233,31 @@ public final class StatusComposer {
   private Condition withBlocker(Condition trouble, RolloutDecision decision) {
     return decision
         .blocker()
-        .filter(blocker -> !(blocker instanceof Blocker.Unproved))
-        .flatMap(any -> progress(decision))
+        .flatMap(
+            blocker ->
+                blocker instanceof Blocker.Unproved unproved
+                    ? unavailableOn(unproved.members())
+                    : progress(decision).map(Condition::message))
         .map(
-            progress ->
-                Condition.of(
-                    "Applied",
-                    false,
-                    trouble.reason(),
-                    trouble.message() + ". " + progress.message()))
+            more ->
+                Condition.of("Applied", false, trouble.reason(), trouble.message() + ". " + more))
         .orElse(trouble);
+  }
+
+  /** An older refusal must not hide the workload that holds the rollout up. */
+  private Optional<String> unavailableOn(List<String> members) {
+    Set<String> named = Set.copyOf(members);
+    Map<String, String> causes = new LinkedHashMap<>();
+    for (MemberState state : states) {
+      state
+          .report()
+          .filter(any -> named.contains(state.name()))
+          .flatMap(MemberReport::notAvailable)
+          .ifPresent(failed -> causes.put(state.name(), failed.object() + ": " + failed.message()));
+    }
+    return causes.isEmpty()
+        ? Optional.empty()
+        : Optional.of("The rollout waits for " + describe(causes));
   }
 
   private String causesOf(List<String> members) {

@@ -198,7 +198,8 @@ deleteStrategy:
     cascade:
       description: >-
         Whether Namespaces, CRDs, PersistentVolumes and PersistentVolumeClaims are deleted too.
-        Deleting one of those destroys all that it holds, so by default they only lose Lull's marks.
+        Deleting one of those destroys all that it holds, so by default they only lose Lull's marks,
+        but for a bundle's Namespaces and CRDs that are empty.
       type: boolean
       default: false
     deleteAdopted:

@@ -88,7 +88,7 @@ class DecisionTableTest {
       delimiter = '|',
       textBlock =
           """
-      refuse m0 m1 m2; maxUnavailable 3; edit guarded 1; wait 9; maxUnavailable 1; release bad; wait 999 | bad good good | Forbidden
+      refuse m0 m1 m2; maxUnavailable 3; edit guarded 1; wait 9; maxUnavailable 1; release bad; wait 999 | bad good good | The rollout waits for member m0: Deployment
       refuse m0 m1 m2; maxUnavailable 3; edit guarded 1; wait 9; maxUnavailable 1; release new; wait 99 | new new new | Forbidden
       maxUnavailable 3; release bad; wait 9; maxUnavailable 1; release bad-2; wait 999 | bad-2 bad bad | RollingOut
       maxUnavailable 3; release bad; wait 9; maxUnavailable 1; release fix; wait 6 | fix bad bad | RollingOut

@@ -164,6 +164,11 @@ public record StagedRun(
     return new StagedRun(id, name, strategy, revision, stages, next, outcome, displaced);
   }
 
+  /** At work again, from where it ended. */
+  public StagedRun reopened() {
+    return new StagedRun(id, name, strategy, revision, stages, passed, null, displaced);
+  }
+
   /** Ended in this way, unless it has ended before. */
   public StagedRun endedAs(Outcome how) {
     return new StagedRun(

@@ -10,6 +10,7 @@ public sealed interface Blocker {
     return this instanceof Unproved
         || this instanceof LostInTrial
         || this instanceof Silent
+        || this instanceof Deserted
         || this instanceof ZeroBudget;
   }
 
@@ -44,6 +45,9 @@ public sealed interface Blocker {
 
   /** Someone must approve, before or after this stage. */
   record Unapproved(String stage, boolean before) implements Blocker {}
+
+  /** This stage lost its last member before it had proved the revision. */
+  record Deserted(String stage) implements Blocker {}
 
   /** The timed wait after this stage runs. */
   record TimedWait(String stage, Instant until) implements Blocker {}

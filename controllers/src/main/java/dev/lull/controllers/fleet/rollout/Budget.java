@@ -4,9 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import dev.lull.controllers.fleet.api.Policy;
 import dev.lull.controllers.fleet.model.Assignment;
-import dev.lull.controllers.fleet.model.Distribution;
 import dev.lull.controllers.fleet.model.MemberState;
 import dev.lull.controllers.fleet.model.Problem;
+import dev.lull.controllers.fleet.model.Trial;
 import dev.lull.controllers.fleet.model.WakeTime;
 import dev.lull.controllers.fleet.schedule.Schedule;
 import java.time.Instant;
@@ -157,19 +157,32 @@ final class Budget {
             .filter(held -> held.isLeaving() && !in.isPastGrace(held.since()))
             .count();
     long room = Math.max(1, in.limits().budget().of(holders.size())) - leaving;
-    // A percentage of one member is that member, yet a move with room to surge need drop no copy.
-    int kept = Math.max(floor, !picks.isEmpty() && surge() > 0 ? 1 : 0);
     List<MemberState> taken = new ArrayList<>();
     for (MemberState state : candidates) {
       if (taken.size() < room
           && state.problems().isPresent()
-          && canBeSpared(state, kept)
+          && canBeSpared(state, kept(state))
           && isReplaced(state)) {
         taken.add(state);
         spent.add(state.name());
       }
     }
     return taken;
+  }
+
+  /**
+   * A percentage of one member is that member, yet a move with room to surge need drop no copy. Nor
+   * does a departure from a PickAll placement, which makes room for nobody.
+   */
+  private int kept(MemberState outgoing) {
+    boolean makesRoom =
+        surge() == 0
+            && !(departs(outgoing) && in.spec().policy().placementType() == Policy.Type.PickAll);
+    return Math.max(floor, picks.isEmpty() || makesRoom ? 0 : 1);
+  }
+
+  private boolean departs(MemberState state) {
+    return turn.record().distribution().departures().containsKey(state.name());
   }
 
   /** Whether this many others work as well as it does. */
@@ -183,12 +196,10 @@ final class Budget {
             .count();
   }
 
-  /** For each member that departs from a PickN placement, another must have arrived. */
+  /** For each member that departs, another must have arrived, unless all are picked anyway. */
   private boolean isReplaced(MemberState outgoing) {
-    Map<String, Distribution.Departure> departures = turn.record().distribution().departures();
-    Policy policy = in.spec().policy();
-    if (!departures.containsKey(outgoing.name())
-        || policy.placementType() != Policy.Type.PickN
+    if (!departs(outgoing)
+        || in.spec().policy().placementType() == Policy.Type.PickAll
         || surge() == 0) {
       return true;
     }
@@ -197,10 +208,7 @@ final class Budget {
         picks.stream()
             .map(holders::get)
             .filter(it -> it != null && it.work().rendering().isPresent())
-            .filter(
-                it ->
-                    it.assignment().phase() == Assignment.Phase.HOLDING
-                        || (isServing(it) && canReplace(it, own)))
+            .filter(it -> hasStarted(it) || (isServing(it) && canReplace(it, own)))
             .count();
     long others =
         holders.values().stream()
@@ -211,6 +219,13 @@ final class Budget {
                         && isServing(it))
             .count();
     return arrived + others >= Math.max(1, wanted.size());
+  }
+
+  /** A member that got its first objects in a stage has a trial in place of an arrival. */
+  private boolean hasStarted(MemberState state) {
+    Trial trial = state.assignment().trial();
+    return state.assignment().phase() == Assignment.Phase.HOLDING
+        && !(trial != null && trial.previous() == null && unproved.test(state));
   }
 
   private static Set<Problem> problemsOf(MemberState state) {

@@ -25,6 +25,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 
 /**
@@ -72,6 +73,13 @@ final class Departures {
         schedule = leave(schedule, name, Distribution.Departure.FAILOVER);
       } else if (isTainted(member.candidate())) {
         schedule = leave(schedule, name, Distribution.Departure.TAINT);
+      }
+    }
+    // One that the policy has dropped is drained too: it waits for its replacement, and for no run.
+    Set<String> picks = schedule.picks().members();
+    for (String name : picks.isEmpty() ? Set.<String>of() : states.keySet()) {
+      if (!picks.contains(name) && holds(name) && isTainted(in.candidate(name))) {
+        departures.putIfAbsent(name, Distribution.Departure.TAINT);
       }
     }
     for (ClusterResourcePlacementEviction eviction : in.controls().evictions()) {

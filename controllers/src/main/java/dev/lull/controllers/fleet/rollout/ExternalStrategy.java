@@ -60,14 +60,19 @@ final class ExternalStrategy implements RolloutStrategy {
     if (!ran && record.isRestoration(target)) {
       return RestoreStrategy.turn(record);
     }
-    if (last == null || !ran || last.outcome() != StagedRun.Outcome.SUCCEEDED) {
+    boolean divided = in.spec().replicaSplit() != null;
+    boolean released =
+        last == null
+            ? divided && target == record.progress().stable()
+            : ran && last.outcome() == StagedRun.Outcome.SUCCEEDED;
+    if (!released) {
       return Turn.closed(record, new Blocker.NoRun());
     }
     // Members that the run had to leave out take their turn when they return, and shares follow
     // moves.
     return new Turn(
         record,
-        state -> state.assignment().revision() != target || in.spec().replicaSplit() != null,
+        state -> state.assignment().revision() == target ? divided : ran,
         RollingUpdateStrategy.ORDER,
         OptionalInt.of(1),
         true,

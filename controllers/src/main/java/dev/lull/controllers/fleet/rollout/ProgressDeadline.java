@@ -44,6 +44,15 @@ final class ProgressDeadline {
     return record.with(record.release().withDeadline(next));
   }
 
+  /** Whether this very revision has missed a deadline that the placement still has. */
+  static boolean hasFailed(Inputs in, PlacementRecord record, long revision) {
+    Release.Deadline deadline = record.release().deadline();
+    return deadline != null
+        && deadline.exceeded()
+        && deadline.revision() == revision
+        && in.spec().strategy().progressDeadline().isPresent();
+  }
+
   /** The record once the deadline has been held against the members as a wave has left them. */
   static PlacementRecord check(
       Inputs in,
@@ -62,7 +71,7 @@ final class ProgressDeadline {
     Trials trials = new Trials(in, record, states);
     List<MemberState> failing =
         picked.stream().filter(it -> isFailing(in, it, deadline, trials)).toList();
-    if (failing.isEmpty() && isEverywhere(in, picked, deadline.revision())) {
+    if (failing.isEmpty() && isEverywhere(in, picked, deadline)) {
       return record.with(release.withDeadline(null));
     }
     if (deadline.exceeded()) {
@@ -124,8 +133,11 @@ final class ProgressDeadline {
                 && state.hasFailure()));
   }
 
-  private static boolean isEverywhere(Inputs in, List<MemberState> picked, long revision) {
-    Predicate<MemberState> holds = it -> it.assignment().revision() == revision;
-    return picked.stream().anyMatch(holds) && picked.stream().allMatch(holds.or(in::isLost));
+  /** A failure must outlast an outage, or the lost members would get the revision afterwards. */
+  private static boolean isEverywhere(
+      Inputs in, List<MemberState> picked, Release.Deadline deadline) {
+    Predicate<MemberState> holds = it -> it.assignment().revision() == deadline.revision();
+    return picked.stream().anyMatch(holds)
+        && picked.stream().allMatch(holds.or(it -> !deadline.exceeded() && in.isLost(it)));
   }
 }

@@ -113,10 +113,7 @@ final class ReplicaShares {
         wanted.entrySet().stream()
             .map(it -> shortfall(in, it.getKey(), it.getValue(), states))
             .toList();
-    return state ->
-        shortfalls.stream()
-            .anyMatch(
-                it -> held(state, it.id()) > 0 && (it.growing() || !it.unavailable().isEmpty()));
+    return state -> shortfalls.stream().anyMatch(it -> held(state, it.id()) > 0 && it.exists());
   }
 
   /** One member's replicas, by {@link Rendering#workloadKey}. */
@@ -133,28 +130,37 @@ final class ReplicaShares {
       Inputs in, ObjectId id, Map<String, Integer> shares, List<MemberState> states) {
     Map<String, MemberState> byName = Maps.uniqueIndex(states, MemberState::name);
     boolean growing = false;
+    boolean undelivered = false;
     Set<String> unavailable = new HashSet<>();
     for (Map.Entry<String, Integer> share : shares.entrySet()) {
       MemberState state = byName.get(share.getKey());
-      if (share.getValue() == 0 || (state != null && in.isLost(state))) {
+      if (share.getValue() == 0) {
         continue;
       }
-      if (state == null || held(state, id) < share.getValue()) {
+      if (state != null && in.isLost(state)) {
+        undelivered |= state.assignment().admitted() && held(state, id) < share.getValue();
+      } else if (state == null || held(state, id) < share.getValue()) {
         growing = true;
       } else if (!runs(state, id)) {
         unavailable.add(state.name());
       }
     }
-    return new Shortfall(id, growing, unavailable);
+    return new Shortfall(id, growing, undelivered, unavailable);
   }
 
   /**
    * What the picked members lack of their shares of one workload.
    *
    * @param growing whether one has yet to be given its share
+   * @param undelivered whether one that is lost cannot be given its larger share
    * @param unavailable those that have been given it, and do not run it
    */
-  private record Shortfall(ObjectId id, boolean growing, Set<String> unavailable) {
+  private record Shortfall(
+      ObjectId id, boolean growing, boolean undelivered, Set<String> unavailable) {
+    boolean exists() {
+      return growing || undelivered || !unavailable.isEmpty();
+    }
+
     /** Members that all fail may all shrink, or too large a scale-up could never be taken back. */
     boolean dependsOn(MemberState state) {
       return growing || (!unavailable.isEmpty() && (state.problems().isEmpty() || runs(state, id)));

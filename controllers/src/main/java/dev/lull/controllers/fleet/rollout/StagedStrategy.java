@@ -42,6 +42,9 @@ final class StagedStrategy implements RolloutStrategy {
       run =
           new StagedRun(
               id, "", strategy, newest, stages, List.of(StagedRun.Passage.REACHED), null, Set.of());
+    } else if (!run.isThrough() && !ProgressDeadline.hasFailed(in, record, newest)) {
+      // A run whose failure has been lifted still owes its waits and approvals.
+      run = run.reopened();
     }
     Turn turn = new Stages(in, aimed, states, wake).advance(run);
     StagedRun advanced = requireNonNull(turn.record().release().run());

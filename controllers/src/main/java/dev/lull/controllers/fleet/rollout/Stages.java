@@ -37,7 +37,11 @@ final class Stages {
   /** The turn of the stage that the run is in afterwards. Its record has the run. */
   Turn advance(StagedRun start) {
     StageMembers members = in.stageMembers(start.stages(), record);
-    boolean halted = in.spec().paused() || in.spec().suspend() || record.release().hasFailed();
+    boolean halted =
+        in.spec().paused()
+            || in.spec().suspend()
+            || start.outcome() != null
+            || ProgressDeadline.hasFailed(in, record, start.revision());
     StagedRun run = start;
     for (StagedRun before = null; !halted && !run.equals(before); ) {
       before = run;
@@ -68,10 +72,11 @@ final class Stages {
     Optional<StagedRun.Approval> awaited = run.awaited();
     boolean approved = awaited.map(it -> in.controls().approved().contains(it.id())).orElse(true);
     if (at.started() == null) {
-      return approved ? run.with(new StagedRun.Passage(in.now(), null, false, null)) : run;
+      Instant updated = members.isEmpty() ? in.now() : null;
+      return approved ? run.with(new StagedRun.Passage(in.now(), updated, false, null)) : run;
     }
     if (at.updated() == null) {
-      return isUpdated(members)
+      return isUpdated(members) && !isDeserted(run, members)
           ? run.with(new StagedRun.Passage(at.started(), in.now(), false, null))
           : run;
     }
@@ -89,6 +94,14 @@ final class Stages {
         new StagedRun.Passage(at.started(), at.updated(), approved, ends ? in.now() : null));
   }
 
+  /** Draining a broken canary must not count as its proof, where later stages rely on that. */
+  private static boolean isDeserted(StagedRun run, List<String> members) {
+    return members.isEmpty()
+        && run.passage().started() != null
+        && run.passage().updated() == null
+        && run.position() < run.stages().size() - 1;
+  }
+
   /** Members that are lost are left for later, but a stage of nothing else has proved nothing. */
   private boolean isUpdated(List<String> members) {
     return laggards(members).isEmpty()
@@ -104,6 +117,7 @@ final class Stages {
     return state != null
         && holdsTarget(state)
         && state.assignment().admitted()
+        && state.silentSince().isEmpty()
         && !trials.isUnproved(state)
         && (state.problems().isPresent() || state.assignment().trial() != null);
   }
@@ -121,6 +135,9 @@ final class Stages {
   private Optional<Blocker> blocker(StagedRun run, List<String> members) {
     if (run.isThrough()) {
       return Optional.empty();
+    }
+    if (isDeserted(run, members)) {
+      return Optional.of(new Blocker.Deserted(run.stage().name()));
     }
     if (run.passage().started() != null && !isUpdated(members)) {
       List<String> laggards = laggards(members);

@@ -14,6 +14,7 @@ import dev.lull.controllers.fleet.model.MemberState;
 import dev.lull.controllers.fleet.model.PlacementRecord;
 import dev.lull.controllers.fleet.model.Problem;
 import dev.lull.controllers.fleet.model.Progress;
+import dev.lull.controllers.fleet.model.Release;
 import dev.lull.controllers.fleet.model.Rendering;
 import dev.lull.controllers.fleet.model.Trial;
 import dev.lull.controllers.fleet.model.WakeTime;
@@ -125,7 +126,8 @@ final class Wave {
       update(holding, target);
     }
     Progress progress = finish(holding, target);
-    add(progress.stable(), holding, adding, diffOnly);
+    long stable = forNewMembers(progress.stable());
+    add(stable, holding, adding, diffOnly);
     if (turn.blocker().isPresent()
         && (blocker.filter(Blocker::isTrouble).isEmpty()
             || outdated(holding, target).stream().noneMatch(turn.eligible()))) {
@@ -145,7 +147,25 @@ final class Wave {
         wake.at(in.now());
       }
     }
-    return withoutWhatIsSwept(record.with(next).with(progress).withStableReleased(), target);
+    PlacementRecord stepped = record.with(next).with(progress).withStableReleased();
+    if (stable == progress.stable()) {
+      return withoutWhatIsSwept(stepped, target);
+    }
+    // The kinds of the older revision may have been forgotten already.
+    return Target.of(in, record, stable)
+        .map(
+            old ->
+                stepped.with(
+                    stepped.footprint().and(old.content().footprint()), stepped.released()))
+        .orElse(stepped);
+  }
+
+  /** A revision is stable from its last wave on, in which it can still fail. */
+  private long forNewMembers(long stable) {
+    Release.Deadline deadline = record.release().deadline();
+    return deadline != null && deadline.exceeded() && deadline.fallback() != 0
+        ? deadline.fallback()
+        : stable;
   }
 
   private Assignment held(String member) {

@@ -207,6 +207,10 @@ public final class Explanations {
           .formatted(
               gate.before() ? "before" : "after", gate.stage(), command(placement, "approve"));
     }
+    if (blocker instanceof Blocker.Deserted deserted) {
+      return "stage %s lost its members before they had proved it; give the stage a member, or release again"
+          .formatted(deserted.stage());
+    }
     if (blocker instanceof Blocker.TimedWait wait) {
       return "it waits after stage %s until %s"
           .formatted(wait.stage(), wait.until().truncatedTo(ChronoUnit.SECONDS));

@@ -40,6 +40,11 @@ class ReleaseTableTest {
       stages overlapping; release new; wait 99; approve; wait 99 | new new new | Ready
       stages gated; release new; wait 999 | good good good | approval before stage all
       stages gated; release bad; wait 9; approve; wait 999 | bad bad good good | RollingOut
+          stages canary; release new; wait 12; cut m0; wait 999; approve; wait 999 | new good good | Unreachable
+          stages canary; release new; wait 12; cut m0; wait 999; reconnect m0; approve; wait 99 | new new new | Ready
+          stages canary; release bad; wait 99; drain m0; wait 999; approve; wait 999 | - good good | stage canary lost its members
+          stages canary; release bad; wait 99; drain m0; wait 99; release fix; wait 99; approve; wait 99 | - fix fix | Ready
+          stages canary; release new; wait 12; drain m0; approve; wait 99 | - new new | Ready
       """)
   void everyRevisionRunsThroughTheNamedStages(String commands, String images, String ready) {
     DecisionTableTest.assertOutcome(commands, images, ready);
@@ -120,6 +125,11 @@ class ReleaseTableTest {
       deadline 60; refuse m0; edit guarded 1; release new; wait 70; accept m0; wait 999 | new good good | ProgressDeadlineExceeded
       deadline 60; refuse m0; edit guarded 1; release new; wait 70; accept m0; undo 2; wait 99 | new new new | Ready
       deadline 60; release bad; wait 9; pause; wait 999 | bad good good | Paused
+          deadline 60; stages canary; release bad; wait 99; release fix; wait 20 | fix good good | AwaitingApproval
+          deadline 60; stages canary; refuse m0; edit guarded 1; release new; wait 99; accept m0; deadline 0; wait 999 | new good good | AwaitingApproval
+          deadline 60; stages canary; refuse m0; edit guarded 1; release new; wait 99; accept m0; deadline 0; wait 99; approve; wait 99 | new new new | Ready
+          deadline 60; stages canary; refuse m0; edit guarded 1; release new; wait 99; cut m1; cut m2; accept m0; wait 999; reconnect m1; reconnect m2; wait 999 | new good good | ProgressDeadlineExceeded
+          deadline 60; pick m0 m1; wait 9; refuse m1; edit guarded 1; release new; wait 999; pick m0 m1 m2; wait 99 | new new good | ProgressDeadlineExceeded
       rollback 60; release bad; wait 999 | good good good | made no progress on member m0 and was rolled back
       rollback 60; maxUnavailable 100%; release bad; wait 999 | good good good | RolledBack
       rollback 60; refuse m2; edit guarded 1; release new; wait 999 | good good good | on member m2 and was rolled back

@@ -69,6 +69,19 @@ final class Rules {
     givenUp.add(name);
   }
 
+  /** What a lost member tried before the fleet moved on is no wave of a release that begins now. */
+  void undone() {
+    PlacementRecord record = world.decision.record();
+    record
+        .members()
+        .forEach(
+            (name, held) -> {
+              if (isLost(world.member(name)) && held.revision() < record.progress().stable()) {
+                unproved.remove(name);
+              }
+            });
+  }
+
   void edited() {
     runBegan = world.now.isAfter(lastEdit.plusSeconds(4)) ? world.now : runBegan;
     lastEdit = world.now;

@@ -44,7 +44,17 @@ class SimulationTest {
         "NO_SURGE      | before its replacement ran|replicas were left running"
       })
   void withoutARuleSomeHistoryFails(Sabotage sabotage, String breach, String or) {
-    Scenario failure = firstFailure(LongStream.range(0, 500), sabotage).orElseThrow();
+    // A sabotage may break other rules too.
+    Scenario failure =
+        LongStream.range(0, 500)
+            .mapToObj(Scenario::of)
+            .filter(
+                it ->
+                    it.breach(sabotage)
+                        .filter(why -> why.contains(breach) || why.contains(or))
+                        .isPresent())
+            .findFirst()
+            .orElseThrow();
 
     assertThat(failure.explain(sabotage))
         .startsWith("Seed " + failure.seed())

@@ -99,6 +99,7 @@ final class Steering {
                 hub ->
                     hub.withSpec(
                         "/rollbackTo", Map.of("revision", to, "from", world.status.revision())));
+            world.rules.undone();
             world.steering.undone(to);
           }
         });

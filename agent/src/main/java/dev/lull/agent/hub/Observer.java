@@ -81,9 +81,12 @@ public final class Observer {
   public boolean await(Duration limit, BooleanSupplier condition) throws InterruptedException {
     long deadline = System.nanoTime() + limit.toNanos();
     while (!condition.getAsBoolean()) {
-      if (!changes.tryAcquire(deadline - System.nanoTime(), TimeUnit.NANOSECONDS)) {
+      // On a busy hub there is always another change, which must not put the limit off.
+      long left = deadline - System.nanoTime();
+      if (left <= 0 || !changes.tryAcquire(left, TimeUnit.NANOSECONDS)) {
         return false;
       }
+      changes.drainPermits();
     }
     return true;
   }

@@ -130,7 +130,9 @@ public final class Draining {
   /** A status that has no room for every member does not show that this one is clear. */
   private boolean isOnMember(Placement placement) {
     PlacementStatus status = placement.status();
+    int holding = status.totals().holding();
     return status.placementStatuses().stream().anyMatch(it -> it.clusterName().equals(member))
+        || (holding > status.placementStatuses().size() && holding > status.totals().picked())
         || decision(placement)
             .map(Decision::picked)
             .orElse(status.totals().picked() > status.decisions().size());

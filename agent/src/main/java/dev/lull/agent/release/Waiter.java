@@ -120,7 +120,7 @@ public final class Waiter {
     // A hold that an edit has just mended is still in the status for a moment.
     if (observed
         && rollout.phase() == RolloutStatus.Phase.Held
-        && state instanceof AwaitedContent.Stored) {
+        && !state.equals(new AwaitedContent.Unseen(false))) {
       result = result(false, "%s is held: %s".formatted(key, ready.message()));
       return;
     }
@@ -152,8 +152,10 @@ public final class Waiter {
       return;
     }
     report(rollout);
-    waitingFor = ready.holds() ? "a member's new labels have not been rolled out" : ready.message();
-    if (rollout.phase() == RolloutStatus.Phase.Failed) {
+    waitingFor =
+        ready.holds() ? "a change to the members has not been rolled out" : ready.message();
+    // An External placement keeps the failure of an older revision until the next run.
+    if (rollout.phase() == RolloutStatus.Phase.Failed && rollout.revision() == status.revision()) {
       result = result(false, "%s has failed: %s".formatted(key, ready.message()));
     } else if (restoring
         ? rollout.phase() == RolloutStatus.Phase.Complete

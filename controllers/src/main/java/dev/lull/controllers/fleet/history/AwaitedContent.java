@@ -5,6 +5,7 @@ import dev.lull.Cluster;
 import dev.lull.controllers.fleet.api.ApplyStrategy;
 import dev.lull.controllers.fleet.api.MemberCluster;
 import dev.lull.controllers.fleet.api.Placement;
+import dev.lull.controllers.fleet.api.PlacementStatus;
 import dev.lull.controllers.fleet.config.FleetSettings;
 import dev.lull.controllers.fleet.model.Assignment;
 import dev.lull.controllers.fleet.model.Content;
@@ -13,6 +14,8 @@ import dev.lull.controllers.fleet.model.PlacementRecord;
 import dev.lull.controllers.fleet.model.Proposal;
 import dev.lull.controllers.fleet.model.Revision;
 import dev.lull.controllers.fleet.model.WakeTime;
+import dev.lull.controllers.fleet.schedule.Candidate;
+import dev.lull.controllers.fleet.schedule.Scheduler;
 import dev.lull.controllers.fleet.source.ChangeDetector;
 import dev.lull.controllers.fleet.watch.Signal;
 import dev.lull.model.RawObject;
@@ -38,8 +41,12 @@ public final class AwaitedContent implements AutoCloseable {
   /** What has become of the content. */
   public sealed interface State {}
 
-  /** The agent has made no revision of it yet. */
-  public record Unseen() implements State {}
+  /**
+   * The agent has made no revision of it yet.
+   *
+   * @param suspect whether it has the very flaw for which the status says that an edit is held
+   */
+  public record Unseen(boolean suspect) implements State {}
 
   /** A later edit has changed it. */
   public record Replaced() implements State {}
@@ -47,7 +54,8 @@ public final class AwaitedContent implements AutoCloseable {
   /**
    * It is this revision.
    *
-   * @param assigned whether every picked member is assigned what it makes for that member now
+   * @param assigned whether the members are picked as they are labelled now, each is assigned what
+   *     it makes for that member, and the status is about those assignments
    */
   public record Stored(long revision, boolean assigned) implements State {}
 
@@ -81,7 +89,9 @@ public final class AwaitedContent implements AutoCloseable {
   /** How it stands, given the placement and the members as they are now. */
   public State state(Placement now, Collection<MemberCluster> clusters) {
     Map<String, Member> members = new HashMap<>();
-    clusters.forEach(cluster -> members.put(cluster.metadata().name(), Member.of(cluster)));
+    clusters.stream()
+        .filter(cluster -> cluster.metadata().deletionTimestamp() == null)
+        .forEach(cluster -> members.put(cluster.metadata().name(), Member.of(cluster)));
     PlacementRecord record = stored.record(members);
     Content content = awaited.content();
     ApplyStrategy strategy = placement.spec().strategy().applyStrategy();
@@ -91,6 +101,8 @@ public final class AwaitedContent implements AutoCloseable {
       return new Stored(
           revision.get().number(),
           whole
+              && isScheduled(now, record, members)
+              && isReported(now.status(), record)
               && record.picks().members().stream()
                   .allMatch(name -> isAssigned(record.members().get(name), members.get(name))));
     }
@@ -100,7 +112,37 @@ public final class AwaitedContent implements AutoCloseable {
                 .propose(now, record, stored::find, new WakeTime())
                 .filter(it -> it.usable() && !it.content().equals(content))
                 .isPresent();
-    return changed ? new Replaced() : new Unseen();
+    boolean suspect =
+        awaited.hold().isPresent()
+            || (!awaited.problems().isEmpty()
+                && awaited.problems().equals(now.status().selectorProblems()));
+    return changed ? new Replaced() : new Unseen(suspect);
+  }
+
+  /** A member may have joined, or been relabelled, a moment ago. */
+  private static boolean isScheduled(
+      Placement now, PlacementRecord record, Map<String, Member> members) {
+    List<Candidate> candidates =
+        members.values().stream()
+            .map(Member::candidate)
+            .filter(it -> !record.distribution().departures().containsKey(it.name()))
+            .toList();
+    return record
+        .picks()
+        .members()
+        .containsAll(
+            Scheduler.schedule(now.spec().policy(), candidates, record.picks()).picks().members());
+  }
+
+  /** The record is stored before the status, which may still say Ready of the last assignments. */
+  private static boolean isReported(PlacementStatus status, PlacementRecord record) {
+    return status.totals().picked() == record.picks().members().size()
+        && status.placementStatuses().stream()
+            .allMatch(
+                entry -> {
+                  Assignment held = record.members().get(entry.clusterName());
+                  return held == null || held.since().equals(entry.assignedAt());
+                });
   }
 
   /** A member's labels may have been edited a moment ago too. */

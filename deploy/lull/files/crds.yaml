@@ -4530,6 +4530,13 @@ spec:
               resourceSnapshotIndexUsed:
                 type: string
                 description: The revision's number less one.
+              policySnapshotIndexUsed:
+                type: string
+                description: Never set. It lets a run that KubeFleet exported be applied.
+              appliedStrategy:
+                type: object
+                x-kubernetes-preserve-unknown-fields: true
+                description: Never set. It lets a run that KubeFleet exported be applied.
               policyObservedClusterCount:
                 type: integer
                 description: The number of picked members.
@@ -5194,6 +5201,13 @@ spec:
               resourceSnapshotIndexUsed:
                 type: string
                 description: The revision's number less one.
+              policySnapshotIndexUsed:
+                type: string
+                description: Never set. It lets a run that KubeFleet exported be applied.
+              appliedStrategy:
+                type: object
+                x-kubernetes-preserve-unknown-fields: true
+                description: Never set. It lets a run that KubeFleet exported be applied.
               policyObservedClusterCount:
                 type: integer
                 description: The number of picked members.

@@ -133,6 +133,11 @@ updateRun:
           $ref: conditions
           description: Initialized, Progressing once it has started, and Succeeded once it is over.
         resourceSnapshotIndexUsed: {type: string, description: The revision's number less one.}
+        policySnapshotIndexUsed: {type: string, description: Never set. It lets a run that KubeFleet exported be applied.}
+        appliedStrategy:
+          type: object
+          x-kubernetes-preserve-unknown-fields: true
+          description: Never set. It lets a run that KubeFleet exported be applied.
         policyObservedClusterCount: {type: integer, description: The number of picked members.}
         stagedUpdateStrategySnapshot: {$ref: stages}
         stagesStatus:

@@ -63,6 +63,7 @@
       <id>chaos</id>
       <properties>
         <chaos.seeds>1-30</chaos.seeds>
+        <excludedGroups />
       </properties>
       <build>
         <plugins>

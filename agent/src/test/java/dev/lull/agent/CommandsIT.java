@@ -24,6 +24,7 @@ import java.util.Base64;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.AfterParameterizedClassInvocation;
@@ -242,6 +243,7 @@ class CommandsIT {
   }
 
   @Test
+  @Tag("long")
   void leaveCanKeepTheObjectsWithoutLullsMarks() {
     joinWest();
     String application = scene.place();

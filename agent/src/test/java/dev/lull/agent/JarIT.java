@@ -14,6 +14,7 @@ import java.security.KeyPairGenerator;
 import java.util.Map;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -40,6 +41,7 @@ class JarIT {
   }
 
   @Test
+  @Tag("long")
   void aFailureIsItsWholeOutputAndItsExitCode() {
     assertFails(
         AgentProcess.run(
@@ -54,6 +56,7 @@ class JarIT {
   /** The jar leaves out the clients' cryptography libraries. */
   @ParameterizedTest
   @ValueSource(strings = {"official", "fabric8"})
+  @Tag("long")
   void presentsAClientCertificate(String backend, @TempDir Path folder)
       throws IOException, GeneralSecurityException {
     CertificateAuthority.Issued admin =

@@ -27,6 +27,7 @@ import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.function.Predicate;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -122,6 +123,8 @@ class RunIT {
             Exit.UNREACHABLE,
             "does not lead");
         assertThat(holder()).startsWith("first:");
+        Predicate<Request> ofPlaced = request -> request.namespace().equals(placed);
+        int watches = HUB.audit().where(ofPlaced).openWatches().size();
         List<AuditLog> handover = List.of(HUB.audit().mark(), EAST.audit().mark());
 
         Result stopped = first.stop();
@@ -138,6 +141,8 @@ class RunIT {
                 () ->
                     assertThat(scene.lull.run("explain", "member/east").out())
                         .contains("skipped  status MemberCluster east"));
+
+        patiently().until(() -> handover.get(0).where(ofPlaced).openWatches().size() >= watches);
 
         List<String> logged = second.log();
         List<AuditLog> atRest = List.of(HUB.audit().mark(), EAST.audit().mark());

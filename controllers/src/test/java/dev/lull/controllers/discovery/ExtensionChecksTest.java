@@ -44,6 +44,7 @@ class ExtensionChecksTest {
   }
 
   @WithBackend
+  @Tag("long")
   void siblingsOnAnAggregatedServerShareOneFetch(String backend) throws Exception {
     try (ExtensionServer server = withThreeGroups(ExtensionServer.aggregated(admin));
         Hub hub = new Hub(backend, cluster, ON_CHANGE)) {

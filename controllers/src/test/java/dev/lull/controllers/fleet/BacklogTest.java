@@ -10,6 +10,7 @@ import dev.lull.testkit.Relay;
 import dev.lull.testkit.Rule;
 import java.util.List;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** What a restart has to check again waits behind what is new. */
@@ -17,6 +18,7 @@ class BacklogTest extends FleetScenario {
   private static final int WORKERS = 4;
 
   @Test
+  @Tag("long")
   void aNewPlacementReachesAMemberAheadOfTheOldOnes() {
     Relay relay = intercept(east);
     // This one has east's ConfigMaps cached while the others still wait for its namespaces.

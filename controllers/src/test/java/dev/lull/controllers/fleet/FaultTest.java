@@ -24,6 +24,7 @@ import tools.jackson.databind.node.ObjectNode;
 /** The hub, a member or the agent fails, and nothing is lost. */
 class FaultTest extends FleetScenario {
   @Test
+  @Tag("long")
   void aHubListThatStallsAndIsThenForbiddenDeletesNothing() {
     hub.putConfig("config", "1");
     hub.apply("Secret", "secret", "stringData: {value: a}");
@@ -107,6 +108,7 @@ class FaultTest extends FleetScenario {
   }
 
   @Test
+  @Tag("long")
   void aMemberThatHangsHoldsUpNoOther() {
     Rule hang = intercept(east).on(Match.write("configmaps")).inject(Fault.hang());
     placement(

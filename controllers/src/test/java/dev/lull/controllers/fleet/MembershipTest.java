@@ -13,6 +13,7 @@ import dev.lull.testkit.Relay;
 import dev.lull.testkit.Rule;
 import java.time.Duration;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Members join, are refused, change their credentials and leave. */
@@ -103,6 +104,7 @@ class MembershipTest extends FleetScenario {
   }
 
   @Test
+  @Tag("long")
   void aMemberThatComesAndGoesTakesItsWatchesThreadsAndMetricsAlongAndLeavesItsObjects() {
     testbed.leave("north");
     testbed.awaitSeen("MemberCluster");

@@ -14,6 +14,7 @@ import dev.lull.testkit.Relay;
 import dev.lull.testkit.Rule;
 import java.util.List;
 import java.util.Set;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -208,6 +209,7 @@ class OwnershipTest extends FleetScenario {
   }
 
   @Test
+  @Tag("long")
   void aPlacementThatGoesWithItsOwnDefinitionIsAbandoned() {
     hub.putConfig("config", "1");
     place(ON_EAST, "ConfigMap").awaitReady();

@@ -15,6 +15,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /**
@@ -67,6 +68,7 @@ class RollingUpdateTest extends FleetScenario {
   }
 
   @Test
+  @Tag("long")
   void aRelabelGoesToOneWaveAndPastAMemberThatStaysUnreachable() {
     Relay relay = intercept(east);
     members.forEach(
@@ -98,6 +100,7 @@ class RollingUpdateTest extends FleetScenario {
   }
 
   @Test
+  @Tag("long")
   void aKindThatShowsNoAvailabilityIsGivenItsPeriod() {
     hub.apply(
         "PersistentVolumeClaim",

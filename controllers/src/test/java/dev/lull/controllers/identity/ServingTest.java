@@ -34,6 +34,7 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.slf4j.LoggerFactory;
 import tools.jackson.databind.JsonNode;
@@ -46,6 +47,7 @@ class ServingTest extends AgentScenario {
   }
 
   @Test
+  @Tag("long")
   void tenThousandCallsCostOneTokenRequest() throws Exception {
     AuditLog sinceStart = cluster.audit().mark();
     Caller web = agent().from(WEB);
@@ -84,6 +86,7 @@ class ServingTest extends AgentScenario {
   }
 
   @Test
+  @Tag("long")
   void anUnsyncedOrStaleCacheAnswers503() throws Exception {
     Relay relay = closing(Relay.http(cluster));
     Rule unlisted = relay.on(Match.list("identityexceptions")).inject(Fault.hang());

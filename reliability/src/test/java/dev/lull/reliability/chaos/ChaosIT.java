@@ -16,10 +16,12 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** The chaos run. Odd seeds use the official backend, and even ones fabric8. */
+@Tag("long")
 class ChaosIT {
   private static final int STORMS = Integer.getInteger("chaos.storms", 1);
   private static final int TURNS = 18;

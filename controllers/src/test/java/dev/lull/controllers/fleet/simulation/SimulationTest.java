@@ -41,7 +41,7 @@ class SimulationTest {
         "LATE_STATUS   | Ready, though|Ready, though",
         "NO_APPROVALS  | wait and approval|wait and approval",
         "NO_PAUSE      | while paused|while paused",
-        "NO_SURGE      | before its replacement ran|replicas were left running"
+        "NO_SURGE      | before its replacement ran|it was cleared with"
       })
   void withoutARuleSomeHistoryFails(Sabotage sabotage, String breach, String or) {
     // A sabotage may break other rules too.
@@ -56,9 +56,11 @@ class SimulationTest {
             .findFirst()
             .orElseThrow();
 
-    assertThat(failure.explain(sabotage))
+    Scenario small = failure.shrunk(sabotage);
+
+    assertThat(small.explain(sabotage))
         .startsWith("Seed " + failure.seed())
         .containsAnyOf(breach, or);
-    assertThat(failure.shrunk(sabotage).events()).hasSizeLessThan(10);
+    assertThat(small.events()).hasSizeLessThan(10);
   }
 }

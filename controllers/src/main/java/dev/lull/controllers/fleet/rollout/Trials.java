@@ -1,5 +1,6 @@
 package dev.lull.controllers.fleet.rollout;
 
+import org.jspecify.annotations.Nullable;
 import com.google.common.base.Suppliers;
 import com.google.common.collect.Comparators;
 import dev.lull.controllers.fleet.model.Assignment;
@@ -134,5 +135,27 @@ final class Trials {
         unproved ? started(state).plus(in.grace()) : Instant.EPOCH,
         false,
         false);
+  }
+
+  /**
+   * A member that an earlier revision broke, and whose stage has not come yet, keeps the fix from
+   * the stages before it only for a grace period, in which it may still be starting.
+   */
+  boolean holdsUpOthers(MemberState state, Turn turn) {
+    Trial trial = state.assignment().trial();
+    return trial != null
+        && isUnproved(state)
+        && (turn.eligible().test(state)
+            || trial.revision() == turn.record().progress().target()
+            || !in.isPastGrace(state.assignment().since()));
+  }
+
+  static boolean isTrying(MemberState state, Target target) {
+    return isFor(state.assignment().trial(), target)
+        && target.isHeld(state.name(), state.assignment());
+  }
+
+  static boolean isFor(@Nullable Trial trial, Target target) {
+    return trial != null && trial.revision() == target.number();
   }
 }

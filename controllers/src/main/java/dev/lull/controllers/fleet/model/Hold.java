@@ -22,7 +22,9 @@ public record Hold(Cause cause, List<String> subjects, String token) {
     /** A Namespace or CRD was deleted on the hub, with objects that are still selected. */
     DELETED_CONTAINER,
     /** Members hold content that the record does not know. */
-    UNKNOWN_CONTENT
+    UNKNOWN_CONTENT,
+    /** A wave lost its members before they had proved the revision. */
+    DROPPED_TRIAL
   }
 
   /** A hold whose token is made from what tells this accident from others. */

@@ -14,10 +14,11 @@ public record Release(
     @Nullable StagedRun run,
     @Nullable Deadline deadline,
     @Nullable Undo undo,
-    PlacementSpec.@Nullable RollbackTo request) {
+    PlacementSpec.@Nullable RollbackTo request,
+    @Nullable Dropped dropped) {
 
   /** That of a placement that nobody steers. */
-  public static final Release NONE = new Release(null, null, null, null);
+  public static final Release NONE = new Release(null, null, null, null, null);
 
   /**
    * The progress deadline of a revision that is not yet proved everywhere.
@@ -54,6 +55,14 @@ public record Release(
     }
   }
 
+  /** The members that ceased to be picked before they had proved this revision. */
+  public record Dropped(long revision, List<String> members) {
+    /** Refuses missing parts. */
+    public Dropped {
+      members = List.copyOf(members);
+    }
+  }
+
   /** Whether the revision that is going out has missed its deadline. */
   public boolean hasFailed() {
     return deadline != null && deadline.exceeded();
@@ -61,7 +70,7 @@ public record Release(
 
   /** With another run, or none. */
   public Release withRun(@Nullable StagedRun next) {
-    return new Release(next, deadline, undo, request);
+    return new Release(next, deadline, undo, request, dropped);
   }
 
   /** With its run ended, if it has one that has not. */
@@ -71,16 +80,21 @@ public record Release(
 
   /** With another deadline, or none. */
   public Release withDeadline(@Nullable Deadline next) {
-    return new Release(run, next, undo, request);
+    return new Release(run, next, undo, request, dropped);
   }
 
   /** With another undo, or none. */
   public Release withUndo(@Nullable Undo next) {
-    return new Release(run, deadline, next, request);
+    return new Release(run, deadline, next, request, dropped);
   }
 
   /** With this request dealt with. */
   public Release withRequest(PlacementSpec.@Nullable RollbackTo next) {
-    return new Release(run, deadline, undo, next);
+    return new Release(run, deadline, undo, next, dropped);
+  }
+
+  /** With other dropped members, or none. */
+  public Release withDropped(@Nullable Dropped next) {
+    return new Release(run, deadline, undo, request, next);
   }
 }

@@ -2,36 +2,12 @@ package dev.lull.controllers.fleet.rollout;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.lull.controllers.fleet.api.ObjectId;
-import dev.lull.controllers.fleet.api.Strategy;
 import dev.lull.controllers.fleet.model.Assignment;
 import dev.lull.controllers.fleet.model.Desired;
-import dev.lull.controllers.fleet.model.Distribution;
-import dev.lull.controllers.fleet.model.History;
-import dev.lull.controllers.fleet.model.Item;
-import dev.lull.controllers.fleet.model.MemberReport;
 import dev.lull.controllers.fleet.model.MemberState;
-import dev.lull.controllers.fleet.model.PlacementRecord;
-import dev.lull.controllers.fleet.model.Problem;
-import dev.lull.controllers.fleet.model.Progress;
-import dev.lull.controllers.fleet.model.Release;
-import dev.lull.controllers.fleet.model.Rendering;
-import dev.lull.controllers.fleet.model.Trial;
-import dev.lull.controllers.fleet.model.WakeTime;
-import dev.lull.controllers.fleet.schedule.Schedule;
-import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
-import java.util.Set;
-import java.util.TreeSet;
-import java.util.function.Predicate;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** What each member is to hold, while one {@link Wave} works it out. */
 final class Assignments {

@@ -11,6 +11,7 @@ public sealed interface Blocker {
         || this instanceof LostInTrial
         || this instanceof Silent
         || this instanceof Deserted
+        || this instanceof Unconfirmed
         || this instanceof ZeroBudget;
   }
 
@@ -48,6 +49,9 @@ public sealed interface Blocker {
 
   /** This stage lost its last member before it had proved the revision. */
   record Deserted(String stage) implements Blocker {}
+
+  /** A wave lost its members before they had proved the revision, and nobody has confirmed it. */
+  record Unconfirmed() implements Blocker {}
 
   /** The timed wait after this stage runs. */
   record TimedWait(String stage, Instant until) implements Blocker {}

@@ -61,8 +61,12 @@ public final class Decider {
     UnknownContent.Result unknown = UnknownContent.resolve(in, settled, states);
     PlacementRecord next = unknown.record();
     Optional<Blocker> blocker = Optional.empty();
+    Optional<Hold> unproved = Optional.empty();
     if (!unknown.blocks()) {
-      Wave wave = new Wave(in, turn(in, next, states, wake), picks.schedule(), states, wake);
+      DroppedTrials.Result dropped =
+          DroppedTrials.resolve(in, turn(in, next, states, wake), states);
+      unproved = dropped.hold();
+      Wave wave = new Wave(in, dropped.turn(), picks.schedule(), states, wake);
       next = wave.run(/* adding= */ !(revisions.intake() instanceof Intake.Pending));
       blocker = wave.blocker();
       if (next.release().deadline() != null) {
@@ -84,6 +88,8 @@ public final class Decider {
     }
     proposal.hold().ifPresent(holds::add);
     picks.hold().ifPresent(holds::add);
+    // An edit that is on its way ends this hold, so it must not fail a wait for that edit.
+    unproved.filter(any -> !(revisions.intake() instanceof Intake.Pending)).ifPresent(holds::add);
     List<MemberState> members = pruned.equals(in.record()) ? reported : in.states(pruned);
     return new RolloutDecision(
         pruned,

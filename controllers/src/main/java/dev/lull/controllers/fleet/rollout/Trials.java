@@ -1,6 +1,5 @@
 package dev.lull.controllers.fleet.rollout;
 
-import org.jspecify.annotations.Nullable;
 import com.google.common.base.Suppliers;
 import com.google.common.collect.Comparators;
 import dev.lull.controllers.fleet.model.Assignment;
@@ -14,6 +13,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Says which members have proved what they were given: nothing that worked before fails, and what

@@ -1,37 +1,17 @@
 package dev.lull.controllers.fleet.rollout;
 
-import static java.util.Objects.requireNonNull;
-
-import dev.lull.controllers.fleet.api.ObjectId;
 import dev.lull.controllers.fleet.api.Strategy;
-import dev.lull.controllers.fleet.model.Assignment;
-import dev.lull.controllers.fleet.model.Desired;
-import dev.lull.controllers.fleet.model.Distribution;
-import dev.lull.controllers.fleet.model.History;
-import dev.lull.controllers.fleet.model.Item;
 import dev.lull.controllers.fleet.model.MemberReport;
 import dev.lull.controllers.fleet.model.MemberState;
 import dev.lull.controllers.fleet.model.PlacementRecord;
-import dev.lull.controllers.fleet.model.Problem;
 import dev.lull.controllers.fleet.model.Progress;
 import dev.lull.controllers.fleet.model.Release;
-import dev.lull.controllers.fleet.model.Rendering;
 import dev.lull.controllers.fleet.model.Trial;
 import dev.lull.controllers.fleet.model.WakeTime;
 import dev.lull.controllers.fleet.schedule.Schedule;
-import java.util.ArrayList;
-import java.util.Comparator;
-import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeSet;
-import java.util.function.Predicate;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** One step of a rollout: the only way for a member to be given other content, or taken off it. */
 final class Wave {
@@ -56,7 +36,8 @@ final class Wave {
     this.turn = turn;
     this.wake = wake;
     this.trials = new Trials(in, record, states);
-    this.budget = new Budget(in, turn, schedule, states, state -> trials.holdsUpOthers(state, turn));
+    this.budget =
+        new Budget(in, turn, schedule, states, state -> trials.holdsUpOthers(state, turn));
     this.next = new Assignments(in, states);
     this.updates = new Updates(in, turn, picks, trials, budget, next);
     this.membership = new Membership(in, turn, picks, states, budget, next);
@@ -149,11 +130,14 @@ final class Wave {
   private Progress finish(List<MemberState> holding, Target target) {
     List<MemberState> outdated = next.outdated(holding, target);
     List<MemberState> tried =
-        holding.stream().filter(state -> Trials.isFor(next.of(state.name()).trial(), target)).toList();
+        holding.stream()
+            .filter(state -> Trials.isFor(next.of(state.name()).trial(), target))
+            .toList();
     boolean proved =
         tried.isEmpty()
             ? holding.stream()
-                .noneMatch(state -> next.of(state.name()).trial() != null && trials.isUnproved(state))
+                .noneMatch(
+                    state -> next.of(state.name()).trial() != null && trials.isUnproved(state))
             : tried.stream()
                 .anyMatch(state -> Trials.isTrying(state, target) && !trials.isUnproved(state));
     boolean last =
@@ -162,13 +146,14 @@ final class Wave {
                 || (proved
                     && outdated.size() < holding.size()
                     && outdated.stream().allMatch(state -> budget.isLost(state.name()))));
-    next.byMember().replaceAll(
-        (name, held) -> {
-          Trial trial = held.trial();
-          return trial != null && (last || Trials.isFor(trial, target))
-              ? held.withTrial(trial.asLast(last))
-              : held;
-        });
+    next.byMember()
+        .replaceAll(
+            (name, held) -> {
+              Trial trial = held.trial();
+              return trial != null && (last || Trials.isFor(trial, target))
+                  ? held.withTrial(trial.asLast(last))
+                  : held;
+            });
     return last && proved ? new Progress(target.number(), target.number(), 0) : record.progress();
   }
 

@@ -113,6 +113,13 @@ public final class Explanations {
               Reasons.UNKNOWN_CONTENT,
               "The hub does not know the content on %s, as after a restore, so nothing is changed. Bring the hub up to date, then roll it out with: %s"
                   .formatted(members(hold.subjects()), command));
+      case DROPPED_TRIAL ->
+          Condition.of(
+              "Applied",
+              false,
+              "Unproved",
+              "The revision had not been proved when %s left the placement, so it goes no further. Release a fix, undo it, or send it to the next wave with: %s"
+                  .formatted(members(hold.subjects()), command));
     };
   }
 
@@ -210,6 +217,9 @@ public final class Explanations {
     if (blocker instanceof Blocker.Deserted deserted) {
       return "stage %s lost its members before they had proved it; give the stage a member, or release again"
           .formatted(deserted.stage());
+    }
+    if (blocker instanceof Blocker.Unconfirmed) {
+      return "it is held until it is confirmed";
     }
     if (blocker instanceof Blocker.TimedWait wait) {
       return "it waits after stage %s until %s"

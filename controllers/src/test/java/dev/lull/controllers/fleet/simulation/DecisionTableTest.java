@@ -135,6 +135,34 @@ class DecisionTableTest {
       delimiter = '|',
       textBlock =
           """
+      release bad; wait 9; drain m0; wait 999                                     | - good good | Unproved: The revision had not been proved when member m0 left
+      release bad; wait 9; drain m0; wait 99; restart; wait 999                   | - good good | Unproved
+      release bad; wait 9; drain m0; wait 99; uncordon m0; wait 999               | good good good | Unproved
+      release bad; wait 9; cordon m0; evict m0; wait 999                          | - good good | Unproved
+      release bad; wait 9; pick m1 m2; wait 999                                   | - good good | Unproved
+      release bad; wait 9; drain m0; wait 99; confirm; wait 999                   | - bad good | it waits for member m1
+      release bad; wait 9; drain m0; wait 99; confirm; wait 9; drain m1; wait 999 | - - good good | members m0, m1 left
+      release bad; wait 9; drain m0; wait 99; release fix; wait 99                | - fix fix | Ready
+      release bad; wait 9; drain m0; wait 99; undo; wait 99                       | - good good | RolledBack
+      rollback 60; release bad; wait 9; drain m0; wait 999                        | - good good | RolledBack
+      release new; wait 5; drain m0; wait 99; confirm; wait 99                    | - new new | Ready
+      release new; wait 10; drain m1; wait 99                                     | new - new | Ready
+      maxUnavailable 2; release new; wait 5; drain m0; wait 99                    | - new new new new | Ready
+      pickN 2; wait 9; release bad; wait 9; drain m1; wait 999                    | good - good | Unproved
+      pickN 2; failover 60; wait 9; release bad; wait 5; cut m1; wait 999         | good bad good | Unproved
+      pickN 2; failover 60; wait 9; release bad; wait 5; cut m1; wait 999; reconnect m1; wait 999 | good - good | Unproved
+      pickN 2; failover 60; wait 9; blackhole m1; release new; wait 999           | new good new | Ready
+      release new; wait 5; cut m0; wait 999; pick m1 m2; wait 99                  | new new new | Unreachable
+      """)
+  void aMemberThatLeavesProvesNothing(String commands, String images, String ready) {
+    assertOutcome(commands, images, ready);
+  }
+
+  @ParameterizedTest(name = "{0}")
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
       select ConfigMop; release new; wait 999                                     | good good good | NothingSelected: Nothing is found for v1 ConfigMop
       select ConfigMop; release new; wait 9; lose record; wait 999                | good good good | NothingSelected
       select ConfigMop; release new; wait 9; select ConfigMap; wait 99            | new new new | Ready

@@ -42,6 +42,9 @@ final class Rules {
   /** The image that a wave gave each member in place of another, until it has been seen to work. */
   private final Map<String, String> unproved = new HashMap<>();
 
+  /** The revision and bad image that only a member which is no longer picked has tried. */
+  private final Set<List<Object>> dropped = new HashSet<>();
+
   private final Map<String, Instant> writtenAt = new HashMap<>();
   private final Set<String> unknownToHub = new HashSet<>();
   private final Set<String> givenUp = new HashSet<>();
@@ -98,6 +101,10 @@ final class Rules {
   }
 
   void confirmed(Hold hold) {
+    if (hold.cause() == Hold.Cause.DROPPED_TRIAL) {
+      dropped.clear();
+      return;
+    }
     if (hold.cause() == Hold.Cause.UNKNOWN_CONTENT) {
       unknownToHub.clear();
     }
@@ -108,6 +115,7 @@ final class Rules {
   }
 
   void recordLost(boolean withStatus) {
+    dropped.clear();
     contents.clear();
     // Status remembers who is ahead, but not what each had before.
     if (withStatus
@@ -124,6 +132,7 @@ final class Rules {
   }
 
   void restored(Instant backup, PlacementRecord record) {
+    dropped.clear();
     contents.clear();
     givenUp.add("extra");
     // The restored assignments were judged when they were made.
@@ -158,6 +167,7 @@ final class Rules {
 
   /** Judges the members that one decision has given new assignments. */
   void assigned(List<FleetMember> members) {
+    unproved.forEach((name, image) -> noteIfDropped(world.member(name), image, members));
     unproved
         .entrySet()
         .removeIf(
@@ -210,6 +220,28 @@ final class Rules {
     }
   }
 
+  private void noteIfDropped(FleetMember member, String image, List<FleetMember> reassigned) {
+    PlacementRecord record = world.decision.record();
+    long target = record.progress().target();
+    List<String> holders =
+        world.members.stream()
+            .filter(it -> it.equals(member) || (isPicked(it) && !reassigned.contains(it)))
+            .map(it -> it.name)
+            .filter(
+                name ->
+                    record.members().containsKey(name)
+                        && record.members().get(name).revision() == target)
+            .toList();
+    if (!isPicked(member)
+        && member.answers
+        && image.startsWith("bad")
+        && holders.equals(List.of(member.name))
+        && record.release().run() == null
+        && !record.isRestoration(target)) {
+      dropped.add(List.of(target, image));
+    }
+  }
+
   private boolean isStillUnproved(FleetMember member, String image, List<FleetMember> reassigned) {
     // A member that fell silent before the image arrived says nothing against it.
     boolean missed = isLost(member) && !member.cluster.image().equals(image);
@@ -236,6 +268,9 @@ final class Rules {
     boolean firstStage = member.isCanary() && world.decision.record().release().run() != null;
     if (unproved.containsValue(image) && !firstStage) {
       return Optional.of("it got " + image + " before an earlier wave had proved it: " + unproved);
+    }
+    if (dropped.contains(List.of(world.decision.record().progress().target(), image))) {
+      return Optional.of("it got " + image + " once the member that failed on it had left");
     }
     // Whether its trouble is old, or the last wave's, only the decider knows.
     if (member.report.filter(it -> !it.problems().isEmpty()).isPresent()) {

@@ -105,7 +105,8 @@ class FormatTest {
                   Set.of("uid")),
               new Release.Deadline(2, 1, SINCE, true, List.of("east")),
               new Release.Undo(1, true, List.of("east")),
-              new PlacementSpec.RollbackTo(1, 2)),
+              new PlacementSpec.RollbackTo(1, 2),
+              new Release.Dropped(2, List.of("west"))),
           new Distribution(Map.of("west", Distribution.Departure.TAINT), Map.of("east", 1.5)));
 
   static List<ObjectNode> pack(byte[] bytes) {

@@ -133,9 +133,10 @@ class RunIT {
         assertThat(stopped.err()).endsWith("INFO  Stopped").doesNotContain("WARN", "ERROR");
         // The Lease lasts ten minutes, so only its release lets the other in.
         patiently().until(() -> holder().startsWith("second:"));
+        // The placement, its bundles, its status copies, and its delivery to the member.
         patiently()
             .untilAsserted(
-                () -> assertThat(lastOutcomes("crp/" + placed)).containsExactly("done", "done"));
+                () -> assertThat(lastOutcomes("crp/" + placed)).hasSize(4).containsOnly("done"));
         patiently()
             .untilAsserted(
                 () ->

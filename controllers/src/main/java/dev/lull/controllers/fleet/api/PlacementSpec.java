@@ -2,6 +2,9 @@ package dev.lull.controllers.fleet.api;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.google.common.cache.CacheBuilder;
+import com.google.common.cache.CacheLoader;
+import com.google.common.cache.LoadingCache;
 import dev.lull.model.Json;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -23,6 +26,12 @@ public record PlacementSpec(
     @Nullable RollbackTo rollbackTo,
     Integer revisionHistoryLimit,
     StatusReportingScope statusReportingScope) {
+  /** Every report of a member causes a decision, which asks for the digest again. */
+  private static final LoadingCache<List<ResourceSelector>, String> DIGESTS =
+      CacheBuilder.newBuilder()
+          .maximumSize(256)
+          .build(CacheLoader.from(selectors -> Json.digest(Json.MAPPER.valueToTree(selectors))));
+
   public PlacementSpec {
     resourceSelectors = Defaults.list(resourceSelectors);
     policy = Defaults.record(policy, Policy.class);
@@ -39,7 +48,7 @@ public record PlacementSpec(
 
   /** Tells whether the selectors have been edited. */
   public String selectorsDigest() {
-    return Json.digest(Json.MAPPER.valueToTree(resourceSelectors));
+    return DIGESTS.getUnchecked(resourceSelectors);
   }
 
   /** Replaces a member of a PickN placement that has not been Ready for this long. */

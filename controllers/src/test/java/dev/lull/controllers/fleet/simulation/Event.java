@@ -168,7 +168,12 @@ record Event(String description, Consumer<World> effect) {
         policy(2, all.subList(0, Math.max(1, size - 1))),
         relabel(all, "good-label"),
         override(LABELLED_IMAGE),
-        edit("release a fix", hub -> hub.withImage("good-fix")),
+        edit("release a fix", hub -> hub.withImage("good-fix")));
+  }
+
+  /** Gives a healed fleet its confirmations, its approval and time. */
+  static List<Event> settling() {
+    return List.of(
         run(60),
         new Event("confirm", World::confirm),
         run(60),

@@ -13,6 +13,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import tools.jackson.databind.node.ObjectNode;
 
 /** One member of the simulated fleet, and what the agent believes of it. */
 final class FleetMember {
@@ -36,7 +37,7 @@ final class FleetMember {
   /** Whether something has happened that calls for a pass. */
   boolean dirty;
 
-  private final Map<Item, String> images = new HashMap<>();
+  private final Map<Item, ObjectNode> trees = new HashMap<>();
 
   FleetMember(String name) {
     this.name = name;
@@ -62,8 +63,12 @@ final class FleetMember {
     return work.stream()
         .flatMap(it -> it.wanted().objects().stream())
         .filter(item -> item.id().kind().equals("Deployment"))
-        .mapToInt(item -> SimulatedMember.replicasOf(item.tree()))
+        .mapToInt(item -> SimulatedMember.replicasOf(tree(item)))
         .sum();
+  }
+
+  private ObjectNode tree(Item item) {
+    return trees.computeIfAbsent(item, Item::tree);
   }
 
   Member asMember(Instant now) {
@@ -83,7 +88,7 @@ final class FleetMember {
     return work.filter(it -> !it.onlyReportsDiff()).stream()
         .flatMap(it -> it.wanted().objects().stream())
         .filter(item -> item.id().kind().equals("Deployment"))
-        .map(item -> images.computeIfAbsent(item, any -> SimulatedMember.imageOf(item.tree())))
+        .map(item -> SimulatedMember.imageOf(tree(item)))
         .findAny()
         .orElse("");
   }

@@ -12,14 +12,16 @@ import java.util.Random;
 
 /** A history of events on a fleet of some size, made from a seed. */
 record Scenario(long seed, int size, List<Event> events) {
-  private static final int LENGTH = 40;
+  private static final int SHORTEST = 10;
+  private static final int LONGEST = 40;
 
   static Scenario of(long seed) {
     // Neighbouring seeds give Random alike first values.
     Random random = new Random(Hashing.murmur3_128().hashLong(seed).asLong());
     int size = 2 + random.nextInt(5);
     List<Event> events = Lists.newArrayList(Event.run(10));
-    while (events.size() <= LENGTH) {
+    long length = SHORTEST + Math.floorMod(seed, LONGEST - SHORTEST + 1);
+    while (events.size() <= length) {
       Event event =
           isSteered(seed) && random.nextInt(3) == 0
               ? Steering.random(random, size)
@@ -42,11 +44,7 @@ record Scenario(long seed, int size, List<Event> events) {
     World world = new World(size, sabotage);
     try {
       world.reconcile();
-      for (Event event :
-          Iterables.concat(
-              events,
-              isSteered(seed) ? Steering.healing(size) : List.<Event>of(),
-              Event.healing(size))) {
+      for (Event event : Iterables.concat(events, List.of(healing()), Event.settling())) {
         event.effect().accept(world);
         world.reconcile();
       }
@@ -57,6 +55,14 @@ record Scenario(long seed, int size, List<Event> events) {
       return Optional.of(
           e instanceof AssertionError ? e.getMessage() : Throwables.getStackTraceAsString(e));
     }
+  }
+
+  /** Ends every fault in one step. */
+  private Event healing() {
+    Iterable<Event> steps =
+        Iterables.concat(
+            isSteered(seed) ? Steering.healing(size) : List.<Event>of(), Event.healing(size));
+    return new Event("heal", world -> steps.forEach(step -> step.effect().accept(world)));
   }
 
   /** The same failure, without every event that it does not need. */

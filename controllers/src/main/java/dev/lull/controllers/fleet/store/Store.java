@@ -20,6 +20,7 @@ import dev.lull.model.Json;
 import dev.lull.model.Key;
 import dev.lull.model.RawObject;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -53,6 +54,7 @@ public final class Store {
 
   /**
    * Names the chunks that are written while no stored record has a key. The next record gets it.
+   * Those chunks hold it too, so that an agent that stops in between need not write them again.
    */
   private String unstoredKey = "";
 
@@ -159,7 +161,12 @@ public final class Store {
 
   private String keyForWriting() {
     if (markKey.isEmpty() && unstoredKey.isEmpty()) {
-      unstoredKey = SecretPayload.encode(StateSecrets.random());
+      unstoredKey =
+          own().stream()
+              .map(secret -> secret.tree().path("data").path(MARK_KEY).asString(""))
+              .filter(found -> !found.isEmpty())
+              .min(Comparator.naturalOrder())
+              .orElseGet(() -> SecretPayload.encode(StateSecrets.random()));
     }
     return key();
   }
@@ -196,6 +203,9 @@ public final class Store {
   private void writeChunk(Chunk chunk) {
     List<ObjectNode> parts = SecretPayload.pack(chunk.lines(), CHUNK_FORMAT);
     String chunkName = StateSecrets.chunkName(keyForWriting(), chunk.digest());
+    if (markKey.isEmpty()) {
+      parts.get(0).put(MARK_KEY, unstoredKey);
+    }
     Set<String> versions = new HashSet<>();
     for (int part = 0; part < parts.size(); part++) {
       String name = StateSecrets.partName(placement, chunkName, part);

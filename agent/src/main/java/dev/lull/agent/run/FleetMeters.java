@@ -6,6 +6,7 @@ import dev.lull.controllers.fleet.api.MemberPlacementStatus;
 import dev.lull.controllers.fleet.api.Placement;
 import dev.lull.controllers.fleet.api.PlacementStatus;
 import dev.lull.controllers.fleet.api.RolloutStatus;
+import dev.lull.controllers.fleet.model.Reasons;
 import dev.lull.model.Condition;
 import dev.lull.model.Metadata;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -121,7 +122,16 @@ final class FleetMeters {
                 .map(Condition::lastTransitionTime))
         .filter(Objects::nonNull)
         .max(Comparator.naturalOrder())
-        .filter(any -> status.rollout().phase() == RolloutStatus.Phase.Progressing);
+        .filter(
+            any ->
+                status.rollout().phase() == RolloutStatus.Phase.Progressing
+                    && !hasOnlyDrifted(status));
+  }
+
+  /** Drift that is left in place has an alert of its own, and no rollout waits behind it. */
+  private static boolean hasOnlyDrifted(PlacementStatus status) {
+    return status.totals().updated() == status.totals().picked()
+        && status.conditions().stream().anyMatch(it -> it.reason().equals(Reasons.DRIFTED));
   }
 
   private static String title(Placement placement) {

@@ -77,4 +77,24 @@ class FleetMetersTest {
     assertThat(scrape(web(metadata, stored), NOON.plusSeconds(60)))
         .contains(stalled + aMinuteLater + ".0");
   }
+
+  @ParameterizedTest
+  @CsvSource({"2, 0", "1, 3600"})
+  void driftCountsAsStalledOnlyWhileAMemberWaits(int updated, int seconds) {
+    String yaml =
+        """
+        metadata: {name: web}
+        spec: {}
+        status:
+          rollout: {phase: Progressing}
+          totals: {picked: 2, updated: %s}
+          conditions: [{type: Ready, status: 'False', reason: Drifted, lastTransitionTime: '2026-01-01T11:00:00Z'}]
+        """;
+    RawObject placement =
+        MadeUpFleet.raw(
+            "ClusterResourcePlacement", TypedYaml.documents(yaml.formatted(updated)).get(0));
+
+    assertThat(scrape(Stream.of(placement), NOON))
+        .contains("lull_placement_stalled_seconds{placement=\"web\"} " + seconds + ".0");
+  }
 }

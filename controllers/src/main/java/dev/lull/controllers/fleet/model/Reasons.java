@@ -21,6 +21,8 @@ public final class Reasons {
   public static final String UNKNOWN_CONTENT = "UnknownContent";
 
   /** An object that is no longer wanted stays on the member, without marks. */
+  public static final String DRIFTED = "Drifted";
+
   public static final String RELEASED = "Released";
 
   /** A picked member should be left, and will be once that is safe. */

@@ -3,6 +3,7 @@ package dev.lull.controllers.fleet.sync;
 import com.google.common.collect.ImmutableSet;
 import dev.lull.controllers.fleet.kinds.Availability;
 import dev.lull.controllers.fleet.kinds.Differences;
+import dev.lull.controllers.fleet.model.Reasons;
 import dev.lull.model.ApiException;
 import java.time.Instant;
 import java.util.List;
@@ -26,7 +27,6 @@ record ObjectState(
     Differences diff,
     boolean foreign) {
 
-  static final String DRIFTED = "Drifted";
   static final String CONTESTED = "Contested";
   static final Differences SAME = new Differences(List.of(), 0);
   static final Availability AVAILABLE = new Availability(Availability.State.AVAILABLE, "");
@@ -70,7 +70,7 @@ record ObjectState(
 
   /** Whether it was given the wanted content, whatever has been done to it since. */
   boolean hasContent() {
-    return isApplied() || reason.equals(DRIFTED) || reason.equals(CONTESTED);
+    return isApplied() || reason.equals(Reasons.DRIFTED) || reason.equals(CONTESTED);
   }
 
   boolean isApplied() {

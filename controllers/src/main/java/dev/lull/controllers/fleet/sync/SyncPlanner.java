@@ -245,7 +245,7 @@ final class SyncPlanner {
     if (leaves ? !drift.none() : !reverted.none()) {
       return new Step(
           leaves ? Step.Action.NONE : Step.Action.REPAIR,
-          ObjectState.failed(ObjectState.DRIFTED, where(drift)).withDrift(drift));
+          ObjectState.failed(Reasons.DRIFTED, where(drift)).withDrift(drift));
     }
     return new Step(
         wanted.needsMarks(marks, live) ? Step.Action.UPDATE : Step.Action.NONE,

@@ -1,12 +1,16 @@
 package dev.lull.controllers.fleet.model;
 
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.lull.controllers.fleet.api.PlacementSpec;
 import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a record keeps of how users steer its revisions. Each part is null unless it is in use.
+ * What a record keeps of how users steer its revisions. Each part is null or empty unless it is in
+ * use.
  *
  * @param request the {@code spec.rollbackTo} that was last dealt with, so that it acts once
  */
@@ -15,10 +19,14 @@ public record Release(
     @Nullable Deadline deadline,
     @Nullable Undo undo,
     PlacementSpec.@Nullable RollbackTo request,
-    @Nullable Dropped dropped) {
+    @JsonInclude(JsonInclude.Include.NON_EMPTY) List<DroppedTrial> dropped) {
+  /** Reads an absent list as empty. */
+  public Release {
+    dropped = List.copyOf(requireNonNullElse(dropped, List.of()));
+  }
 
   /** That of a placement that nobody steers. */
-  public static final Release NONE = new Release(null, null, null, null, null);
+  public static final Release NONE = new Release(null, null, null, null, List.of());
 
   /**
    * The progress deadline of a revision that is not yet proved everywhere.
@@ -55,14 +63,6 @@ public record Release(
     }
   }
 
-  /** The members that ceased to be picked before they had proved this revision. */
-  public record Dropped(long revision, List<String> members) {
-    /** Refuses missing parts. */
-    public Dropped {
-      members = List.copyOf(members);
-    }
-  }
-
   /** Whether the revision that is going out has missed its deadline. */
   public boolean hasFailed() {
     return deadline != null && deadline.exceeded();
@@ -93,8 +93,8 @@ public record Release(
     return new Release(run, deadline, undo, next, dropped);
   }
 
-  /** With other dropped members, or none. */
-  public Release withDropped(@Nullable Dropped next) {
+  /** With other dropped trials. */
+  public Release withDropped(List<DroppedTrial> next) {
     return new Release(run, deadline, undo, request, next);
   }
 }

@@ -64,7 +64,7 @@ public final class Decider {
     Optional<Hold> unproved = Optional.empty();
     if (!unknown.blocks()) {
       DroppedTrials.Result dropped =
-          DroppedTrials.resolve(in, turn(in, next, states, wake), states);
+          new DroppedTrials(in, turn(in, next, states, wake), states).resolve();
       unproved = dropped.hold();
       Wave wave = new Wave(in, dropped.turn(), picks.schedule(), states, wake);
       next = wave.run(/* adding= */ !(revisions.intake() instanceof Intake.Pending));
@@ -88,7 +88,7 @@ public final class Decider {
     }
     proposal.hold().ifPresent(holds::add);
     picks.hold().ifPresent(holds::add);
-    // An edit that is on its way ends this hold, so it must not fail a wait for that edit.
+    // An edit that is on its way may end this hold, so it must not fail a wait for that edit.
     unproved.filter(any -> !(revisions.intake() instanceof Intake.Pending)).ifPresent(holds::add);
     List<MemberState> members = pruned.equals(in.record()) ? reported : in.states(pruned);
     return new RolloutDecision(

@@ -4,7 +4,7 @@
  * <p>{@code Decider} is the one way in. {@code Revisions}, {@code Scheduling} and {@code
  * UnknownContent} each accept a change or hold it. {@code Trials} says who has proved what, a
  * {@code RolloutStrategy} says which revision goes to whom first, and {@code Wave} makes the
- * assignments that the {@code Budget} allows. {@code DroppedTrials} holds a revision whose wave has
+ * assignments that the {@code Budget} allows. {@code DroppedTrials} holds a change whose wave has
  * lost its members.
  *
  * <p>{@code Departures} takes picks away for drains, evictions and failover. {@code Undos} and

@@ -118,8 +118,8 @@ public final class Explanations {
               "Applied",
               false,
               "Unproved",
-              "The revision had not been proved when %s left the placement, so it goes no further. Release a fix, undo it, or send it to the next wave with: %s"
-                  .formatted(members(hold.subjects()), command));
+              "A change had not been proved when %s left the placement, so it goes no further. Release a fix, go back with '%s', or send it to the next wave with: %s"
+                  .formatted(members(hold.subjects()), command(placement, "undo"), command));
     };
   }
 

@@ -135,7 +135,7 @@ class DecisionTableTest {
       delimiter = '|',
       textBlock =
           """
-      release bad; wait 9; drain m0; wait 999                                     | - good good | Unproved: The revision had not been proved when member m0 left
+      release bad; wait 9; drain m0; wait 999                                     | - good good | Unproved: A change had not been proved when member m0 left
       release bad; wait 9; drain m0; wait 99; restart; wait 999                   | - good good | Unproved
       release bad; wait 9; drain m0; wait 99; uncordon m0; wait 999               | good good good | Unproved
       release bad; wait 9; cordon m0; evict m0; wait 999                          | - good good | Unproved
@@ -143,6 +143,12 @@ class DecisionTableTest {
       release bad; wait 9; drain m0; wait 99; confirm; wait 999                   | - bad good | it waits for member m1
       release bad; wait 9; drain m0; wait 99; confirm; wait 9; drain m1; wait 999 | - - good good | members m0, m1 left
       release bad; wait 9; drain m0; wait 99; release fix; wait 99                | - fix fix | Ready
+      release bad; wait 9; drain m0; wait 99; edit config 1; wait 999             | - good good | Unproved
+      release bad; edit config 1; wait 9; drain m0; wait 99; release fix; wait 99 | - fix fix | Ready
+      split; wait 99; release bad; wait 9; drain m0; wait 99; edit config 1; wait 999 | bad good good | Unproved
+      override bad; wait 9; label x m0; wait 9; label x m1; wait 9; drain m0; wait 999 | - good good | Unproved
+      override bad; wait 9; label x m0; wait 9; drain m0; wait 99; release new; wait 99 | - new new | Ready
+      override bad; wait 9; label x m0; wait 9; drain m0; wait 99; label x m1; wait 999 | - good good | Unproved
       release bad; wait 9; drain m0; wait 99; undo; wait 99                       | - good good | RolledBack
       rollback 60; release bad; wait 9; drain m0; wait 999                        | - good good | RolledBack
       release new; wait 5; drain m0; wait 99; confirm; wait 99                    | - new new | Ready

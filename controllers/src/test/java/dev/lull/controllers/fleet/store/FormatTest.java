@@ -18,6 +18,7 @@ import dev.lull.controllers.fleet.model.Chunk;
 import dev.lull.controllers.fleet.model.Content;
 import dev.lull.controllers.fleet.model.Desired;
 import dev.lull.controllers.fleet.model.Distribution;
+import dev.lull.controllers.fleet.model.DroppedTrial;
 import dev.lull.controllers.fleet.model.Footprint;
 import dev.lull.controllers.fleet.model.History;
 import dev.lull.controllers.fleet.model.Item;
@@ -106,7 +107,7 @@ class FormatTest {
               new Release.Deadline(2, 1, SINCE, true, List.of("east")),
               new Release.Undo(1, true, List.of("east")),
               new PlacementSpec.RollbackTo(1, 2),
-              new Release.Dropped(2, List.of("west"))),
+              List.of(new DroppedTrial("west", 2, Map.of("track", "next"), List.of("0123456789")))),
           new Distribution(Map.of("west", Distribution.Departure.TAINT), Map.of("east", 1.5)));
 
   static List<ObjectNode> pack(byte[] bytes) {

@@ -11,13 +11,23 @@ import java.util.Map;
  *
  * @param labels the member's, as the overrides saw them
  * @param suspects the {@link Problem#contentOf contents} of the objects that may be at fault
+ * @param confirmed whether a user has let the change go on
  */
 public record DroppedTrial(
-    String member, long revision, Map<String, String> labels, List<String> suspects) {
+    String member,
+    long revision,
+    Map<String, String> labels,
+    List<String> suspects,
+    boolean confirmed) {
   /** Refuses missing parts. */
   public DroppedTrial {
     requireNonNull(member);
     labels = ImmutableSortedMap.copyOf(labels);
     suspects = List.copyOf(suspects);
+  }
+
+  /** The same, confirmed. */
+  public DroppedTrial confirm() {
+    return new DroppedTrial(member, revision, labels, suspects, true);
   }
 }

@@ -55,22 +55,23 @@ final class DroppedTrials {
             || turn.blocker().filter(Blocker.Deserted.class::isInstance).isPresent();
     List<DroppedTrial> dropped =
         exempt ? List.of() : dropped().stream().filter(this::stillMatters).toList();
-    if (dropped.isEmpty()) {
+    List<DroppedTrial> open = dropped.stream().filter(it -> !it.confirmed()).toList();
+    if (open.isEmpty()) {
       return new Result(with(dropped), Optional.empty());
     }
-    List<String> members = dropped.stream().map(DroppedTrial::member).toList();
+    List<String> members = open.stream().map(DroppedTrial::member).toList();
     Hold hold =
         Hold.of(
             Hold.Cause.DROPPED_TRIAL,
             members,
             in.placement().metadata().uid(),
             members,
-            dropped.stream().map(DroppedTrial::revision).toList());
+            open.stream().map(DroppedTrial::revision).toList());
     if (hold.token().equals(in.placement().confirmation())) {
-      boolean over = dropped.stream().allMatch(this::isProvedElsewhere);
-      return new Result(with(over ? List.of() : dropped), Optional.empty());
+      return new Result(
+          with(dropped.stream().map(DroppedTrial::confirm).toList()), Optional.empty());
     }
-    return isPaced() && dropped.stream().anyMatch(this::wouldSpread)
+    return isPaced() && open.stream().anyMatch(this::wouldSpread)
         ? new Result(with(dropped).closedBy(new Blocker.Unconfirmed()), Optional.of(hold))
         : new Result(with(dropped), Optional.empty());
   }
@@ -98,6 +99,8 @@ final class DroppedTrials {
             (name, held) -> {
               Trial trial = held.trial();
               if (trial == null) {
+                // A confirmed one is kept only while its trial could bring it back.
+                dropped.computeIfPresent(name, (any, it) -> it.confirmed() ? null : it);
                 return;
               }
               if (!picks.contains(name) && leavesDoubt(name, held, trial)) {
@@ -139,7 +142,8 @@ final class DroppedTrials {
         name,
         tried.revision(),
         tried.labels(),
-        (failing.isEmpty() ? changed : failing).stream().sorted().limit(MOST_SUSPECTS).toList());
+        (failing.isEmpty() ? changed : failing).stream().sorted().limit(MOST_SUSPECTS).toList(),
+        false);
   }
 
   /** A success elsewhere does not speak for a change that may have silenced a member. */
@@ -159,14 +163,16 @@ final class DroppedTrials {
 
   /** While another member still tries the change, that member holds the later waves up. */
   private boolean wouldSpread(DroppedTrial dropped) {
-    return others(dropped).noneMatch(it -> trials.holdsUpOthers(it, turn) && !isSilent(it.name()))
+    return others(dropped)
+            .filter(it -> picks.contains(it.name()))
+            .noneMatch(it -> trials.holdsUpOthers(it, turn) && !isSilent(it.name()))
         && picks.stream().anyMatch(name -> wouldGet(name, dropped));
   }
 
-  /** The picked members that have been given the same change. */
+  /** The other members that have been given the same change. */
   private Stream<MemberState> others(DroppedTrial dropped) {
     return states.values().stream()
-        .filter(it -> picks.contains(it.name()) && !it.assignment().isLeaving())
+        .filter(it -> !it.name().equals(dropped.member()) && !it.assignment().isLeaving())
         .filter(
             it -> {
               Desired held = it.assignment().desired();

@@ -9,6 +9,7 @@ import dev.lull.controllers.fleet.api.UpdateStage;
 import dev.lull.controllers.fleet.api.UpdateStrategy;
 import dev.lull.controllers.fleet.model.PlacementRecord;
 import dev.lull.controllers.fleet.model.Proposal;
+import dev.lull.controllers.fleet.model.Release;
 import dev.lull.controllers.fleet.model.Revision;
 import dev.lull.controllers.fleet.model.StagedRun;
 import dev.lull.controllers.fleet.schedule.StageMembers;
@@ -80,6 +81,9 @@ public final class UpdateRuns {
           "no revision %s, which is index %s, is stored; the latest is %s"
               .formatted(revision, revision - 1, latest));
     }
+    if (snapshot == null && isUndoneSince(record, revision, created(run))) {
+      return refuse(run, "revision %s was undone after this run was created".formatted(revision));
+    }
     StageMembers members = in.stageMembers(stages, record);
     if (record.picks().members().isEmpty() && record.members().isEmpty()) {
       return refuse(run, "the placement has picked no member");
@@ -90,6 +94,13 @@ public final class UpdateRuns {
     return members.flaws().isEmpty()
         ? new RunState.Initialized(revision, stages)
         : refuse(run, members.flaws().get(0));
+  }
+
+  private static boolean isUndoneSince(PlacementRecord record, long revision, Instant time) {
+    Release.Undo undo = record.release().undo();
+    return undo != null
+        && undo.undone() == revision
+        && record.newest().map(Revision::created).filter(time::isBefore).isPresent();
   }
 
   private static boolean isHubContent(Inputs in, PlacementRecord record) {

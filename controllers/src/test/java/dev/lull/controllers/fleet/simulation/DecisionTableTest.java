@@ -141,7 +141,8 @@ class DecisionTableTest {
       release bad; wait 9; cordon m0; evict m0; wait 999                          | - good good | Unproved
       release bad; wait 9; pick m1 m2; wait 999                                   | - good good | Unproved
       release bad; wait 9; drain m0; wait 99; confirm; wait 999                   | - bad good | it waits for member m1
-      release bad; wait 9; drain m0; wait 99; confirm; wait 9; drain m1; wait 999 | - - good good | members m0, m1 left
+      release bad; wait 9; drain m0; wait 99; confirm; wait 9; drain m1; wait 999 | - - good good | member m1 left
+      maxUnavailable 2; release new; wait 4; pick m2 m3 m4; wait 9; pick m0 m1 m2 m3 m4; wait 9; confirm; wait 99 | new new new new new | Ready
       release bad; wait 9; drain m0; wait 99; release fix; wait 99                | - fix fix | Ready
       release bad; wait 9; drain m0; wait 99; edit config 1; wait 999             | - good good | Unproved
       release bad; edit config 1; wait 9; drain m0; wait 99; release fix; wait 99 | - fix fix | Ready

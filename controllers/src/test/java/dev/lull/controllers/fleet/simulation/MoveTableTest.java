@@ -45,13 +45,13 @@ class MoveTableTest {
       pickN 2; wait 9; cordon m0; drain m2; wait 99 | 0 12 12 | no other member can take its place
       pickN 2; wait 9; cordon m0; drain m2; wait 99; uncordon m0; wait 9 | 12 12 0 | Ready is True
       pickN 2; wait 9; External; drain m2; wait 9 | 12 12 0 | Ready is True
-          pickN 2; wait 9; External; release bad; run canary; wait 99; drain m2; wait 99 | 0 12 12 | Ready is False
-          pickN 2; wait 9; External; release new; run canary; wait 9; drain m2; wait 2 | 0 12 12 | Ready is False
-          pickN 2; wait 9; External; release new; run canary; wait 9; drain m2; wait 9 | 12 12 0 | Ready is False
-          pick m0 m1; wait 9; External; pick m0 m2; drain m1; wait 2 | 12 12 0 | Ready is False
-          pick m0 m1; wait 9; External; pick m0 m2; drain m1; wait 9 | 12 0 12 | Ready is True
-          pick m0 m1; wait 9; External; pick m0 m2; evict m1; wait 2 | 12 12 0 | reason=Moving
-          maxSurge 0; cut m1; wait 999; drain m0; wait 99 | 12 12 | Ready is False
+      pickN 2; wait 9; External; release bad; run canary; wait 99; drain m2; wait 99 | 0 12 12 | Ready is False
+      pickN 2; wait 9; External; release new; run canary; wait 9; drain m2; wait 2 | 0 12 12 | Ready is False
+      pickN 2; wait 9; External; release new; run canary; wait 9; drain m2; wait 9 | 12 12 0 | Ready is False
+      pick m0 m1; wait 9; External; pick m0 m2; drain m1; wait 2 | 12 12 0 | Ready is False
+      pick m0 m1; wait 9; External; pick m0 m2; drain m1; wait 9 | 12 0 12 | Ready is True
+      pick m0 m1; wait 9; External; pick m0 m2; evict m1; wait 2 | 12 12 0 | reason=Moving
+      maxSurge 0; cut m1; wait 999; drain m0; wait 99 | 12 12 | Ready is False
       pickN 2; wait 9; suspend; drain m2; wait 99 | 0 12 12 | the placement is suspended
       drain m0; wait 9 | 0 12 12 | Ready is True
       drain m0; wait 9; uncordon m0; wait 9 | 12 12 12 | Ready is True
@@ -101,9 +101,9 @@ class MoveTableTest {
       split; wait 99; drain m0; wait 6 | 4 6 4 | Ready is False
       split; wait 99; drain m0; wait 11 | 0 6 6 | Ready is True
       split; wait 99; maxUnavailable 0; drain m0; wait 99 | 0 6 6 | Ready is True
-          split; wait 99; External; drain m0; wait 99 | 0 6 6 | Ready is True
-          split; wait 99; cut m1; wait 999; drain m0; wait 999 | 4 4 6 | Ready is False
-          split; wait 99; cut m1; wait 999; drain m0; wait 999; reconnect m1; wait 99 | 0 6 6 | Ready is True
+      split; wait 99; External; drain m0; wait 99 | 0 6 6 | Ready is True
+      split; wait 99; cut m1; wait 999; drain m0; wait 999 | 4 4 6 | Ready is False
+      split; wait 99; cut m1; wait 999; drain m0; wait 999; reconnect m1; wait 99 | 0 6 6 | Ready is True
       pick m0 m1; split; wait 99; pick m0 m1 m2; wait 4 | 6 6 0 | Ready is False
       pick m0 m1; split; wait 99; pick m0 m1 m2; wait 6 | 4 4 4 | Ready is True
       pick m0 m1; split; wait 99; pick m2 m3; wait 99 | 0 0 6 6 | Ready is True

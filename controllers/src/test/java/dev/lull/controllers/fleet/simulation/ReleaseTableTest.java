@@ -65,6 +65,7 @@ class ReleaseTableTest {
       External; release new; run canary; wait 12; approve; unrun; wait 99 | new good good | AwaitingRun |
       External; release bad; run canary; wait 99; run canary 0; wait 99; approve; wait 9 | good good good | AwaitingRun | UpdateRunFailed UpdateRunSucceeded
       External; release bad; run canary; wait 99; undo; wait 99 | good good good | RolledBack | UpdateRunFailed
+      release new; run canary; wait 9; undo; wait 9; External; wait 99 | good good good | RolledBack | UpdateRunFailed
       External; rollback 20; release bad; run canary; wait 99 | good good good | RolledBack | UpdateRunFailed
       External; release new; run canary; wait 99; lose record; approve; wait 99 | new good good | AwaitingRun | UpdateRunFailed
       External; release new; run canary 7; wait 9 | good good good | AwaitingRun | UpdateRunInitializedFailed

@@ -173,7 +173,9 @@ final class Rules {
         .removeIf(
             entry -> !isStillUnproved(world.member(entry.getKey()), entry.getValue(), members));
     if (world.spec().strategy().applyStrategy().onlyReportsDiff()) {
-      world.members.stream().filter(it -> !isPicked(it)).forEach(it -> mayBeOrphaned.add(it.name));
+      world.members.stream()
+          .filter(it -> !isPicked(it) || it.work.isEmpty())
+          .forEach(it -> mayBeOrphaned.add(it.name));
     }
     // A member that the record lacks will be taken for one that joins again.
     world.members.stream()
@@ -266,7 +268,9 @@ final class Rules {
     String image = member.assignedImage();
     // A new revision starts at the canary, whatever an older one did to the later stages.
     boolean firstStage = member.isCanary() && world.decision.record().release().run() != null;
-    if (unproved.containsValue(image) && !firstStage) {
+    // One that was told to scale up, and has not yet, belongs to the unproved wave itself.
+    boolean growing = member.cluster.startsAt().isPresent();
+    if (unproved.containsValue(image) && !firstStage && !growing) {
       return Optional.of("it got " + image + " before an earlier wave had proved it: " + unproved);
     }
     if (dropped.contains(List.of(world.decision.record().progress().target(), image))) {

@@ -107,7 +107,9 @@ class FormatTest {
               new Release.Deadline(2, 1, SINCE, true, List.of("east")),
               new Release.Undo(1, true, List.of("east")),
               new PlacementSpec.RollbackTo(1, 2),
-              List.of(new DroppedTrial("west", 2, Map.of("track", "next"), List.of("0123456789")))),
+              List.of(
+                  new DroppedTrial(
+                      "west", 2, Map.of("track", "next"), List.of("0123456789"), true))),
           new Distribution(Map.of("west", Distribution.Departure.TAINT), Map.of("east", 1.5)));
 
   static List<ObjectNode> pack(byte[] bytes) {

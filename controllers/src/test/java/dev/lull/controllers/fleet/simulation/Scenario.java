@@ -20,7 +20,7 @@ record Scenario(long seed, int size, List<Event> events) {
     Random random = new Random(Hashing.murmur3_128().hashLong(seed).asLong());
     int size = 2 + random.nextInt(5);
     List<Event> events = Lists.newArrayList(Event.run(10));
-    long length = SHORTEST + Math.floorMod(seed, LONGEST - SHORTEST + 1);
+    int length = SHORTEST + Math.floorMod(seed, LONGEST - SHORTEST + 1);
     while (events.size() <= length) {
       Event event =
           isSteered(seed) && random.nextInt(3) == 0

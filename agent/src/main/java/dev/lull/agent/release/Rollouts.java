@@ -28,6 +28,8 @@ import java.util.Optional;
  * nothing if it fails.
  */
 public final class Rollouts {
+  private static final Duration STATUS_LAG = Duration.ofSeconds(10);
+
   /** Longer than steady edits can put a revision off. */
   private static final Duration PATIENCE = Duration.ofSeconds(70);
 
@@ -157,7 +159,11 @@ public final class Rollouts {
    * @param revision 0 for whichever waits
    */
   public Result approve(String stage, long revision) throws InterruptedException {
-    Placement placement = live.get();
+    String namespace = live.get().key().namespace();
+    Source<RawObject> all = Source.of(live.scoped(ApprovalRequest.KIND));
+    Cache<RawObject> requests =
+        live.observer.watch(namespace.isEmpty() ? all : all.inNamespace(namespace));
+    Placement placement = caughtUpWith(requests);
     RolloutStatus rollout = placement.status().rollout();
     List<String> names = Lists.transform(rollout.stages(), RolloutStatus.StageSummary::name);
     checkState(
@@ -190,13 +196,8 @@ public final class Rollouts {
         stage);
 
     Key key = Key.of(placement.key().namespace(), waiting.approvalRequest());
-    Source<RawObject> all = Source.of(live.scoped(ApprovalRequest.KIND));
-    Cache<RawObject> requests =
-        live.observer.watch(
-            (key.namespace().isEmpty() ? all : all.inNamespace(key.namespace()))
-                .where("metadata.name", key.name()));
-    // The agent makes the request just after it has written the status that names it.
-    live.observer.await(Duration.ofSeconds(10), () -> requests.get(key).isPresent());
+    // The status that names the request may be written first.
+    live.observer.await(STATUS_LAG, () -> requests.get(key).isPresent());
     RawObject request =
         requests
             .get(key)
@@ -215,6 +216,19 @@ public final class Rollouts {
         placement.key().toString(),
         rollout.revision(),
         "Revision %s is approved at stage %s".formatted(rollout.revision(), waiting.name()));
+  }
+
+  /** The agent writes status at a bounded rate, so a request can exist before status names it. */
+  private Placement caughtUpWith(Cache<RawObject> requests) throws InterruptedException {
+    String name = live.get().key().name();
+    if (requests.all().stream()
+        .map(it -> it.as(ApprovalRequest.class))
+        .anyMatch(it -> it.placement().equals(name) && !it.isApproved())) {
+      live.observer.await(
+          STATUS_LAG,
+          () -> live.get().status().rollout().phase() != RolloutStatus.Phase.Progressing);
+    }
+    return live.get();
   }
 
   private Placement settled() throws InterruptedException {

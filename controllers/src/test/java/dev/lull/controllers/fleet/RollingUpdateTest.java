@@ -32,6 +32,28 @@ class RollingUpdateTest extends FleetScenario {
   }
 
   @Test
+  void drainingTheMemberThatFailsHoldsTheRevisionUntilItIsConfirmed() {
+    hub.apply("Deployment", "web", workload("good", 1));
+    Placed placed = place("", "Deployment");
+    awaitImages("good", "good", "good");
+    members.forEach(member -> member.makeAvailable("Deployment", "web"));
+    placed.awaitReady();
+    hub.apply("Deployment", "web", workload("bad", 1));
+    awaitImages("bad", "good", "good");
+    List<AuditLog> others = List.of(north.mark(), west.mark());
+
+    hub.patch("MemberCluster", "east", "spec: {taints: [{key: drain, effect: NoExecute}]}");
+
+    east.awaitAbsent("Deployment", "web");
+    placed.awaitCondition("Ready", "Unproved", "member east");
+    assertRestartWritesNothing();
+    others.forEach(AuditLog::assertNoWrites);
+
+    placed.confirm("Applied");
+    north.awaitText("Deployment", "web", Side.IMAGE, "bad");
+  }
+
+  @Test
   void aBadRevisionStopsWithinItsBudgetAcrossARestartAndAFixRollsOut() {
     hub.apply("Deployment", "web", workload("good", 1));
     hub.putConfig("config", "old");

@@ -20,9 +20,10 @@ public final class Reasons {
   /** A member holds objects that the record does not account for. */
   public static final String UNKNOWN_CONTENT = "UnknownContent";
 
-  /** An object that is no longer wanted stays on the member, without marks. */
+  /** An object was changed on the member. */
   public static final String DRIFTED = "Drifted";
 
+  /** An object that is no longer wanted stays on the member, without marks. */
   public static final String RELEASED = "Released";
 
   /** A picked member should be left, and will be once that is safe. */

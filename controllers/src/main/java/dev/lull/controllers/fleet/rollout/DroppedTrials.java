@@ -2,15 +2,16 @@ package dev.lull.controllers.fleet.rollout;
 
 import com.google.common.collect.Maps;
 import com.google.common.collect.Sets;
-import dev.lull.controllers.fleet.model.Assignment;
 import dev.lull.controllers.fleet.model.Desired;
 import dev.lull.controllers.fleet.model.DroppedTrial;
 import dev.lull.controllers.fleet.model.Hold;
 import dev.lull.controllers.fleet.model.MemberState;
 import dev.lull.controllers.fleet.model.PlacementRecord;
 import dev.lull.controllers.fleet.model.Problem;
+import dev.lull.controllers.fleet.model.Rendering;
 import dev.lull.controllers.fleet.model.Trial;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -34,6 +35,9 @@ final class DroppedTrials {
   private final Set<String> picks;
   private final Map<String, MemberState> states;
   private final Trials trials;
+
+  /** Most members share a rendering, so its objects are gone through once. */
+  private final Map<Rendering, Set<String>> contents = new HashMap<>();
 
   /** The turn, closed if there is a hold. Its record has the dropped trials. */
   record Result(Turn turn, Optional<Hold> hold) {}
@@ -103,7 +107,7 @@ final class DroppedTrials {
                 dropped.computeIfPresent(name, (any, it) -> it.confirmed() ? null : it);
                 return;
               }
-              if (!picks.contains(name) && leavesDoubt(name, held, trial)) {
+              if (!picks.contains(name) && leavesDoubt(name, trial)) {
                 dropped.computeIfAbsent(name, any -> describe(name, held.desired(), trial));
               } else {
                 dropped.remove(name);
@@ -112,17 +116,16 @@ final class DroppedTrials {
     return dropped.values();
   }
 
-  private boolean leavesDoubt(String name, Assignment held, Trial trial) {
+  private boolean leavesDoubt(String name, Trial trial) {
     MemberState state = states.get(name);
-    if (state == null || !isSilent(name)) {
-      return state == null ? !trial.passed() : trials.isUnproved(state);
+    if (state == null) {
+      return !trial.passed();
     }
-    boolean untouched =
-        trial.began().equals(held.since()) && in.reports().isUntouched(name, held.since());
     // Taking a silent member out of the policy is the step that status offers for going on.
-    return trials.isUnproved(state)
-        && !untouched
-        && record.distribution().departures().containsKey(name);
+    boolean excused =
+        isSilent(name)
+            && (trials.isUntouched(state) || !record.distribution().departures().containsKey(name));
+    return trials.isUnproved(state) && !excused;
   }
 
   /** Suspects what the trial changed and fails, or else all that it changed. */
@@ -204,8 +207,18 @@ final class DroppedTrials {
   }
 
   private Set<String> contents(long revision, String member, Map<String, String> labels) {
-    return record.revision(revision).flatMap(in::content).stream()
-        .flatMap(content -> content.renderFor(member, labels).objects().stream())
+    return record
+        .revision(revision)
+        .flatMap(in::content)
+        .map(
+            content ->
+                contents.computeIfAbsent(
+                    content.renderFor(member, labels), DroppedTrials::contentsOf))
+        .orElse(Set.of());
+  }
+
+  private static Set<String> contentsOf(Rendering rendering) {
+    return rendering.objects().stream()
         .map(item -> Problem.contentOf(item.digest()))
         .collect(Collectors.toSet());
   }

@@ -150,6 +150,15 @@ final class Trials {
             || !in.isPastGrace(state.assignment().since()));
   }
 
+  /** Whether the member is known to have accepted no write since its trial began. */
+  boolean isUntouched(MemberState state) {
+    Assignment held = state.assignment();
+    Trial trial = held.trial();
+    return trial != null
+        && trial.began().equals(held.since())
+        && in.reports().isUntouched(state.name(), held.since());
+  }
+
   static boolean isTrying(MemberState state, Target target) {
     return isFor(state.assignment().trial(), target)
         && target.isHeld(state.name(), state.assignment());

@@ -149,8 +149,7 @@ final class Updates {
     if (!budget.isLost(name)) {
       return false;
     }
-    boolean untouched =
-        trial.began().equals(held.since()) && in.reports().isUntouched(name, held.since());
+    boolean untouched = trials.isUntouched(state);
     if (previous == null) {
       return untouched || trial.excused() == null;
     }

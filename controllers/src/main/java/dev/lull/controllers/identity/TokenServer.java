@@ -45,6 +45,8 @@ final class TokenServer implements AutoCloseable {
     http.setRequestHeaderSize(limits.requestBytes());
     http.setPersistentConnectionsEnabled(false);
     http.setSendServerVersion(false);
+    // Without a date, all denials are the same bytes.
+    http.setSendDateHeader(false);
     ServerConnector connector = new ServerConnector(server, 1, 1, new HttpConnectionFactory(http));
     connector.setHost(wanted.getAddress().getHostAddress());
     connector.setPort(wanted.getPort());

@@ -14,6 +14,7 @@ import dev.lull.spi.Timings;
 import dev.lull.spi.Transport;
 import java.io.FilterInputStream;
 import java.io.IOException;
+import java.io.InterruptedIOException;
 import java.net.URI;
 import java.time.Duration;
 import java.util.HashSet;
@@ -238,6 +239,12 @@ public final class PooledTransport implements Transport {
       Pool pool = enter(this, sent.certificate());
       try {
         Response response = pool.adapter.send(message(sent), cancellation);
+        if (Thread.currentThread().isInterrupted()) {
+          // A client that has its answer before it must wait does not notice an interrupt.
+          cancellation.cancel();
+          response.body().close();
+          throw new InterruptedIOException("Interrupted");
+        }
         pool.answered = true;
         detectsSilence = pool.adapter.detectsSilence();
         if (response.code() == UNAUTHORIZED) {

@@ -24,6 +24,10 @@
     <module>testkit</module>
     <module>backend-official</module>
     <module>backend-fabric8</module>
+    <module>server</module>
+    <module>maven-plugin</module>
+    <module>spring-boot-starter</module>
+    <module>quarkus</module>
     <module>controllers</module>
     <module>agent</module>
     <module>examples</module>
@@ -72,6 +76,21 @@
       <dependency>
         <groupId>dev.lull</groupId>
         <artifactId>lull-backend-fabric8</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.lull</groupId>
+        <artifactId>lull-server</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.lull</groupId>
+        <artifactId>lull-spring-boot-starter</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.lull</groupId>
+        <artifactId>lull-quarkus</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -38,6 +38,26 @@
       </dependency>
       <dependency>
         <groupId>dev.lull</groupId>
+        <artifactId>lull-server</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.lull</groupId>
+        <artifactId>lull-maven-plugin</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.lull</groupId>
+        <artifactId>lull-spring-boot-starter</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.lull</groupId>
+        <artifactId>lull-quarkus</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.lull</groupId>
         <artifactId>lull-controllers</artifactId>
         <version>${project.version}</version>
       </dependency>

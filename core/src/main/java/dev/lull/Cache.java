@@ -21,6 +21,7 @@ public interface Cache<U> {
    * One object. The key's cluster is ignored.
    *
    * @throws IllegalArgumentException if it does not fit the type
+   * @throws IllegalStateException for a namespace outside the {@link Manager#namespaces manager's}
    */
   Optional<U> get(Key key);
 
@@ -41,4 +42,9 @@ public interface Cache<U> {
 
   /** How far the cache can be trusted now. */
   Freshness freshness();
+
+  /** False while the cluster lacks the kind. A {@link Declared#optional} cache is then empty. */
+  default boolean isServed() {
+    return freshness().state() != Freshness.State.NOT_SERVED;
+  }
 }

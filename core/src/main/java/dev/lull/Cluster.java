@@ -66,6 +66,25 @@ public interface Cluster extends AutoCloseable {
   void deleteKeepingDependents(Object target);
 
   /**
+   * As {@link #delete}, for a Pod, but within its disruption budgets.
+   *
+   * @return false if the server says to try later, as when a budget is used up
+   */
+  boolean evict(Object pod);
+
+  /**
+   * Sets the replicas through the {@code scale} subresource, if they differ. Fails with 409 if the
+   * target has been changed or replaced since it was read.
+   *
+   * @return whether they were changed
+   */
+  @CanIgnoreReturnValue
+  boolean scale(Object target, int replicas);
+
+  /** Another subresource of an object, such as {@code approval}. Sends nothing yet. */
+  Subresource subresource(Object target, String name);
+
+  /**
    * Writes a status, if it differs. A field that the status's class declares and leaves null is
    * cleared, and other fields stay; in an {@code ObjectNode}, an explicit null clears. {@code
    * conditions} are merged by type, and one that has only its type is {@link

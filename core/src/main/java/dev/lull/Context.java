@@ -20,6 +20,12 @@ public interface Context<T> {
     return object().key();
   }
 
+  /** 1, plus the number of this object's attempts in a row that failed or asked for a retry. */
+  int attempt();
+
+  /** Whether {@link Declaration#maxAttempts} allows no retry after this attempt. */
+  boolean isLastAttempt();
+
   /** The declared cache that decodes into this type. Several sources of one type read as one. */
   <U> Cache<U> cache(Class<U> type);
 
@@ -42,6 +48,24 @@ public interface Context<T> {
    */
   @CanIgnoreReturnValue
   <U> U adopt(U child);
+
+  /**
+   * As {@link #apply}, but leaves a child that exists as it is, as for a generated password. No
+   * restart or stale cache replaces it; if somebody deletes it, it is created afresh.
+   *
+   * @return the stored child, whole, so use its values and not the ones that you passed
+   */
+  @CanIgnoreReturnValue
+  <U> U createOnce(U child);
+
+  /**
+   * Once this reconcile has succeeded, deletes the children that this controller made earlier and
+   * has not applied in it. Call it where every child has been applied, so that an early return
+   * deletes nothing. Nothing is deleted after a failed apply, or from a stale cache.
+   *
+   * @param types {@link Declaration#owns owned} types; none for all
+   */
+  void prune(Class<?>... types);
 
   /** As {@link Cluster#patch}. This reconcile's earlier writes to its object cause no conflict. */
   @CanIgnoreReturnValue

@@ -17,9 +17,18 @@ public interface Controller<T> {
 
   /**
    * Reconciles one object. Several objects are reconciled at once, but no object twice at once. An
-   * exception is logged, and the object is retried with back-off.
+   * exception is logged, and the object is retried with back-off, unless it is a {@link
+   * TerminalException}.
    */
   Outcome reconcile(T object, Context<T> context) throws Exception;
+
+  /**
+   * Runs after {@link #reconcile} or a clean-up has thrown, to report that in a status. Its writes
+   * do not cut the back-off short. It is not told of what the next attempt mends: a write conflict,
+   * a stale cache or a lost Lease. If it fails, the object is retried whatever the limits, unless
+   * it throws a {@link TerminalException}.
+   */
+  default void onError(T object, Exception error, Context<T> context) throws Exception {}
 
   /**
    * Takes the place of {@link #reconcile} for a key whose object is certainly absent. A deletion

@@ -2,6 +2,7 @@ package dev.lull;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.lull.model.Key;
+import java.time.Duration;
 import java.util.Collection;
 import java.util.function.Function;
 
@@ -80,14 +81,36 @@ public interface Declaration<T> {
    */
   void cleanUp(String finalizer, CleanUp<T> cleanUp);
 
-  /** Allows what no cache shows: watches added at run time, live reads, token requests. */
+  /**
+   * Allows what no cache shows: watches added at run time, live reads, token requests,
+   * subresources. A rule with no namespace holds in the {@link Manager.Builder#namespaces
+   * manager's}.
+   */
   void needs(RbacRule rule);
+
+  /** As {@link #needs}, but in the whole cluster whatever the manager's namespaces. */
+  void needsClusterWide(RbacRule rule);
 
   /** Allows {@link Cluster#followApis} on the manager's own cluster. */
   void followsApis();
 
   /** Overrides the manager's number of workers for this controller. */
   void workers(int workers);
+
+  /** Overrides the manager's delays before a retry, which double from the first to the longest. */
+  void backOff(Duration first, Duration longest);
+
+  /**
+   * Stops retrying an object after this many failed attempts in a row, until something changes. By
+   * default retries never end.
+   */
+  void maxAttempts(int attempts);
+
+  /** Starts at most this many reconciles in any period, retries included. The others wait. */
+  void rateLimit(int reconciles, Duration period);
+
+  /** As {@link #rateLimit}, but counted for each object alone. */
+  void rateLimitPerObject(int reconciles, Duration period);
 
   /** Gives up the right to write the reconciled objects' status, as for someone else's kind. */
   void withoutStatus();

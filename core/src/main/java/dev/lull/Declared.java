@@ -24,4 +24,26 @@ public interface Declared<U> extends Cache<U> {
   /** Allows writing these objects' status. The reconciled type has this already. */
   @CanIgnoreReturnValue
   Declared<U> statusWritable();
+
+  /** Allows {@link Cluster#scale} on these objects. */
+  @CanIgnoreReturnValue
+  Declared<U> scalable();
+
+  /** Allows {@link Cluster#evict} on these Pods. */
+  @CanIgnoreReturnValue
+  Declared<U> evictable();
+
+  /**
+   * Lets the controller run while the cluster does not serve the kind. The cache is then empty, and
+   * not {@link #isServed served}. When the kind comes or goes, every object is reconciled.
+   */
+  @CanIgnoreReturnValue
+  Declared<U> optional();
+
+  /**
+   * Exempts this source from the {@link Manager.Builder#namespaces manager's namespaces}. Also for
+   * a cluster-scoped kind whose class does not say that it is.
+   */
+  @CanIgnoreReturnValue
+  Declared<U> clusterWide();
 }

@@ -9,6 +9,7 @@ import dev.lull.spi.Connection;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.time.Duration;
 import java.time.InstantSource;
+import java.util.Collection;
 import java.util.List;
 import java.util.ServiceLoader;
 import java.util.function.BiFunction;
@@ -32,6 +33,15 @@ public interface Manager extends AutoCloseable {
 
   /** The manager's own cluster, with no declaration to limit it. */
   Cluster cluster();
+
+  /**
+   * Replaces the {@link Builder#namespaces namespaces}, without waiting. A new one is reconciled
+   * once its caches have synced. In one that is left out, running reconciles finish, no other
+   * starts, and the objects stay as they are, with their finalizers.
+   *
+   * @throws IllegalStateException if the manager was started for all namespaces
+   */
+  void namespaces(Collection<String> names);
 
   /** The state now. Sends nothing. */
   Health health();
@@ -101,6 +111,14 @@ public interface Manager extends AutoCloseable {
     public Builder client(Object client) {
       return access(new ClusterAccess.ExistingClient(client));
     }
+
+    /**
+     * Limits the controllers' caches, writes and RBAC rules in the manager's own cluster to these
+     * namespaces. Cluster-scoped kinds, and sources with a namespace of their own, are exempt. An
+     * empty collection means none; the default is all.
+     */
+    @CanIgnoreReturnValue
+    public abstract Builder namespaces(Collection<String> names);
 
     /** Reconciles and writes only while holding this Lease. Needed to run several replicas. */
     @CanIgnoreReturnValue

@@ -1,5 +1,7 @@
 package dev.lull;
 
+import static com.google.common.base.Preconditions.checkArgument;
+
 import com.google.common.collect.ImmutableSet;
 import dev.lull.model.Json;
 import dev.lull.model.Key;
@@ -21,13 +23,21 @@ import tools.jackson.databind.node.ObjectNode;
  * @param namespace where it holds; empty for the whole cluster
  * @param group the API group, or {@code *}
  * @param resource such as {@code pods}, {@code pods/status} or {@code *}
+ * @param names the objects that it reaches; empty for all
  */
-public record RbacRule(String namespace, String group, String resource, Set<String> verbs) {
+public record RbacRule(
+    String namespace, String group, String resource, Set<String> verbs, Set<String> names) {
   private static final String RBAC = "rbac.authorization.k8s.io";
 
-  /** Sorts the verbs. */
+  /** Sorts the verbs and names. */
   public RbacRule {
     verbs = ImmutableSet.copyOf(new TreeSet<>(verbs));
+    names = ImmutableSet.copyOf(new TreeSet<>(names));
+  }
+
+  /** A right over every object of a resource. */
+  public RbacRule(String namespace, String group, String resource, Set<String> verbs) {
+    this(namespace, group, resource, verbs, Set.of());
   }
 
   /** A right in the whole cluster. */
@@ -37,7 +47,13 @@ public record RbacRule(String namespace, String group, String resource, Set<Stri
 
   /** The same right in one namespace only. */
   public RbacRule inNamespace(String only) {
-    return new RbacRule(only, group, resource, verbs);
+    return new RbacRule(only, group, resource, verbs, names);
+  }
+
+  /** The same right over only the objects of these names. */
+  public RbacRule named(String... only) {
+    checkArgument(only.length > 0, "Name at least one object; a rule with no names reaches all");
+    return new RbacRule(namespace, group, resource, verbs, ImmutableSet.copyOf(only));
   }
 
   /**
@@ -56,6 +72,7 @@ public record RbacRule(String namespace, String group, String resource, Set<Stri
                 ObjectNode entry = role.withArrayProperty("rules").addObject();
                 entry.putArray("apiGroups").add(rule.group());
                 entry.putArray("resources").add(rule.resource());
+                rule.names().forEach(only -> entry.withArrayProperty("resourceNames").add(only));
                 rule.verbs().forEach(entry.putArray("verbs")::add);
               }
               ObjectNode binding = manifest(kind + "Binding", namespace, name);
@@ -76,18 +93,20 @@ public record RbacRule(String namespace, String group, String resource, Set<Stri
     return manifests;
   }
 
-  /** One rule for each namespace and resource, in a fixed order. */
+  /** One rule for each namespace, resource and set of names, in a fixed order. */
   public static List<RbacRule> merged(Collection<RbacRule> rules) {
     Map<RbacRule, Set<String>> verbs =
         new TreeMap<>(
             Comparator.comparing(RbacRule::namespace)
                 .thenComparing(RbacRule::group)
-                .thenComparing(RbacRule::resource));
+                .thenComparing(RbacRule::resource)
+                .thenComparing(rule -> String.join("/", rule.names())));
     rules.forEach(rule -> verbs.computeIfAbsent(rule, r -> new HashSet<>()).addAll(rule.verbs()));
     List<RbacRule> merged = new ArrayList<>();
     verbs.forEach(
         (rule, all) ->
-            merged.add(new RbacRule(rule.namespace(), rule.group(), rule.resource(), all)));
+            merged.add(
+                new RbacRule(rule.namespace(), rule.group(), rule.resource(), all, rule.names())));
     return List.copyOf(merged);
   }
 

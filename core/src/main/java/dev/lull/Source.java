@@ -24,13 +24,16 @@ import java.util.function.Function;
 public final class Source<U> {
   private final Class<U> type;
   private final Selection selection;
+  private final String name;
   private final Map<String, Function<U, ? extends Collection<String>>> indexes;
 
   private Source(
       Class<U> type,
       Selection selection,
+      String name,
       Map<String, Function<U, ? extends Collection<String>>> indexes) {
     this.type = type;
+    this.name = name;
     this.selection = selection;
     this.indexes = indexes;
   }
@@ -47,7 +50,7 @@ public final class Source<U> {
 
   /** Every object of a kind, decoded into a class that does not name the kind itself. */
   public static <U> Source<U> of(Kind kind, Class<U> type) {
-    return new Source<>(type, Selection.all(kind), Map.of());
+    return new Source<>(type, Selection.all(kind), "", Map.of());
   }
 
   /**
@@ -84,6 +87,17 @@ public final class Source<U> {
                     selector,
                     this));
     return with(selection.labelled(new LabelSelector(labels, List.copyOf(expressions))));
+  }
+
+  /** Only the object of this name, with RBAC rules that reach no other. */
+  public Source<U> named(String only) {
+    checkArgument(!only.isEmpty(), "The name of a source cannot be empty");
+    checkArgument(
+        List.of("", only).contains(name),
+        "named(\"%s\") was called on %s. A source has one name or all; declare one source for each",
+        only,
+        this);
+    return new Source<>(type, where("metadata.name", only).selection, only, indexes);
   }
 
   /** Only objects whose field, such as {@code spec.nodeName}, has this value. */
@@ -125,7 +139,7 @@ public final class Source<U> {
     checkArgument(!indexes.containsKey(index), "%s already has an index '%s'", this, index);
     Map<String, Function<U, ? extends Collection<String>>> more = new HashMap<>(indexes);
     more.put(index, values);
-    return new Source<>(type, selection, Map.copyOf(more));
+    return new Source<>(type, selection, name, Map.copyOf(more));
   }
 
   /** The kind of the objects. */
@@ -143,6 +157,11 @@ public final class Source<U> {
     return type;
   }
 
+  /** The argument of {@link #named}; empty if it was not called. */
+  public String name() {
+    return name;
+  }
+
   /** What an informer is asked for. */
   public Selection selection() {
     return selection;
@@ -154,6 +173,6 @@ public final class Source<U> {
   }
 
   private Source<U> with(Selection narrower) {
-    return new Source<>(type, narrower, indexes);
+    return new Source<>(type, narrower, name, indexes);
   }
 }

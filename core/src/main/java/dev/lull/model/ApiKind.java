@@ -27,4 +27,7 @@ public @interface ApiKind {
 
   /** The resource name for RBAC rules; by default the kind's lower-case English plural. */
   String plural() default "";
+
+  /** Whether objects of this custom kind have no namespace. Lull knows that of built-in kinds. */
+  boolean clusterScoped() default false;
 }

@@ -20,6 +20,11 @@ public interface Codec {
   /** The resource name, if the class states it. */
   Optional<String> pluralOf(Class<?> type);
 
+  /** Whether the class states that its objects have no namespace. */
+  default boolean isClusterScoped(Class<?> type) {
+    return false;
+  }
+
   /** Reads an object, ignoring fields that the class lacks. */
   <T> T decode(byte[] json, Class<T> type);
 

@@ -6,8 +6,10 @@ import dev.lull.model.Json;
 import dev.lull.model.Kind;
 import dev.lull.spi.Codec;
 import dev.lull.spi.support.BuildingBlocks;
+import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.KubernetesResource;
+import io.fabric8.kubernetes.api.model.Namespaced;
 import java.util.Map;
 import java.util.Optional;
 import tools.jackson.databind.node.ObjectNode;
@@ -38,6 +40,14 @@ public final class Fabric8Codec implements Codec {
   public Optional<String> pluralOf(Class<?> type) {
     // Even without @Plural, fabric8's generator names the CRD by this rule.
     return Optional.of(HasMetadata.getPlural(type));
+  }
+
+  @Override
+  public boolean isClusterScoped(Class<?> type) {
+    // A GenericKubernetesResource stands for any kind, so it states nothing.
+    return HasMetadata.class.isAssignableFrom(type)
+        && !Namespaced.class.isAssignableFrom(type)
+        && !GenericKubernetesResource.class.isAssignableFrom(type);
   }
 
   @Override

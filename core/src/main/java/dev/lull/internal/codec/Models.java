@@ -54,6 +54,11 @@ public final class Models {
     return CODEC_OF.get(type).pluralOf(type).orElseGet(() -> plural(kind.name()));
   }
 
+  /** Whether the kind is known to have no namespaces, without asking a cluster. */
+  public static boolean isClusterScoped(Kind kind, Class<?> type) {
+    return ClusterScopedKinds.contains(kind) || CODEC_OF.get(type).isClusterScoped(type);
+  }
+
   /** The JSON fields that a class declares. Empty for maps, lists, trees and scalars. */
   public static Map<String, Class<?>> fieldsOf(Class<?> type) {
     return FIELDS_OF.get(type);

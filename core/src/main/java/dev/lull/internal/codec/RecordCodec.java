@@ -47,6 +47,12 @@ final class RecordCodec implements Codec {
   }
 
   @Override
+  public boolean isClusterScoped(Class<?> type) {
+    ApiKind annotation = type.getAnnotation(ApiKind.class);
+    return annotation != null && annotation.clusterScoped();
+  }
+
+  @Override
   public <T> T decode(byte[] json, Class<T> type) {
     return mapper.readValue(json, type);
   }

@@ -47,7 +47,10 @@ public final class ApiPaths {
     StringJoiner query = new StringJoiner("&", "?", "").setEmptyValue("");
     for (int i = 0; i < namesAndValues.length; i += 2) {
       if (!namesAndValues[i + 1].isEmpty()) {
-        query.add(namesAndValues[i] + "=" + URLEncoder.encode(namesAndValues[i + 1], UTF_8));
+        query.add(
+            URLEncoder.encode(namesAndValues[i], UTF_8)
+                + "="
+                + URLEncoder.encode(namesAndValues[i + 1], UTF_8));
       }
     }
     return query.toString();

@@ -9,7 +9,7 @@ import java.util.Map;
 import tools.jackson.databind.JsonNode;
 
 /** Evaluates a selection's label and field selectors locally, as the server would. */
-final class Selections {
+public final class Selections {
   private Selections() {}
 
   static boolean matches(Selection selection, Slice object) {
@@ -18,7 +18,8 @@ final class Selections {
     return unfiltered || matches(selection, object.tree());
   }
 
-  static boolean matches(Selection selection, JsonNode object) {
+  /** Whether the selectors match. The namespace is not compared. */
+  public static boolean matches(Selection selection, JsonNode object) {
     Map<String, String> labels = new HashMap<>();
     object
         .at("/metadata/labels")

@@ -17,6 +17,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -41,17 +42,30 @@ final class Attempt {
 
   private final WorkQueue.Work<Key> work;
   private final long term;
+  private final int number;
+  private final boolean last;
   private final List<Trigger> triggers;
   private final Instant started;
   private final long startedNanos = System.nanoTime();
   private final List<Write> writes = new ArrayList<>();
   private final List<Written> changes = new ArrayList<>();
   private final Set<Trigger> deferred = new LinkedHashSet<>();
+  private final Set<String> appliedUids = new HashSet<>();
   private final Map<String, String> leftOut = new HashMap<>();
   private volatile @Nullable Duration repeatWithin;
   private volatile boolean ended;
+  private volatile boolean mustRetry;
+  private boolean anApplyFailed;
 
-  Attempt(WorkQueue.Work<Key> work, long term, List<Trigger> triggers, Instant started) {
+  Attempt(
+      WorkQueue.Work<Key> work,
+      long term,
+      List<Trigger> triggers,
+      Instant started,
+      int number,
+      boolean last) {
+    this.number = number;
+    this.last = last;
     this.started = started;
     this.work = work;
     this.term = term;
@@ -87,6 +101,9 @@ final class Attempt {
   }
 
   synchronized void wrote(String verb, Target target, Written written) {
+    if (verb.equals("apply") && written.after() != null) {
+      appliedUids.add(written.after().uid());
+    }
     if (written.changed() && changes.size() < OwnWrites.LIMIT) {
       changes.add(written);
     }
@@ -104,6 +121,7 @@ final class Attempt {
 
   /** Records a failed write by its reason, since the server's message may quote what was sent. */
   synchronized void failed(String verb, Target target, ApiException failure) {
+    anApplyFailed |= verb.equals("apply");
     if (makeRoom(true)) {
       String why = failure.reason().isEmpty() ? "HTTP " + failure.code() : failure.reason();
       List<String> fields = failure.fields().stream().limit(REMEMBERED_FIELDS).toList();
@@ -112,6 +130,36 @@ final class Attempt {
               new Explanation.Write(verb, target.kind().name(), target.key(), true, fields, why),
               ""));
     }
+  }
+
+  /** Notes an apply that was refused before it was sent. */
+  synchronized void applyFailed() {
+    anApplyFailed = true;
+  }
+
+  synchronized boolean anApplyFailed() {
+    return anApplyFailed;
+  }
+
+  synchronized boolean hasApplied(String uid) {
+    return appliedUids.contains(uid);
+  }
+
+  /** Has a failure retried even if it is terminal, or this is the last attempt. */
+  void retryRegardless() {
+    mustRetry = true;
+  }
+
+  boolean mustRetry() {
+    return mustRetry;
+  }
+
+  int number() {
+    return number;
+  }
+
+  boolean isLast() {
+    return last;
   }
 
   /** Notes that a list left out an object that does not fit its class. */

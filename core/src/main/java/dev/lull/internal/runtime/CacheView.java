@@ -28,14 +28,18 @@ class CacheView<U> implements Cache<U> {
 
   /** A source that is being watched. */
   record Watch(
-      Informers.Registration registration, Set<String> indexes, UnreadableObjects unreadable) {
+      Informers.Registration registration,
+      String namespace,
+      Set<String> indexes,
+      UnreadableObjects unreadable) {
 
-    /** Uses the source's informer, with the source's indexes and some more. */
+    /** Registers with the source's indexes and some more. */
     static <U> Watch open(
         ClusterRuntime cluster,
-        Object owner,
         Source<U> source,
-        Map<String, Function<RawObject, Collection<String>>> more) {
+        Map<String, Function<RawObject, Collection<String>>> more,
+        Function<Map<String, Function<RawObject, Collection<String>>>, Informers.Registration>
+            register) {
       UnreadableObjects unreadable = cluster.unreadable();
       Map<String, Function<RawObject, Collection<String>>> indexes = new HashMap<>(more);
       source
@@ -51,9 +55,15 @@ class CacheView<U> implements Cache<U> {
                             : values.apply(decoded.get());
                       }));
       return new Watch(
-          cluster.connection().informers().register(owner, source.selection(), indexes),
-          indexes.keySet(),
-          unreadable);
+          register.apply(indexes), source.selection().namespace(), indexes.keySet(), unreadable);
+    }
+
+    boolean leavesOut(String other) {
+      return registration instanceof InformerGroup group && group.leavesOut(other);
+    }
+
+    boolean covers(String other) {
+      return !leavesOut(other) && (namespace.isEmpty() || namespace.equals(other));
     }
   }
 
@@ -69,6 +79,7 @@ class CacheView<U> implements Cache<U> {
 
   @Override
   public Optional<U> get(Key key) {
+    requireWatched(key.namespace());
     return find(key).map(object -> first().unreadable().decode(object, type));
   }
 
@@ -79,6 +90,7 @@ class CacheView<U> implements Cache<U> {
 
   @Override
   public List<U> inNamespace(String namespace) {
+    requireWatched(namespace);
     return decoded(union(watch -> watch.registration().inNamespace(namespace)));
   }
 
@@ -134,6 +146,23 @@ class CacheView<U> implements Cache<U> {
       unreadable.tryDecode(object, type).ifPresentOrElse(decoded::add, () -> noteLeftOut(object));
     }
     return Collections.unmodifiableList(decoded);
+  }
+
+  /** What a namespace outside the manager's holds is unknown, so it must not read as empty. */
+  private void requireWatched(String namespace) {
+    boolean leftOut = false;
+    for (Watch watch : watches) {
+      if (watch.covers(namespace)) {
+        return;
+      }
+      leftOut |= watch.leavesOut(namespace);
+    }
+    checkState(
+        !leftOut,
+        "%s cannot be read in the namespace '%s', which the manager does not watch; add it to"
+            + " namespaces(), or declare a source for it with inNamespace()",
+        type.getSimpleName(),
+        namespace);
   }
 
   private Optional<RawObject> find(Key key) {

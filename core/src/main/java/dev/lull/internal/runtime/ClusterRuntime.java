@@ -108,6 +108,15 @@ final class ClusterRuntime {
     return parent == null;
   }
 
+  /** The namespaces that controllers are to cover here. */
+  Namespaces namespaces() {
+    return isManagersOwn() ? manager.wantedNamespaces() : Namespaces.ALL;
+  }
+
+  List<ControllerRunner<?>> controllers() {
+    return controllers;
+  }
+
   /** The term in which work may start here; 0 on standby, and until the caches have caught up. */
   long term() {
     // The term is read before the flag, because a new leader sets the flag before the term.

@@ -2,6 +2,7 @@ package dev.lull.internal.runtime;
 
 import static com.google.common.base.Preconditions.checkArgument;
 import static com.google.common.base.Preconditions.checkState;
+import static dev.lull.internal.runtime.Declarations.isSameType;
 import static java.util.Objects.requireNonNull;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
@@ -12,6 +13,7 @@ import dev.lull.Controller;
 import dev.lull.Listener;
 import dev.lull.Loop;
 import dev.lull.Source;
+import dev.lull.Subresource;
 import dev.lull.access.ClusterAccess;
 import dev.lull.discovery.ApiCatalog;
 import dev.lull.discovery.DiscoverySource;
@@ -20,6 +22,7 @@ import dev.lull.internal.object.PartialObjects;
 import dev.lull.internal.object.StoredObject;
 import dev.lull.internal.write.ObjectWriter;
 import dev.lull.internal.write.StatusIntent;
+import dev.lull.internal.write.SubresourceWriter;
 import dev.lull.model.ApiException;
 import dev.lull.model.Change;
 import dev.lull.model.Key;
@@ -50,11 +53,13 @@ final class ClusterView implements Cluster {
   private final ClusterRuntime cluster;
   private final Caller caller;
   private final ObjectWriter writer;
+  private final SubresourceWriter subresources;
 
   ClusterView(ClusterRuntime cluster, Caller caller) {
     this.cluster = cluster;
     this.caller = caller;
     this.writer = cluster.connection().writer();
+    this.subresources = new SubresourceWriter(cluster.connection().liveObjects());
   }
 
   @Override
@@ -90,6 +95,10 @@ final class ClusterView implements Cluster {
   Written applyChild(ObjectNode manifest, Consumer<StoredObject> check) {
     return applied(
         manifest, () -> writer.apply(manifest, caller.applying(/* child= */ true), true, check));
+  }
+
+  Written createOnce(ObjectNode manifest) {
+    return applied(manifest, () -> writer.createOnce(manifest, caller.fieldManager()));
   }
 
   @Override
@@ -133,6 +142,42 @@ final class ClusterView implements Cluster {
   Written delete(Object object, String propagationPolicy) {
     Target target = targetOf(object);
     require("delete", target, "");
+    requireCertainty(target);
+    return recorded("delete", target, () -> writer.delete(target, propagationPolicy));
+  }
+
+  @Override
+  public boolean evict(Object pod) {
+    Target target = targetOf(pod);
+    require("create", target, "/eviction");
+    requireCertainty(target);
+    try {
+      recorded("evict", target, () -> subresources.evict(target));
+      return true;
+    } catch (ApiException e) {
+      if (e.code() == 429) {
+        return false;
+      }
+      throw e;
+    }
+  }
+
+  @Override
+  public boolean scale(Object object, int replicas) {
+    Target target = targetOf(object);
+    require("get", target, "/scale");
+    require("patch", target, "/scale");
+    return recorded("scale", target, () -> subresources.scale(target, replicas, fieldManager()))
+        .sent();
+  }
+
+  @Override
+  public Subresource subresource(Object object, String name) {
+    return new SubresourceView(this, subresources, targetOf(object), name);
+  }
+
+  /** Refuses to delete while the decision may rest on an object's seeming absence. */
+  private void requireCertainty(Target target) {
     Optional<String> unknown =
         caller
             .declarations()
@@ -141,7 +186,6 @@ final class ClusterView implements Cluster {
     if (unknown.isPresent()) {
       throw new ApiException("Stale", target + " is not deleted while " + unknown.get(), null);
     }
-    return recorded("delete", target, () -> writer.delete(target, propagationPolicy));
   }
 
   @Override
@@ -182,11 +226,20 @@ final class ClusterView implements Cluster {
 
   @Override
   public <U> Cache<U> watch(String owner, Source<U> source, Listener listener) {
-    Target all = new Target(source.kind(), Key.of(source.selection().namespace(), ""), "", "");
+    Target all =
+        new Target(source.kind(), Key.of(source.selection().namespace(), source.name()), "", "");
     require("watch", all, "");
     require("list", all, "");
     CacheView.Watch watch =
-        CacheView.Watch.open(cluster, new Owner(caller, owner), source, Map.of());
+        CacheView.Watch.open(
+            cluster,
+            source,
+            Map.of(),
+            indexes ->
+                cluster
+                    .connection()
+                    .informers()
+                    .register(new Owner(caller, owner), source.selection(), indexes));
     if (!listener.equals(Listener.NONE)) {
       watch.registration().listen(handlerFor(listener));
     }
@@ -202,7 +255,8 @@ final class ClusterView implements Cluster {
   public Loop loop(String name, int workers, Loop.Task task) {
     checkArgument(workers > 0, "A loop needs at least 1 worker, not %s", workers);
     LongSupplier term = caller.isReadOnly() ? () -> Attempt.READ_ONLY : cluster::term;
-    return cluster.loop(caller.name() + "/" + name, new WorkLoop.Spec("", workers, term, task));
+    return cluster.loop(
+        caller.name() + "/" + name, new WorkLoop.Spec("", workers, Limits.NONE, term, task));
   }
 
   @Override
@@ -251,6 +305,29 @@ final class ClusterView implements Cluster {
     cluster.close();
   }
 
+  String fieldManager() {
+    return caller.fieldManager();
+  }
+
+  /** Only its field manager shows which controller made a child, so pruning needs it unshared. */
+  void requireOwnFieldManager(Kind child) {
+    Declarations<?> own = caller.declarations().orElseThrow();
+    for (ControllerRunner<?> runner : cluster.controllers()) {
+      Declarations<?> other = runner.declarations();
+      checkState(
+          other.equals(own)
+              || cluster.manager().settings().fieldManager().isEmpty()
+              || !isSameType(other.primary().source().kind(), own.primary().source().kind())
+              || other.sources().stream()
+                  .noneMatch(
+                      source -> source.isOwned() && isSameType(source.source().kind(), child)),
+          "%s would prune the %s children of %s, which has the same field manager; remove fieldManager()",
+          own.name(),
+          child.name(),
+          other.name());
+    }
+  }
+
   void requireNoLossyCopy(Object intent, ObjectNode manifest) {
     writer.requireNoLossyCopy(manifest, caller.fieldManager(), !(intent instanceof ObjectNode));
   }
@@ -288,7 +365,7 @@ final class ClusterView implements Cluster {
     return recorded("apply", target, write);
   }
 
-  private void require(String verb, Target target, String subresource) {
+  void require(String verb, Target target, String subresource) {
     if (cluster.isManagersOwn()) {
       caller
           .declarations()
@@ -297,7 +374,7 @@ final class ClusterView implements Cluster {
   }
 
   @CanIgnoreReturnValue
-  private Written recorded(String verb, Target target, Supplier<Written> write) {
+  Written recorded(String verb, Target target, Supplier<Written> write) {
     Written written;
     try {
       written = write.get();

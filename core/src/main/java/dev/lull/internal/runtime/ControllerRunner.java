@@ -1,12 +1,16 @@
 package dev.lull.internal.runtime;
 
 import dev.lull.Outcome;
+import dev.lull.discovery.ApiCatalog;
+import dev.lull.discovery.ApiResource;
 import dev.lull.internal.thread.Signal;
 import dev.lull.model.Change;
 import dev.lull.model.Freshness;
 import dev.lull.model.Key;
+import dev.lull.model.Kind;
 import dev.lull.model.RawObject;
 import dev.lull.model.Timing;
+import dev.lull.spi.Discovery;
 import dev.lull.spi.Timings;
 import java.time.Duration;
 import java.util.Optional;
@@ -39,6 +43,8 @@ final class ControllerRunner<T> {
 
   private final AtomicBoolean opened = new AtomicBoolean();
   private final AtomicBoolean started = new AtomicBoolean();
+  private final AtomicBoolean awaitsKind = new AtomicBoolean();
+  private volatile boolean cachesOpen;
   private volatile String startFailure = "";
   private volatile long listeningTerm;
 
@@ -55,6 +61,7 @@ final class ControllerRunner<T> {
         new WorkLoop.Spec(
             declared.primary().source().kind().name(),
             declared.workersOr(settings.workers()),
+            declared.limits(),
             () -> term() == listeningTerm ? listeningTerm : 0,
             this::reconcile);
     this.loop = cluster.loop(declared.name(), spec);
@@ -64,8 +71,26 @@ final class ControllerRunner<T> {
   void open() {
     if (!opened.getAndSet(true)) {
       declared.open(cluster);
+      if (declared.sources().stream().anyMatch(DeclaredSource::isOptional)) {
+        discovery().onChange(this, this::wake);
+        discovery().refreshSoon();
+      }
+      cachesOpen = true;
       wake();
     }
+  }
+
+  Declarations<T> declarations() {
+    return declared;
+  }
+
+  WorkLoop loop() {
+    return loop;
+  }
+
+  /** Whether it has dealt with every {@link #wake}. */
+  boolean isSettled() {
+    return stateChanged.isIdle();
   }
 
   void wake() {
@@ -75,6 +100,7 @@ final class ControllerRunner<T> {
   boolean isReady() {
     return started.get()
         && declared.sources().stream()
+            .filter(source -> !source.isAbsent())
             .map(source -> source.freshness().state())
             .allMatch(
                 state -> state == Freshness.State.CURRENT || state == Freshness.State.CATCHING_UP);
@@ -82,7 +108,10 @@ final class ControllerRunner<T> {
 
   /** A line for {@code awaitIdle}, if the handlers are not yet attached for this term. */
   Optional<String> waiting() {
-    return listeningTerm != 0 && listeningTerm == term()
+    return listeningTerm != 0
+            && listeningTerm == term()
+            && isSettled()
+            && declared.coverage().hasReached(cluster.namespaces())
         ? Optional.empty()
         : Optional.of(declared.name() + " waits to lead or for its caches");
   }
@@ -106,13 +135,25 @@ final class ControllerRunner<T> {
     return declared.isReadOnly() ? Attempt.READ_ONLY : cluster.term();
   }
 
+  private Discovery discovery() {
+    return cluster.connection().discovery();
+  }
+
   private void updateState() {
+    if (!cachesOpen) {
+      return;
+    }
+    updateCoverage();
     // The term is read before the caches' state: a new leader marks its caches as catching up
     // first.
     long term = term();
     boolean current = declared.staleCache().isEmpty();
-    if (current && !started.get()) {
-      start();
+    if (!started.get()) {
+      Optional<String> obstacle = obstacle();
+      obstacle.ifPresent(why -> startFailure = declared.name() + " cannot start: " + why);
+      if (current && obstacle.isEmpty()) {
+        start();
+      }
     }
     if (started.get() && term != listeningTerm) {
       declared.sources().forEach(DeclaredSource::stopListening);
@@ -132,9 +173,50 @@ final class ControllerRunner<T> {
     cluster.manager().notifyWaiters();
   }
 
+  private void updateCoverage() {
+    ApiCatalog catalog = discovery().catalog();
+    declared.resolveScope(catalog);
+    Coverage.Update update =
+        declared.coverage().update(cluster.namespaces(), catalog, started.get());
+    // An object outside the namespaces, such as a cluster-scoped one, may want children in a new
+    // one.
+    if (update == Coverage.Update.UNANNOUNCED
+        || (update == Coverage.Update.GREW && !declared.primary().followsNamespaces())) {
+      triggerAll("the watched namespaces or kinds changed");
+    }
+    if (declared.coverage().lacksAKind() && !awaitsKind.getAndSet(true)) {
+      cluster.scope().after(timings.of(Timing.RECONNECT_MAX), this::lookForKinds);
+    }
+  }
+
+  private void lookForKinds() {
+    awaitsKind.set(false);
+    discovery().refreshSoon();
+    wake();
+  }
+
+  /** Why waiting for the caches is not enough, if no informer's state tells it. */
+  private Optional<String> obstacle() {
+    ApiCatalog catalog = discovery().catalog();
+    for (DeclaredSource<?> declaredSource : declared.sources()) {
+      Kind kind = declaredSource.source().kind();
+      Optional<ApiResource> served = catalog.find(kind);
+      if (cluster.namespaces().limited()
+          && declaredSource.followsNamespaces()
+          && served.filter(resource -> !resource.namespaced()).isPresent()) {
+        return Optional.of(
+            kind
+                + " is cluster-scoped; set clusterScoped in its @ApiKind, or declare it clusterWide()");
+      }
+      if (declaredSource.isOptional() && served.isEmpty() && catalog.doubt(kind).isPresent()) {
+        return catalog.doubt(kind).map(why -> "whether " + kind + " is served is unknown: " + why);
+      }
+    }
+    return Optional.empty();
+  }
+
   private void start() {
     try {
-      declared.resolveScope(view.apis());
       declared.controller().start(view, loop);
       startFailure = "";
       started.set(true);
@@ -184,7 +266,31 @@ final class ControllerRunner<T> {
 
   private Outcome reconcile(Key key) throws Exception {
     blocked.remove(key);
-    boolean certain = declared.primary().freshness().isCurrent();
+    if (!cluster.namespaces().limited() || !declared.primary().followsNamespaces()) {
+      return reconcileOrGone(key);
+    }
+    Coverage coverage = declared.coverage();
+    if (!coverage.enter(key.namespace(), cluster.namespaces())) {
+      // An object outside the namespaces is not absent, so the controller hears nothing of it.
+      reconciled.remove(key);
+      return Outcome.gone();
+    }
+    try {
+      return reconcileOrGone(key);
+    } finally {
+      coverage.leave(key.namespace());
+      if (!coverage.hasReached(cluster.namespaces())) {
+        wake();
+      }
+    }
+  }
+
+  private Outcome reconcileOrGone(Key key) throws Exception {
+    boolean kindIsAbsent = declared.primary().isAbsent();
+    if (kindIsAbsent && !reconciled.contains(key)) {
+      return Outcome.gone();
+    }
+    boolean certain = kindIsAbsent || declared.primary().freshness().isCurrent();
     Optional<RawObject> found = declared.primary().raw().get(key);
     if (found.isPresent()) {
       reconciled.add(key);

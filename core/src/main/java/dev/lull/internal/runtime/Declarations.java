@@ -16,6 +16,7 @@ import dev.lull.model.Kind;
 import dev.lull.model.RawObject;
 import dev.lull.spi.Selection;
 import dev.lull.spi.Target;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
@@ -41,10 +42,12 @@ final class Declarations<T> implements Declaration<T> {
   private final Set<String> formerNames = new HashSet<>();
   private final List<DeclaredSource<?>> sources = new ArrayList<>();
   private final Permissions permissions = new Permissions(this);
+  private final Coverage coverage = new Coverage();
   private String name;
   private @Nullable DeclaredSource<T> primary;
   private @Nullable Finalizer<T> finalizer;
   private int workers;
+  private Limits limits = Limits.NONE;
   private boolean writesStatus = true;
   private boolean readOnly;
   private volatile boolean primaryIsNamespaced;
@@ -112,7 +115,13 @@ final class Declarations<T> implements Declaration<T> {
 
   @Override
   public void needs(RbacRule rule) {
-    permissions.add(rule);
+    permissions.need(rule, /* clusterWide= */ false);
+  }
+
+  @Override
+  public void needsClusterWide(RbacRule rule) {
+    checkArgument(rule.namespace().isEmpty(), "%s has a namespace; pass it to needs()", rule);
+    permissions.need(rule, /* clusterWide= */ true);
   }
 
   @Override
@@ -125,6 +134,26 @@ final class Declarations<T> implements Declaration<T> {
   public void workers(int count) {
     checkArgument(count > 0, "The number of workers must be at least 1, not %s", count);
     workers = count;
+  }
+
+  @Override
+  public void backOff(Duration first, Duration longest) {
+    limits = limits.withBackOff(new Limits.BackOff(first, longest));
+  }
+
+  @Override
+  public void maxAttempts(int attempts) {
+    limits = limits.withMaxAttempts(attempts);
+  }
+
+  @Override
+  public void rateLimit(int reconciles, Duration period) {
+    limits = limits.withOverall(new Limits.Rate(reconciles, period));
+  }
+
+  @Override
+  public void rateLimitPerObject(int reconciles, Duration period) {
+    limits = limits.withPerKey(new Limits.Rate(reconciles, period));
   }
 
   @Override
@@ -165,6 +194,14 @@ final class Declarations<T> implements Declaration<T> {
     return workers > 0 ? workers : byDefault;
   }
 
+  Limits limits() {
+    return limits;
+  }
+
+  Coverage coverage() {
+    return coverage;
+  }
+
   boolean isReadOnly() {
     return readOnly;
   }
@@ -183,6 +220,7 @@ final class Declarations<T> implements Declaration<T> {
       Source<?> source = declared.source();
       declared.open(
           cluster,
+          coverage,
           sources.stream()
               .map(DeclaredSource::source)
               .filter(other -> other.type() == source.type() && other.kind().equals(source.kind()))
@@ -201,7 +239,7 @@ final class Declarations<T> implements Declaration<T> {
   /** Names a declared cache that is not current, if there is one. */
   Optional<String> staleCache() {
     return sources.stream()
-        .filter(declared -> !declared.freshness().isCurrent())
+        .filter(declared -> !declared.freshness().isCurrent() && !declared.isAbsent())
         .map(declared -> declared.source() + " is out of step: " + declared.freshness().reason())
         .findFirst();
   }
@@ -232,6 +270,22 @@ final class Declarations<T> implements Declaration<T> {
         name,
         simple);
     return new CacheView<>(type, found.stream().map(CacheView::first).toList());
+  }
+
+  /** The owned sources of these types, or all of them if none is given. */
+  List<DeclaredSource<?>> ownedSources(List<Class<?>> types) {
+    List<DeclaredSource<?>> owned = sources.stream().filter(DeclaredSource::isOwned).toList();
+    checkState(!owned.isEmpty(), "%s has nothing to prune; add owns(…) to declare()", name);
+    for (Class<?> type : types) {
+      checkState(
+          owned.stream().anyMatch(declared -> declared.source().type() == type),
+          "%s cannot prune what it does not own; add owns(%s.class) to declare()",
+          name,
+          type.getSimpleName());
+    }
+    return owned.stream()
+        .filter(declared -> types.isEmpty() || types.contains(declared.source().type()))
+        .toList();
   }
 
   /** Refuses a child that no {@code owns} source selects, since it would never be watched. */

@@ -1,5 +1,7 @@
 package dev.lull.internal.runtime;
 
+import static com.google.common.base.Preconditions.checkArgument;
+
 import dev.lull.Declared;
 import dev.lull.Loop;
 import dev.lull.RbacRule;
@@ -7,6 +9,7 @@ import dev.lull.Source;
 import dev.lull.internal.codec.Models;
 import dev.lull.model.Change;
 import dev.lull.model.Key;
+import dev.lull.model.Kind;
 import dev.lull.model.OwnerReference;
 import dev.lull.model.RawObject;
 import dev.lull.spi.Informers;
@@ -32,6 +35,10 @@ final class DeclaredSource<U> extends CacheView<U> implements Declared<U> {
   private Predicate<Change> filter = change -> true;
   private boolean writable;
   private boolean statusWritable;
+  private boolean scalable;
+  private boolean evictable;
+  private boolean optional;
+  private boolean clusterWide;
 
   DeclaredSource(Source<U> source, boolean owned) {
     super(source.type(), new CopyOnWriteArrayList<>());
@@ -58,6 +65,38 @@ final class DeclaredSource<U> extends CacheView<U> implements Declared<U> {
     return this;
   }
 
+  @Override
+  public Declared<U> scalable() {
+    scalable = true;
+    return this;
+  }
+
+  @Override
+  public Declared<U> evictable() {
+    checkArgument(
+        source.kind().equals(Kind.of("v1", "Pod")),
+        "Only Pods can be evicted; remove evictable() from %s",
+        source);
+    evictable = true;
+    return this;
+  }
+
+  @Override
+  public Declared<U> optional() {
+    optional = true;
+    return this;
+  }
+
+  @Override
+  public Declared<U> clusterWide() {
+    checkArgument(
+        source.selection().namespace().isEmpty(),
+        "%s cannot be cluster-wide; remove inNamespace() or clusterWide()",
+        source);
+    clusterWide = true;
+    return this;
+  }
+
   /** Has each change trigger the keys that its old and new states map to. */
   DeclaredSource<U> triggering(Function<RawObject, ? extends Collection<Key>> keys) {
     mapping = keys;
@@ -72,6 +111,27 @@ final class DeclaredSource<U> extends CacheView<U> implements Declared<U> {
     return owned;
   }
 
+  boolean isOptional() {
+    return optional;
+  }
+
+  boolean isClusterScoped() {
+    return Models.isClusterScoped(source.kind(), source.type());
+  }
+
+  /** Whether the manager's namespaces limit it. */
+  boolean followsNamespaces() {
+    return !clusterWide && source.selection().namespace().isEmpty() && !isClusterScoped();
+  }
+
+  /** Whether it reads as empty because its optional kind is not served. */
+  boolean isAbsent() {
+    return optional
+        && !watches().isEmpty()
+        && first().registration() instanceof InformerGroup group
+        && group.isAbsent();
+  }
+
   boolean isWhole() {
     return source.selection().kept().isEmpty();
   }
@@ -81,8 +141,10 @@ final class DeclaredSource<U> extends CacheView<U> implements Declared<U> {
   }
 
   RbacRule rule(String subresource, String... verbs) {
-    return RbacRule.of(source.kind().group(), plural() + subresource, verbs)
-        .inNamespace(source.selection().namespace());
+    RbacRule rule =
+        RbacRule.of(source.kind().group(), plural() + subresource, verbs)
+            .inNamespace(source.selection().namespace());
+    return source.name().isEmpty() ? rule : rule.named(source.name());
   }
 
   List<RbacRule> rules(boolean readOnly) {
@@ -93,15 +155,36 @@ final class DeclaredSource<U> extends CacheView<U> implements Declared<U> {
     if (statusWritable && !readOnly) {
       rules.add(rule("/status", "patch"));
     }
+    if (scalable && !readOnly) {
+      rules.add(rule("/scale", "get", "patch"));
+    }
+    if (evictable && !readOnly) {
+      rules.add(rule("/eviction", "create"));
+    }
     return rules;
   }
 
   /** Starts the cache. If the source keeps only some fields, it keeps these too. */
-  void open(ClusterRuntime cluster, String... alsoKept) {
+  void open(ClusterRuntime cluster, Coverage coverage, String... alsoKept) {
     Source<U> widened = isWhole() ? source : source.keeping(alsoKept);
     Function<RawObject, Collection<String>> byOwner =
         object -> Parent.controllerOf(object).map(OwnerReference::uid).stream().toList();
-    watches().add(Watch.open(cluster, this, widened, owned ? Map.of(BY_OWNER, byOwner) : Map.of()));
+    Informers informers = cluster.connection().informers();
+    boolean perNamespace = cluster.namespaces().limited() && followsNamespaces();
+    Watch watch =
+        Watch.open(
+            cluster,
+            widened,
+            owned ? Map.of(BY_OWNER, byOwner) : Map.of(),
+            indexes ->
+                perNamespace || optional
+                    ? new InformerGroup(
+                        informers, widened.selection(), indexes, perNamespace, optional)
+                    : informers.register(this, widened.selection(), indexes));
+    if (watch.registration() instanceof InformerGroup group) {
+      coverage.add(group);
+    }
+    watches().add(watch);
   }
 
   /**

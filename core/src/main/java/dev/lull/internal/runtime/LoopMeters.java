@@ -18,6 +18,7 @@ final class LoopMeters {
   final Counter adds;
   final Counter retries;
   final Counter hotLoops;
+  final Counter terminalErrors;
 
   private final SharedMeters meters;
   private final String loop;
@@ -36,6 +37,8 @@ final class LoopMeters {
     this.worked = meters.timer("workqueue_work_duration", queueTags());
     this.errors = meters.counter("controller_runtime_reconcile_errors", "controller", loop);
     this.reconciled = meters.timer("controller_runtime_reconcile_time", "controller", loop);
+    this.terminalErrors =
+        meters.counter("controller_runtime_terminal_reconcile_errors", "controller", loop);
     this.hotLoops = meters.counter("lull_hot_loops", "controller", loop);
     meters.gauge("controller_runtime_max_concurrent_reconciles", () -> workers, "controller", loop);
     for (String result : List.of("success", "error", "requeue", "requeue_after")) {

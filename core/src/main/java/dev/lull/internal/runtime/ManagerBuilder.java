@@ -18,6 +18,7 @@ import io.micrometer.core.instrument.composite.CompositeMeterRegistry;
 import java.time.Duration;
 import java.time.InstantSource;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.EnumMap;
 import java.util.IdentityHashMap;
 import java.util.List;
@@ -35,6 +36,7 @@ public final class ManagerBuilder extends Manager.Builder {
   private Function<ClusterAccess, Backend> backend = cluster -> Backends.pick("", cluster);
   private Replacements replacements = Replacements.NONE;
   private ClusterAccess access = ClusterAccess.standard();
+  private Namespaces namespaces = Namespaces.ALL;
   private @Nullable Key lease;
   private String identity = requireNonNullElse(System.getenv("HOSTNAME"), "lull");
   private String fieldManager = "";
@@ -70,6 +72,12 @@ public final class ManagerBuilder extends Manager.Builder {
   @Override
   public ManagerBuilder access(ClusterAccess cluster) {
     access = cluster;
+    return this;
+  }
+
+  @Override
+  public ManagerBuilder namespaces(Collection<String> names) {
+    namespaces = Namespaces.of(names);
     return this;
   }
 
@@ -132,7 +140,7 @@ public final class ManagerBuilder extends Manager.Builder {
   @Override
   public List<RbacRule> rbacRules() {
     List<RbacRule> rules = new ArrayList<>();
-    declarations().forEach(each -> rules.addAll(each.permissions().rules()));
+    declarations().forEach(each -> rules.addAll(each.permissions().rules(namespaces)));
     if (lease != null) {
       rules.add(
           RbacRule.of("coordination.k8s.io", "leases", "get", "create", "update")
@@ -148,6 +156,7 @@ public final class ManagerBuilder extends Manager.Builder {
             backend.apply(access),
             replacements,
             access,
+            namespaces,
             lease,
             identity,
             fieldManager,

@@ -18,6 +18,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * What a {@link Manager.Builder} collected, but for the controllers.
  *
+ * @param namespaces those at the start
  * @param lease null for no leader election
  * @param fieldManager empty for each controller's name
  */
@@ -25,6 +26,7 @@ record ManagerSettings(
     Backend backend,
     Replacements replacements,
     ClusterAccess access,
+    Namespaces namespaces,
     @Nullable Key lease,
     String identity,
     String fieldManager,

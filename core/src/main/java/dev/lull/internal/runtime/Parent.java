@@ -6,12 +6,14 @@ import dev.lull.discovery.ApiCatalog;
 import dev.lull.discovery.ApiResource;
 import dev.lull.internal.codec.Models;
 import dev.lull.model.AlreadyOwnedException;
+import dev.lull.model.Json;
 import dev.lull.model.Kind;
 import dev.lull.model.OwnerReference;
 import dev.lull.model.RawObject;
 import dev.lull.spi.Target;
 import java.util.List;
 import java.util.Optional;
+import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** A reconciled object as the controlling owner of children. */
@@ -64,6 +66,37 @@ record Parent(RawObject object) {
         || (!mayAdopt && live.owners().stream().noneMatch(this::isNamedBy))) {
       throw new AlreadyOwnedException(live.kind(), live.key(), controller);
     }
+  }
+
+  /** The objects in the cache of an owned source that this object controls. */
+  List<RawObject> childrenIn(CacheView<?> cache) {
+    return cache.raw().byIndex(DeclaredSource.BY_OWNER, object.uid()).stream()
+        // Anyone can write any UID into an owner reference, in a namespace of their own.
+        .filter(
+            child -> object.namespace().isEmpty() || child.namespace().equals(object.namespace()))
+        .toList();
+  }
+
+  /**
+   * The merge patch that gives a child the reference in its manifest, if it was orphaned or names
+   * an earlier parent of this name. With the latter, the garbage collector would delete it.
+   */
+  Optional<ObjectNode> reattachment(RawObject child, ObjectNode manifest) {
+    if (controllerOf(child).filter(owner -> owner.uid().equals(object.uid())).isPresent()) {
+      return Optional.empty();
+    }
+    ObjectNode patch = Json.object();
+    ArrayNode owners = patch.putObject("metadata").putArray("ownerReferences");
+    child.owners().stream()
+        .filter(owner -> !isNamedBy(owner))
+        .map(Models::encode)
+        .forEach(owners::add);
+    manifest
+        .at("/metadata/ownerReferences")
+        .valueStream()
+        .filter(owner -> owner.path("uid").asString("").equals(object.uid()))
+        .forEach(owners::add);
+    return Optional.of(patch);
   }
 
   private boolean isNamedBy(OwnerReference owner) {

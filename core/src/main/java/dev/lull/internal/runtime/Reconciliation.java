@@ -1,10 +1,13 @@
 package dev.lull.internal.runtime;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.lull.Cache;
 import dev.lull.Cluster;
 import dev.lull.Context;
 import dev.lull.Outcome;
+import dev.lull.TerminalException;
 import dev.lull.internal.object.StoredObject;
 import dev.lull.model.AlreadyOwnedException;
 import dev.lull.model.Json;
@@ -19,17 +22,23 @@ import java.util.Deque;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.BiConsumer;
-import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** One reconcile of one object: its finalizer, and the context that the controller gets. */
 final class Reconciliation<T> implements Context<T> {
+  private static final Logger log = LoggerFactory.getLogger(Reconciliation.class);
+
   private final Declarations<T> declared;
   private final ClusterView cluster;
   private final BiConsumer<Key, RawObject> onBlocked;
   private final Attempt attempt = Attempt.current().orElseThrow();
+  private final Pruning pruning;
   private RawObject object;
 
   /** The version that was read, then each that this reconcile wrote with no other edit between. */
@@ -45,14 +54,38 @@ final class Reconciliation<T> implements Context<T> {
     this.declared = declared;
     this.cluster = cluster;
     this.object = object;
+    this.pruning = new Pruning(declared, cluster, attempt);
   }
 
   Outcome run() throws Exception {
     try {
       return reconcileOrCleanUp();
-    } catch (AlreadyOwnedException e) {
-      warning(e.reason(), "" + e.getMessage());
+    } catch (Exception e) {
+      if (e instanceof AlreadyOwnedException taken) {
+        warning(taken.reason(), "" + taken.getMessage());
+      }
+      // An interrupted thread can write nothing.
+      if (!Retries.isPassing(e)
+          && !(e instanceof InterruptedException)
+          && !Thread.currentThread().isInterrupted()) {
+        report(e);
+      }
       throw e;
+    }
+  }
+
+  private void report(Exception failure) {
+    try {
+      for (T fitting : declared.primary().decoded(List.of(object))) {
+        declared.controller().onError(fitting, failure, this);
+      }
+    } catch (TerminalException e) {
+      throw e;
+    } catch (Exception e) {
+      attempt.retryRegardless(); // Or the object might never show its failure.
+      if (!e.equals(failure) && !Retries.isPassing(e)) {
+        log.warn("The onError of {} failed on {}", declared.name(), object.key(), e);
+      }
     }
   }
 
@@ -71,7 +104,25 @@ final class Reconciliation<T> implements Context<T> {
         object = setFinalizers(object, finalizers);
       }
     }
-    return declared.controller().reconcile(decoded(), this);
+    return thenPruning(declared.controller().reconcile(decoded(), this));
+  }
+
+  private Outcome thenPruning(@Nullable Outcome outcome) {
+    requireNonNull(outcome, "A reconcile returned null; return Outcome.done()");
+    if (!outcome.isRetry()) {
+      pruning.run(new Parent(object), this::isOwnLatestVersion);
+    }
+    return outcome;
+  }
+
+  @Override
+  public int attempt() {
+    return attempt.number();
+  }
+
+  @Override
+  public boolean isLastAttempt() {
+    return attempt.isLast();
   }
 
   @Override
@@ -87,23 +138,27 @@ final class Reconciliation<T> implements Context<T> {
   @Override
   public <U> List<U> owned(Class<U> type) {
     CacheView<U> cache = declared.cacheOf(type, DeclaredSource::isOwned, "owns");
-    return cache.decoded(
-        cache.raw().byIndex(DeclaredSource.BY_OWNER, object.uid()).stream()
-            // Anyone can write any UID into an owner reference, in a namespace of their own.
-            .filter(
-                child ->
-                    object.namespace().isEmpty() || child.namespace().equals(object.namespace()))
-            .toList());
+    return cache.decoded(new Parent(object).childrenIn(cache));
   }
 
   @Override
   public <U> U apply(U child) {
-    return attempt.call(() -> applyChild(child, /* adopting= */ false));
+    return writeChild(child, manifest -> applyChild(child, manifest, /* adopting= */ false));
   }
 
   @Override
   public <U> U adopt(U child) {
-    return attempt.call(() -> applyChild(child, /* adopting= */ true));
+    return writeChild(child, manifest -> applyChild(child, manifest, /* adopting= */ true));
+  }
+
+  @Override
+  public <U> U createOnce(U child) {
+    return writeChild(child, this::createChild);
+  }
+
+  @Override
+  public void prune(Class<?>... types) {
+    pruning.request(List.of(types));
   }
 
   @Override
@@ -129,22 +184,47 @@ final class Reconciliation<T> implements Context<T> {
     return cluster;
   }
 
-  private <U> U applyChild(U child, boolean adopting) {
-    Parent parent = new Parent(object);
-    ObjectNode manifest = ClusterView.intentOf(child);
-    parent.setAsOwner(manifest, cluster.apis(), /* blocking= */ declared.ownsAnything());
-    declared.requireSelected(manifest);
+  private <U> U writeChild(U child, Function<ObjectNode, Written> write) {
+    try {
+      ObjectNode manifest = ClusterView.intentOf(child);
+      new Parent(object)
+          .setAsOwner(manifest, cluster.apis(), /* blocking= */ declared.ownsAnything());
+      declared.requireSelected(manifest);
+      return ClusterView.resultAs(child, attempt.call(() -> write.apply(manifest)));
+    } catch (RuntimeException e) {
+      attempt.applyFailed();
+      throw e;
+    }
+  }
+
+  private Written applyChild(Object child, ObjectNode manifest, boolean adopting) {
     cluster.requireNoLossyCopy(child, manifest);
-    Consumer<StoredObject> check =
-        live -> {
-          try {
-            parent.requireOwn(live, adopting || cluster.hasApplied(live));
-          } catch (AlreadyOwnedException e) {
-            onBlocked.accept(object.key(), live);
-            throw e;
-          }
-        };
-    return ClusterView.resultAs(child, cluster.applyChild(manifest, check));
+    return cluster.applyChild(manifest, live -> requireOwn(live, adopting));
+  }
+
+  private Written createChild(ObjectNode manifest) {
+    Written written = cluster.createOnce(manifest);
+    StoredObject live = (StoredObject) requireNonNull(written.after());
+    requireOwn(live, /* adopting= */ false);
+    return new Parent(object)
+        .reattachment(live, manifest)
+        .map(patch -> cluster.writePatch(Target.of(live), patch))
+        .orElse(written);
+  }
+
+  private void requireOwn(StoredObject live, boolean adopting) {
+    try {
+      new Parent(object).requireOwn(live, adopting || cluster.hasApplied(live));
+    } catch (AlreadyOwnedException e) {
+      onBlocked.accept(object.key(), live);
+      throw e;
+    }
+  }
+
+  private synchronized boolean isOwnLatestVersion(RawObject live) {
+    return live.uid().equals(object.uid())
+        && live.resourceVersion()
+            .equals(ownVersions.isEmpty() ? object.resourceVersion() : ownVersions.getLast());
   }
 
   private synchronized Target atOwnLatestVersion(Target target) {
@@ -174,7 +254,7 @@ final class Reconciliation<T> implements Context<T> {
   }
 
   private Outcome cleanUp(Declarations.Finalizer<T> finalizer) throws Exception {
-    Outcome outcome = finalizer.cleanUp().cleanUp(decoded(), this);
+    Outcome outcome = thenPruning(finalizer.cleanUp().cleanUp(decoded(), this));
     // The clean-up may have written the object's status, so take its newest version.
     Optional<RawObject> newest =
         declared.primary().raw().get(object.key()).filter(now -> now.uid().equals(object.uid()));

@@ -18,6 +18,7 @@ import dev.lull.model.Timing;
 import dev.lull.spi.Transport;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -44,10 +45,12 @@ final class RunningManager implements Manager, LeaseElection.Observer {
   private final AtomicBoolean closing = new AtomicBoolean();
   private final CountDownLatch closed = new CountDownLatch(1);
   private final Object progress = new Object();
+  private volatile Namespaces namespaces;
 
   private RunningManager(ManagerSettings settings, Scope root, Transport transport) {
     this.settings = settings;
     this.root = root;
+    this.namespaces = settings.namespaces();
     this.electionScope = root.child();
     this.ownCluster =
         new ClusterRuntime(this, null, "", root.child(), settings.backend(), transport);
@@ -115,6 +118,14 @@ final class RunningManager implements Manager, LeaseElection.Observer {
     return settings;
   }
 
+  ClusterRuntime ownCluster() {
+    return ownCluster;
+  }
+
+  Namespaces wantedNamespaces() {
+    return namespaces;
+  }
+
   ReconcileHistory history() {
     return history;
   }
@@ -155,6 +166,15 @@ final class RunningManager implements Manager, LeaseElection.Observer {
   @Override
   public Cluster cluster() {
     return unrestricted;
+  }
+
+  @Override
+  public void namespaces(Collection<String> names) {
+    checkState(
+        settings.namespaces().limited(),
+        "This manager watches all namespaces. To change them later, start it with Builder.namespaces");
+    namespaces = Namespaces.of(names);
+    ownCluster.wake();
   }
 
   @Override

@@ -20,6 +20,8 @@ record Trigger(
     String uid,
     String previousVersion,
     String version) {
+  static final Trigger RETRY = of("retry");
+  static final Trigger REQUEUE = of("requeue after a delay");
   private static final Trigger LISTED = of("found by the first list");
 
   static Trigger of(String cause) {

@@ -1,22 +1,24 @@
 package dev.lull.internal.runtime;
 
+import static dev.lull.internal.runtime.Trigger.REQUEUE;
+import static dev.lull.internal.runtime.Trigger.RETRY;
 import static java.util.Objects.requireNonNullElse;
 
+import com.google.common.base.Ticker;
+import com.google.common.collect.Comparators;
 import com.google.common.collect.ImmutableList;
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.lull.Loop;
 import dev.lull.Outcome;
-import dev.lull.internal.http.Failures;
 import dev.lull.internal.metrics.SharedMeters;
 import dev.lull.internal.thread.Cancellable;
 import dev.lull.internal.thread.Scope;
-import dev.lull.model.AlreadyOwnedException;
 import dev.lull.model.ApiException;
 import dev.lull.model.Change;
 import dev.lull.model.Key;
 import dev.lull.model.Timing;
 import dev.lull.spi.WorkQueue;
 import dev.lull.spi.WorkQueue.Priority;
-import dev.lull.spi.Written;
 import java.time.Duration;
 import java.time.InstantSource;
 import java.util.HashMap;
@@ -29,6 +31,7 @@ import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+import org.slf4j.MDC;
 
 /**
  * Hands a queue's keys to tasks. The lock guards the queue, and is never held while a task runs.
@@ -36,8 +39,6 @@ import org.slf4j.LoggerFactory;
 final class WorkLoop implements Loop {
   private static final Logger log = LoggerFactory.getLogger(WorkLoop.class);
   private static final int REMEMBERED_TRIGGERS = 4;
-  private static final Trigger RETRY = Trigger.of("retry");
-  private static final Trigger REQUEUE = Trigger.of("requeue after a delay");
 
   /**
    * What a loop does.
@@ -45,7 +46,7 @@ final class WorkLoop implements Loop {
    * @param kind what its keys name, if known
    * @param term the term in which work may start now; 0 if none may
    */
-  record Spec(String kind, int workers, LongSupplier term, Loop.Task task) {}
+  record Spec(String kind, int workers, Limits limits, LongSupplier term, Loop.Task task) {}
 
   private final String name;
   private final String cluster;
@@ -63,8 +64,9 @@ final class WorkLoop implements Loop {
   private final Map<Key, List<Trigger>> triggers = new HashMap<>();
   private final Map<Key, Attempt> running = new HashMap<>();
 
-  /** The keys whose last attempt failed, with what their failed attempts wrote. */
-  private final Map<Key, OwnWrites> backingOff = new HashMap<>();
+  private final Retries retries = new Retries();
+  private final RateLimiter overallRate;
+  private final RateLimiter keyRate;
 
   private Cancellable timer = Cancellable.NOTHING;
   private @Nullable Long timerDue;
@@ -82,6 +84,8 @@ final class WorkLoop implements Loop {
     this.throttle = runtime.manager().throttle();
     this.resume = () -> scope.after(Duration.ZERO, this::dispatch);
     this.onClose = onClose;
+    this.overallRate = new RateLimiter(spec.limits().overall(), Ticker.systemTicker());
+    this.keyRate = new RateLimiter(spec.limits().perKey(), Ticker.systemTicker());
     this.queue = runtime.connection().queues().create();
     this.meters = new LoopMeters(new SharedMeters(settings.meters(), scope), name, spec.workers());
     meters.observe(this::depth, this::active, this::unfinishedSeconds);
@@ -115,12 +119,12 @@ final class WorkLoop implements Loop {
     return scope.isCancelled();
   }
 
-  /** The name, if a key is being worked on, is due, or waits for a retry. */
+  /** The name, if a key is being worked on, is due, or waits for a retry or a rate limit. */
   synchronized Optional<String> busy() {
     boolean idle =
         running.isEmpty()
             && queue.depth() == 0
-            && triggers.values().stream().noneMatch(causes -> causes.contains(RETRY));
+            && triggers.values().stream().allMatch(List.of(REQUEUE)::equals);
     return idle || isClosed() ? Optional.empty() : Optional.of(name);
   }
 
@@ -133,17 +137,47 @@ final class WorkLoop implements Loop {
   synchronized void dispatch() {
     long term = managerIsClosing.getAsBoolean() ? 0 : spec.term().getAsLong();
     while (term != 0 && running.size() < spec.workers() && !isClosed()) {
-      Optional<WorkQueue.Work<Key>> next = pauseBacklog() ? Optional.empty() : queue.poll();
-      if (next.isEmpty()) {
+      Duration closedFor = overallRate.delay(name);
+      if (!closedFor.isZero()) {
+        wakeAfter(closedFor);
+        return;
+      }
+      WorkQueue.Work<Key> work = pauseBacklog() ? null : queue.poll().orElse(null);
+      if (work == null) {
         queue.nextDue().ifPresent(this::wakeAfter);
         return;
       }
-      List<Trigger> causes = requireNonNullElse(triggers.remove(next.get().key()), List.of());
-      Attempt attempt = new Attempt(next.get(), term, causes, clock.instant());
-      running.put(next.get().key(), attempt);
-      Cancellable claim = isNewWork(attempt) ? throttle.claim(scope) : Cancellable.NOTHING;
-      scope.run(name, () -> run(attempt, claim));
+      Duration tooSoon = keyRate.delay(work.key());
+      if (tooSoon.isZero()) {
+        Attempt attempt = begin(work, term);
+        Cancellable claim = isNewWork(attempt) ? throttle.claim(scope) : Cancellable.NOTHING;
+        scope.run(name, () -> runWithTimeLimit(attempt, claim));
+      } else {
+        queue.add(work.key(), work.priority(), tooSoon);
+        queue.done(work.key());
+      }
     }
+  }
+
+  /** Runs one attempt on the caller's thread, with no time limit. */
+  Ending runNow(Key key) {
+    return run(
+        begin(new WorkQueue.Work<>(key, Priority.HIGH, Duration.ZERO), spec.term().getAsLong()),
+        Cancellable.NOTHING,
+        Cancellable.NOTHING);
+  }
+
+  private synchronized Attempt begin(WorkQueue.Work<Key> work, long term) {
+    Key key = work.key();
+    overallRate.started(name);
+    keyRate.started(key);
+    List<Trigger> causes = requireNonNullElse(triggers.remove(key), List.of());
+    int number = retries.nextAttempt(key);
+    Attempt attempt =
+        new Attempt(
+            work, term, causes, clock.instant(), number, number >= spec.limits().maxAttempts());
+    running.put(key, attempt);
+    return attempt;
   }
 
   /** Backlogs do not pause for a retry or a requeue, because those can repeat for ever. */
@@ -181,8 +215,7 @@ final class WorkLoop implements Loop {
 
   /** Queues a key at once, unless that would let its own writes cut its back-off short. */
   private void enqueue(Key key, Priority priority, Trigger trigger) {
-    OwnWrites own = backingOff.get(key);
-    if (own == null || !own.caused(trigger)) {
+    if (!retries.isEcho(key, trigger)) {
       queue.add(key, priority, Duration.ZERO);
       recordTrigger(key, trigger);
     }
@@ -214,49 +247,42 @@ final class WorkLoop implements Loop {
     dispatch();
   }
 
-  private void run(Attempt attempt, Cancellable claim) {
-    Cancellable limit =
-        scope.after(timeLimit, dev.lull.internal.thread.Task.current().orElseThrow()::cancel);
-    Outcome outcome = Outcome.retry();
-    Duration atLeast = Duration.ZERO;
-    try {
-      outcome = attempt.run(spec.task());
-      record(attempt, outcome, outcome.toString());
-    } catch (Exception | Error e) {
-      atLeast = e instanceof ApiException refusal ? refusal.retryAfter().orElse(atLeast) : atLeast;
-      failed(attempt, e);
+  private void runWithTimeLimit(Attempt attempt, Cancellable claim) {
+    run(
+        attempt,
+        claim,
+        scope.after(timeLimit, dev.lull.internal.thread.Task.current().orElseThrow()::cancel));
+  }
+
+  @CanIgnoreReturnValue
+  private Ending run(Attempt attempt, Cancellable claim, Cancellable limit) {
+    Ending ending = new Ending(Outcome.retry(), null, true);
+    try (MDC.MDCCloseable controller = MDC.putCloseable("controller", name);
+        MDC.MDCCloseable key = MDC.putCloseable("key", attempt.work().key().toString())) {
+      ending = runTask(attempt);
     } finally {
       limit.cancel();
-      finish(attempt, claim, outcome, atLeast);
+      finish(attempt, claim, ending);
     }
+    return ending;
   }
 
-  private void failed(Attempt attempt, Throwable failure) {
-    if (isClosed()) {
-      return;
+  private Ending runTask(Attempt attempt) {
+    Outcome outcome;
+    try {
+      outcome = attempt.run(spec.task());
+    } catch (Exception | Error e) {
+      if (!isClosed()) {
+        record(attempt, null, FailureLog.report(name, attempt, e, timeLimit));
+      }
+      return new Ending(Outcome.retry(), e, Retries.isRetried(attempt, e));
     }
-    Key key = attempt.work().key();
-    boolean overdue = attempt.elapsed().compareTo(timeLimit) >= 0;
-    String why =
-        overdue
-            ? "ran past its time limit of " + timeLimit
-            : Failures.oneLine(
-                failure instanceof ApiException ? "" + failure.getMessage() : failure.toString());
-    record(attempt, null, why);
-    if (overdue || !(failure instanceof ApiException refusal)) {
-      log.error("{} failed on {}: {}", name, key, why, failure);
-    } else if (isRoutine(attempt, refusal)) {
-      log.debug("{} will retry {}: {}", name, key, why);
-    } else {
-      log.warn("{} failed on {}: {}", name, key, why);
+    boolean givesUp = outcome.isRetry() && !Retries.isRetried(attempt, null);
+    if (givesUp) {
+      log.warn("{} gives up on {} after {} attempts", name, attempt.work().key(), attempt.number());
     }
-  }
-
-  /** A lost Lease, a write conflict, or a retry that finds a child still somebody else's. */
-  private static boolean isRoutine(Attempt attempt, ApiException refusal) {
-    return refusal instanceof AlreadyOwnedException
-        ? attempt.triggers().contains(RETRY)
-        : refusal.reason().equals("NotLeader") || refusal.code() == 409;
+    record(attempt, outcome, outcome + (givesUp ? " (not retried)" : ""));
+    return new Ending(outcome, null, outcome.isRetry() && !givesUp);
   }
 
   private void record(Attempt attempt, @Nullable Outcome outcome, String shown) {
@@ -266,31 +292,47 @@ final class WorkLoop implements Loop {
     }
   }
 
-  private synchronized void finish(
-      Attempt attempt, Cancellable claim, Outcome outcome, Duration atLeast) {
+  private synchronized void finish(Attempt attempt, Cancellable claim, Ending ending) {
     Key key = attempt.work().key();
     Priority priority = attempt.work().priority();
-    if (outcome.isRetry()) {
-      for (Written change : attempt.changes()) {
-        backingOff.computeIfAbsent(key, first -> new OwnWrites()).add(change);
-      }
-      queue.retry(key, priority, atLeast);
-      meters.retries.increment();
+    Outcome outcome = ending.outcome();
+    if (ending.retried()) {
+      queueRetry(attempt, ending.failure());
+    } else if (outcome.isRetry()) {
+      retries.gaveUp(key, attempt.changes());
+      queue.forget(key);
+      meters.terminalErrors.increment();
     } else {
-      backingOff.remove(key);
+      retries.succeeded(key);
       queue.forget(key);
     }
     // The queue keeps the earliest of these times.
     outcome.delay().ifPresent(delay -> queue.add(key, priority, delay));
     attempt.repeatWithin().ifPresent(delay -> queue.add(key, priority, delay));
-    if (outcome.isRetry() || outcome.delay().or(attempt::repeatWithin).isPresent()) {
-      recordTrigger(key, outcome.isRetry() ? RETRY : REQUEUE);
+    if (ending.retried() || outcome.delay().or(attempt::repeatWithin).isPresent()) {
+      recordTrigger(key, ending.retried() ? RETRY : REQUEUE);
     }
     attempt.deferred().forEach(change -> enqueue(key, Priority.HIGH, change));
     queue.done(key);
     running.remove(key);
     dispatch();
     claim.cancel(); // After dispatch, so backlogs stay paused if more new work follows.
+  }
+
+  private void queueRetry(Attempt attempt, @Nullable Throwable failure) {
+    WorkQueue.Work<Key> work = attempt.work();
+    int retry = retries.retried(work.key(), attempt.changes(), failure);
+    Duration atLeast =
+        failure instanceof ApiException refusal
+            ? refusal.retryAfter().orElse(Duration.ZERO)
+            : Duration.ZERO;
+    Limits.BackOff backOff = spec.limits().backOff();
+    if (backOff == null) {
+      queue.retry(work.key(), work.priority(), atLeast);
+    } else {
+      queue.add(work.key(), work.priority(), Comparators.max(backOff.before(retry), atLeast));
+    }
+    meters.retries.increment();
   }
 
   private synchronized int depth() {

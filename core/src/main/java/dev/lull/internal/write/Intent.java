@@ -21,7 +21,7 @@ import tools.jackson.databind.node.ObjectNode;
  * manager when anyone else changes it.
  */
 final class Intent {
-  private static final List<String> SERVER_SET =
+  static final List<String> SERVER_SET =
       List.of(
           "uid",
           "resourceVersion",

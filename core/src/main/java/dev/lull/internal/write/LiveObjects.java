@@ -190,7 +190,8 @@ public final class LiveObjects {
     return copy;
   }
 
-  private Optional<StoredObject> cached(Address address, NeededFields needed) {
+  /** The cached object, unless a write may have changed it unseen. */
+  Optional<StoredObject> cached(Address address, NeededFields needed) {
     return mustRead.contains(address) ? Optional.empty() : inCache(address, needed);
   }
 
@@ -211,7 +212,8 @@ public final class LiveObjects {
         && terminating.at("/metadata/deletionGracePeriodSeconds").asLong(0) == 0;
   }
 
-  private Slice send(Address address, ApiRequest request) {
+  /** Sends a write, and notes if its outcome is unknown. */
+  Slice send(Address address, ApiRequest request) {
     try {
       return fetch(address, request);
     } catch (ApiException e) {

@@ -25,7 +25,7 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
- * Sends every request for a single object, but for its status. A write is skipped if it would
+ * Sends every request for a single object, but for its subresources. A write is skipped if it would
  * change nothing, and otherwise carries the UID and version that it was decided on.
  */
 public final class ObjectWriter {
@@ -135,6 +135,37 @@ public final class ObjectWriter {
         sendApply(objects.address(target.kind(), target.key()), body, manager, true);
     secretValues.rememberApplied(intent, after);
     return new Written(true, null, after);
+  }
+
+  /**
+   * Creates an object unless it exists. Only the server decides that it does not, so a stale cache
+   * overwrites nothing.
+   *
+   * @return with the whole object
+   */
+  public Written createOnce(ObjectNode manifest, String manager) {
+    Target target = Target.of("", manifest);
+    LiveObjects.Address address = objects.address(target.kind(), target.key());
+    Optional<StoredObject> known =
+        objects
+            .newestOrAbsent(address, manifest)
+            .flatMap(
+                live ->
+                    live.isWhole()
+                        ? Optional.of(live)
+                        : objects.newest(address, NeededFields.WHOLE));
+    if (known.isEmpty()) {
+      try {
+        return create(manifest, manager);
+      } catch (ApiException e) {
+        known = isVersionConflict(e) ? objects.read(address) : known;
+        if (known.isEmpty()) {
+          throw e;
+        }
+      }
+    }
+    objects.noteExists(address);
+    return Written.skipped(known.get());
   }
 
   /** An apply to an existing object that leaves no digest and is never skipped. */
@@ -298,7 +329,7 @@ public final class ObjectWriter {
                     409, "Conflict", address + " has been deleted or replaced", List.of(), null));
   }
 
-  private static String versionGuard(Target target, StoredObject live) {
+  static String versionGuard(Target target, StoredObject live) {
     return target.resourceVersion().isEmpty() ? live.resourceVersion() : target.resourceVersion();
   }
 
@@ -306,7 +337,7 @@ public final class ObjectWriter {
    * Whether the object changed after the write was decided. A conflict with another field manager
    * is a 409 too, but names its fields.
    */
-  static boolean isVersionConflict(ApiException failure) {
+  public static boolean isVersionConflict(ApiException failure) {
     return (failure.code() == 409
             && failure.fields().isEmpty()
             && !(failure instanceof AlreadyOwnedException))

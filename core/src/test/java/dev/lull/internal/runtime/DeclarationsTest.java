@@ -11,10 +11,13 @@ import dev.lull.Outcome;
 import dev.lull.RbacRule;
 import dev.lull.Source;
 import dev.lull.model.ApiKind;
+import dev.lull.model.Key;
 import dev.lull.model.Kind;
 import dev.lull.model.Metadata;
 import java.lang.reflect.Proxy;
+import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Consumer;
 import org.junit.jupiter.api.Test;
 
@@ -71,6 +74,70 @@ class DeclarationsTest {
                 .inNamespace("edge"),
             RbacRule.of("coordination.k8s.io", "leases", "get", "create", "update")
                 .inNamespace("ops"));
+  }
+
+  @ApiKind(group = "example.com", version = "v1", clusterScoped = true)
+  record Region(Metadata metadata) {}
+
+  @Test
+  void aManagersNamespacesLimitEveryRightThatCanBeLimited() {
+    Controller<Policy> controller =
+        new PolicyKeeper(
+            declaration -> {
+              declaration.withoutStatus();
+              declaration.reads(Region.class);
+              declaration.reads(Source.of(Kind.of("v1", "Node")));
+              declaration.reads(Goose.class).clusterWide();
+              declaration.reads(
+                  Source.of(Kind.of("v1", "ConfigMap")).inNamespace("ops").named("x"));
+              declaration.needs(RbacRule.of("", "secrets", "get"));
+              declaration.needs(RbacRule.of("", "nodes/status", "patch"));
+              declaration.needs(RbacRule.of("example.com", "regions/status", "patch"));
+              declaration.needsClusterWide(RbacRule.of("", "pods", "get"));
+            });
+    List<RbacRule> rules =
+        Manager.builder().add(controller).namespaces(List.of("a", "b")).rbacRules();
+
+    assertThat(rules)
+        .map(rule -> rule.namespace() + ":" + rule.resource() + String.join("", rule.names()))
+        .containsExactly(
+            ":nodes",
+            ":nodes/status",
+            ":pods",
+            ":geese",
+            ":regions",
+            ":regions/status",
+            "a:events",
+            "a:secrets",
+            "a:policies",
+            "b:events",
+            "b:secrets",
+            "b:policies",
+            "ops:configmapsx");
+    assertThat(
+            RbacRule.manifests("n", Key.of("ops", "n"), rules).get(6).at("/rules/0/resourceNames"))
+        .hasToString("[\"x\"]");
+  }
+
+  @Test
+  void aMisuseIsRefusedBeforeTheStart() {
+    Duration second = Duration.ofSeconds(1);
+    Map<String, Consumer<Declaration<Policy>>> misuses =
+        Map.of(
+            "maxAttempts must be at least 1", each -> each.maxAttempts(0),
+            "the first delay and then the longest",
+                each -> each.backOff(second.plus(second), second),
+            "at least 1 reconcile", each -> each.rateLimit(0, second),
+            "must be above zero", each -> each.rateLimitPerObject(1, Duration.ZERO),
+            "remove evictable()", each -> each.reads(Goose.class).evictable(),
+            "remove inNamespace() or",
+                each -> each.reads(Source.of(Goose.class).inNamespace("a")).clusterWide());
+    misuses.forEach(
+        (message, misuse) ->
+            assertThatThrownBy(() -> Declarations.of(new PolicyKeeper(misuse)))
+                .hasMessageContaining(message));
+    assertThatThrownBy(() -> Manager.builder().namespaces(List.of("a,b")))
+        .hasMessageContaining("Give each name alone");
   }
 
   @Test

@@ -46,7 +46,7 @@ class ReconcileHistoryTest {
   private void record(String name, Outcome outcome) {
     WorkQueue.Work<Key> work =
         new WorkQueue.Work<>(Key.of("default", name), WorkQueue.Priority.HIGH, Duration.ZERO);
-    Attempt attempt = new Attempt(work, 0, List.of(Trigger.of("a test")), Instant.EPOCH);
+    Attempt attempt = new Attempt(work, 0, List.of(Trigger.of("a test")), Instant.EPOCH, 1, false);
     history.record("loop", "Site", attempt, outcome, outcome.toString());
   }
 

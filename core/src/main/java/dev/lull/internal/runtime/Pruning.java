@@ -1,0 +1,68 @@
+package dev.lull.internal.runtime;
+
+import dev.lull.internal.object.StoredObject;
+import dev.lull.model.ApiException;
+import dev.lull.model.RawObject;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+
+/** Deletes the children that one reconcile did not apply, if its view of the world was whole. */
+final class Pruning {
+  private final Declarations<?> declared;
+  private final ClusterView cluster;
+  private final Attempt attempt;
+  private final Set<DeclaredSource<?>> sources = new LinkedHashSet<>();
+  private final Optional<String> staleAtStart;
+  private final long coverageAtStart;
+
+  /** Made before the reconcile reads anything. */
+  Pruning(Declarations<?> declared, ClusterView cluster, Attempt attempt) {
+    this.declared = declared;
+    this.cluster = cluster;
+    this.attempt = attempt;
+    this.coverageAtStart = declared.coverage().changes();
+    this.staleAtStart = declared.staleCache();
+  }
+
+  synchronized void request(List<Class<?>> types) {
+    for (DeclaredSource<?> source : declared.ownedSources(types)) {
+      cluster.requireOwnFieldManager(source.source().kind());
+      sources.add(source);
+    }
+  }
+
+  /**
+   * Runs after the reconcile has succeeded.
+   *
+   * @param isReconciledVersion whether nobody else has changed the parent since it was read
+   */
+  synchronized void run(Parent parent, Predicate<RawObject> isReconciledVersion) {
+    // A failed apply that the reconcile caught may have been the replacement of an old child.
+    if (sources.isEmpty() || attempt.anApplyFailed()) {
+      return;
+    }
+    List<RawObject> unwanted =
+        sources.stream()
+            .flatMap(source -> parent.childrenIn(source).stream())
+            .filter(child -> !child.terminating() && !attempt.hasApplied(child.uid()))
+            .filter(child -> cluster.hasApplied((StoredObject) child))
+            .toList();
+    if (unwanted.isEmpty()) {
+      return;
+    }
+    RawObject object = parent.object();
+    if (staleAtStart.isPresent()) {
+      throw new ApiException("Stale", "Nothing is pruned while " + staleAtStart.get(), null);
+    }
+    // A watch that lags looks current, so the server is asked whether the parent is the newest.
+    if (coverageAtStart != declared.coverage().changes()
+        || cluster.getLive(object.kind(), object.key()).filter(isReconciledVersion).isEmpty()) {
+      String why = "Nothing is pruned, since " + object + " or its caches changed meanwhile";
+      throw new ApiException(409, "Conflict", why, List.of(), null);
+    }
+    unwanted.forEach(cluster::delete);
+  }
+}

@@ -102,6 +102,18 @@ public abstract class BackendContract {
   class Failures extends FailureContract {}
 
   @Nested
+  class Retries extends RetryContract {}
+
+  @Nested
+  class Pruning extends PruningContract {}
+
+  @Nested
+  class Subresources extends SubresourceContract {}
+
+  @Nested
+  class Coverage extends CoverageContract {}
+
+  @Nested
   class Drift extends DriftContract {}
 
   @Nested

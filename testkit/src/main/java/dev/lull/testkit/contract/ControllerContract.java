@@ -12,7 +12,6 @@ import dev.lull.Explanation;
 import dev.lull.Loop;
 import dev.lull.Manager;
 import dev.lull.Outcome;
-import dev.lull.RbacRule;
 import dev.lull.Source;
 import dev.lull.model.ApiException;
 import dev.lull.model.Change;
@@ -144,8 +143,7 @@ abstract class ControllerContract extends Scenario {
                       context.status(Widget.Status.noting("made"));
                     }));
     assertThat(builder.rbacRules()).allMatch(rule -> rule.namespace().equals(namespace));
-    RbacRule.manifests("operator", key("operator"), builder.rbacRules()).forEach(admin::apply);
-    ready(builder.access(server.kubeconfig(namespace, "operator").access()));
+    ready(withDerivedRights(builder));
 
     putWidget("a");
     eventually().until(() -> statusOf("a").path("note").asString("").equals("made"));

@@ -13,6 +13,7 @@ import dev.lull.Explanation;
 import dev.lull.Listener;
 import dev.lull.Manager;
 import dev.lull.Outcome;
+import dev.lull.RbacRule;
 import dev.lull.Source;
 import dev.lull.model.Key;
 import dev.lull.model.RawObject;
@@ -114,6 +115,13 @@ abstract class Scenario {
         .timing(Timing.RETRY_MAX, Duration.ofMillis(200))
         .timing(Timing.SHUTDOWN_GRACE, Duration.ZERO)
         .timing(Timing.DISCOVERY_MIN_INTERVAL, Duration.ofMillis(100));
+  }
+
+  /** Has a manager act as a ServiceAccount with only the rights that the builder derives. */
+  @CanIgnoreReturnValue
+  Manager.Builder withDerivedRights(Manager.Builder builder) {
+    RbacRule.manifests("operator", key("operator"), builder.rbacRules()).forEach(admin::apply);
+    return builder.access(server.kubeconfig(namespace, "operator").access());
   }
 
   @CanIgnoreReturnValue

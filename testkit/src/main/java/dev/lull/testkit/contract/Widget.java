@@ -46,7 +46,9 @@ record Widget(Metadata metadata, @Nullable Spec spec, @Nullable Status status) {
           - name: v1
             served: true
             storage: true
-            subresources: {status: {}}
+            subresources:
+              status: {}
+              scale: {specReplicasPath: .spec.replicas, statusReplicasPath: .status.count}
             schema:
               openAPIV3Schema:
                 type: object

@@ -10,4 +10,54 @@
   </parent>
 
   <artifactId>lull-server</artifactId>
+  <name>Lull server</name>
+  <description>Probes, metrics, explain and webhooks for an operator.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.lull</groupId>
+      <artifactId>lull-core</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.eclipse.jetty</groupId>
+      <artifactId>jetty-server</artifactId>
+      <version>12.1.15</version>
+    </dependency>
+    <dependency>
+      <groupId>io.micrometer</groupId>
+      <artifactId>micrometer-registry-prometheus</artifactId>
+    </dependency>
+    <dependency>
+      <!-- Issues and reads the webhooks' certificates. client-java brings the same version. -->
+      <groupId>org.bouncycastle</groupId>
+      <artifactId>bcpkix-jdk18on</artifactId>
+      <version>1.84</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.lull</groupId>
+      <artifactId>lull-testkit</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.lull</groupId>
+      <artifactId>lull-backend-official</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.lull</groupId>
+      <artifactId>lull-backend-fabric8</artifactId>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>io.fabric8</groupId>
+          <artifactId>kubernetes-httpclient-vertx-5</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>io.fabric8</groupId>
+      <artifactId>kubernetes-httpclient-okhttp</artifactId>
+      <scope>test</scope>
+    </dependency>
+  </dependencies>
 </project>

@@ -20,6 +20,17 @@
     </dependency>
     <dependency>
       <groupId>dev.lull</groupId>
+      <artifactId>lull-server</artifactId>
+      <!-- For webhooks' certificates, and the agent has no webhook. -->
+      <exclusions>
+        <exclusion>
+          <groupId>org.bouncycastle</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>dev.lull</groupId>
       <artifactId>lull-backend-official</artifactId>
       <!-- For client-java's own YAML and kubeconfig loaders, file copy and protobuf, which Lull never calls. -->
       <exclusions>

@@ -37,6 +37,7 @@ class ArchitectureTest {
             "dev.lull.controllers.fleet",
             "dev.lull.controllers.discovery",
             "dev.lull.controllers.identity",
+            "dev.lull.server",
             "dev.lull.agent.run");
   }
 

@@ -10,12 +10,12 @@ import com.google.inject.Key;
 import dev.lull.Manager;
 import dev.lull.RbacRule;
 import dev.lull.agent.config.Configuration;
-import dev.lull.agent.http.HttpEndpoint;
-import dev.lull.agent.http.Route;
 import dev.lull.agent.hub.Hub;
 import dev.lull.agent.log.Logging;
 import dev.lull.controllers.fleet.api.FleetCrds;
 import dev.lull.controllers.identity.PodIdentity;
+import dev.lull.server.Route;
+import dev.lull.server.Server;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.util.List;
@@ -65,7 +65,7 @@ public final class Agent implements AutoCloseable {
    */
   public void start(PrintWriter logDestination) {
     Set<Feature> features = injector.getInstance(new Key<Set<Feature>>() {});
-    HttpEndpoint http = injector.getInstance(HttpEndpoint.class);
+    Server http = injector.getInstance(Server.class);
     closer.register(http::close);
     Closer listeners = closer.register(Closer.create());
     features.forEach(feature -> listeners.register(feature.listener().get()));

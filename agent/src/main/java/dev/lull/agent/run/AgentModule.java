@@ -7,32 +7,26 @@ import com.google.common.collect.Comparators;
 import com.google.inject.AbstractModule;
 import com.google.inject.Provides;
 import com.google.inject.multibindings.Multibinder;
+import com.google.inject.multibindings.ProvidesIntoSet;
 import dev.lull.Manager;
 import dev.lull.agent.config.Configuration;
 import dev.lull.agent.failure.Failure;
 import dev.lull.agent.failure.Failure.Exit;
-import dev.lull.agent.http.HttpEndpoint;
-import dev.lull.agent.http.Route;
 import dev.lull.agent.page.StatusPage;
 import dev.lull.agent.view.FleetCaches;
 import dev.lull.agent.view.FleetSnapshot;
 import dev.lull.model.Timing;
+import dev.lull.server.Route;
+import dev.lull.server.Server;
 import io.micrometer.core.instrument.Gauge;
-import io.micrometer.core.instrument.binder.jvm.JvmMemoryMetrics;
-import io.micrometer.core.instrument.binder.jvm.JvmThreadMetrics;
-import io.micrometer.core.instrument.binder.system.ProcessorMetrics;
-import io.micrometer.core.instrument.binder.system.UptimeMetrics;
-import io.micrometer.prometheusmetrics.PrometheusConfig;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import jakarta.inject.Singleton;
-import java.io.IOException;
-import java.net.InetSocketAddress;
+import java.io.UncheckedIOException;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
 
 /** What every agent is made of. */
 final class AgentModule extends AbstractModule {
@@ -66,9 +60,7 @@ final class AgentModule extends AbstractModule {
     bind(Configuration.class).toInstance(configuration);
 
     Multibinder<Route> routes = Multibinder.newSetBinder(binder(), Route.class);
-    routes.addBinding().to(HealthRoutes.class);
     routes.addBinding().to(MetricsRoute.class);
-    routes.addBinding().to(ExplainRoute.class);
     routes.addBinding().to(StatusPage.class);
 
     Map<String, AbstractModule> features =
@@ -105,18 +97,23 @@ final class AgentModule extends AbstractModule {
 
   @Provides
   @Singleton
-  HttpEndpoint endpoint() {
-    InetSocketAddress address = configuration.http;
+  Server endpoint() {
     try {
-      return new HttpEndpoint(address);
-    } catch (IOException e) {
+      return Server.listen(configuration.http);
+    } catch (UncheckedIOException e) {
       throw new Failure(
-          Exit.CANNOT_LISTEN,
-          "Cannot listen on %s:%s: %s; choose another address with --http",
-          address.getHostString(),
-          address.getPort(),
-          e.getMessage());
+          Exit.CANNOT_LISTEN, "%s; choose another address with --http", e.getMessage());
     }
+  }
+
+  @ProvidesIntoSet
+  Route probes(Manager manager) {
+    return Route.probes(manager);
+  }
+
+  @ProvidesIntoSet
+  Route explain(Manager manager, Replica replica) {
+    return Route.explain(manager, Map.of("replica", replica));
   }
 
   /** Without the fleet controllers, the agent has neither their caches nor their rights. */
@@ -129,20 +126,14 @@ final class AgentModule extends AbstractModule {
   }
 
   @Provides
-  Replica replica(HttpEndpoint endpoint) {
+  Replica replica(Server endpoint) {
     return new Replica(configuration.replicaName, endpoint.port());
   }
 
   @Provides
   @Singleton
   PrometheusMeterRegistry meters() {
-    PrometheusMeterRegistry meters = new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
-    Stream.of(
-            new JvmMemoryMetrics(),
-            new JvmThreadMetrics(),
-            new ProcessorMetrics(),
-            new UptimeMetrics())
-        .forEach(binder -> binder.bindTo(meters));
+    PrometheusMeterRegistry meters = Server.newRegistry();
     Gauge.builder("lull_agent", () -> 1)
         .tags("version", Agent.version(), "backend", configuration.backend)
         .register(meters);

@@ -4,10 +4,10 @@ import com.google.inject.AbstractModule;
 import com.google.inject.Provides;
 import com.google.inject.multibindings.ProvidesIntoSet;
 import dev.lull.agent.config.Configuration;
-import dev.lull.agent.http.Response;
-import dev.lull.agent.http.Route;
 import dev.lull.controllers.discovery.DiscoverySettings;
 import dev.lull.controllers.discovery.MergedDiscovery;
+import dev.lull.server.Response;
+import dev.lull.server.Route;
 import jakarta.inject.Singleton;
 import java.util.List;
 

@@ -3,16 +3,14 @@ package dev.lull.agent.page;
 import static com.google.common.base.Preconditions.checkState;
 
 import dev.lull.Health;
-import dev.lull.agent.http.HttpEndpoint;
 import dev.lull.agent.view.FleetSnapshot;
 import dev.lull.controllers.fleet.api.Placement;
 import dev.lull.controllers.fleet.history.RevisionDiff;
 import dev.lull.model.RawObject;
+import dev.lull.server.Server;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
-import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.URI;
@@ -27,7 +25,7 @@ final class PageServer implements AutoCloseable {
 
   volatile String image = "web:";
 
-  private HttpEndpoint endpoint;
+  private Server endpoint;
   private int port;
 
   PageServer() {
@@ -39,11 +37,7 @@ final class PageServer implements AutoCloseable {
 
   /** Listens, after {@link #close} on the same port. */
   void start() {
-    try {
-      endpoint = new HttpEndpoint(new InetSocketAddress(InetAddress.getLoopbackAddress(), port));
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
+    endpoint = Server.listen(new InetSocketAddress(InetAddress.getLoopbackAddress(), port));
     port = endpoint.port();
     endpoint.serve(
         List.of(new StatusPage("lull-0", () -> health, meters, () -> snapshot, this::diff)));

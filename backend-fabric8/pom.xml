@@ -42,6 +42,13 @@
       <optional>true</optional>
     </dependency>
     <dependency>
+      <!-- Used only beside fabric8 7, which brings it. -->
+      <groupId>com.fasterxml.jackson.core</groupId>
+      <artifactId>jackson-databind</artifactId>
+      <version>2.21.2</version>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
       <groupId>io.fabric8</groupId>
       <artifactId>kubernetes-httpclient-jdk</artifactId>
       <scope>test</scope>
@@ -61,6 +68,44 @@
           <!-- Other modules wait for this one, whose tests spend much time waiting for servers. -->
           <forkCount>2</forkCount>
         </configuration>
+        <executions>
+          <execution>
+            <!-- The release that Quarkus sets. examples/quarkus runs it against a server. -->
+            <id>fabric8-7</id>
+            <phase>integration-test</phase>
+            <goals>
+              <goal>test</goal>
+            </goals>
+            <configuration>
+              <test>Fabric8CodecTest</test>
+              <forkCount>1</forkCount>
+              <reportNameSuffix>fabric8-7</reportNameSuffix>
+              <classpathDependencyExcludes>io.fabric8:*</classpathDependencyExcludes>
+              <additionalClasspathDependencies>
+                <dependency>
+                  <groupId>io.fabric8</groupId>
+                  <artifactId>kubernetes-client-api</artifactId>
+                  <version>7.5.2</version>
+                  <!-- This module has its own versions of these. -->
+                  <exclusions>
+                    <exclusion>
+                      <groupId>com.fasterxml.jackson.core</groupId>
+                      <artifactId>*</artifactId>
+                    </exclusion>
+                    <exclusion>
+                      <groupId>org.slf4j</groupId>
+                      <artifactId>*</artifactId>
+                    </exclusion>
+                    <exclusion>
+                      <groupId>org.snakeyaml</groupId>
+                      <artifactId>*</artifactId>
+                    </exclusion>
+                  </exclusions>
+                </dependency>
+              </additionalClasspathDependencies>
+            </configuration>
+          </execution>
+        </executions>
       </plugin>
     </plugins>
   </build>

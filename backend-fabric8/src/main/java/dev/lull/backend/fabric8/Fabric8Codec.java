@@ -2,20 +2,25 @@ package dev.lull.backend.fabric8;
 
 import static com.google.common.base.Preconditions.checkArgument;
 
+import com.google.common.base.Suppliers;
 import dev.lull.model.Json;
 import dev.lull.model.Kind;
 import dev.lull.spi.Codec;
-import dev.lull.spi.support.BuildingBlocks;
 import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.KubernetesResource;
 import io.fabric8.kubernetes.api.model.Namespaced;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Supplier;
+import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Converts fabric8's model classes, and subclasses of its {@code CustomResource}. */
 public final class Fabric8Codec implements Codec {
+  private static final Supplier<ModelMapper> MAPPER =
+      Suppliers.memoize(ModelMapper::forThisFabric8);
+
   /** For {@code ServiceLoader}. */
   public Fabric8Codec() {}
 
@@ -52,16 +57,21 @@ public final class Fabric8Codec implements Codec {
 
   @Override
   public <T> T decode(byte[] json, Class<T> type) {
-    return ModelJackson.MAPPER.readValue(json, type);
+    return MAPPER.get().read(json, type);
   }
 
   @Override
   public ObjectNode encode(Object value) {
-    return Json.object(ModelJackson.MAPPER.writeValueAsString(value));
+    return Json.object(MAPPER.get().write(value));
+  }
+
+  @Override
+  public JsonNode encodePart(Object value) {
+    return Json.MAPPER.readTree(MAPPER.get().write(value));
   }
 
   @Override
   public Map<String, Class<?>> fieldsOf(Class<?> type) {
-    return BuildingBlocks.jacksonFields(ModelJackson.MAPPER, type);
+    return MAPPER.get().fieldsOf(type);
   }
 }

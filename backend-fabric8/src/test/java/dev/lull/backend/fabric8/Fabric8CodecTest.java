@@ -31,6 +31,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
+import tools.jackson.core.JacksonException;
 import tools.jackson.databind.node.ObjectNode;
 
 class Fabric8CodecTest {
@@ -119,6 +120,19 @@ class Fabric8CodecTest {
   }
 
   @Test
+  void saysWhereAnObjectDoesNotFit() {
+    byte[] json = "{\"spec\": {\"containers\": [{\"tty\": []}]}}".getBytes(UTF_8);
+    assertThatThrownBy(() -> codec.decode(json, Pod.class))
+        .isInstanceOfSatisfying(
+            JacksonException.class,
+            failure ->
+                assertThat(failure.getPath())
+                    .map(
+                        step -> step.getIndex() < 0 ? step.getPropertyName() : "" + step.getIndex())
+                    .containsExactly("spec", "containers", "0", "tty"));
+  }
+
+  @Test
   void keepsSpecialValues() {
     Container container =
         roundTrip(
@@ -145,6 +159,8 @@ class Fabric8CodecTest {
     Holder holder = new Holder(new Container(), new Quantity("64Mi"), new IntOrString(80));
     assertThat(Models.encode(holder))
         .isEqualTo(Json.object("{\"container\": {}, \"size\": \"64Mi\", \"port\": 80}"));
+    byte[] json = Json.MAPPER.writeValueAsBytes(Models.encode(holder));
+    assertThat(Models.decode(null, json, Holder.class)).isEqualTo(holder);
   }
 
   @Test

@@ -1,16 +1,11 @@
 package com.example.boot;
 
-import dev.lull.Controller;
-import dev.lull.Manager;
-import dev.lull.access.ClusterAccess;
-import java.util.List;
-import org.springframework.beans.factory.ObjectProvider;
-import org.springframework.beans.factory.annotation.Value;
+import dev.lull.spring.ManagerCustomizer;
 import org.springframework.boot.SpringApplication;
 import org.springframework.boot.autoconfigure.SpringBootApplication;
 import org.springframework.context.annotation.Bean;
 
-/** Runs every bean that is a controller. Spring closes the manager when it stops. */
+/** The starter runs every bean that is a controller. */
 @SpringBootApplication(proxyBeanMethods = false)
 public class Application {
   /** Starts the application. */
@@ -19,13 +14,7 @@ public class Application {
   }
 
   @Bean
-  Manager manager(
-      List<Controller<?>> controllers,
-      ObjectProvider<ClusterAccess> access,
-      @Value("${lull.backend:fabric8}") String backend) {
-    Manager.Builder builder = Manager.builder().backend(backend);
-    access.ifAvailable(builder::access);
-    controllers.forEach(builder::add);
-    return builder.start();
+  ManagerCustomizer tuning() {
+    return builder -> builder.workers(3 * Runtime.getRuntime().availableProcessors());
   }
 }

@@ -14,7 +14,13 @@ import org.springframework.stereotype.Component;
 
 /** Keeps a Secret for each labelled ConfigMap. It mixes both clients' classes, to link both. */
 @Component
-final class Greetings implements Controller<ConfigMap> {
+class Greetings implements Controller<ConfigMap> {
+  private final Greeter greeter;
+
+  Greetings(Greeter greeter) {
+    this.greeter = greeter;
+  }
+
   @Override
   public void declare(Declaration<ConfigMap> declaration) {
     declaration.reconciles(Source.of(ConfigMap.class).labelled(LabelSelector.of("greet", "yes")));
@@ -23,7 +29,7 @@ final class Greetings implements Controller<ConfigMap> {
 
   @Override
   public Outcome reconcile(ConfigMap map, Context<ConfigMap> context) {
-    String greeting = "Hello, " + map.getData().get("name");
+    String greeting = greeter.greet(map.getData().getOrDefault("name", "stranger"));
     context.apply(
         new V1Secret()
             .metadata(new V1ObjectMeta().name(map.getMetadata().getName()))

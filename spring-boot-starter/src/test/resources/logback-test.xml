@@ -1,0 +1,4 @@
+<configuration>
+  <!-- The tests fail starts and connections on purpose. -->
+  <root level="OFF" />
+</configuration>

@@ -1,0 +1,131 @@
+package dev.lull.maven;
+
+import static dev.lull.maven.BuildFailure.check;
+
+import com.google.common.base.Splitter;
+import dev.lull.Manager;
+import dev.lull.RbacRule;
+import dev.lull.model.Key;
+import dev.lull.model.Timing;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.UnaryOperator;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Describes an application whose static method returns a {@link Manager.Builder}. */
+final class BuilderApplication {
+  private static final Pattern SIMPLE_DURATION = Pattern.compile("([0-9]{1,9})([smh])");
+
+  private BuilderApplication() {}
+
+  /** One that starts this very builder. */
+  static Application plain(Manager.Builder builder, Settings settings) {
+    if (!settings.watchNamespaces().isEmpty()) {
+      List<RbacRule> asBuilt = builder.rbacRules();
+      check(
+          asBuilt.equals(builder.namespaces(settings.watchNamespaces()).rbacRules()),
+          "<watchNamespaces> is %s, but the builder is not limited to them. Pass the variable"
+              + " WATCH_NAMESPACES, split at commas, to its namespaces(...)",
+          settings.watchNamespaces());
+    }
+    Optional<Key> lease = new BuilderSettings(builder).lease();
+    String namespace =
+        settings.namespace().isEmpty()
+            ? lease.map(Key::namespace).orElse(settings.name())
+            : settings.namespace();
+    return new Application(
+        settings.name(),
+        namespace,
+        builder.rbacRules(),
+        lease.isPresent(),
+        new BuilderSettings(builder).shutdown(),
+        null,
+        Map.of(),
+        0,
+        UnaryOperator.identity());
+  }
+
+  /**
+   * One whose framework makes another builder at run time. This one only lists the controllers, so
+   * it is checked against the classes, and given the application's properties.
+   */
+  static Application in(
+      Framework framework, Manager.Builder builder, Settings settings, ProjectClasses classes)
+      throws IOException {
+    BuilderSettings built = new BuilderSettings(builder);
+    List<String> missing =
+        classes.controllers().stream()
+            .filter(type -> !built.controllers().contains(type))
+            .map(Class::getName)
+            .filter(name -> !settings.ignoredControllers().contains(name))
+            .toList();
+    check(
+        missing.isEmpty(),
+        "%s would have no rights. Add each to the builder that the static method returns, or, if it"
+            + " is no bean, to <ignoredControllers>",
+        missing);
+
+    check(
+        built.lease().isEmpty(),
+        "The application would not use the builder's Lease. Set the property"
+            + " lull.leader-election.name in place of calling leaderElection");
+
+    String namespace = settings.namespace().isEmpty() ? settings.name() : settings.namespace();
+    Map<String, String> env =
+        settings.watchNamespaces().isEmpty()
+            ? Map.of()
+            : Map.of(
+                ApplicationProperties.variable("lull.namespaces"),
+                String.join(",", settings.watchNamespaces()));
+    Map<String, String> podEnv = new HashMap<>(settings.environment());
+    podEnv.put(Settings.POD_NAMESPACE, namespace);
+    podEnv.putAll(env);
+    ApplicationProperties properties =
+        new ApplicationProperties(Path.of(settings.classes()), podEnv);
+
+    properties
+        .get("lull.namespaces")
+        .map(Splitter.on(',').trimResults()::splitToList)
+        .ifPresent(builder::namespaces);
+    if (!properties.get("lull.leader-election.enabled").orElse("").equalsIgnoreCase("false")) {
+      String where = properties.get("lull.leader-election.namespace").orElse(namespace);
+      properties
+          .get("lull.leader-election.name")
+          .ifPresent(name -> builder.leaderElection(where, name));
+    }
+    for (Timing timing : List.of(Timing.SHUTDOWN_GRACE, Timing.SHUTDOWN_TIMEOUT)) {
+      String key = "lull.timings." + timing.name().toLowerCase(Locale.ROOT).replace('_', '-');
+      properties.get(key).ifPresent(value -> builder.timing(timing, duration(key, value)));
+    }
+    return new Application(
+        settings.name(),
+        namespace,
+        builder.rbacRules(),
+        built.lease().isPresent(),
+        built.shutdown(),
+        framework.servesProbes() ? framework.probes(properties) : null,
+        env,
+        0,
+        UnaryOperator.identity());
+  }
+
+  private static Duration duration(String key, String value) {
+    Matcher simple = SIMPLE_DURATION.matcher(value);
+    if (value.matches("0|[0-9]{1,9}ms")) {
+      return Duration.ofMillis(Long.parseLong(value.replace("ms", "")));
+    }
+    check(
+        simple.matches() || value.matches("(?i)PT[0-9.HMS]+"),
+        "%s is '%s'. Write it with a unit, as 30s or 2m",
+        key,
+        value);
+    return Duration.parse(simple.matches() ? "PT" + value : value);
+  }
+}

@@ -4,10 +4,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.lull.Manager;
+import dev.lull.crd.Crd;
 import dev.lull.internal.codec.Models;
+import dev.lull.model.ApiKind;
 import dev.lull.model.Json;
 import dev.lull.model.LabelSelector;
 import dev.lull.model.Metadata;
+import dev.lull.server.Operator;
+import dev.lull.server.Webhook;
 import dev.lull.testkit.Admin;
 import dev.lull.testkit.Reply;
 import dev.lull.testkit.TestCluster;
@@ -127,6 +131,22 @@ class ApiServerTest {
     assertThat(admin.get(QUEUES + "/scaled/scale").at("/status/replicas").asInt()).isEqualTo(3);
     assertThat(cluster.kubectl("get", "qu", "scaled"))
         .containsPattern("NAME +REPLICAS +READY +AGE\\s+scaled +3 +True +\\d+");
+  }
+
+  @Crd
+  @ApiKind(group = "example.com", version = "v1")
+  record Hooked(Metadata metadata) {
+    static Operator operator() {
+      return Operator.named("hooks").add(Webhook.mutating(Hooked.class, hooked -> hooked));
+    }
+  }
+
+  @Test
+  void oneApplyInstallsAnOperatorWithItsWebhook(@TempDir Path folder) throws IOException {
+    new Project(folder, Hooked.class).generate();
+
+    assertThat(cluster.kubectl("apply", "-f", folder.resolve("install.yaml").toString()))
+        .contains("deployment.apps/hooks created", "mutatingwebhookconfiguration");
   }
 
   @Test

@@ -41,6 +41,7 @@ import tools.jackson.databind.node.ObjectNode;
 @Crd(categories = "samples")
 @ApiKind(group = "example.com", version = "v1", clusterScoped = true)
 record Everything(Metadata metadata, Spec spec, Status status) {
+  @SuppressWarnings("ArrayRecordComponent") // Users have them.
   record Spec(
       @JsonProperty("on") @JsonPropertyDescription("Renamed.") String trigger,
       @JsonIgnore Thread ignored,

@@ -7,7 +7,6 @@ import java.util.Comparator;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
@@ -117,7 +116,7 @@ final class ItemMatcher {
     for (int i : sources) {
       for (int j : targets) {
         int score = similarity(from.path(i), to.path(j));
-        if (score > 0) {
+        if (score > 0 && !haveUnrelatedNames(from.path(i), to.path(j))) {
           candidates.add(new Candidate(i, j, score));
         }
       }
@@ -146,8 +145,9 @@ final class ItemMatcher {
         gap++;
       }
       for (int k = 0; gap == length && k < length; k++) {
-        // Two named items that have got this far differ in their names and in most else.
-        if (!from.path(first + k).has("name") || !to.path(start + k).has("name")) {
+        JsonNode old = from.path(first + k);
+        JsonNode now = to.path(start + k);
+        if (!haveUnrelatedNames(old, now) || similarity(old, now) > 0) {
           pair(first + k, start + k);
         }
       }
@@ -157,7 +157,7 @@ final class ItemMatcher {
 
   /**
    * Positive if at least as many values are kept as changed. A zero may be a primitive that was
-   * absent, so it says nothing. Text that contains the other, as after a prefix, counts as akin.
+   * absent, so it says nothing.
    */
   private static int similarity(JsonNode one, JsonNode other) {
     if (one.isObject() && other.isObject()) {
@@ -176,14 +176,21 @@ final class ItemMatcher {
     if (one.equals(other)) {
       return 4;
     }
-    if (one.isString() && other.isString()) {
-      String first = one.asString().toLowerCase(Locale.ROOT);
-      String second = other.asString().toLowerCase(Locale.ROOT);
-      if (first.contains(second) || second.contains(first)) {
-        return 1;
-      }
-    }
-    return -3;
+    return one.isString() && other.isString() && areAkin(one.asString(), other.asString()) ? 1 : -3;
+  }
+
+  private static boolean haveUnrelatedNames(JsonNode one, JsonNode other) {
+    return similarity(one.path("name"), other.path("name")) < 0;
+  }
+
+  /** Whether they differ only in case, or by words at one end, as an image and its mirror's do. */
+  private static boolean areAkin(String one, String other) {
+    String shorter = one.length() <= other.length() ? one : other;
+    String longer = one.length() <= other.length() ? other : one;
+    int extra = longer.length() - shorter.length();
+    return (longer.regionMatches(true, 0, shorter, 0, shorter.length())
+            && (extra == 0 || !Character.isLetterOrDigit(longer.charAt(shorter.length()))))
+        || (longer.endsWith(shorter) && !Character.isLetterOrDigit(longer.charAt(extra - 1)));
   }
 
   /** Whether no field that both have differs. */

@@ -6,6 +6,10 @@ import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException
 
 import dev.lull.model.ApiKind;
 import dev.lull.model.Metadata;
+import io.fabric8.kubernetes.api.model.autoscaling.v2.HorizontalPodAutoscaler;
+import io.fabric8.kubernetes.api.model.autoscaling.v2.HorizontalPodAutoscalerBuilder;
+import io.kubernetes.client.openapi.models.V1HorizontalPodAutoscaler;
+import io.kubernetes.client.openapi.models.V1HorizontalPodAutoscalerSpec;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -143,6 +147,41 @@ class ConversionTest {
                 metadata: {name: a, uid: u, labels: {a: b, new: label}}
                 mode: fast
                 """));
+  }
+
+  @Test
+  void convertsBetweenTheClientsClasses() {
+    Converter scalers =
+        converter(
+            Webhook.converting(
+                V1HorizontalPodAutoscaler.class,
+                HorizontalPodAutoscaler.class,
+                old ->
+                    new HorizontalPodAutoscalerBuilder()
+                        .withNewSpec()
+                        .withMaxReplicas(old.getSpec().getMaxReplicas())
+                        .endSpec()
+                        .build(),
+                now ->
+                    new V1HorizontalPodAutoscaler()
+                        .spec(
+                            new V1HorizontalPodAutoscalerSpec()
+                                .maxReplicas(now.getSpec().getMaxReplicas()))));
+    ObjectNode scaler =
+        tree(
+            """
+            apiVersion: autoscaling/v2
+            kind: HorizontalPodAutoscaler
+            metadata: {name: a, uid: u, labels: {a: b}}
+            spec: {maxReplicas: 3, metrics: [{type: Pods}]}
+            """);
+
+    ObjectNode old = scalers.convert(scaler, "autoscaling/v1");
+    assertThat(old.path("spec")).isEqualTo(tree("maxReplicas: 3"));
+    old.withObjectProperty("spec").put("maxReplicas", 4);
+    scaler.withObjectProperty("spec").put("maxReplicas", 4);
+
+    assertThat(scalers.convert(old, "autoscaling/v2")).isEqualTo(scaler);
   }
 
   @Test

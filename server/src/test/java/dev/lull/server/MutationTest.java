@@ -7,7 +7,9 @@ import com.google.common.collect.Lists;
 import dev.lull.model.ApiKind;
 import dev.lull.model.Json;
 import dev.lull.model.Metadata;
+import io.fabric8.kubernetes.api.model.ContainerBuilder;
 import io.fabric8.kubernetes.api.model.Pod;
+import io.kubernetes.client.openapi.models.V1Container;
 import io.kubernetes.client.openapi.models.V1Pod;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -22,6 +24,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
 
 class MutationTest {
   @ApiKind(group = "example.com", version = "v1")
@@ -105,6 +108,27 @@ class MutationTest {
   }
 
   @Test
+  void aSidecarLeavesTheOtherContainersAsTheyWere() {
+    UnaryOperator<Pod> fabric8 =
+        pod ->
+            pod.edit()
+                .editSpec()
+                .addToContainers(0, new ContainerBuilder().withName("s").build())
+                .endSpec()
+                .build();
+    UnaryOperator<V1Pod> official =
+        pod -> {
+          pod.getSpec().getContainers().add(0, new V1Container().name("s"));
+          return pod;
+        };
+    ObjectNode expected = tree("{op: replace, path: /spec/containers, value: [{name: s}]}");
+    expected.withArrayProperty("value").add(tree(POD).at("/spec/containers/0"));
+
+    assertThat(patch(Webhook.mutating(Pod.class, fabric8), POD)).containsExactly(expected);
+    assertThat(patch(Webhook.mutating(V1Pod.class, official), POD)).containsExactly(expected);
+  }
+
+  @Test
   void unknownFieldsFollowTheirItems() {
     UnaryOperator<Thing> mutation =
         thing -> {
@@ -155,6 +179,9 @@ class MutationTest {
           prefixed behind a new one | [{k: a, u: 1}, {k: b, u: 2}] | [{k: a}, {k: b}] | [{k: s}, {k: r/a}, {k: r/b}] | [{k: s}, {k: r/a, u: 1}, {k: r/b, u: 2}]
           edited and moved | [{k: a, v: 1, u: 1}, {k: b, v: 2, u: 2}] | [{k: a, v: 1}, {k: b, v: 2}] | [{k: b, v: 8}, {k: a, v: 9}] | [{k: b, v: 8, u: 2}, {k: a, v: 9, u: 1}]
           renamed | [{name: a, k: i, u: 1}] | [{name: a, k: i}] | [{name: b, k: i}] | [{name: b, k: i, u: 1}]
+          one removed, its like appended | [{name: a, k: i, u: 1}, {name: b, u: 2}] | [{name: a, k: i}, {name: b}] | [{name: b}, {name: c, k: i}] | [{name: b, u: 2}, {name: c, k: i}]
+          replaced by a longer name | [{name: car, u: 1}] | [{name: car}] | [{name: sidecar}] | [{name: sidecar}]
+          lower-cased | [{name: Web, u: 1}] | [{name: Web}] | [{name: x}, {name: web}] | [{name: x}, {name: web, u: 1}]
           replaced | [{name: a, k: i, u: 1}] | [{name: a, k: i}] | [{name: b, k: j}] | [{name: b, k: j}]
           defaulted to equal another | [{u: 1}, {p: 8, u: 2}] | [{p: 0}, {p: 8}] | [{p: 8}, {p: 8}] | [{p: 8, u: 1}, {p: 8, u: 2}]
           twins, with one between | [{k: a, u: 1}, {k: a, u: 2}] | [{k: a}, {k: a}] | [{k: a}, {k: b}, {k: a}] | [{k: a, u: 1}, {k: b}, {k: a, u: 2}]

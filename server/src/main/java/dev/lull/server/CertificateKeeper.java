@@ -3,6 +3,7 @@ package dev.lull.server;
 import static com.google.common.base.Preconditions.checkState;
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.base.Ticker;
 import dev.lull.Cache;
 import dev.lull.Cluster;
 import dev.lull.Listener;
@@ -11,6 +12,7 @@ import dev.lull.Source;
 import dev.lull.internal.connection.ClusterConnection;
 import dev.lull.internal.http.ApiCalls;
 import dev.lull.internal.http.ApiRequest;
+import dev.lull.internal.http.TokenBucket;
 import dev.lull.internal.json.ApplyBody;
 import dev.lull.internal.json.Trees;
 import dev.lull.model.ApiException;
@@ -66,6 +68,10 @@ final class CertificateKeeper implements CertificateSource {
   private final Cache<RawObject> secrets;
   private final Map<Registration, Cache<RawObject>> registrations = new LinkedHashMap<>();
   private final Semaphore changes = new Semaphore(0);
+
+  /** Slows a fight with something else that writes the same {@code caBundle}. */
+  private final TokenBucket writeRounds = new TokenBucket(0.2, 20, Ticker.systemTicker());
+
   private volatile boolean starting = true;
   private volatile String problem = "it has not been read yet";
   private List<Registration> unregistered = List.of();
@@ -125,7 +131,7 @@ final class CertificateKeeper implements CertificateSource {
     changes.release();
   }
 
-  private boolean trySync() {
+  private boolean trySync() throws InterruptedException {
     try {
       sync();
       return true;
@@ -141,7 +147,7 @@ final class CertificateKeeper implements CertificateSource {
     }
   }
 
-  private void sync() {
+  private void sync() throws InterruptedException {
     if (!secrets.freshness().isCurrent()) {
       return;
     }
@@ -161,6 +167,7 @@ final class CertificateKeeper implements CertificateSource {
       reportUnregistered(cached);
       return;
     }
+    TimeUnit.NANOSECONDS.sleep(writeRounds.reserve());
     // The Secret is read last. So a caBundle that is newer than it fails the write's version.
     Map<Registration, ObjectNode> live =
         read(each -> cluster.getLive(each.kind(), Key.of(each.name())));

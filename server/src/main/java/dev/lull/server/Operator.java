@@ -164,7 +164,7 @@ public final class Operator {
 
   /**
    * Has the API server call this URL in place of the Service. At its start, the operator points its
-   * installed webhooks there, and they stay so after it has closed.
+   * installed webhooks there, and they stay so until the manifests are applied again.
    *
    * @param url such as {@code https://host.docker.internal:9443}; port 0 stands for the bound port
    */

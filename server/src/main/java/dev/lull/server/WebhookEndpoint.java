@@ -36,7 +36,9 @@ record WebhookEndpoint(String operator, String namespace, @Nullable URI url) {
     if (url != null) {
       return config.put("url", url + "/" + webhook);
     }
+    // The null makes an apply remove a URL that a run outside the cluster has left behind.
     config
+        .putNull("url")
         .putObject("service")
         .put("namespace", namespace)
         .put("name", service())

@@ -37,6 +37,7 @@ import javax.net.SocketFactory;
 import org.awaitility.Awaitility;
 import org.awaitility.core.ConditionFactory;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ArgumentsSource;
@@ -129,11 +130,75 @@ class OperatorInClusterTest {
               "lull_webhook_certificate_expiry_timestamp_seconds",
               "lull_webhook_requests_total{result=\"refused\",webhook=\"validate.sites.v1.example.com\"}");
 
+      // Applying the manifests again leads back to the Service, until the operator notices.
+      admin.apply(manifests);
+      await()
+          .ignoreExceptions()
+          .until(() -> patch(alpha + "/web", "spec: {size: 11}").code() == 422);
+
       String crd = "/apis/apiextensions.k8s.io/v1/customresourcedefinitions/sites.example.com";
       admin.delete(crd);
       await().until(() -> admin.find(crd).isEmpty());
-      await().until(() -> !running.manager().health().ready());
-      assertThat(Http.get(port, "/readyz")).startsWith("HTTP/1.1 200");
+    }
+  }
+
+  /** The kind is not installed, so the caches never sync. */
+  @ParameterizedTest
+  @ArgumentsSource(SharedOutBackends.class)
+  void onlyAConversionIsReadyBeforeTheCaches(String backend) throws Exception {
+    Operator admitting = guard().add(new Sites());
+    Operator converting =
+        guard()
+            .add(new Sites())
+            .add(
+                Webhook.converting(
+                    Site.Beta.class, Site.class, Site.Beta::toV1, Site.Beta::fromV1));
+    admin.apply(manifests(converting, List.of()));
+
+    try (Operator.Running first = start(admitting, builder -> builder.backend(backend));
+        Operator.Running second = start(converting, builder -> builder.backend(backend))) {
+      await().until(() -> Http.get(second.httpPort(), "/readyz").startsWith("HTTP/1.1 200"));
+      assertThat(second.manager().health().ready()).isFalse();
+      await().until(() -> !Http.get(first.httpPort(), "/readyz").contains("certificate"));
+      assertThat(Http.get(first.httpPort(), "/readyz")).startsWith("HTTP/1.1 503");
+    }
+  }
+
+  @Tag("long")
+  @ParameterizedTest
+  @ArgumentsSource(SharedOutBackends.class)
+  void runEndsOnSigtermAndReleasesTheLease(String backend, @TempDir Path folder) throws Exception {
+    admin.apply(manifests(guard(), List.of()));
+    String lease = "/apis/coordination.k8s.io/v1/namespaces/" + own + "/leases/" + own;
+    ProcessBuilder command =
+        new ProcessBuilder(
+                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                "-cp",
+                System.getProperty("java.class.path"),
+                Main.class.getName(),
+                own,
+                backend)
+            .redirectErrorStream(true)
+            .redirectOutput(folder.resolve("log").toFile());
+    command.environment().put("KUBECONFIG", cluster.kubeconfig(own, own).file().toString());
+
+    Process process = command.start();
+    try {
+      await().untilAsserted(this::assertGuarded);
+      await().until(() -> admin.find(lease).isPresent());
+      process.destroy();
+      await().until(() -> !process.isAlive());
+    } finally {
+      process.destroyForcibly();
+    }
+    assertThat(admin.get(lease).at("/spec/holderIdentity").asString("")).isEmpty();
+  }
+
+  static final class Main {
+    private Main() {}
+
+    public static void main(String[] arguments) throws InterruptedException {
+      guard(arguments[0]).local().manager(builder -> builder.backend(arguments[1])).run();
     }
   }
 
@@ -206,8 +271,10 @@ class OperatorInClusterTest {
     Operator operator = guard().manager(builder -> builder.namespaces(List.of(own, "default")));
     admin.apply(manifests(operator, List.of()));
 
+    int port;
     try (Operator.Running running = start(operator.local(), builder -> builder.backend(backend))) {
       running.manager().awaitReady(LIMIT);
+      port = running.webhookPort();
       await().until(() -> createForbidden("default").code() == 422);
       assertThat(createForbidden(shop).code()).isEqualTo(201);
 
@@ -218,6 +285,13 @@ class OperatorInClusterTest {
     }
     assertThat(createForbidden(shop).code()).isEqualTo(500);
     assertThat(createForbidden(own).code()).isEqualTo(201);
+
+    AuditLog restart = cluster.audit().mark();
+    try (Operator.Running again =
+        operator.webhookAddress(new InetSocketAddress(Http.LOOPBACK, port)).start()) {
+      again.manager().awaitReady(LIMIT);
+    }
+    restart.assertNoWrites();
   }
 
   @ParameterizedTest
@@ -300,13 +374,17 @@ class OperatorInClusterTest {
     }
   }
 
-  /** An operator with nothing but a webhook. */
   private Operator guard() {
+    return guard(own);
+  }
+
+  /** An operator with nothing but a webhook. */
+  private static Operator guard(String name) {
     Webhook webhook =
         Webhook.validating(
             ConfigMap.class,
             (map, admission) -> admission.require(map.data() != null, "data", "is required"));
-    return new Operator(own, Map.of())
+    return new Operator(name, Map.of())
         .add(webhook)
         .httpAddress(Http.ANY_PORT)
         .webhookAddress(Http.ANY_PORT);

@@ -90,6 +90,7 @@ class OperatorTest {
                 name: validate.sites.v1.example.com
                 admissionReviewVersions: [v1]
                 clientConfig:
+                  url: null
                   service:
                     {namespace: own, name: site-operator-webhook, port: 9443, path: /validate.sites.v1.example.com}
                 rules: [{apiGroups: [example.com], apiVersions: [v1], resources: [sites], operations: [CREATE, UPDATE]}]

@@ -72,6 +72,12 @@ final class BuilderApplication {
             + " is no bean, to <ignoredControllers>",
         missing);
 
+    List<String> customizers = classes.customizersOfRights();
+    check(
+        customizers.isEmpty(),
+        "A ManagerCustomizer in %s sets namespaces or a Lease, so the build cannot know the rights."
+            + " Set the properties lull.namespaces and lull.leader-election.name instead, or, if it does not, give it a class of its own",
+        customizers);
     check(
         built.lease().isEmpty(),
         "The application would not use the builder's Lease. Set the property"

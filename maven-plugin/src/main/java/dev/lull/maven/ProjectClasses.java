@@ -3,6 +3,7 @@ package dev.lull.maven;
 import static dev.lull.maven.BuildFailure.check;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import com.google.common.io.Resources;
 import dev.lull.Controller;
 import dev.lull.Manager;
 import dev.lull.crd.Crd;
@@ -10,6 +11,7 @@ import java.io.File;
 import java.io.IOException;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
+import java.net.URL;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -75,6 +77,20 @@ record ProjectClasses(List<Class<?>> all) {
         .filter(Controller.class::isAssignableFrom)
         .filter(type -> !Modifier.isAbstract(type.getModifiers()))
         .toList();
+  }
+
+  /** The classes with a ManagerCustomizer that may set what rights depend on. */
+  List<String> customizersOfRights() throws IOException {
+    List<String> found = new ArrayList<>();
+    for (Class<?> type : all) {
+      URL file = Resources.getResource(type, "/" + type.getName().replace('.', '/') + ".class");
+      String constants = Resources.toString(file, ISO_8859_1);
+      if (constants.contains("ManagerCustomizer")
+          && (constants.contains("namespaces") || constants.contains("leaderElection"))) {
+        found.add(type.getName());
+      }
+    }
+    return found;
   }
 
   /**

@@ -8,6 +8,7 @@ import dev.lull.maven.GeneratorTest.Notes;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -21,6 +22,10 @@ class FrameworkTest {
     static Manager.Builder manifests() {
       return Manager.builder().add(new Queues(null)); // declare() does not use the argument.
     }
+  }
+
+  interface ManagerCustomizer {
+    void customize(Manager.Builder builder);
   }
 
   private Project project() {
@@ -88,6 +93,27 @@ class FrameworkTest {
 
     project.with("{ignoredControllers: ['" + Notes.class.getName() + "']}").generate();
     assertThat(project.rights()).contains("*/queues").doesNotContain("*/notes");
+  }
+
+  @Test
+  void aCustomizerThatChangesRightsIsRefused() throws IOException {
+    record Tuning() implements ManagerCustomizer {
+      @Override
+      public void customize(Manager.Builder builder) {
+        builder.workers(2);
+      }
+    }
+    record Narrowing() implements ManagerCustomizer {
+      @Override
+      public void customize(Manager.Builder builder) {
+        builder.namespaces(List.of("a"));
+      }
+    }
+
+    assertThatThrownBy(
+            new Project(folder, Beans.class, Tuning.class, Narrowing.class).in(Framework.QUARKUS)
+                ::generate)
+        .hasMessageContaining("[" + Narrowing.class.getName() + "] sets namespaces or a Lease");
   }
 
   @Test

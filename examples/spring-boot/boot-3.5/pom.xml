@@ -66,6 +66,11 @@
     </dependency>
     <dependency>
       <groupId>dev.lull</groupId>
+      <artifactId>lull-server</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.lull</groupId>
       <artifactId>lull-testkit</artifactId>
       <scope>test</scope>
     </dependency>

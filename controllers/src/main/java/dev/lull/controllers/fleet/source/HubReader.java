@@ -83,9 +83,8 @@ final class HubReader implements Hub {
         endpoints
             ? List.of(watch, watches.of(Kind.of("v1", "Service"), namespace))
             : List.of(watch)) {
-      if (!needed.isCurrent()) {
-        needed.awaitedUntil(patience).ifPresent(awaited::at);
-        blind.put(new Blind(kind.group(), kind.name(), namespace), needed.trouble());
+      Watch.Lag lag = needed.lag(patience).orElse(null);
+ if (lag != null) { lag.awaitedUntil().ifPresent(awaited::at); blind.put(new Blind(kind.group(), kind.name(), namespace), lag.trouble());
         return List.of();
       }
     }

@@ -83,10 +83,9 @@ final class ContainerCheck {
             .map(resource -> view.occupants(resource.kind(), namespace))
             .toList();
     // Each is asked, so that all use up their patience at the same time.
-    List<Watch> behind = watches.stream().filter(watch -> !watch.isCurrent()).toList();
+    List<Watch.Lag> behind = watches.stream().flatMap(watch -> watch.lag(PATIENCE).stream()).toList();
     if (!behind.isEmpty()) {
-      Watch first = behind.get(0);
-      return waitUntil(first.awaitedUntil(PATIENCE).orElse(now), unreadable(first.trouble()));
+      Watch.Lag first = behind.get(0); return waitUntil(first.awaitedUntil().orElse(now), unreadable(first.trouble()));
     }
     List<RawObject> inside =
         watches.stream()

@@ -1,5 +1,6 @@
 package dev.lull.controllers.fleet.watch;
 
+import static java.util.Objects.requireNonNull;
 import dev.lull.Cache;
 import dev.lull.model.Freshness;
 import dev.lull.model.RawObject;
@@ -37,13 +38,28 @@ public final class Watch {
     return current;
   }
 
+  /**
+   * Why a watch is not current.
+   *
+   * @param awaitedUntil empty once it has had its time
+   */
+  public record Lag(String trouble, Optional<Instant> awaitedUntil) {}
+
+  /**
+   * Empty if it is current. It looks once: with two looks, a watch that caught up between them
+   * would pass for one that has had its time.
+   */
+  public synchronized Optional<Lag> lag(Duration patience) {
+    if (isCurrent()) {
+      return Optional.empty();
+    }
+    Instant deadline = requireNonNull(outOfStepSince).plus(patience);
+    return Optional.of(new Lag(trouble(), Optional.of(deadline).filter(clock.instant()::isBefore)));
+  }
+
   /** Until when it is worth waiting for; empty if it is current, or has had its time. */
-  public synchronized Optional<Instant> awaitedUntil(Duration patience) {
-    return isCurrent()
-        ? Optional.empty()
-        : Optional.ofNullable(outOfStepSince)
-            .map(since -> since.plus(patience))
-            .filter(clock.instant()::isBefore);
+  public Optional<Instant> awaitedUntil(Duration patience) {
+    return lag(patience).flatMap(Lag::awaitedUntil);
   }
 
   /** Why it is not current. */

@@ -11,6 +11,28 @@ import tools.jackson.databind.node.ObjectNode;
 record ConversionStep<A, B>(ModelType<A> from, ModelType<B> to, Function<A, B> function) {
   /** A new tree. Fields that the source's class lacks, such as a status, pass unchanged. */
   ObjectNode apply(ObjectNode source) {
+    return failsOnAbsentField(source)
+        ? PartialObject.common(convertCompleted(source, 1), convertCompleted(source, 2)).asObject()
+        : convert(source);
+  }
+
+  private ObjectNode convertCompleted(ObjectNode source, int variant) {
+    return convert(PartialObject.completed(source, from.javaClass(), variant));
+  }
+
+  /** Whether a null that only a partial object has makes the class or the function fail. */
+  private boolean failsOnAbsentField(ObjectNode source) {
+    if (PartialObject.completed(source, from.javaClass(), 1).equals(source)) {
+      return false;
+    }
+    try {
+      return from.decodeIfFits(source).map(function).isEmpty();
+    } catch (RuntimeException e) {
+      return e instanceof NullPointerException;
+    }
+  }
+
+  private ObjectNode convert(ObjectNode source) {
     A decoded = from.decode(source);
     ObjectNode before = from.encode(decoded);
     ObjectNode after = to.encode(to.call(() -> function.apply(decoded)));

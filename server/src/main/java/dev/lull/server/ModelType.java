@@ -41,6 +41,10 @@ final class ModelType<T> {
     return kind;
   }
 
+  Class<T> javaClass() {
+    return type;
+  }
+
   String plural() {
     return plural;
   }

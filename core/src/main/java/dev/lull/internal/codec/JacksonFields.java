@@ -1,7 +1,9 @@
 package dev.lull.internal.codec;
 
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import tools.jackson.databind.BeanProperty;
 import tools.jackson.databind.JavaType;
@@ -16,6 +18,14 @@ public final class JacksonFields {
   /** As {@link Codec#fieldsOf}, for a class that this mapper binds. */
   public static Map<String, Class<?>> of(ObjectMapper mapper, Class<?> type) {
     Map<String, Class<?>> fields = new LinkedHashMap<>();
+    properties(mapper, mapper.constructType(type))
+        .forEach(property -> fields.put(property.getName(), property.getType().getRawClass()));
+    return Collections.unmodifiableMap(fields);
+  }
+
+  /** The properties that this mapper writes of a type. Empty for maps, lists and scalars. */
+  public static List<BeanProperty> properties(ObjectMapper mapper, JavaType type) {
+    List<BeanProperty> properties = new ArrayList<>();
     mapper.acceptJsonFormatVisitor(
         type,
         new JsonFormatVisitorWrapper.Base() {
@@ -24,7 +34,7 @@ public final class JacksonFields {
             return new JsonObjectFormatVisitor.Base(getContext()) {
               @Override
               public void property(BeanProperty property) {
-                fields.put(property.getName(), property.getType().getRawClass());
+                properties.add(property);
               }
 
               @Override
@@ -34,6 +44,6 @@ public final class JacksonFields {
             };
           }
         });
-    return Collections.unmodifiableMap(fields);
+    return properties;
   }
 }

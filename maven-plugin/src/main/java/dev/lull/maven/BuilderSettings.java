@@ -1,35 +1,27 @@
 package dev.lull.maven;
 
-import dev.lull.Controller;
 import dev.lull.Manager;
+import dev.lull.internal.runtime.ManagerBuilder;
 import dev.lull.model.Key;
 import dev.lull.model.Timing;
+import dev.lull.spi.Timings;
 import java.time.Duration;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 
 /** What a builder was told. */
 record BuilderSettings(Manager.Builder builder) {
   List<Class<?>> controllers() {
-    return PrivateFields.read(builder, "controllers") instanceof List<?> added
-        ? added.stream().<Class<?>>map(it -> ((Controller<?>) it).controllerClass()).toList()
-        : List.of();
+    return ManagerBuilder.summaryOf(builder).controllers();
   }
 
   Optional<Key> lease() {
-    return Optional.ofNullable((Key) PrivateFields.read(builder, "lease"));
+    return ManagerBuilder.summaryOf(builder).lease();
   }
 
   /** The longest that closing the manager takes. */
   Duration shutdown() {
-    return timing(Timing.SHUTDOWN_GRACE).plus(timing(Timing.SHUTDOWN_TIMEOUT));
-  }
-
-  private Duration timing(Timing timing) {
-    return PrivateFields.read(builder, "timings") instanceof Map<?, ?> set
-            && set.get(timing) instanceof Duration value
-        ? value
-        : timing.byDefault();
+    Timings timings = ManagerBuilder.summaryOf(builder).timings();
+    return timings.of(Timing.SHUTDOWN_GRACE).plus(timings.of(Timing.SHUTDOWN_TIMEOUT));
   }
 }

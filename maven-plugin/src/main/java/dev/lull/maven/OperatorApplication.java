@@ -1,12 +1,10 @@
 package dev.lull.maven;
 
 import static dev.lull.maven.BuildFailure.check;
-import static java.util.Objects.requireNonNull;
 
 import dev.lull.Manager;
 import dev.lull.RbacRule;
 import dev.lull.server.Operator;
-import java.net.InetSocketAddress;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -32,9 +30,9 @@ final class OperatorApplication {
           "<watchNamespaces> is %s, but the Operator sets other namespaces. Remove one of them",
           settings.watchNamespaces());
     }
-    int httpPort = port(operator, "httpAddress");
+    int httpPort = operator.httpAddress().getPort();
     check(
-        httpPort != 0 && port(operator, "webhookAddress") == Operator.WEBHOOK_PORT,
+        httpPort != 0 && operator.webhookAddress().getPort() == Operator.WEBHOOK_PORT,
         "In a Pod, the probes need a fixed port and the webhooks %d. Call local() and"
             + " webhookAddress only where the operator is started outside a cluster",
         Operator.WEBHOOK_PORT);
@@ -48,9 +46,5 @@ final class OperatorApplication {
         Map.of(),
         operator.hasWebhooks() ? Operator.WEBHOOK_PORT : 0,
         operator::webhookManifests);
-  }
-
-  private static int port(Operator operator, String address) {
-    return ((InetSocketAddress) requireNonNull(PrivateFields.read(operator, address))).getPort();
   }
 }

@@ -155,6 +155,16 @@ public final class Operator {
     return this;
   }
 
+  /** Where probes, metrics and explain will be served. */
+  public InetSocketAddress httpAddress() {
+    return httpAddress;
+  }
+
+  /** Where webhooks will be served. */
+  public InetSocketAddress webhookAddress() {
+    return webhookAddress;
+  }
+
   /** Sets where webhooks are served. Port 0 takes a free one. */
   @CanIgnoreReturnValue
   public Operator webhookAddress(InetSocketAddress address) {
@@ -323,18 +333,13 @@ public final class Operator {
 
   private Prepared prepare(Manager.Builder builder) {
     controllers.forEach(builder::add);
-    configure(builder);
-    return new Prepared(WatchedNamespaces.of(configure(Manager.builder())), builder);
-  }
 
-  @CanIgnoreReturnValue
-  private Manager.Builder configure(Manager.Builder builder) {
     builder.leaderElection(namespace, name);
     if (!watchedByDefault.isEmpty()) {
       builder.namespaces(watchedByDefault);
     }
     settings.forEach(setting -> setting.accept(builder));
-    return builder;
+    return new Prepared(WatchedNamespaces.of(builder), builder);
   }
 
   private static String checkedNamespace(String namespace) {

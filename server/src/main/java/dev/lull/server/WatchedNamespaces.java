@@ -1,15 +1,8 @@
 package dev.lull.server;
 
 import com.google.common.collect.ImmutableSortedSet;
-import dev.lull.Context;
-import dev.lull.Controller;
-import dev.lull.Declaration;
 import dev.lull.Manager;
-import dev.lull.Outcome;
-import dev.lull.RbacRule;
-import dev.lull.Source;
-import dev.lull.model.Kind;
-import dev.lull.model.RawObject;
+import dev.lull.internal.runtime.ManagerBuilder;
 import java.util.Collection;
 import java.util.List;
 import java.util.Set;
@@ -19,20 +12,15 @@ import tools.jackson.databind.JsonNode;
 record WatchedNamespaces(boolean all, Set<String> names) {
   static final String LABEL = "kubernetes.io/metadata.name";
 
-  private static final Kind PROBE = new Kind("probe.lull.dev", "v1", "Probe");
-
   static WatchedNamespaces only(Collection<String> names) {
     return new WatchedNamespaces(false, ImmutableSortedSet.copyOf(names));
   }
 
-  /** Uses up a builder. It has no getters, but a namespaced kind's rights show the answer. */
-  static WatchedNamespaces of(Manager.Builder spare) {
-    List<String> names =
-        spare.add(new Probe()).rbacRules().stream()
-            .filter(rule -> rule.group().equals(PROBE.group()))
-            .map(RbacRule::namespace)
-            .toList();
-    return names.contains("") ? new WatchedNamespaces(true, Set.of()) : only(names);
+  static WatchedNamespaces of(Manager.Builder builder) {
+    return ManagerBuilder.summaryOf(builder)
+        .namespaces()
+        .map(WatchedNamespaces::only)
+        .orElse(new WatchedNamespaces(true, Set.of()));
   }
 
   boolean contains(String namespace) {
@@ -53,20 +41,6 @@ record WatchedNamespaces(boolean all, Set<String> names) {
             .filter(name -> !listed.contains(name))
             .forEach(name -> requirement.withArrayProperty("values").add(name));
       }
-    }
-  }
-
-  /** Is declared, and never run. */
-  private static final class Probe implements Controller<RawObject> {
-    @Override
-    public void declare(Declaration<RawObject> declaration) {
-      declaration.reconciles(Source.of(PROBE));
-      declaration.readOnly();
-    }
-
-    @Override
-    public Outcome reconcile(RawObject object, Context<RawObject> context) {
-      return Outcome.done();
     }
   }
 }

@@ -23,6 +23,8 @@ import java.util.EnumMap;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -168,6 +170,27 @@ public final class ManagerBuilder extends Manager.Builder {
     declared.clear();
     return RunningManager.start(settings, declarations());
   }
+
+  /** What a builder has been told so far, for Lull's other modules. */
+  public static Summary summaryOf(Manager.Builder builder) {
+    ManagerBuilder told = (ManagerBuilder) builder;
+    return new Summary(
+        told.controllers.stream().<Class<?>>map(Controller::controllerClass).toList(),
+        Optional.of(told.namespaces).filter(Namespaces::limited).map(Namespaces::names),
+        Optional.ofNullable(told.lease),
+        new Timings(told.timings));
+  }
+
+  /**
+   * The settings on which an install depends.
+   *
+   * @param namespaces empty for all
+   */
+  public record Summary(
+      List<Class<?>> controllers,
+      Optional<Set<String>> namespaces,
+      Optional<Key> lease,
+      Timings timings) {}
 
   private List<Declarations<?>> declarations() {
     return controllers.stream()

@@ -2,7 +2,6 @@ package dev.lull.internal.runtime;
 
 import static com.google.common.base.Preconditions.checkState;
 
-import com.google.common.collect.Iterables;
 import com.google.common.util.concurrent.Uninterruptibles;
 import dev.lull.Controller;
 import dev.lull.Manager;
@@ -28,7 +27,7 @@ public final class SingleSteps {
   /** Runs on the caller's thread, as a worker would. */
   public static Ending reconcile(Manager manager, Key key) {
     ClusterRuntime cluster = ((RunningManager) manager).ownCluster();
-    ControllerRunner<?> runner = Iterables.getOnlyElement(cluster.controllers());
+    ControllerRunner<?> runner = cluster.controllers().get(0);
     runner.wake();
     while (!runner.isSettled() && !cluster.scope().isCancelled()) {
       Uninterruptibles.sleepUninterruptibly(Duration.ofMillis(1));

@@ -35,6 +35,17 @@
       <groupId>dev.lull</groupId>
       <artifactId>lull-testkit</artifactId>
     </dependency>
+    <dependency>
+      <groupId>dev.lull</groupId>
+      <artifactId>lull-server</artifactId>
+    </dependency>
+    <dependency>
+      <!-- So that it is installed for the builds below. -->
+      <groupId>dev.lull</groupId>
+      <artifactId>lull-maven-plugin</artifactId>
+      <version>${project.version}</version>
+      <scope>runtime</scope>
+    </dependency>
   </dependencies>
 
   <build>
@@ -49,6 +60,7 @@
             <includes>
               <include>src/**/*.java</include>
               <include>operator/src/**/*.java</include>
+              <include>tutorial/src/**/*.java</include>
             </includes>
           </java>
         </configuration>
@@ -62,6 +74,8 @@
               <compileSourceRoots>
                 <root>${project.basedir}/src/test/java</root>
                 <root>${project.basedir}/operator/src/test/java</root>
+                <root>${project.basedir}/tutorial/src/main/java</root>
+                <root>${project.basedir}/tutorial/src/test/java</root>
               </compileSourceRoots>
             </configuration>
           </execution>
@@ -130,6 +144,9 @@
               <properties>
                 <lull.backend>official</lull.backend>
               </properties>
+              <pomIncludes combine.children="append">
+                <pomInclude>tutorial/pom.xml</pomInclude>
+              </pomIncludes>
             </configuration>
           </execution>
         </executions>

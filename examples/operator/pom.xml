@@ -18,7 +18,7 @@
   <dependencies>
     <dependency>
       <groupId>dev.lull</groupId>
-      <artifactId>lull-core</artifactId>
+      <artifactId>lull-server</artifactId>
       <version>${lull.version}</version>
     </dependency>
     <dependency>
@@ -44,6 +44,18 @@
   <build>
     <finalName>site-operator</finalName>
     <plugins>
+      <plugin>
+        <groupId>dev.lull</groupId>
+        <artifactId>lull-maven-plugin</artifactId>
+        <version>${lull.version}</version>
+        <executions>
+          <execution>
+            <goals>
+              <goal>manifests</goal>
+            </goals>
+          </execution>
+        </executions>
+      </plugin>
       <plugin>
         <artifactId>maven-resources-plugin</artifactId>
         <version>3.5.0</version>

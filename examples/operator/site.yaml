@@ -4,4 +4,7 @@ metadata:
   name: hello
 spec:
   replicas: 2
-  html: <h1>Hello</h1>
+  login: true
+  pages:
+    index.html: <h1>Hello</h1>
+    about.html: <h1>About</h1>

@@ -9,29 +9,44 @@ import dev.lull.Explanation;
 import dev.lull.Loop;
 import dev.lull.Manager;
 import dev.lull.Outcome;
+import dev.lull.RbacRule;
 import dev.lull.Source;
+import dev.lull.TerminalException;
 import dev.lull.access.ClusterAccess;
 import dev.lull.model.ApiKind;
 import dev.lull.model.Change;
+import dev.lull.model.Condition;
 import dev.lull.model.Key;
 import dev.lull.model.Kind;
 import dev.lull.model.LabelSelector;
 import dev.lull.model.Metadata;
 import dev.lull.model.RawObject;
 import dev.lull.model.Timing;
+import io.fabric8.kubernetes.api.model.ConfigMap;
 import io.fabric8.kubernetes.api.model.Secret;
 import io.fabric8.kubernetes.api.model.apps.Deployment;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.UUID;
 import java.util.function.Consumer;
+import tools.jackson.databind.node.ObjectNode;
 
-/** The fragments in docs/controllers.md. They are compiled and not run. */
+/** The fragments in docs/controllers.md and docs/manager.md. They are compiled and not run. */
 abstract class ControllersPage implements Controller<ControllersPage.Site> {
   @ApiKind(group = "example.com", version = "v1")
   record Site(Metadata metadata, Spec spec) {
-    record Spec(String secretName) {}
+    record Spec(String secretName, List<String> pages) {}
+
+    record Status(List<Condition> conditions) {}
+  }
+
+  @ApiKind(group = "example.com", version = "v1")
+  record Route(Metadata metadata) {
+    static Route of(Site site) {
+      return new Route(Metadata.named(site.metadata().name()));
+    }
   }
 
   interface Dns {
@@ -60,6 +75,33 @@ abstract class ControllersPage implements Controller<ControllersPage.Site> {
           String name = secret.getMetadata().getNamespace() + "/" + secret.getMetadata().getName();
           return all.byIndex("secret", name).stream().map(RawObject::key).toList();
         });
+  }
+
+  abstract Secret secretWith(String password);
+
+  abstract ConfigMap configMapOf(String page);
+
+  void declareOptional(Declaration<Site> sites) {
+    sites.owns(Route.class).optional();
+  }
+
+  Secret write(Site site, Context<Site> context) {
+    if (site.spec().pages().isEmpty()) {
+      throw new TerminalException("spec.pages is empty");
+    }
+    if (context.cache(Route.class).isServed()) {
+      context.apply(Route.of(site));
+    }
+    Secret login = context.createOnce(secretWith(UUID.randomUUID().toString()));
+    site.spec().pages().forEach(page -> context.apply(configMapOf(page)));
+    context.prune(ConfigMap.class);
+    return login;
+  }
+
+  @Override
+  public void onError(Site site, Exception error, Context<Site> context) {
+    String message = "Attempt " + context.attempt() + ": " + error.getMessage();
+    context.status(new Site.Status(List.of(Condition.of("Ready", false, "Failed", message))));
   }
 
   void declareCleanUp(Declaration<Site> sites) {
@@ -99,6 +141,17 @@ abstract class ControllersPage implements Controller<ControllersPage.Site> {
             .timing(Timing.RECONCILE_TIMEOUT, Duration.ofMinutes(1))
             .start();
     return manager;
+  }
+
+  void namespaces(Manager.Builder builder) {
+    Manager manager = builder.namespaces(List.of("team-a", "team-b")).start();
+    manager.namespaces(List.of("team-b", "team-c"));
+  }
+
+  List<ObjectNode> roles(Manager.Builder builder) {
+    Key serviceAccount = Key.of("sites", "site-operator");
+    List<ObjectNode> roles = RbacRule.manifests("sites", serviceAccount, builder.rbacRules());
+    return roles;
   }
 
   void explain(Manager manager) {

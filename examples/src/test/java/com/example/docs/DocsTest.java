@@ -11,10 +11,11 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Named;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
-/** Every Java block in the docs is a run of whole lines from a source that this module compiles. */
+/** Every Java block in the docs is a run of whole lines from a source that the build compiles. */
 class DocsTest {
   private static final Pattern BLOCK =
       Pattern.compile("^ *```java\\s*\\R(.*?)^ *```", Pattern.MULTILINE | Pattern.DOTALL);
@@ -30,12 +31,28 @@ class DocsTest {
             "src",
             "operator/src",
             "jdk-backend/src",
-            "spring-boot/src")) {
+            "spring-boot/src",
+            "quarkus/src",
+            "tutorial/src",
+            "../server/src",
+            "../maven-plugin/src",
+            "../spring-boot-starter/src")) {
       sources.add(unindented(Files.readString(source)));
     }
     assertThat(sources)
         .withFailMessage("No source in examples has:%n%s", block)
         .anyMatch(source -> source.contains(unindented(block)));
+  }
+
+  @Test
+  void theTutorialShowsItsFilesWhole() throws IOException {
+    String page = Files.readString(Path.of("../docs/tutorial.md"));
+    List<Path> files = new ArrayList<>(files(Integer.MAX_VALUE, ".java", "tutorial/src"));
+    files.add(Path.of("tutorial/pom.xml"));
+    assertThat(files).hasSize(4);
+    for (Path file : files) {
+      assertThat(page).contains(Files.readString(file));
+    }
   }
 
   static List<Named<String>> blocks() throws IOException {

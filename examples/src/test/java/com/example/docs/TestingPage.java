@@ -1,9 +1,13 @@
 package com.example.docs;
 
+import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.lull.Context;
 import dev.lull.Controller;
 import dev.lull.Manager;
+import dev.lull.Outcome;
+import dev.lull.model.RawObject;
 import dev.lull.testkit.Admin;
 import dev.lull.testkit.ArchitectureRules;
 import dev.lull.testkit.AuditLog;
@@ -14,6 +18,8 @@ import dev.lull.testkit.Relay;
 import dev.lull.testkit.Rule;
 import dev.lull.testkit.SharedCluster;
 import dev.lull.testkit.TestCluster;
+import dev.lull.testkit.harness.Harness;
+import dev.lull.testkit.harness.Pass;
 import java.time.Duration;
 import org.junit.jupiter.api.Test;
 
@@ -21,6 +27,22 @@ import org.junit.jupiter.api.Test;
 abstract class TestingPage {
   String manifests;
   Controller<?> sites;
+
+  static final class Sites implements Controller<RawObject> {
+    @Override
+    public Outcome reconcile(RawObject site, Context<RawObject> context) {
+      return Outcome.done();
+    }
+  }
+
+  void withNoCluster(Object secret, Object site) {
+    try (Harness harness = Harness.of(new Sites())) {
+      Pass pass = harness.given(secret).reconcile(site);
+
+      assertThat(pass.written()).containsExactly("apply ConfigMap default/hello");
+      harness.assertSecondPassWritesNothing();
+    }
+  }
 
   @Test
   void aRestartWritesNothing(@SharedCluster TestCluster cluster) throws Exception {

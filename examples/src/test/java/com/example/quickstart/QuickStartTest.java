@@ -18,16 +18,22 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** Runs the docs' first controller as a reader would: a program, with one backend. */
 class QuickStartTest {
-  private static final Path OPERATOR = Path.of("operator");
+  private static final String DEFINITION =
+      """
+      {apiVersion: apiextensions.k8s.io/v1, kind: CustomResourceDefinition, metadata: {name: sites.example.com},
+       spec: {group: example.com, scope: Namespaced, names: {kind: Site, plural: sites}, versions: [
+         {name: v1, served: true, storage: true, subresources: {status: {}},
+          schema: {openAPIV3Schema: {type: object, x-kubernetes-preserve-unknown-fields: true}}}]}}
+      """;
+  private static final String SITE =
+      "{apiVersion: example.com/v1, kind: Site, metadata: {name: hello}, spec: {html: <h1>Hello</h1>}}";
 
   @Test
   void publishesASiteAndStopsOnSigterm(@SharedCluster TestCluster cluster, @TempDir Path folder)
       throws IOException, InterruptedException {
     Admin admin = cluster.admin();
-    admin.apply(
-        Files.readString(OPERATOR.resolve("src/main/resources/com/example/sites/install.yaml")));
-    String site =
-        admin.path(admin.apply("default", Files.readString(OPERATOR.resolve("site.yaml"))).get(0));
+    admin.apply(DEFINITION);
+    String site = admin.path(admin.apply("default", SITE).get(0));
     Path log = folder.resolve("log");
 
     Process program = start(cluster, log);

@@ -7,7 +7,18 @@ import java.util.Map;
 /** A Site's files. */
 @ApiKind(version = "v1")
 record ConfigMap(Metadata metadata, Map<String, String> data) {
-  static ConfigMap of(Site site) {
-    return new ConfigMap(Labels.childOf(site), Map.of("index.html", site.spec().html()));
+  private static final String TLS =
+      "listen 443 ssl; ssl_certificate /tls/tls.crt; ssl_certificate_key /tls/tls.key;";
+  private static final String LOGIN = "auth_basic site; auth_basic_user_file /login/htpasswd;";
+
+  static ConfigMap pagesOf(Site site) {
+    return new ConfigMap(Labels.childOf(site, "-pages"), site.spec().pages());
+  }
+
+  static ConfigMap settingsOf(Site site) {
+    String listen = site.spec().tlsSecret() == null ? "listen 80;" : TLS;
+    String server =
+        "server { root /pages; %s %s }".formatted(listen, site.spec().login() ? LOGIN : "");
+    return new ConfigMap(Labels.childOf(site, "-settings"), Map.of("default.conf", server));
   }
 }

@@ -4,7 +4,10 @@ import dev.lull.model.ApiKind;
 import dev.lull.model.Condition;
 import dev.lull.model.LabelSelector;
 import dev.lull.model.Metadata;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** A Site's web servers. It declares the fields that the operator sets or reads, and no others. */
@@ -20,30 +23,40 @@ record Deployment(Metadata metadata, Spec spec, @Nullable Status status) {
 
   record Mount(String name, String mountPath) {}
 
-  record Volume(String name, Reference configMap) {}
+  record Volume(
+      String name, @Nullable Map<String, String> configMap, @Nullable Map<String, String> secret) {
+    Mount mount() {
+      return new Mount(name, name.equals("settings") ? "/etc/nginx/conf.d" : "/" + name);
+    }
+  }
 
-  record Reference(String name) {}
+  record Status(long observedGeneration, int replicas, int updatedReplicas, int readyReplicas) {}
 
-  record Status(int readyReplicas) {}
-
-  static Deployment of(Site site) {
-    Mount mount = new Mount("pages", "/usr/share/nginx/html");
-    Pod pod =
-        new Pod(
-            List.of(new Container("web", "nginx:1.29", List.of(mount))),
-            List.of(new Volume(mount.name(), new Reference(site.metadata().name()))));
-    Spec spec =
-        new Spec(
-            site.spec().replicas(),
-            new LabelSelector(Labels.of(site), List.of()),
-            new Template(Labels.childOf(site), pod));
-    return new Deployment(Labels.childOf(site), spec, null);
+  static Deployment of(Site site, Optional<TlsSecret> tls) {
+    String name = site.metadata().name();
+    List<Volume> volumes = new ArrayList<>();
+    volumes.add(new Volume("pages", Map.of("name", name + "-pages"), null));
+    volumes.add(new Volume("settings", Map.of("name", name + "-settings"), null));
+    if (site.spec().login()) {
+      volumes.add(new Volume("login", null, Map.of("secretName", name + "-login")));
+    }
+    tls.ifPresent(
+        secret -> volumes.add(new Volume("tls", null, Map.of("secretName", secret.key().name()))));
+    Container web =
+        new Container("web", "nginx:1.29", volumes.stream().map(Volume::mount).toList());
+    // nginx reads its certificate once, so a renewed one must restart the Pods.
+    String certificate = tls.map(secret -> secret.metadata().resourceVersion()).orElse("none");
+    Metadata pod = Labels.childOf(site, "").withAnnotations(Map.of("example.com/tls", certificate));
+    Template template = new Template(pod, new Pod(List.of(web), volumes));
+    LabelSelector selector = new LabelSelector(Labels.of(site), List.of());
+    return new Deployment(
+        Labels.childOf(site, ""), new Spec(site.spec().replicas(), selector, template), null);
   }
 
   Condition readiness() {
-    int ready = status == null ? 0 : status.readyReplicas();
-    boolean enough = ready >= spec.replicas();
-    String message = "%d of %d replicas are ready".formatted(ready, spec.replicas());
-    return Condition.of("Ready", enough, enough ? "Serving" : "Starting", message);
+    int wanted = spec.replicas();
+    return new Status(metadata.generation(), wanted, wanted, wanted).equals(status)
+        ? Condition.of("Ready", true, "Serving", "Every replica is ready")
+        : Condition.of("Ready", false, "Starting", "Not every replica is ready");
   }
 }

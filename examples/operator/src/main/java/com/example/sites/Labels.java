@@ -16,7 +16,7 @@ final class Labels {
     return Map.of(SITE, site.metadata().name());
   }
 
-  static Metadata childOf(Site site) {
-    return Metadata.named(site.metadata().name()).withLabels(of(site));
+  static Metadata childOf(Site site, String suffix) {
+    return Metadata.named(site.metadata().name() + suffix).withLabels(of(site));
   }
 }

@@ -13,10 +13,7 @@ record Service(Metadata metadata, Spec spec) {
   record Port(int port) {}
 
   static Service of(Site site) {
-    return new Service(Labels.childOf(site), new Spec(Labels.of(site), List.of(new Port(80))));
-  }
-
-  String url() {
-    return "http://%s.%s.svc".formatted(metadata.name(), metadata.namespace());
+    Port port = new Port(site.spec().tlsSecret() == null ? 80 : 443);
+    return new Service(Labels.childOf(site, ""), new Spec(Labels.of(site), List.of(port)));
   }
 }

@@ -1,35 +1,63 @@
 package com.example.sites;
 
+import dev.lull.Cache;
 import dev.lull.Context;
 import dev.lull.Controller;
 import dev.lull.Declaration;
 import dev.lull.Outcome;
 import dev.lull.Source;
 import dev.lull.model.Condition;
+import dev.lull.model.Key;
+import dev.lull.model.RawObject;
 import java.util.List;
+import java.util.Optional;
 
 /** Serves each Site, and lists it in the directory for as long as it exists. */
 final class Sites implements Controller<Site> {
-  static final String NAMESPACE = "sites";
-
   @Override
   public void declare(Declaration<Site> sites) {
-    sites.owns(Source.of(ConfigMap.class).labelled(Labels.OF_ANY_SITE));
-    sites.owns(Source.of(Deployment.class).labelled(Labels.OF_ANY_SITE));
-    sites.owns(Source.of(Service.class).labelled(Labels.OF_ANY_SITE));
+    Source<Site> indexed =
+        Source.of(Site.class)
+            .indexedBy("tls", site -> TlsSecret.of(site).map(Key::toString).stream().toList());
+    Cache<RawObject> all = sites.reconciles(indexed).raw();
+    sites.watches(
+        TlsSecret.ALL,
+        secret ->
+            all.byIndex("tls", secret.key().toString()).stream().map(RawObject::key).toList());
+    for (Class<?> child : List.of(ConfigMap.class, Secret.class, Deployment.class, Service.class)) {
+      sites.owns(Source.of(child).labelled(Labels.OF_ANY_SITE));
+    }
     sites.watches(Listing.ALL, listing -> List.of(listing.site())).writable();
     sites.cleanUp("example.com/listing", Sites::unlist);
   }
 
   @Override
   public Outcome reconcile(Site site, Context<Site> context) {
-    context.apply(ConfigMap.of(site));
-    Deployment servers = context.apply(Deployment.of(site));
-    String url = context.apply(Service.of(site)).url();
-    context.cluster().apply(Listing.of(site, url));
+    Optional<TlsSecret> tls = TlsSecret.of(site).flatMap(context.cache(TlsSecret.class)::get);
+    if (site.spec().tlsSecret() != null && tls.isEmpty()) {
+      String message = "There is no TLS Secret " + site.spec().tlsSecret();
+      return report(site, context, Condition.of("Ready", false, "SecretMissing", message));
+    }
+    if (site.spec().login()) {
+      context.createOnce(Secret.withNewPassword(site));
+    }
+    context.apply(ConfigMap.pagesOf(site));
+    context.apply(ConfigMap.settingsOf(site));
+    Deployment servers = context.apply(Deployment.of(site, tls));
+    context.apply(Service.of(site));
+    context.cluster().apply(Listing.of(site));
+    context.prune(); // The password goes when the login is turned off.
+    return report(site, context, servers.readiness());
+  }
 
-    Condition ready = servers.readiness().atGeneration(site.metadata().generation());
-    if (context.status(new Site.Status(url, List.of(ready)))) {
+  @Override
+  public void onError(Site site, Exception error, Context<Site> context) {
+    context.status(
+        site.statusWith(Condition.of("Ready", false, "Failed", "" + error.getMessage())));
+  }
+
+  private static Outcome report(Site site, Context<Site> context, Condition ready) {
+    if (context.status(site.statusWith(ready))) {
       context.event(ready.reason(), ready.message());
     }
     return Outcome.done();

@@ -1,138 +1,88 @@
 package com.example.sites;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
 
-import dev.lull.Manager;
-import dev.lull.model.Timing;
-import dev.lull.testkit.Admin;
+import dev.lull.model.Condition;
+import dev.lull.model.Key;
+import dev.lull.model.Metadata;
+import dev.lull.server.Admission;
 import dev.lull.testkit.ArchitectureRules;
-import dev.lull.testkit.AuditLog;
-import dev.lull.testkit.Leaks;
-import dev.lull.testkit.SharedCluster;
-import dev.lull.testkit.TestCluster;
-import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.time.Duration;
-import org.awaitility.Awaitility;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.api.BeforeEach;
+import dev.lull.testkit.harness.Harness;
+import dev.lull.testkit.harness.Pass;
+import java.util.Map;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
-import tools.jackson.databind.node.ObjectNode;
 
-/** The operator runs as its ServiceAccount, which has the derived rights and no others. */
+/** These need no cluster. */
 class SitesTest {
-  private static final Duration LIMIT = Duration.ofMinutes(2);
-
-  private static TestCluster cluster;
-  private static Admin admin;
-
-  private String namespace;
-  private String site;
-  private String deployment;
-  private String listing;
-  private AuditLog requests;
-
-  @BeforeAll
-  static void install(@SharedCluster TestCluster shared) throws IOException {
-    cluster = shared;
-    admin = shared.admin();
-    admin.apply(Main.manifests());
-    Awaitility.setDefaultTimeout(LIMIT);
-  }
-
-  @BeforeEach
-  void createSite() throws IOException {
-    namespace = admin.newNamespace();
-    ObjectNode created = admin.apply(namespace, Files.readString(Path.of("site.yaml"))).get(0);
-    site = admin.path(created);
-    deployment = path("apps/v1", "Deployment");
-    listing =
-        admin.path("v1", "ConfigMap", "sites", "site-" + created.at("/metadata/uid").asString());
-    requests = cluster.audit().mark();
-  }
-
-  @AfterEach
-  void nothingWasForbidden() {
-    assertThat(requests.requests()).noneMatch(request -> request.code() == 403);
-  }
+  @AutoClose private final Harness harness = Harness.of(new Sites());
 
   @Test
   void servesASiteAndReportsWhenItIsReady() {
-    try (Manager operator = start()) {
-      awaitEvent("Starting");
-      assertThat(field(path("v1", "ConfigMap"), "/data/index.html")).isEqualTo("<h1>Hello</h1>");
-      assertThat(field(path("v1", "Service"), "/metadata/ownerReferences/0/kind"))
-          .isEqualTo("Site");
-      assertThat(field(deployment, "/spec/replicas")).isEqualTo("2");
-      assertThat(field(site, "/status/url")).isEqualTo("http://hello." + namespace + ".svc");
-      assertThat(field(site, "/status/conditions/0/status")).isEqualTo("False");
+    Pass pass = harness.reconcile(site(false, null));
 
-      admin.patchStatus(deployment, "{replicas: 2, readyReplicas: 2}");
+    assertThat(pass.written())
+        .contains("apply Deployment default/hello", "status Site default/hello");
+    assertThat(pass.events()).extracting(Pass.Event::reason).containsExactly("Starting");
+    harness.assertSecondPassWritesNothing();
 
-      awaitEvent("Serving");
-      assertThat(field(site, "/status/conditions/0/status")).isEqualTo("True");
-    }
+    harness.patch(
+        harness.get(Deployment.class, "hello"),
+        "status: {observedGeneration: 1, replicas: 2, updatedReplicas: 2, readyReplicas: 2}");
+    harness.reconcileAgain();
+    assertThat(ready().holds()).isTrue();
   }
 
   @Test
-  void repairsDriftWithoutListing() {
-    try (Manager operator = start()) {
-      awaitEvent("Starting");
-      AuditLog log = cluster.audit().mark();
+  void keepsThePasswordUntilTheLoginIsTurnedOff() {
+    assertThat(harness.reconcile(site(true, null)).written())
+        .contains("apply Secret default/hello-login");
+    harness.assertSecondPassWritesNothing();
 
-      admin.patch(deployment, "spec: {replicas: 9}");
-      awaitField(deployment, "/spec/replicas", "2");
-      admin.delete(listing);
-      awaitField(listing, "/data/name", "hello");
-
-      log.assertNoLists();
-    }
+    assertThat(harness.reconcile(site(false, null)).written())
+        .contains("delete Secret default/hello-login");
   }
 
   @Test
-  void unlistsASiteThatWasDeletedWhileTheOperatorWasDown() {
-    try (Manager operator = start()) {
-      awaitEvent("Starting");
-    }
-    admin.delete(site);
-    assertThat(admin.find(listing)).isPresent();
+  void waitsForItsCertificateAndRestartsWhenThatChanges() {
+    String secret =
+        "{apiVersion: v1, kind: Secret, type: kubernetes.io/tls, metadata: {name: tls}}";
+    harness.reconcile(site(false, "tls"));
+    assertThat(ready().reason()).isEqualTo("SecretMissing");
+    harness.given(secret).reconcileAgain();
 
-    try (Manager operator = start()) {
-      await().until(() -> admin.find(site).isEmpty());
-    }
-    assertThat(admin.find(listing)).isEmpty();
+    Pass renewed = harness.patch(secret, "stringData: {tls.crt: renewed}").reconcileAgain();
+
+    assertThat(renewed.written()).containsExactly("apply Deployment default/hello");
   }
 
   @Test
-  void aRestartWritesNothingAndLeavesNothing() throws InterruptedException {
-    runUntilSettled();
-
-    AuditLog log = cluster.audit().mark();
-    Leaks leaks = Leaks.snapshot();
-    runUntilSettled();
-
-    log.assertNoWrites();
-    leaks.assertNoNewThreads();
-    leaks.assertNoNewSockets();
+  void reportsAChildThatIsSomebodyElses() {
+    harness.given("{apiVersion: v1, kind: Service, metadata: {name: hello}}");
+    harness.reconcileFailing(site(false, null));
+    assertThat(ready().message()).contains("Service default/hello");
   }
 
   @Test
-  void aStandbyTakesOver() throws InterruptedException {
-    try (Manager first = start()) {
-      awaitEvent("Starting");
-      try (Manager second = start()) {
-        second.awaitReady(LIMIT);
-        assertThat(second.health().leading()).isFalse();
+  void unlistsADeletedSite() {
+    harness.reconcile(site(false, null));
+    Site stored = harness.get(Site.class, "hello");
+    assertThat(harness.find(Listing.class, Listing.keyFor(stored))).isPresent();
 
-        first.close();
-        admin.patch(site, "spec: {replicas: 3}");
+    harness.delete(stored).reconcileAgain();
 
-        awaitField(deployment, "/spec/replicas", "3");
-      }
-    }
+    assertThat(harness.find(Listing.class, Listing.keyFor(stored))).isEmpty();
+    assertThat(harness.find(Site.class, Key.of("hello"))).isEmpty();
+  }
+
+  @Test
+  void refusesPagesThatNoConfigMapHolds() {
+    Site.Spec spec = new Site.Spec(Map.of("index.html", "x".repeat(2 << 20)), 1, false, null);
+    Admission<Site> admission = Admission.ofCreate();
+    new Site(Metadata.named("hello"), spec, null).validate(admission);
+    assertThat(admission.rejections())
+        .extracting(Admission.Rejection::field)
+        .containsExactly("spec.pages");
   }
 
   @Test
@@ -140,33 +90,12 @@ class SitesTest {
     ArchitectureRules.checkControllers("com.example.sites");
   }
 
-  private static Manager start() {
-    return Main.operator()
-        .access(cluster.kubeconfig(Sites.NAMESPACE, Main.NAME).access())
-        .timing(Timing.LEASE_RETRY, Duration.ofMillis(200))
-        .start();
+  private Condition ready() {
+    return harness.get(Site.class, "hello").status().conditions().get(0);
   }
 
-  private static void runUntilSettled() throws InterruptedException {
-    try (Manager operator = start()) {
-      operator.awaitIdle(LIMIT);
-    }
-  }
-
-  private void awaitEvent(String reason) {
-    String events = "/api/v1/namespaces/" + namespace + "/events?fieldSelector=reason=" + reason;
-    await().until(() -> !admin.list(events).isEmpty());
-  }
-
-  private String path(String apiVersion, String kind) {
-    return admin.path(apiVersion, kind, namespace, "hello");
-  }
-
-  private static void awaitField(String path, String pointer, String value) {
-    await().untilAsserted(() -> assertThat(field(path, pointer)).isEqualTo(value));
-  }
-
-  private static String field(String path, String pointer) {
-    return admin.find(path).map(object -> object.at(pointer).asString("")).orElse("");
+  private static Site site(boolean login, String tlsSecret) {
+    Site.Spec spec = new Site.Spec(Map.of("index.html", "<h1>Hello</h1>"), 2, login, tlsSecret);
+    return new Site(Metadata.named("hello"), spec, null);
   }
 }

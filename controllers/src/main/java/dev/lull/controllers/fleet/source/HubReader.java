@@ -84,7 +84,9 @@ final class HubReader implements Hub {
             ? List.of(watch, watches.of(Kind.of("v1", "Service"), namespace))
             : List.of(watch)) {
       Watch.Lag lag = needed.lag(patience).orElse(null);
- if (lag != null) { lag.awaitedUntil().ifPresent(awaited::at); blind.put(new Blind(kind.group(), kind.name(), namespace), lag.trouble());
+      if (lag != null) {
+        lag.awaitedUntil().ifPresent(awaited::at);
+        blind.put(new Blind(kind.group(), kind.name(), namespace), lag.trouble());
         return List.of();
       }
     }

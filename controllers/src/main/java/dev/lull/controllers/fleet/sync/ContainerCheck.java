@@ -83,9 +83,11 @@ final class ContainerCheck {
             .map(resource -> view.occupants(resource.kind(), namespace))
             .toList();
     // Each is asked, so that all use up their patience at the same time.
-    List<Watch.Lag> behind = watches.stream().flatMap(watch -> watch.lag(PATIENCE).stream()).toList();
+    List<Watch.Lag> behind =
+        watches.stream().flatMap(watch -> watch.lag(PATIENCE).stream()).toList();
     if (!behind.isEmpty()) {
-      Watch.Lag first = behind.get(0); return waitUntil(first.awaitedUntil().orElse(now), unreadable(first.trouble()));
+      Watch.Lag first = behind.get(0);
+      return waitUntil(first.awaitedUntil().orElse(now), unreadable(first.trouble()));
     }
     List<RawObject> inside =
         watches.stream()

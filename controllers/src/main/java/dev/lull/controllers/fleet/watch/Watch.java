@@ -1,6 +1,7 @@
 package dev.lull.controllers.fleet.watch;
 
 import static java.util.Objects.requireNonNull;
+
 import dev.lull.Cache;
 import dev.lull.model.Freshness;
 import dev.lull.model.RawObject;

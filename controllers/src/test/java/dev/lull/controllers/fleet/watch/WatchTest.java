@@ -1,16 +1,18 @@
 package dev.lull.controllers.fleet.watch;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.google.common.collect.Iterators;
 import dev.lull.Cache;
-import java.time.Duration;
 import dev.lull.model.Freshness;
+import dev.lull.model.RawObject;
+import java.lang.reflect.Proxy;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
-import dev.lull.model.RawObject;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;import com.google.common.collect.Iterators;
-import java.lang.reflect.Proxy;
 
 class WatchTest {
   private static final Duration PATIENCE = Duration.ofSeconds(30);
@@ -34,14 +36,17 @@ class WatchTest {
 
     now = now.plus(PATIENCE);
 
-    assertThat(watch.lag(PATIENCE)).contains(new Watch.Lag("no list has been answered", Optional.empty()));
+    assertThat(watch.lag(PATIENCE))
+        .contains(new Watch.Lag("no list has been answered", Optional.empty()));
   }
 
   @SuppressWarnings("unchecked")
   private Watch watchOf(Iterator<Freshness> answers) {
     Object cache =
         Proxy.newProxyInstance(
-            getClass().getClassLoader(), new Class<?>[] {Cache.class}, (proxy, method, arguments) -> answers.next());
+            getClass().getClassLoader(),
+            new Class<?>[] {Cache.class},
+            (proxy, method, arguments) -> answers.next());
     return new Watch((Cache<RawObject>) cache, () -> now);
   }
 }

@@ -1,5 +1,6 @@
 package dev.lull.internal.thread;
 
+import org.jspecify.annotations.Nullable;
 import com.google.common.util.concurrent.Uninterruptibles;
 import java.time.Duration;
 import java.util.Optional;
@@ -24,6 +25,9 @@ final class Threads {
   private final ThreadPoolExecutor pool;
   private final ThreadFactory forParking;
 
+  /** That of the manager's creator. A thread would inherit that of whoever happened to start it. */
+  private final @Nullable ClassLoader loader = Thread.currentThread().getContextClassLoader();
+
   Threads() {
     timer = new ScheduledThreadPoolExecutor(1, body -> platform(body, "lull-timer"));
     timer.setRemoveOnCancelPolicy(true);
@@ -44,7 +48,7 @@ final class Threads {
   }
 
   void runParked(Runnable body) {
-    forParking.newThread(body).start();
+    Thread thread = forParking.newThread(body); thread.setContextClassLoader(loader); thread.start();
   }
 
   Future<?> after(Duration delay, Runnable action) {
@@ -66,7 +70,7 @@ final class Threads {
   private Thread platform(Runnable body, String name) {
     made.removeIf(thread -> thread.getState() == Thread.State.TERMINATED);
     Thread thread = new Thread(body, name);
-    thread.setDaemon(false);
+    thread.setDaemon(false); thread.setContextClassLoader(loader);
     made.add(thread);
     return thread;
   }

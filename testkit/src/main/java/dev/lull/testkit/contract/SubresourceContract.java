@@ -34,7 +34,7 @@ abstract class SubresourceContract extends Scenario {
 
   @Test
   void scalesOnceWithTheDerivedRightsAndTheCacheShowsIt() throws Exception {
-    putWidget("a", "{size: 1}");
+    putWidget("a", "{size: 1, replicas: 1}");
     admin.apply(
         namespace,
         """

@@ -51,7 +51,8 @@ public interface Context<T> {
 
   /**
    * As {@link #apply}, but leaves a child that exists as it is, as for a generated password. No
-   * restart or stale cache replaces it; if somebody deletes it, it is created afresh.
+   * restart or stale cache replaces it; if somebody deletes it, it is created afresh. It is never
+   * {@link #prune pruned}.
    *
    * @return the stored child, whole, so use its values and not the ones that you passed
    */
@@ -59,8 +60,8 @@ public interface Context<T> {
   <U> U createOnce(U child);
 
   /**
-   * Once this reconcile has succeeded, deletes the children that this controller made earlier and
-   * has not applied in it. Call it where every child has been applied, so that an early return
+   * Once this reconcile has succeeded, deletes the children that this controller applied earlier
+   * and has not applied in it. Call it where every child has been applied, so that an early return
    * deletes nothing. Nothing is deleted after a failed apply, or from a stale cache.
    *
    * @param types {@link Declaration#owns owned} types; none for all

@@ -23,7 +23,7 @@ public final class AlreadyOwnedException extends ApiException {
             + " "
             + key
             + (owner == null
-                ? " exists, and this controller did not make it; context.adopt takes it"
+                ? " exists, and this controller did not make it; context.adopt takes it, and overwrites the fields that you apply"
                 : " belongs to " + owner.kind() + " " + owner.name()),
         List.of(),
         null);

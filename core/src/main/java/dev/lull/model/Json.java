@@ -5,13 +5,17 @@ import com.google.common.hash.Hashing;
 import tools.jackson.databind.DeserializationFeature;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.MapperFeature;
+import tools.jackson.databind.cfg.DateTimeFeature;
 import tools.jackson.databind.cfg.JsonNodeFeature;
 import tools.jackson.databind.json.JsonMapper;
 import tools.jackson.databind.node.ObjectNode;
 
 /** The JSON conventions by which Lull reads and writes trees and records. */
 public final class Json {
-  /** Ignores unknown fields, leaves out null ones, and keeps decimals exact. */
+  /**
+   * Ignores unknown fields, leaves out null and empty optional ones, and keeps decimals and
+   * offsets.
+   */
   public static final JsonMapper MAPPER = newMapper();
 
   private Json() {}
@@ -22,11 +26,12 @@ public final class Json {
           .disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)
           .disable(DeserializationFeature.FAIL_ON_NULL_FOR_PRIMITIVES)
           .disable(DeserializationFeature.ACCEPT_FLOAT_AS_INT)
+          .disable(DateTimeFeature.ADJUST_DATES_TO_CONTEXT_TIME_ZONE)
           .enable(JsonNodeFeature.USE_BIG_DECIMAL_FOR_FLOATS)
           // A record's helper, such as isReady(), is no field of the object.
           .enable(MapperFeature.INFER_RECORD_GETTERS_FROM_COMPONENTS_ONLY)
           .changeDefaultPropertyInclusion(
-              inclusion -> inclusion.withValueInclusion(JsonInclude.Include.NON_NULL))
+              inclusion -> inclusion.withValueInclusion(JsonInclude.Include.NON_ABSENT))
           .build();
     } catch (LinkageError e) {
       throw new LinkageError(

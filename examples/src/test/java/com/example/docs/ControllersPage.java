@@ -100,7 +100,7 @@ abstract class ControllersPage implements Controller<ControllersPage.Site> {
 
   @Override
   public void onError(Site site, Exception error, Context<Site> context) {
-    String message = "Attempt " + context.attempt() + ": " + error.getMessage();
+    String message = "" + error.getMessage();
     context.status(new Site.Status(List.of(Condition.of("Ready", false, "Failed", message))));
   }
 

@@ -51,6 +51,7 @@ final class Attempt {
   private final List<Written> changes = new ArrayList<>();
   private final Set<Trigger> deferred = new LinkedHashSet<>();
   private final Set<String> appliedUids = new HashSet<>();
+  private final Set<String> namespacesRead = new HashSet<>();
   private final Map<String, String> leftOut = new HashMap<>();
   private volatile @Nullable Duration repeatWithin;
   private volatile boolean ended;
@@ -160,6 +161,17 @@ final class Attempt {
 
   boolean isLast() {
     return last;
+  }
+
+  /** Notes a cache read; the empty namespace stands for all. */
+  synchronized void read(String namespace) {
+    namespacesRead.add(namespace);
+  }
+
+  synchronized boolean reliesOn(String namespace) {
+    return List.of("", namespace).contains(work.key().namespace())
+        || namespacesRead.contains("")
+        || namespacesRead.contains(namespace);
   }
 
   /** Notes that a list left out an object that does not fit its class. */

@@ -85,6 +85,7 @@ class CacheView<U> implements Cache<U> {
 
   @Override
   public List<U> all() {
+    noteRead("");
     return decoded(union(watch -> watch.registration().all()));
   }
 
@@ -96,6 +97,7 @@ class CacheView<U> implements Cache<U> {
 
   @Override
   public List<U> byIndex(String index, String value) {
+    noteRead("");
     // An object that could not be indexed may belong under any value.
     indexed(index, UNREADABLE).stream().findAny().ifPresent(CacheView::noteLeftOut);
     return decoded(indexed(index, value));
@@ -125,6 +127,12 @@ class CacheView<U> implements Cache<U> {
     return worst;
   }
 
+  /** As {@link #byIndex}, for a caller that uses only what it finds in one namespace. */
+  List<RawObject> rawByIndexFor(String namespace, String index, String value) {
+    noteRead(namespace);
+    return indexed(index, value);
+  }
+
   List<Watch> watches() {
     return watches;
   }
@@ -150,6 +158,7 @@ class CacheView<U> implements Cache<U> {
 
   /** What a namespace outside the manager's holds is unknown, so it must not read as empty. */
   private void requireWatched(String namespace) {
+    noteRead(namespace);
     boolean leftOut = false;
     for (Watch watch : watches) {
       if (watch.covers(namespace)) {
@@ -194,6 +203,14 @@ class CacheView<U> implements Cache<U> {
         .distinct()
         .flatMap(key -> find(key).stream())
         .toList();
+  }
+
+  private void noteRead(String namespace) {
+    for (Watch watch : watches) {
+      if (watch.registration() instanceof InformerGroup) {
+        Attempt.current().ifPresent(attempt -> attempt.read(namespace));
+      }
+    }
   }
 
   private static void noteLeftOut(RawObject object) {

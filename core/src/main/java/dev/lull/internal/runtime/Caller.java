@@ -55,6 +55,7 @@ final class Caller {
     return new FieldManager(
         fieldManager,
         (live, other) -> formerNames.contains(other) || (child && wasController(live, other)),
+        formerNames,
         live -> takenOver.add(live.uid()));
   }
 

@@ -181,7 +181,9 @@ final class ClusterView implements Cluster {
     Optional<String> unknown =
         caller
             .declarations()
-            .flatMap(Declarations::staleCache)
+            .flatMap(
+                declared ->
+                    declared.staleCaches().against(target.key().namespace(), Attempt.current()))
             .or(() -> Attempt.current().flatMap(attempt -> attempt.incompleteRead(target)));
     if (unknown.isPresent()) {
       throw new ApiException("Stale", target + " is not deleted while " + unknown.get(), null);

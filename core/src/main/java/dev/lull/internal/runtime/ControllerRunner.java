@@ -13,6 +13,8 @@ import dev.lull.model.Timing;
 import dev.lull.spi.Discovery;
 import dev.lull.spi.Timings;
 import java.time.Duration;
+import java.util.Collections;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -147,7 +149,7 @@ final class ControllerRunner<T> {
     // The term is read before the caches' state: a new leader marks its caches as catching up
     // first.
     long term = term();
-    boolean current = declared.staleCache().isEmpty();
+    boolean current = declared.staleCaches().reasons().isEmpty();
     if (!started.get()) {
       Optional<String> obstacle = obstacle();
       obstacle.ifPresent(why -> startFailure = declared.name() + " cannot start: " + why);
@@ -286,11 +288,11 @@ final class ControllerRunner<T> {
   }
 
   private Outcome reconcileOrGone(Key key) throws Exception {
-    boolean kindIsAbsent = declared.primary().isAbsent();
-    if (kindIsAbsent && !reconciled.contains(key)) {
+    if (declared.primary().isAbsent() && !reconciled.contains(key)) {
       return Outcome.gone();
     }
-    boolean certain = kindIsAbsent || declared.primary().freshness().isCurrent();
+    boolean certain =
+        Collections.disjoint(declared.primary().outOfStep().keySet(), List.of("", key.namespace()));
     Optional<RawObject> found = declared.primary().raw().get(key);
     if (found.isPresent()) {
       reconciled.add(key);

@@ -236,12 +236,17 @@ final class Declarations<T> implements Declaration<T> {
         .ifPresent(found -> primaryIsNamespaced = found.namespaced());
   }
 
-  /** Names a declared cache that is not current, if there is one. */
-  Optional<String> staleCache() {
-    return sources.stream()
-        .filter(declared -> !declared.freshness().isCurrent() && !declared.isAbsent())
-        .map(declared -> declared.source() + " is out of step: " + declared.freshness().reason())
-        .findFirst();
+  StaleCaches staleCaches() {
+    Map<String, String> reasons = new HashMap<>();
+    for (DeclaredSource<?> declared : sources) {
+      declared
+          .outOfStep()
+          .forEach(
+              (namespace, freshness) ->
+                  reasons.putIfAbsent(
+                      namespace, declared.source() + " is out of step: " + freshness.reason()));
+    }
+    return new StaleCaches(reasons);
   }
 
   /**
@@ -293,18 +298,27 @@ final class Declarations<T> implements Declaration<T> {
     Target target = Target.of("", child);
     Map<String, String> labels = new HashMap<>();
     child.at("/metadata/labels").forEachEntry((key, value) -> labels.put(key, value.asString("")));
-    List<Selection> owned =
-        sources.stream()
-            .filter(DeclaredSource::isOwned)
-            .map(declared -> declared.source().selection())
-            .filter(selection -> isSameType(selection.kind(), target.kind()))
-            .toList();
     checkArgument(
-        owned.isEmpty() || owned.stream().anyMatch(selection -> selection.labels().matches(labels)),
+        selectsChild(target.kind(), labels),
         "%s lacks the labels by which %s watches its children: %s",
         target,
         name,
-        owned);
+        ownedSelections(target.kind()));
+  }
+
+  /** Also true if no source owns the kind. */
+  boolean selectsChild(Kind kind, Map<String, String> labels) {
+    List<Selection> owned = ownedSelections(kind);
+    return owned.isEmpty()
+        || owned.stream().anyMatch(selection -> selection.labels().matches(labels));
+  }
+
+  private List<Selection> ownedSelections(Kind kind) {
+    return sources.stream()
+        .filter(DeclaredSource::isOwned)
+        .map(declared -> declared.source().selection())
+        .filter(selection -> isSameType(selection.kind(), kind))
+        .toList();
   }
 
   private <U> DeclaredSource<U> add(Source<U> source, boolean owned) {

@@ -8,6 +8,7 @@ import dev.lull.RbacRule;
 import dev.lull.Source;
 import dev.lull.internal.codec.Models;
 import dev.lull.model.Change;
+import dev.lull.model.Freshness;
 import dev.lull.model.Key;
 import dev.lull.model.Kind;
 import dev.lull.model.OwnerReference;
@@ -130,6 +131,15 @@ final class DeclaredSource<U> extends CacheView<U> implements Declared<U> {
         && !watches().isEmpty()
         && first().registration() instanceof InformerGroup group
         && group.isAbsent();
+  }
+
+  /** The state of each part that is not current, by the manager's namespace that it covers. */
+  Map<String, Freshness> outOfStep() {
+    if (!watches().isEmpty() && first().registration() instanceof InformerGroup group) {
+      return group.outOfStep();
+    }
+    Freshness freshness = freshness();
+    return freshness.isCurrent() ? Map.of() : Map.of("", freshness);
   }
 
   boolean isWhole() {

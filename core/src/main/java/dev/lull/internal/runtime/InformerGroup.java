@@ -114,6 +114,21 @@ final class InformerGroup implements Informers.Registration {
     return isAbsent(shown.presence());
   }
 
+  /** By namespace, or under the empty one if the group is not divided so. Absence is no lag. */
+  Map<String, Freshness> outOfStep() {
+    Shown now = shown;
+    Map<String, Freshness> states = new HashMap<>();
+    if (now.presence() == Presence.UNKNOWN) {
+      states.put("", UNKNOWN);
+    }
+    now.byNamespace()
+        .forEach(
+            (namespace, informer) ->
+                states.put(perNamespace ? namespace : "", informer.freshness()));
+    states.values().removeIf(Freshness::isCurrent);
+    return states;
+  }
+
   boolean isArriving() {
     return shown.presence() == Presence.ARRIVING;
   }

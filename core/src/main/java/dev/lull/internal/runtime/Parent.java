@@ -70,7 +70,7 @@ record Parent(RawObject object) {
 
   /** The objects in the cache of an owned source that this object controls. */
   List<RawObject> childrenIn(CacheView<?> cache) {
-    return cache.raw().byIndex(DeclaredSource.BY_OWNER, object.uid()).stream()
+    return cache.rawByIndexFor(object.namespace(), DeclaredSource.BY_OWNER, object.uid()).stream()
         // Anyone can write any UID into an owner reference, in a namespace of their own.
         .filter(
             child -> object.namespace().isEmpty() || child.namespace().equals(object.namespace()))
@@ -78,15 +78,14 @@ record Parent(RawObject object) {
   }
 
   /**
-   * The merge patch that gives a child the reference in its manifest, if it was orphaned or names
-   * an earlier parent of this name. With the latter, the garbage collector would delete it.
+   * A child's owners with the reference in its manifest, if it was orphaned or names an earlier
+   * parent of this name. With the latter, the garbage collector would delete it.
    */
-  Optional<ObjectNode> reattachment(RawObject child, ObjectNode manifest) {
+  Optional<ArrayNode> ownersToRestore(RawObject child, ObjectNode manifest) {
     if (controllerOf(child).filter(owner -> owner.uid().equals(object.uid())).isPresent()) {
       return Optional.empty();
     }
-    ObjectNode patch = Json.object();
-    ArrayNode owners = patch.putObject("metadata").putArray("ownerReferences");
+    ArrayNode owners = Json.MAPPER.createArrayNode();
     child.owners().stream()
         .filter(owner -> !isNamedBy(owner))
         .map(Models::encode)
@@ -96,7 +95,7 @@ record Parent(RawObject object) {
         .valueStream()
         .filter(owner -> owner.path("uid").asString("").equals(object.uid()))
         .forEach(owners::add);
-    return Optional.of(patch);
+    return Optional.of(owners);
   }
 
   private boolean isNamedBy(OwnerReference owner) {

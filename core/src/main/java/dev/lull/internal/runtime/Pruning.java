@@ -11,11 +11,14 @@ import java.util.function.Predicate;
 
 /** Deletes the children that one reconcile did not apply, if its view of the world was whole. */
 final class Pruning {
+  /** Marks a child that is never pruned, since its content could not be made again. */
+  static final String CREATED_ONCE = "lull.dev/created-once";
+
   private final Declarations<?> declared;
   private final ClusterView cluster;
   private final Attempt attempt;
   private final Set<DeclaredSource<?>> sources = new LinkedHashSet<>();
-  private final Optional<String> staleAtStart;
+  private final StaleCaches staleAtStart;
   private final long coverageAtStart;
 
   /** Made before the reconcile reads anything. */
@@ -24,7 +27,7 @@ final class Pruning {
     this.cluster = cluster;
     this.attempt = attempt;
     this.coverageAtStart = declared.coverage().changes();
-    this.staleAtStart = declared.staleCache();
+    this.staleAtStart = declared.staleCaches();
   }
 
   synchronized void request(List<Class<?>> types) {
@@ -44,18 +47,20 @@ final class Pruning {
     if (sources.isEmpty() || attempt.anApplyFailed()) {
       return;
     }
-    List<RawObject> unwanted =
+    List<StoredObject> unwanted =
         sources.stream()
             .flatMap(source -> parent.childrenIn(source).stream())
             .filter(child -> !child.terminating() && !attempt.hasApplied(child.uid()))
-            .filter(child -> cluster.hasApplied((StoredObject) child))
+            .map(StoredObject.class::cast)
+            .filter(child -> cluster.hasApplied(child) && !wasCreatedOnce(child))
             .toList();
     if (unwanted.isEmpty()) {
       return;
     }
     RawObject object = parent.object();
-    if (staleAtStart.isPresent()) {
-      throw new ApiException("Stale", "Nothing is pruned while " + staleAtStart.get(), null);
+    Optional<String> stale = staleAtStart.against(object.namespace(), Optional.of(attempt));
+    if (stale.isPresent()) {
+      throw new ApiException("Stale", "Nothing is pruned while " + stale.get(), null);
     }
     // A watch that lags looks current, so the server is asked whether the parent is the newest.
     if (coverageAtStart != declared.coverage().changes()
@@ -64,5 +69,12 @@ final class Pruning {
       throw new ApiException(409, "Conflict", why, List.of(), null);
     }
     unwanted.forEach(cluster::delete);
+  }
+
+  /** By the applied fields, which a cache keeps even if it drops the annotations. */
+  private static boolean wasCreatedOnce(StoredObject child) {
+    return child.appliers().stream()
+        .flatMap(manager -> child.appliedBy(manager).stream())
+        .anyMatch(applied -> applied.fieldSet().contains(CREATED_ONCE));
   }
 }

@@ -203,13 +203,19 @@ final class Reconciliation<T> implements Context<T> {
   }
 
   private Written createChild(ObjectNode manifest) {
+    manifest.withObject("/metadata/annotations").put(Pruning.CREATED_ONCE, "true");
     Written written = cluster.createOnce(manifest);
     StoredObject live = (StoredObject) requireNonNull(written.after());
     requireOwn(live, /* adopting= */ false);
-    return new Parent(object)
-        .reattachment(live, manifest)
-        .map(patch -> cluster.writePatch(Target.of(live), patch))
-        .orElse(written);
+    ObjectNode repair = Json.object();
+    new Parent(object)
+        .ownersToRestore(live, manifest)
+        .ifPresent(owners -> repair.withObjectProperty("metadata").set("ownerReferences", owners));
+    if (!declared.selectsChild(live.kind(), live.labels())) {
+      // Without its labels no watch would report the child's deletion.
+      repair.withObjectProperty("metadata").set("labels", manifest.withObject("/metadata/labels"));
+    }
+    return repair.isEmpty() ? written : cluster.writePatch(Target.of(live), repair);
   }
 
   private void requireOwn(StoredObject live, boolean adopting) {

@@ -1,6 +1,5 @@
 package dev.lull.internal.thread;
 
-import org.jspecify.annotations.Nullable;
 import com.google.common.util.concurrent.Uninterruptibles;
 import java.time.Duration;
 import java.util.Optional;
@@ -12,6 +11,7 @@ import java.util.concurrent.SynchronousQueue;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -48,7 +48,9 @@ final class Threads {
   }
 
   void runParked(Runnable body) {
-    Thread thread = forParking.newThread(body); thread.setContextClassLoader(loader); thread.start();
+    Thread thread = forParking.newThread(body);
+    thread.setContextClassLoader(loader);
+    thread.start();
   }
 
   Future<?> after(Duration delay, Runnable action) {
@@ -70,7 +72,8 @@ final class Threads {
   private Thread platform(Runnable body, String name) {
     made.removeIf(thread -> thread.getState() == Thread.State.TERMINATED);
     Thread thread = new Thread(body, name);
-    thread.setDaemon(false); thread.setContextClassLoader(loader);
+    thread.setDaemon(false);
+    thread.setContextClassLoader(loader);
     made.add(thread);
     return thread;
   }

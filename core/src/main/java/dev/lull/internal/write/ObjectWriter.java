@@ -281,17 +281,21 @@ public final class ObjectWriter {
       throw refused;
     }
     String version = versionGuard(target, live);
-    Set<String> former = manager.formerNamesOn(live);
+    Set<String> former = manager.namesToTakeOver(live);
     if (former.isEmpty()) {
       return version;
     }
     // Caches drop managedFields, so read them. The guard fails if the object has changed since.
-    JsonNode entries =
-        requireSameObject(address, target, objects.read(address))
-            .tree()
-            .at("/metadata/managedFields");
+    StoredObject whole = requireSameObject(address, target, objects.read(address));
+    if (whole
+        .tree()
+        .at("/metadata/managedFields")
+        .valueStream()
+        .noneMatch(entry -> FieldManager.isOf(entry, former))) {
+      return version;
+    }
     ObjectNode patch = Json.object();
-    patch.putObject("metadata").set("managedFields", manager.renamed(entries, former));
+    patch.putObject("metadata").set("managedFields", manager.renamed(whole, former));
     String query = ApiPaths.query("fieldManager", manager.name());
     StoredObject renamed =
         objects.patch(

@@ -24,13 +24,18 @@ class ScopeTest {
   @Test
   void aTaskHasTheClassLoaderOfTheScopesCreatorWhoeverStartsIt() throws Exception {
     CompletableFuture<ClassLoader> seen = new CompletableFuture<>();
-    Thread stranger = new Thread(() -> root.run("task", () -> seen.complete(Thread.currentThread().getContextClassLoader())));
+    Thread stranger =
+        new Thread(
+            () ->
+                root.run(
+                    "task", () -> seen.complete(Thread.currentThread().getContextClassLoader())));
     stranger.setContextClassLoader(ClassLoader.getPlatformClassLoader());
     stranger.start();
     assertThat(seen.get()).isSameAs(Thread.currentThread().getContextClassLoader());
   }
 
-  @Test void theParentWaitsForATaskOfACancelledChild() throws Exception {
+  @Test
+  void theParentWaitsForATaskOfACancelledChild() throws Exception {
     Semaphore mayEnd = new Semaphore(0);
     CompletableFuture<Thread> running = new CompletableFuture<>();
     Scope child = root.child().child();

@@ -3,6 +3,7 @@ package com.example.sites;
 import dev.lull.model.ApiKind;
 import dev.lull.model.Metadata;
 import java.util.Map;
+import java.util.Optional;
 
 /** A Site's files. */
 @ApiKind(version = "v1")
@@ -15,10 +16,15 @@ record ConfigMap(Metadata metadata, Map<String, String> data) {
     return new ConfigMap(Labels.childOf(site, "-pages"), site.spec().pages());
   }
 
-  static ConfigMap settingsOf(Site site) {
+  static Optional<ConfigMap> settingsOf(Site site) {
+    if (site.spec().tlsSecret() == null && !site.spec().login()) {
+      return Optional.empty();
+    }
     String listen = site.spec().tlsSecret() == null ? "listen 80;" : TLS;
     String server =
-        "server { root /pages; %s %s }".formatted(listen, site.spec().login() ? LOGIN : "");
-    return new ConfigMap(Labels.childOf(site, "-settings"), Map.of("default.conf", server));
+        "server { root /usr/share/nginx/html; %s %s }"
+            .formatted(listen, site.spec().login() ? LOGIN : "");
+    return Optional.of(
+        new ConfigMap(Labels.childOf(site, "-settings"), Map.of("default.conf", server)));
   }
 }

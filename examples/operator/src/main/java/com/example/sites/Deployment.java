@@ -13,6 +13,9 @@ import org.jspecify.annotations.Nullable;
 /** A Site's web servers. It declares the fields that the operator sets or reads, and no others. */
 @ApiKind(group = "apps", version = "v1")
 record Deployment(Metadata metadata, Spec spec, @Nullable Status status) {
+  private static final Map<String, String> PATHS =
+      Map.of("pages", "/usr/share/nginx/html", "settings", "/etc/nginx/conf.d");
+
   record Spec(int replicas, LabelSelector selector, Template template) {}
 
   record Template(Metadata metadata, Pod spec) {}
@@ -26,7 +29,7 @@ record Deployment(Metadata metadata, Spec spec, @Nullable Status status) {
   record Volume(
       String name, @Nullable Map<String, String> configMap, @Nullable Map<String, String> secret) {
     Mount mount() {
-      return new Mount(name, name.equals("settings") ? "/etc/nginx/conf.d" : "/" + name);
+      return new Mount(name, PATHS.getOrDefault(name, "/" + name));
     }
   }
 
@@ -36,7 +39,9 @@ record Deployment(Metadata metadata, Spec spec, @Nullable Status status) {
     String name = site.metadata().name();
     List<Volume> volumes = new ArrayList<>();
     volumes.add(new Volume("pages", Map.of("name", name + "-pages"), null));
-    volumes.add(new Volume("settings", Map.of("name", name + "-settings"), null));
+    if (ConfigMap.settingsOf(site).isPresent()) {
+      volumes.add(new Volume("settings", Map.of("name", name + "-settings"), null));
+    }
     if (site.spec().login()) {
       volumes.add(new Volume("login", null, Map.of("secretName", name + "-login")));
     }

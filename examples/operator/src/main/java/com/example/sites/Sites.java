@@ -42,11 +42,11 @@ final class Sites implements Controller<Site> {
       context.createOnce(Secret.withNewPassword(site));
     }
     context.apply(ConfigMap.pagesOf(site));
-    context.apply(ConfigMap.settingsOf(site));
+    ConfigMap.settingsOf(site).ifPresent(context::apply);
     Deployment servers = context.apply(Deployment.of(site, tls));
     context.apply(Service.of(site));
     context.cluster().apply(Listing.of(site));
-    context.prune(); // The password goes when the login is turned off.
+    context.prune(); // The settings go when nginx's own will do.
     return report(site, context, servers.readiness());
   }
 

@@ -34,13 +34,14 @@ class SitesTest {
   }
 
   @Test
-  void keepsThePasswordUntilTheLoginIsTurnedOff() {
+  void prunesTheSettingsOfALoginButKeepsItsPassword() {
     assertThat(harness.reconcile(site(true, null)).written())
         .contains("apply Secret default/hello-login");
     harness.assertSecondPassWritesNothing();
 
     assertThat(harness.reconcile(site(false, null)).written())
-        .contains("delete Secret default/hello-login");
+        .filteredOn(write -> write.startsWith("delete"))
+        .containsExactly("delete ConfigMap default/hello-settings");
   }
 
   @Test

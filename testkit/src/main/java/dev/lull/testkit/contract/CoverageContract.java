@@ -63,6 +63,40 @@ abstract class CoverageContract extends Scenario {
   }
 
   @Test
+  void aNamespaceThatIsOutOfStepStopsOnlyTheDeletesThatRestOnIt() throws Exception {
+    String broken = admin.newNamespace();
+    Relay relay = httpRelay();
+    Step deleting =
+        (widget, context) -> {
+          if (context.key().name().equals("across")) {
+            assertThat(context.cache(Widget.class).all()).isNotEmpty();
+          }
+          if (context.owned(ConfigMap.class).isEmpty()) {
+            context.delete(
+                context
+                    .cluster()
+                    .apply(ConfigMap.of(namespace, "for-" + context.key().name(), "x")));
+          }
+        };
+    Manager manager =
+        ready(
+            builder(relay.kubeconfig())
+                .add(everywhere(deleting))
+                .namespaces(List.of(namespace, broken)));
+    manager.awaitIdle(PATIENCE);
+    relay.on(Match.path(".*/" + broken + "/.*")).inject(Fault.status(403));
+    relay.cut();
+    eventually().until(() -> !manager.health().ready());
+
+    List.of("alone", "across").forEach(this::putWidget);
+
+    eventually().until(() -> admin.find(configMapPath("alone")).isPresent());
+    eventually().until(() -> lastError(manager, "across").contains("is not deleted while"));
+    assertThat(admin.find(configMapPath("for-alone"))).isEmpty();
+    assertThat(admin.find(configMapPath("for-across"))).isPresent();
+  }
+
+  @Test
   void aNamespaceLeavesOnlyWhenItsReconcilesHaveEnded() throws Exception {
     putWidget("a");
     CountDownLatch removed = new CountDownLatch(1);

@@ -12,12 +12,15 @@ import dev.lull.testkit.Request;
 import dev.lull.testkit.Rule;
 import dev.lull.testkit.harness.Harness;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CountDownLatch;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import tools.jackson.databind.JsonNode;
 
 /** Children that a reconcile no longer applies, and children that it creates once. */
 abstract class PruningContract extends Scenario {
@@ -41,7 +44,9 @@ abstract class PruningContract extends Scenario {
             .formatted(uid));
     Step step =
         (widget, context) -> {
-          context.createOnce(ConfigMap.of("", "once", UUID.randomUUID().toString()));
+          if (context.cache(ConfigMap.class).get(key("once")).isEmpty()) {
+            context.createOnce(ConfigMap.of("", "once", UUID.randomUUID().toString()));
+          }
           context.status(Widget.Status.noting("of " + widget.size()));
           parts.run(widget, context);
         };
@@ -134,6 +139,45 @@ abstract class PruningContract extends Scenario {
     assertThat(passwords)
         .containsExactly(admin.get(configMapPath("password")).at("/data/value").asString());
     assertThat(audit.writes()).extracting(Request::code).containsExactly(201, 409);
+  }
+
+  @Test
+  void anotherProgramsChildrenAreTakenOverWithTheirPasswords() throws Exception {
+    String uid = putWidget("a").at("/metadata/uid").asString();
+    String made =
+        """
+        {"apiVersion": "v1", "kind": "ConfigMap", "data": {"value": "old", "dropped": "old"}, "metadata": {"name": "%s",
+         "ownerReferences": [{"apiVersion": "contract.lull.dev/v1", "kind": "Widget", "name": "a", "uid": "%s"}]}}""";
+    String query = "?fieldManager=earlier";
+    admin.create(
+        "/api/v1/namespaces/" + namespace + "/configmaps" + query, made.formatted("created", uid));
+    admin.create(
+        "/api/v1/namespaces/" + namespace + "/configmaps" + query, made.formatted("once", uid));
+    admin.request(
+        "PATCH",
+        configMapPath("applied") + query,
+        Map.of("Content-Type", "application/apply-patch+yaml"),
+        made.formatted("applied", uid));
+    admin.patch(configMapPath("applied"), "data: {anothers: kept}");
+    Step step =
+        (widget, context) -> {
+          context.apply(ConfigMap.of("", "created", "new"));
+          context.apply(ConfigMap.of("", "applied", "new"));
+          context.createOnce(ConfigMap.of("", "once", "new"));
+        };
+    Consumer<Declaration<Widget>> succeeding =
+        declaration -> {
+          owning(declaration);
+          declaration.formerNames("earlier");
+        };
+    ready(builder().add(controller(succeeding, step))).awaitIdle(PATIENCE);
+
+    assertThat(admin.get(configMapPath("created")).path("data")).hasToString("{\"value\":\"new\"}");
+    assertThat(admin.get(configMapPath("applied")).path("data").propertyNames())
+        .containsOnly("value", "anothers");
+    assertThat(admin.get(configMapPath("once")).path("data").values())
+        .map(JsonNode::asString)
+        .containsExactly("old", "old");
   }
 
   private void owning(Declaration<Widget> declaration) {

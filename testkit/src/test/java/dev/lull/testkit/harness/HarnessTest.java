@@ -265,6 +265,27 @@ class HarnessTest {
   }
 
   @Test
+  void aChildThatWasCreatedOnceGetsItsLabelBack() {
+    declaring =
+        sites -> sites.owns(Source.of(ConfigMap.class).labelled(LabelSelector.having("ours")));
+    Metadata labelled = Metadata.named("password").withLabels(Map.of("ours", "yes"));
+    start(
+        (site, context) -> {
+          context.createOnce(
+              new ConfigMap(labelled, Map.of("value", UUID.randomUUID().toString())));
+          return Outcome.done();
+        });
+    harness.reconcile(Site.of());
+    ConfigMap first = harness.get(ConfigMap.class, "password");
+
+    harness.patch(first, "metadata: {labels: null}").reconcileAgain();
+
+    assertThat(harness.get(ConfigMap.class, "password").metadata().labels()).containsKey("ours");
+    assertThat(harness.get(ConfigMap.class, "password").data()).isEqualTo(first.data());
+    harness.assertSecondPassWritesNothing();
+  }
+
+  @Test
   void attemptsAreCountedAndTheHookMayEndThem() {
     onError =
         (error, context) -> {

@@ -40,6 +40,13 @@ public interface Controller<T> {
   }
 
   /**
+   * Runs for a key that was reconciled here and no longer is, though its object may exist: its
+   * namespace has left the manager's, or it has gone to another {@link Manager.Builder#sharding
+   * shard}. Drop what you keep for it in memory, and write nothing.
+   */
+  default void released(Key key) {}
+
+  /**
    * Runs once, on standby replicas too, when the declared caches have synced and before the first
    * reconcile.
    *

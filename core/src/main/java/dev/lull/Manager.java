@@ -125,6 +125,13 @@ public interface Manager extends AutoCloseable {
     public abstract Builder leaderElection(String namespace, String name);
 
     /**
+     * In place of {@link #leaderElection}, divides the keys among the replicas that give the same
+     * name. Each keeps a Lease of its own in that namespace.
+     */
+    @CanIgnoreReturnValue
+    public abstract Builder sharding(String namespace, String name);
+
+    /**
      * Names this replica in the Lease. A random suffix is added. The default is {@code $HOSTNAME}.
      */
     @CanIgnoreReturnValue

@@ -148,6 +148,11 @@ abstract class ControllersPage implements Controller<ControllersPage.Site> {
     manager.namespaces(List.of("team-b", "team-c"));
   }
 
+  Manager shards(Manager.Builder builder) {
+    Manager manager = builder.sharding("sites", "site-operator").start();
+    return manager;
+  }
+
   List<ObjectNode> roles(Manager.Builder builder) {
     Key serviceAccount = Key.of("sites", "site-operator");
     List<ObjectNode> roles = RbacRule.manifests("sites", serviceAccount, builder.rbacRules());

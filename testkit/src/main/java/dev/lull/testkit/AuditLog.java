@@ -54,9 +54,10 @@ public final class AuditLog {
     return where(request -> request.isWrite() && !request.isLease()).requests();
   }
 
-  /** The LIST requests, one for each page. */
+  /** The LIST requests, one for each page, but for those by which shards find each other. */
   public List<Request> lists() {
-    return where(Request::isList).requests();
+    return where(request -> request.isList() && !request.uri().contains("shard.lull.dev"))
+        .requests();
   }
 
   /** The watches in this view that still run. The server learns of a hang-up a moment late. */

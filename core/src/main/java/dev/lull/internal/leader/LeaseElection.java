@@ -28,9 +28,9 @@ import tools.jackson.databind.node.ObjectNode;
  * and only until the renew deadline, counted from when that write was sent. {@link #term} reads the
  * monotonic clock itself, so writes are shut off on time even if the electing thread hangs.
  */
-public final class LeaseElection {
+public final class LeaseElection implements Election {
   private static final Logger log = LoggerFactory.getLogger(LeaseElection.class);
-  private static final DateTimeFormatter MICRO_TIME =
+  static final DateTimeFormatter MICRO_TIME =
       DateTimeFormatter.ofPattern("uuuu-MM-dd'T'HH:mm:ss.SSSSSS'Z'", Locale.ROOT)
           .withZone(ZoneOffset.UTC);
 
@@ -63,27 +63,30 @@ public final class LeaseElection {
     this.name = name;
     this.identity = identity;
     this.observer = observer;
-    this.collection =
-        "/apis/coordination.k8s.io/v1/namespaces" + ApiPaths.segment(name.namespace()) + "/leases";
+    this.collection = collectionIn(name.namespace());
   }
 
-  /** The number of the present term, or 0 if this replica does not lead at this instant. */
+  static String collectionIn(String namespace) {
+    return "/apis/coordination.k8s.io/v1/namespaces" + ApiPaths.segment(namespace) + "/leases";
+  }
+
+  @Override
   public long term() {
     Term present = current;
     return present != null && System.nanoTime() - present.deadline() < 0 ? present.term() : 0;
   }
 
-  /** Why the Lease cannot be read or written, if it cannot. */
+  @Override
   public Optional<String> problem() {
     return Optional.of(problem).filter(text -> !text.isEmpty());
   }
 
-  /** Whether the Lease has once been taken, or seen in another's hands. */
+  @Override
   public boolean wasEverUsable() {
     return everUsable;
   }
 
-  /** Takes part until interrupted. */
+  @Override
   public void run() {
     try {
       attempt();
@@ -97,7 +100,7 @@ public final class LeaseElection {
     }
   }
 
-  /** Lets a standby take over at once. Call it when {@link #run} and every writer have ended. */
+  @Override
   public void release() {
     current = null;
     try {

@@ -1,4 +1,4 @@
-/** Which replica may write: leader election on a Lease. */
+/** Which replica may write: leader election on a Lease, or shards on one Lease each. */
 @NullMarked
 package dev.lull.internal.leader;
 

@@ -42,6 +42,7 @@ final class Attempt {
 
   private final WorkQueue.Work<Key> work;
   private final long term;
+  private final Share.Grant grant;
   private final int number;
   private final boolean last;
   private final List<Trigger> triggers;
@@ -61,6 +62,7 @@ final class Attempt {
   Attempt(
       WorkQueue.Work<Key> work,
       long term,
+      Share.Grant grant,
       List<Trigger> triggers,
       Instant started,
       int number,
@@ -70,6 +72,7 @@ final class Attempt {
     this.started = started;
     this.work = work;
     this.term = term;
+    this.grant = grant;
     this.triggers = triggers;
   }
 
@@ -224,6 +227,10 @@ final class Attempt {
 
   long term() {
     return term;
+  }
+
+  Share.Grant grant() {
+    return grant;
   }
 
   List<Trigger> triggers() {

@@ -18,12 +18,14 @@ import dev.lull.model.Timing;
 import dev.lull.spi.Backend;
 import dev.lull.spi.Transport;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -36,6 +38,7 @@ final class ClusterRuntime {
   private final String name;
   private final Scope scope;
   private final Backend backend;
+  private final Share share;
   private final Transport transport;
   private final ClusterConnection connection;
   private final EventRecorder events;
@@ -47,6 +50,7 @@ final class ClusterRuntime {
   private final AtomicBoolean transportClosed = new AtomicBoolean();
   private final Object catchUpLock = new Object();
   private volatile boolean catchingUp;
+  private final AtomicLong caughtUpWith;
 
   ClusterRuntime(
       RunningManager manager,
@@ -54,8 +58,11 @@ final class ClusterRuntime {
       String name,
       Scope scope,
       Backend backend,
-      Transport transport) {
+      Transport transport,
+      Share share) {
     this.manager = manager;
+    this.share = share;
+    this.caughtUpWith = new AtomicLong(share.slots().latestGrant());
     this.parent = parent;
     this.name = name;
     this.scope = scope;
@@ -132,8 +139,25 @@ final class ClusterRuntime {
     freshnessChanged();
   }
 
+  /** Lists again, since the slots' last holder may have written what no watch has shown yet. */
+  void catchUpFor(BitSet slots) {
+    if (share.onlySlot().stream().allMatch(slots::get)) {
+      connection.informers().catchUp();
+    }
+  }
+
+  Share share() {
+    return share;
+  }
+
+  /** The latest grant of slots since which no cache here is still listing. */
+  long caughtUpWith() {
+    return caughtUpWith.get();
+  }
+
   /** Has the controllers and loops look again at whether they may run. */
   void wake() {
+    admitNewSlots();
     controllers.forEach(ControllerRunner::wake);
     loops.values().forEach(WorkLoop::dispatch);
   }
@@ -176,7 +200,14 @@ final class ClusterRuntime {
                     clusterName,
                     (key, open) -> {
                       checkArgument(open == null, "A cluster called '%s' is open already", key);
-                      return new ClusterRuntime(manager, this, key, scope.child(), chosen, opened);
+                      return new ClusterRuntime(
+                          manager,
+                          this,
+                          key,
+                          scope.child(),
+                          chosen,
+                          opened,
+                          share.ofConnected(key));
                     });
         connected.add(cluster);
         return cluster;
@@ -262,13 +293,26 @@ final class ClusterRuntime {
     }
   }
 
+  private boolean hasCaughtUp() {
+    return connection.informers().freshness().values().stream()
+        .noneMatch(freshness -> freshness.state() == Freshness.State.CATCHING_UP);
+  }
+
+  private void admitNewSlots() {
+    // The grant is read before the caches' state, because they are marked before it is made.
+    long latest = share.slots().latestGrant();
+    if (latest > caughtUpWith.get() && hasCaughtUp()) {
+      caughtUpWith.accumulateAndGet(latest, Math::max);
+      loops.values().forEach(WorkLoop::queueParkedKeys);
+    }
+  }
+
   private void freshnessChanged() {
+    admitNewSlots();
     boolean caughtUp = false;
     synchronized (catchUpLock) {
       if (catchingUp) {
-        caughtUp =
-            connection.informers().freshness().values().stream()
-                .noneMatch(freshness -> freshness.state() == Freshness.State.CATCHING_UP);
+        caughtUp = hasCaughtUp();
         catchingUp = !caughtUp;
       }
     }
@@ -287,6 +331,9 @@ final class ClusterRuntime {
     long term = term();
     if (term == 0 || Attempt.current().filter(attempt -> attempt.term() != term).isPresent()) {
       throw new ApiException("NotLeader", "This replica does not lead, so it does not write", null);
+    }
+    if (!Attempt.current().map(attempt -> attempt.grant().holds()).orElseGet(share::leads)) {
+      throw new ApiException("NotLeader", "Another shard is responsible for this write", null);
     }
   }
 

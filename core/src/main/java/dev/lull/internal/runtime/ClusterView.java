@@ -40,6 +40,7 @@ import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.LongSupplier;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -54,12 +55,25 @@ final class ClusterView implements Cluster {
   private final Caller caller;
   private final ObjectWriter writer;
   private final SubresourceWriter subresources;
+  private final @Nullable Attempt attempt;
 
   ClusterView(ClusterRuntime cluster, Caller caller) {
+    this(cluster, caller, null);
+  }
+
+  private ClusterView(ClusterRuntime cluster, Caller caller, @Nullable Attempt attempt) {
+    this.attempt = attempt;
     this.cluster = cluster;
     this.caller = caller;
     this.writer = cluster.connection().writer();
     this.subresources = new SubresourceWriter(cluster.connection().liveObjects());
+  }
+
+  /** With shards, a write needs its attempt's grant, on whichever thread it is made. */
+  ClusterView during(Attempt running) {
+    return cluster.manager().settings().sharded()
+        ? new ClusterView(cluster, caller, running)
+        : this;
   }
 
   @Override
@@ -184,7 +198,7 @@ final class ClusterView implements Cluster {
             .flatMap(
                 declared ->
                     declared.staleCaches().against(target.key().namespace(), Attempt.current()))
-            .or(() -> Attempt.current().flatMap(attempt -> attempt.incompleteRead(target)));
+            .or(() -> Attempt.current().flatMap(current -> current.incompleteRead(target)));
     if (unknown.isPresent()) {
       throw new ApiException("Stale", target + " is not deleted while " + unknown.get(), null);
     }
@@ -207,12 +221,26 @@ final class ClusterView implements Cluster {
 
   @Override
   public void event(Object about, String reason, String message) {
-    cluster.events().raise(caller.name(), targetOf(about), "Normal", reason, message);
+    raise(about, "Normal", reason, message);
   }
 
   @Override
   public void warning(Object about, String reason, String message) {
-    cluster.events().raise(caller.name(), targetOf(about), "Warning", reason, message);
+    raise(about, "Warning", reason, message);
+  }
+
+  private void raise(Object about, String type, String reason, String message) {
+    Target unused =
+        inAttempt(
+            () -> {
+              Target target = targetOf(about);
+              cluster.events().raise(caller.name(), target, type, reason, message);
+              return target;
+            });
+  }
+
+  private <R> R inAttempt(Supplier<R> action) {
+    return attempt == null ? action.get() : attempt.call(action);
   }
 
   @Override
@@ -257,8 +285,11 @@ final class ClusterView implements Cluster {
   public Loop loop(String name, int workers, Loop.Task task) {
     checkArgument(workers > 0, "A loop needs at least 1 worker, not %s", workers);
     LongSupplier term = caller.isReadOnly() ? () -> Attempt.READ_ONLY : cluster::term;
+    Share share = caller.isReadOnly() ? Share.EVERYTHING : cluster.share();
     return cluster.loop(
-        caller.name() + "/" + name, new WorkLoop.Spec("", workers, Limits.NONE, term, task));
+        caller.name() + "/" + name,
+        new WorkLoop.Spec(
+            "", workers, Limits.NONE, term, key -> share.enter(key, cluster.caughtUpWith()), task));
   }
 
   @Override
@@ -379,13 +410,13 @@ final class ClusterView implements Cluster {
   Written recorded(String verb, Target target, Supplier<Written> write) {
     Written written;
     try {
-      written = write.get();
+      written = inAttempt(write);
     } catch (ApiException e) {
-      Attempt.current().ifPresent(attempt -> attempt.failed(verb, target, e));
+      Attempt.current().ifPresent(current -> current.failed(verb, target, e));
       throw e;
     }
     caller.counter(verb, written.sent()).increment();
-    Attempt.current().ifPresent(attempt -> attempt.wrote(verb, target, written));
+    Attempt.current().ifPresent(current -> current.wrote(verb, target, written));
     return written;
   }
 

@@ -3,6 +3,7 @@ package dev.lull.internal.runtime;
 import dev.lull.Outcome;
 import dev.lull.discovery.ApiCatalog;
 import dev.lull.discovery.ApiResource;
+import dev.lull.internal.leader.Slots;
 import dev.lull.internal.thread.Signal;
 import dev.lull.model.Change;
 import dev.lull.model.Freshness;
@@ -19,6 +20,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -37,6 +39,7 @@ final class ControllerRunner<T> {
   private final Timings timings;
   private final ClusterView view;
   private final WorkLoop loop;
+  private final Share share;
   private final Signal stateChanged;
   private final BlockedParents blocked = new BlockedParents();
 
@@ -50,11 +53,15 @@ final class ControllerRunner<T> {
   private volatile String startFailure = "";
   private volatile long listeningTerm;
 
+  /** The latest grant of slots since which every declared cache has been current. */
+  private volatile long caughtUpWith = Slots.PERMANENT;
+
   ControllerRunner(ClusterRuntime cluster, Declarations<T> declared) {
     ManagerSettings settings = cluster.manager().settings();
     this.cluster = cluster;
     this.declared = declared;
     this.timings = settings.timings();
+    this.share = declared.isReadOnly() ? Share.EVERYTHING : cluster.share();
     this.view =
         new ClusterView(
             cluster, new Caller(declared.name(), declared, cluster.manager(), cluster.scope()));
@@ -65,6 +72,7 @@ final class ControllerRunner<T> {
             declared.workersOr(settings.workers()),
             declared.limits(),
             () -> term() == listeningTerm ? listeningTerm : 0,
+            key -> share.enter(key, caughtUpWith),
             this::reconcile);
     this.loop = cluster.loop(declared.name(), spec);
   }
@@ -113,6 +121,7 @@ final class ControllerRunner<T> {
     return listeningTerm != 0
             && listeningTerm == term()
             && isSettled()
+            && caughtUpWith == share.slots().latestGrant()
             && declared.coverage().hasReached(cluster.namespaces())
         ? Optional.empty()
         : Optional.of(declared.name() + " waits to lead or for its caches");
@@ -149,7 +158,12 @@ final class ControllerRunner<T> {
     // The term is read before the caches' state: a new leader marks its caches as catching up
     // first.
     long term = term();
+    long latestGrant = share.slots().latestGrant();
     boolean current = declared.staleCaches().reasons().isEmpty();
+    releaseKeys();
+    if (current && latestGrant > caughtUpWith) {
+      takeOverKeys(latestGrant);
+    }
     if (!started.get()) {
       Optional<String> obstacle = obstacle();
       obstacle.ifPresent(why -> startFailure = declared.name() + " cannot start: " + why);
@@ -173,6 +187,36 @@ final class ControllerRunner<T> {
       }
     }
     cluster.manager().notifyWaiters();
+  }
+
+  private void takeOverKeys(long latestGrant) {
+    long before = caughtUpWith;
+    caughtUpWith = latestGrant;
+    if (listeningTerm != 0) {
+      Stream.concat(
+              declared.primary().raw().all().stream().map(RawObject::key), reconciled.stream())
+          .filter(key -> share.grantOf(key) > before)
+          .forEach(key -> loop.triggerInBackground(key, WorkLoop.NEW_SHARD));
+    }
+  }
+
+  /** Tells the controller of the keys that have left its namespaces or its shard. */
+  private void releaseKeys() {
+    Namespaces covered =
+        declared.primary().followsNamespaces() ? declared.coverage().namespaces() : Namespaces.ALL;
+    if (!covered.limited() && !cluster.manager().settings().sharded()) {
+      return;
+    }
+    for (Key key : List.copyOf(reconciled)) {
+      if ((!covered.contains(key.namespace()) || share.grantOf(key) == 0)
+          && reconciled.remove(key)) {
+        try {
+          declared.controller().released(key);
+        } catch (RuntimeException e) {
+          log.error("{} failed to release {}", declared.name(), key, e);
+        }
+      }
+    }
   }
 
   private void updateCoverage() {
@@ -273,8 +317,7 @@ final class ControllerRunner<T> {
     }
     Coverage coverage = declared.coverage();
     if (!coverage.enter(key.namespace(), cluster.namespaces())) {
-      // An object outside the namespaces is not absent, so the controller hears nothing of it.
-      reconciled.remove(key);
+      // An object outside the namespaces is not absent, so this is no case for gone().
       return Outcome.gone();
     }
     try {

@@ -40,6 +40,7 @@ public final class ManagerBuilder extends Manager.Builder {
   private ClusterAccess access = ClusterAccess.standard();
   private Namespaces namespaces = Namespaces.ALL;
   private @Nullable Key lease;
+  private boolean sharded;
   private String identity = requireNonNullElse(System.getenv("HOSTNAME"), "lull");
   private String fieldManager = "";
   private MeterRegistry meters = new CompositeMeterRegistry();
@@ -86,6 +87,18 @@ public final class ManagerBuilder extends Manager.Builder {
   @Override
   public ManagerBuilder leaderElection(String namespace, String name) {
     lease = Key.of(namespace, name);
+    sharded = false;
+    return this;
+  }
+
+  @Override
+  public ManagerBuilder sharding(String namespace, String name) {
+    checkArgument(
+        name.matches("[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?"),
+        "'%s' cannot name a group of shards. Use up to 63 lower-case letters, digits and hyphens",
+        name);
+    lease = Key.of(namespace, name);
+    sharded = true;
     return this;
   }
 
@@ -144,9 +157,11 @@ public final class ManagerBuilder extends Manager.Builder {
     List<RbacRule> rules = new ArrayList<>();
     declarations().forEach(each -> rules.addAll(each.permissions().rules(namespaces)));
     if (lease != null) {
-      rules.add(
-          RbacRule.of("coordination.k8s.io", "leases", "get", "create", "update")
-              .inNamespace(lease.namespace()));
+      String[] verbs =
+          sharded
+              ? new String[] {"list", "create", "update", "delete"}
+              : new String[] {"get", "create", "update"};
+      rules.add(RbacRule.of("coordination.k8s.io", "leases", verbs).inNamespace(lease.namespace()));
     }
     return RbacRule.merged(rules);
   }
@@ -160,6 +175,7 @@ public final class ManagerBuilder extends Manager.Builder {
             access,
             namespaces,
             lease,
+            sharded,
             identity,
             fieldManager,
             meters,

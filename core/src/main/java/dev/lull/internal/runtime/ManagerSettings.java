@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  * What a {@link Manager.Builder} collected, but for the controllers.
  *
  * @param namespaces those at the start
- * @param lease null for no leader election
+ * @param lease null for no leader election; the group's name if it is sharded
  * @param fieldManager empty for each controller's name
  */
 record ManagerSettings(
@@ -28,6 +28,7 @@ record ManagerSettings(
     ClusterAccess access,
     Namespaces namespaces,
     @Nullable Key lease,
+    boolean sharded,
     String identity,
     String fieldManager,
     MeterRegistry meters,

@@ -181,7 +181,7 @@ final class Reconciliation<T> implements Context<T> {
 
   @Override
   public Cluster cluster() {
-    return cluster;
+    return cluster.during(attempt);
   }
 
   private <U> U writeChild(U child, Function<ObjectNode, Written> write) {

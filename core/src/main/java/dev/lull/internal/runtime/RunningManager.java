@@ -9,7 +9,10 @@ import dev.lull.Explanation;
 import dev.lull.Health;
 import dev.lull.Manager;
 import dev.lull.internal.http.ApiCalls;
+import dev.lull.internal.leader.Election;
 import dev.lull.internal.leader.LeaseElection;
+import dev.lull.internal.leader.ShardElection;
+import dev.lull.internal.leader.Slots;
 import dev.lull.internal.metrics.SharedMeters;
 import dev.lull.internal.thread.Scope;
 import dev.lull.internal.thread.Task;
@@ -18,10 +21,12 @@ import dev.lull.model.Timing;
 import dev.lull.spi.Transport;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalInt;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
@@ -31,7 +36,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
 /** A started manager: its clusters, its Lease, and the order in which they begin and end. */
-final class RunningManager implements Manager, LeaseElection.Observer {
+final class RunningManager implements Manager, LeaseElection.Observer, ShardElection.Observer {
   private final ManagerSettings settings;
   private final Scope root;
   private final Scope electionScope;
@@ -41,7 +46,7 @@ final class RunningManager implements Manager, LeaseElection.Observer {
   private final Set<String> fieldManagers = ConcurrentHashMap.newKeySet();
   private final ClusterRuntime ownCluster;
   private final Cluster unrestricted;
-  private final @Nullable LeaseElection election;
+  private final @Nullable Election election;
   private final AtomicBoolean closing = new AtomicBoolean();
   private final CountDownLatch closed = new CountDownLatch(1);
   private final Object progress = new Object();
@@ -52,20 +57,24 @@ final class RunningManager implements Manager, LeaseElection.Observer {
     this.root = root;
     this.namespaces = settings.namespaces();
     this.electionScope = root.child();
+    Slots slots = settings.sharded() ? new Slots(Ticker.systemTicker()) : Slots.all();
+    Share share =
+        new Share(slots, settings.sharded() ? OptionalInt.empty() : OptionalInt.of(Slots.LEADER));
     this.ownCluster =
-        new ClusterRuntime(this, null, "", root.child(), settings.backend(), transport);
+        new ClusterRuntime(this, null, "", root.child(), settings.backend(), transport, share);
     this.unrestricted = new ClusterView(ownCluster, new Caller("lull", null, this, root));
     Key lease = settings.lease();
     // The election has its own requests, so it can release the Lease after the cluster's have
     // ended.
-    this.election =
-        lease == null
-            ? null
-            : new LeaseElection(
-                new ApiCalls(transport, settings.forCluster("", root, () -> {})),
-                lease,
-                settings.identity() + "_" + UUID.randomUUID(),
-                this);
+    ApiCalls calls = new ApiCalls(transport, settings.forCluster("", root, () -> {}));
+    String identity = settings.identity() + "_" + UUID.randomUUID();
+    if (lease == null) {
+      this.election = null;
+    } else if (settings.sharded()) {
+      this.election = new ShardElection(calls, lease, identity, slots, this);
+    } else {
+      this.election = new LeaseElection(calls, lease, identity, this);
+    }
   }
 
   static Manager start(ManagerSettings settings, List<Declarations<?>> controllers) {
@@ -96,9 +105,19 @@ final class RunningManager implements Manager, LeaseElection.Observer {
       leadershipChanged();
       return;
     }
-    new SharedMeters(settings.meters(), root)
-        .gauge("leader_election_master_status", () -> term() == 0 ? 0 : 1, "name", lease.name());
-    // Caches start after the first try for the Lease, so a replica that wins it lists only once.
+    SharedMeters meters = new SharedMeters(settings.meters(), root);
+    meters.gauge("leader_election_master_status", () -> leads() ? 1 : 0, "name", lease.name());
+    // A shard's caches start before it joins. A leader's start after its first try for the Lease,
+    // so that it lists only once.
+    if (settings.sharded()) {
+      Slots slots = ownCluster.share().slots();
+      meters.gauge(
+          "lull_shard_share",
+          () -> (double) slots.held().cardinality() / Slots.COUNT,
+          "name",
+          lease.name());
+      leadershipChanged();
+    }
     electionScope.run("election", election::run);
   }
 
@@ -112,6 +131,21 @@ final class RunningManager implements Manager, LeaseElection.Observer {
     ownCluster.openControllers();
     wakeAll();
     notifyWaiters();
+  }
+
+  @Override
+  public boolean canJoin() {
+    return ownCluster.isReady();
+  }
+
+  @Override
+  public void beforeTaking(BitSet slots) {
+    clusters.values().forEach(cluster -> cluster.catchUpFor(slots));
+  }
+
+  @Override
+  public void slotsChanged() {
+    leadershipChanged();
   }
 
   ManagerSettings settings() {
@@ -185,7 +219,7 @@ final class RunningManager implements Manager, LeaseElection.Observer {
       election.problem().ifPresent(problems::add);
     }
     Collections.sort(problems);
-    return new Health(isReady(), !closing.get() && term() != 0, problems);
+    return new Health(isReady(), !closing.get() && leads(), problems);
   }
 
   @Override
@@ -284,6 +318,10 @@ final class RunningManager implements Manager, LeaseElection.Observer {
         && clusters.values().stream().anyMatch(ClusterRuntime::hasRunningWork)) {
       Uninterruptibles.sleepUninterruptibly(Duration.ofMillis(5));
     }
+  }
+
+  private boolean leads() {
+    return term() != 0 && ownCluster.share().leads();
   }
 
   private boolean isReady() {

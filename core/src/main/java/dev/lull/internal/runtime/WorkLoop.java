@@ -22,11 +22,14 @@ import dev.lull.spi.WorkQueue.Priority;
 import java.time.Duration;
 import java.time.InstantSource;
 import java.util.HashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -39,14 +42,22 @@ import org.slf4j.MDC;
 final class WorkLoop implements Loop {
   private static final Logger log = LoggerFactory.getLogger(WorkLoop.class);
   private static final int REMEMBERED_TRIGGERS = 4;
+  static final String NEW_SHARD = "taken over by this shard";
 
   /**
    * What a loop does.
    *
    * @param kind what its keys name, if known
    * @param term the term in which work may start now; 0 if none may
+   * @param admission empty for a key that this replica may not work on now
    */
-  record Spec(String kind, int workers, Limits limits, LongSupplier term, Loop.Task task) {}
+  record Spec(
+      String kind,
+      int workers,
+      Limits limits,
+      LongSupplier term,
+      Function<Key, Optional<Share.Grant>> admission,
+      Loop.Task task) {}
 
   private final String name;
   private final String cluster;
@@ -63,6 +74,9 @@ final class WorkLoop implements Loop {
   private final WorkQueue<Key> queue;
   private final Map<Key, List<Trigger>> triggers = new HashMap<>();
   private final Map<Key, Attempt> running = new HashMap<>();
+
+  /** The keys of other shards, unless a controller can find them again in its cache. */
+  private final Set<Key> parked = new LinkedHashSet<>();
 
   private final Retries retries = new Retries();
   private final RateLimiter overallRate;
@@ -149,9 +163,7 @@ final class WorkLoop implements Loop {
       }
       Duration tooSoon = keyRate.delay(work.key());
       if (tooSoon.isZero()) {
-        Attempt attempt = begin(work, term);
-        Cancellable claim = isNewWork(attempt) ? throttle.claim(scope) : Cancellable.NOTHING;
-        scope.run(name, () -> runWithTimeLimit(attempt, claim));
+        start(work, term);
       } else {
         queue.add(work.key(), work.priority(), tooSoon);
         queue.done(work.key());
@@ -159,15 +171,44 @@ final class WorkLoop implements Loop {
     }
   }
 
+  /** Looks again at the keys that were other shards'. */
+  synchronized void queueParkedKeys() {
+    List<Key> keys = List.copyOf(parked);
+    parked.clear();
+    keys.forEach(key -> enqueue(key, Priority.LOW, Trigger.of(NEW_SHARD)));
+    dispatch();
+  }
+
+  private void start(WorkQueue.Work<Key> work, long term) {
+    Key key = work.key();
+    Optional<Share.Grant> grant = spec.admission().apply(key);
+    if (grant.isPresent()) {
+      Attempt attempt = begin(work, term, grant.get());
+      Cancellable claim = isNewWork(attempt) ? throttle.claim(scope) : Cancellable.NOTHING;
+      scope.run(name, () -> runWithTimeLimit(attempt, claim));
+      return;
+    }
+    triggers.remove(key);
+    retries.succeeded(key);
+    queue.forget(key);
+    queue.done(key);
+    if (spec.kind().isEmpty()) {
+      parked.add(key);
+    }
+  }
+
   /** Runs one attempt on the caller's thread, with no time limit. */
   Ending runNow(Key key) {
     return run(
-        begin(new WorkQueue.Work<>(key, Priority.HIGH, Duration.ZERO), spec.term().getAsLong()),
+        begin(
+            new WorkQueue.Work<>(key, Priority.HIGH, Duration.ZERO),
+            spec.term().getAsLong(),
+            spec.admission().apply(key).orElseThrow()),
         Cancellable.NOTHING,
         Cancellable.NOTHING);
   }
 
-  private synchronized Attempt begin(WorkQueue.Work<Key> work, long term) {
+  private synchronized Attempt begin(WorkQueue.Work<Key> work, long term, Share.Grant grant) {
     Key key = work.key();
     overallRate.started(name);
     keyRate.started(key);
@@ -175,7 +216,13 @@ final class WorkLoop implements Loop {
     int number = retries.nextAttempt(key);
     Attempt attempt =
         new Attempt(
-            work, term, causes, clock.instant(), number, number >= spec.limits().maxAttempts());
+            work,
+            term,
+            grant,
+            causes,
+            clock.instant(),
+            number,
+            number >= spec.limits().maxAttempts());
     running.put(key, attempt);
     return attempt;
   }
@@ -315,6 +362,7 @@ final class WorkLoop implements Loop {
     attempt.deferred().forEach(change -> enqueue(key, Priority.HIGH, change));
     queue.done(key);
     running.remove(key);
+    attempt.grant().end();
     dispatch();
     claim.cancel(); // After dispatch, so backlogs stay paused if more new work follows.
   }

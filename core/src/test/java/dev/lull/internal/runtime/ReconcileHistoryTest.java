@@ -46,7 +46,15 @@ class ReconcileHistoryTest {
   private void record(String name, Outcome outcome) {
     WorkQueue.Work<Key> work =
         new WorkQueue.Work<>(Key.of("default", name), WorkQueue.Priority.HIGH, Duration.ZERO);
-    Attempt attempt = new Attempt(work, 0, List.of(Trigger.of("a test")), Instant.EPOCH, 1, false);
+    Attempt attempt =
+        new Attempt(
+            work,
+            0,
+            Share.EVERYTHING.enter(work.key(), 1).orElseThrow(),
+            List.of(Trigger.of("a test")),
+            Instant.EPOCH,
+            1,
+            false);
     history.record("loop", "Site", attempt, outcome, outcome.toString());
   }
 

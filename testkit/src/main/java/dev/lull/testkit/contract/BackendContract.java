@@ -124,4 +124,7 @@ public abstract class BackendContract {
 
   @Nested
   class Leaders extends LeaderContract {}
+
+  @Nested
+  class Shards extends ShardContract {}
 }

@@ -114,7 +114,7 @@ abstract class CoverageContract extends Scenario {
 
     manager.awaitIdle(PATIENCE);
     assertThat(admin.find(configMapPath("a"))).isPresent();
-    assertThat(seen).containsExactly("a");
+    assertThat(seen).containsExactly("a", "released a");
     assertThat(meters.find("lull_informer_objects").gauges()).isEmpty();
   }
 
@@ -225,6 +225,11 @@ abstract class CoverageContract extends Scenario {
         step.run(widget, context);
         context.apply(ConfigMap.of("", context.key().name(), "x"));
         return Outcome.done();
+      }
+
+      @Override
+      public void released(Key key) {
+        seen.add("released " + key.name());
       }
 
       @Override

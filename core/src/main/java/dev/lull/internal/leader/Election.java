@@ -1,0 +1,21 @@
+package dev.lull.internal.leader;
+
+import java.util.Optional;
+
+/** How replicas agree on who may write: one leader, or shards. */
+public interface Election {
+  /** Takes part until interrupted. */
+  void run();
+
+  /** Lets others take over at once. Call it when {@link #run} and every writer have ended. */
+  void release();
+
+  /** The number of the present term, or 0 while this replica may write nothing at all. */
+  long term();
+
+  /** Why a Lease cannot be read or written, if it cannot. */
+  Optional<String> problem();
+
+  /** Whether the Leases have once proved usable. */
+  boolean wasEverUsable();
+}

@@ -1,0 +1,185 @@
+package dev.lull.internal.leader;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.base.Ticker;
+import com.google.common.hash.Hashing;
+import dev.lull.model.ApiException;
+import dev.lull.model.Timing;
+import dev.lull.spi.Timings;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Random;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+
+/**
+ * One replica's part in dividing the slots, with no coordinator.
+ *
+ * <p>Each replica renews a Lease of its own, which lists its claims. Rendezvous hashing over the
+ * active Leases says who should hold a slot, so a replica that joins or leaves moves only its
+ * share. Safety does not rest on that. It rests on three rules:
+ *
+ * <ol>
+ *   <li>A slot is taken only after a list has shown this replica's claim and no other, and a
+ *       renewal of that very version has then succeeded. Of two claimants, the later list shows
+ *       both.
+ *   <li>A claim is withdrawn only after the slot has been given up.
+ *   <li>Another's claim ends only when its Lease is gone and has been silent for its duration, by
+ *       which time its deadline has passed. The delete names the silent version, so a replica that
+ *       was paused cannot renew afterwards.
+ * </ol>
+ */
+final class ShardProtocol {
+  private record Seen(ShardLease lease, long since) {}
+
+  private final String name;
+  private final ShardLease.Store store;
+  private final Slots slots;
+  private final Timings timings;
+  private final Ticker ticker;
+  private final Consumer<BitSet> beforeTaking;
+
+  /** The others' Leases by UID, with those that somebody deleted too early. */
+  private final Map<String, Seen> others = new HashMap<>();
+
+  private String ownUid = "";
+  private Set<String> members = Set.of();
+  private BitSet share = new BitSet();
+
+  ShardProtocol(
+      String name,
+      ShardLease.Store store,
+      Slots slots,
+      Timings timings,
+      Ticker ticker,
+      Consumer<BitSet> beforeTaking) {
+    this.name = name;
+    this.store = store;
+    this.slots = slots;
+    this.timings = timings;
+    this.ticker = ticker;
+    this.beforeTaking = beforeTaking;
+  }
+
+  /** Lists, decides and renews. Returns whether another round could take slots at once. */
+  boolean round() {
+    List<ShardLease> listed = store.list();
+    ShardLease stored = ownIn(listed);
+    if (!stored.uid().equals(ownUid)) {
+      slots.dropAll();
+      ownUid = stored.uid();
+    }
+    observe(listed);
+    BitSet wanted = shareAmong(activeMembers());
+    slots.keepOnly(wanted, timings.of(Timing.SHUTDOWN_GRACE));
+    others.values().forEach(other -> wanted.andNot(other.lease().claims()));
+    BitSet claims = slots.held();
+    claims.or(wanted);
+
+    long sent = ticker.read();
+    store.write(stored.claiming(claims));
+    slots.renew(sent + timings.of(Timing.LEASE_RENEW_DEADLINE).toNanos());
+
+    wanted.andNot(slots.held());
+    BitSet confirmed = (BitSet) wanted.clone();
+    confirmed.and(stored.claims());
+    if (!confirmed.isEmpty()) {
+      beforeTaking.accept(confirmed);
+      slots.take(confirmed);
+    }
+    return deleteSilent() || !wanted.equals(confirmed);
+  }
+
+  /** Gives up everything. The Lease stays for its duration, so that every replica sees that. */
+  void leave() {
+    slots.dropAll();
+    ShardLease stored = ownIn(store.list());
+    if (!stored.uid().isEmpty()) {
+      store.write(stored.released());
+    }
+  }
+
+  private ShardLease ownIn(List<ShardLease> listed) {
+    Optional<ShardLease> own = listed.stream().filter(lease -> lease.name().equals(name)).findAny();
+    return new ShardLease(
+        name,
+        own.map(ShardLease::uid).orElse(""),
+        own.map(ShardLease::version).orElse(""),
+        true,
+        timings.of(Timing.LEASE_DURATION),
+        own.map(ShardLease::claims).orElseGet(BitSet::new));
+  }
+
+  private void observe(List<ShardLease> listed) {
+    long now = ticker.read();
+    Set<String> present = listed.stream().map(ShardLease::uid).collect(Collectors.toSet());
+    others.values().removeIf(other -> !present.contains(other.lease().uid()) && isSilent(other));
+    for (ShardLease lease : listed) {
+      if (!lease.name().equals(name)) {
+        others.merge(
+            lease.uid(),
+            new Seen(lease, now),
+            (before, seen) -> before.lease().version().equals(lease.version()) ? before : seen);
+      }
+    }
+  }
+
+  /** One at a time, so that many dead Leases cannot delay this replica's own renewal. */
+  private boolean deleteSilent() {
+    Optional<Seen> silent = others.values().stream().filter(this::isSilent).findAny();
+    try {
+      silent.ifPresent(other -> store.delete(other.lease()));
+    } catch (ApiException e) {
+      if (e.code() != 404 && e.code() != 409) {
+        throw e;
+      }
+    }
+    return silent.isPresent();
+  }
+
+  private boolean isSilent(Seen other) {
+    return ticker.read() - other.since() > other.lease().duration().toNanos();
+  }
+
+  private Set<String> activeMembers() {
+    Set<String> active =
+        others.values().stream()
+            .filter(other -> other.lease().active() && !isSilent(other))
+            .map(other -> other.lease().name())
+            .collect(Collectors.toCollection(HashSet::new));
+    active.add(name);
+    return active;
+  }
+
+  private BitSet shareAmong(Set<String> active) {
+    if (!active.equals(members)) {
+      members = active;
+      share = new BitSet();
+      share.set(0, Slots.COUNT);
+      long[] own = weightsOf(name);
+      for (String member : active) {
+        long[] weights = weightsOf(member);
+        IntStream.range(0, Slots.COUNT)
+            .filter(slot -> weights[slot] > own[slot])
+            .forEach(share::clear);
+      }
+    }
+    return (BitSet) share.clone();
+  }
+
+  /** The same on every JVM, since the sequence of {@link Random} is specified. */
+  private static long[] weightsOf(String member) {
+    return LongStream.generate(
+            new Random(Hashing.murmur3_128().hashString(member, UTF_8).asLong())::nextLong)
+        .limit(Slots.COUNT)
+        .toArray();
+  }
+}

@@ -1,0 +1,62 @@
+package dev.lull.internal.runtime;
+
+import dev.lull.internal.leader.Slots;
+import dev.lull.model.Key;
+import java.util.Optional;
+import java.util.OptionalInt;
+
+/**
+ * The keys of one cluster that this replica may work on. Without sharding, that is all.
+ *
+ * @param onlySlot if present, the cluster is not divided, and goes whole to this slot's holder
+ */
+record Share(Slots slots, OptionalInt onlySlot) {
+  /** For work that never writes, and so runs on every replica. */
+  static final Share EVERYTHING = new Share(Slots.all(), OptionalInt.of(Slots.LEADER));
+
+  /** One attempt's right to write. It ends for good if the slot is lost meanwhile. */
+  record Grant(Slots slots, int slot, long number) {
+    boolean holds() {
+      return slots.grant(slot) == number;
+    }
+
+    void end() {
+      slots.leave(slot);
+    }
+  }
+
+  /** 0 if the key is another replica's. */
+  long grantOf(Key key) {
+    return slots.grant(slotOf(key));
+  }
+
+  /** Empty if work on the key may not start. Otherwise the grant must be ended. */
+  Optional<Grant> enter(Key key, long caughtUpWith) {
+    int slot = slotOf(key);
+    long number = slots.enter(slot, caughtUpWith);
+    return number == 0 ? Optional.empty() : Optional.of(new Grant(slots, slot, number));
+  }
+
+  /** Whether a write that belongs to no key is this replica's to make. */
+  boolean leads() {
+    return slots.grant(onlySlot.orElse(Slots.LEADER)) != 0;
+  }
+
+  /** The share of a cluster that is connected from this one: that of the key being worked on. */
+  Share ofConnected(String name) {
+    if (onlySlot.isPresent()) {
+      return this;
+    }
+    int slot =
+        Attempt.current()
+            .map(Attempt::grant)
+            .filter(grant -> grant.slots().equals(slots))
+            .map(Grant::slot)
+            .orElseGet(() -> Slots.of(Key.of(name)));
+    return new Share(slots, OptionalInt.of(slot));
+  }
+
+  private int slotOf(Key key) {
+    return onlySlot.orElseGet(() -> Slots.of(key));
+  }
+}

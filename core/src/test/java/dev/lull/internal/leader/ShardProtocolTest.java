@@ -1,0 +1,293 @@
+package dev.lull.internal.leader;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.google.common.base.Ticker;
+import dev.lull.model.ApiException;
+import dev.lull.model.Key;
+import dev.lull.model.Timing;
+import dev.lull.spi.Timings;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.TreeMap;
+import java.util.function.BooleanSupplier;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+/** Replicas on one fake clock, whose requests are interleaved, lost and delayed. */
+class ShardProtocolTest {
+  private static final Duration RETRY = Timing.LEASE_RETRY.byDefault();
+  private static final Duration LEASE = Timing.LEASE_DURATION.byDefault();
+
+  private final Map<String, ShardLease> stored = new TreeMap<>();
+  private final List<Replica> replicas = new ArrayList<>();
+  private final List<Runnable> delayed = new ArrayList<>();
+  private final Ticker ticker =
+      new Ticker() {
+        @Override
+        public long read() {
+          return nanos;
+        }
+      };
+  private long nanos;
+  private int versions;
+  private Random faults;
+  private boolean deletesFail;
+
+  @Test
+  void theSlotOfAKeyNeverChanges() {
+    assertThat(Stream.of(Key.of("default", "hello"), Key.of("east")).map(Slots::of))
+        .containsExactly(112, 42);
+  }
+
+  @Test
+  void aJoinMovesOnlyTheNewcomersShare() {
+    List.of("a", "b", "c").forEach(this::join);
+    run(RETRY.multipliedBy(3));
+    List<BitSet> before = replicas.stream().map(replica -> replica.slots.held()).toList();
+
+    Replica newcomer = join("d");
+    run(RETRY.multipliedBy(3));
+
+    assertAllAreHeld();
+    assertThat(newcomer.slots.held().cardinality()).isBetween(210, 300);
+    for (int i = 0; i < 3; i++) {
+      before.get(i).andNot(newcomer.slots.held());
+      assertThat(replicas.get(i).slots.held()).isEqualTo(before.get(i));
+    }
+  }
+
+  @Test
+  void aKilledReplicasSlotsAreTakenWithinTwoLeaseDurations() {
+    List.of("a", "b", "c").forEach(this::join);
+    run(RETRY.multipliedBy(3));
+
+    replicas.remove(0);
+    run(LEASE.plus(RETRY.multipliedBy(3)));
+
+    assertAllAreHeld();
+    assertThat(stored).containsOnlyKeys("b", "c");
+  }
+
+  @Test
+  void aSlotWaitsForItsRunningWorkButNotForEver() {
+    Replica first = join("a");
+    run(RETRY);
+    IntStream.range(0, Slots.COUNT).forEach(slot -> first.slots.enter(slot, Long.MAX_VALUE));
+    Replica second = join("b");
+
+    run(LEASE);
+    assertThat(second.slots.held().isEmpty()).isTrue();
+    run(LEASE);
+
+    assertThat(second.slots.held().isEmpty()).isFalse();
+    assertAllAreHeld();
+  }
+
+  @Test
+  void aLeaseThatSomebodyDeletesIsWaitedOut() {
+    Replica paused = join("a");
+    Replica other = join("b");
+    run(RETRY.multipliedBy(3));
+
+    paused.busy = true;
+    stored.remove("a");
+    run(LEASE.plus(RETRY.multipliedBy(2)));
+
+    assertThat(other.slots.held().cardinality()).isEqualTo(Slots.COUNT);
+  }
+
+  @Test
+  void aSilentLeaseKeepsItsSlotsUntilItIsDeleted() {
+    Replica paused = join("a");
+    Replica other = join("b");
+    run(RETRY.multipliedBy(3));
+    BitSet before = other.slots.held();
+
+    paused.busy = true;
+    deletesFail = true;
+    run(LEASE.multipliedBy(2));
+
+    assertThat(other.slots.held()).isEqualTo(before);
+  }
+
+  @Test
+  void noSlotEverHasTwoHoldersAndAllGetOneWhenFaultsEnd() {
+    for (int seed = 0; seed < Integer.getInteger("lull.histories", 60); seed++) {
+      faults = new Random(seed);
+      stored.clear();
+      replicas.clear();
+      delayed.clear();
+      for (int step = 0; step < 60; step++) {
+        anything();
+      }
+      faults = null;
+      run(LEASE.multipliedBy(2));
+      if (!replicas.isEmpty()) {
+        assertAllAreHeld();
+      }
+    }
+  }
+
+  private void anything() {
+    int choice = faults.nextInt(20);
+    if (replicas.size() < 2 || (choice == 0 && replicas.size() < 4)) {
+      join("r" + ++versions);
+    } else if (choice == 1) {
+      Replica leaving = replicas.get(faults.nextInt(replicas.size()));
+      if (!leaving.busy) {
+        leaving.attempt(faults.nextBoolean() ? leaving.protocol::leave : leaving.slots::dropAll);
+        replicas.remove(leaving);
+      }
+    } else if (choice < 6) {
+      nanos += (choice == 2 ? LEASE.plus(RETRY) : RETRY).toNanos();
+    } else if (choice == 6 && !delayed.isEmpty()) {
+      delayed.remove(faults.nextInt(delayed.size())).run();
+    } else {
+      replicas.get(faults.nextInt(replicas.size())).rounds();
+    }
+    assertNoneIsHeldTwice();
+  }
+
+  private Replica join(String name) {
+    Replica replica = new Replica(name);
+    replicas.add(replica);
+    return replica;
+  }
+
+  private void run(Duration time) {
+    for (long end = nanos + time.toNanos(); nanos < end; nanos += RETRY.toNanos()) {
+      for (Replica replica : replicas) {
+        replica.rounds();
+        assertNoneIsHeldTwice();
+      }
+    }
+  }
+
+  private BitSet assertNoneIsHeldTwice() {
+    BitSet all = new BitSet();
+    for (Replica replica : replicas) {
+      BitSet held = replica.slots.held();
+      assertThat(all.intersects(held)).as("a slot has two holders").isFalse();
+      all.or(held);
+    }
+    return all;
+  }
+
+  private void assertAllAreHeld() {
+    assertThat(assertNoneIsHeldTwice().cardinality()).isEqualTo(Slots.COUNT);
+  }
+
+  private final class Replica implements ShardLease.Store {
+    final Slots slots = new Slots(ticker);
+    final ShardProtocol protocol;
+    boolean busy;
+
+    Replica(String name) {
+      protocol = new ShardProtocol(name, this, slots, Timings.DEFAULT, ticker, taken -> pause());
+    }
+
+    void rounds() {
+      attempt(
+          () -> {
+            for (int round = 0; round < 4 && protocol.round(); round++) {
+              assertNoneIsHeldTwice();
+            }
+          });
+    }
+
+    void attempt(Runnable requests) {
+      if (busy) {
+        return;
+      }
+      busy = true;
+      try {
+        requests.run();
+      } catch (ApiException failed) {
+        assertNoneIsHeldTwice();
+      } finally {
+        busy = false;
+      }
+    }
+
+    @Override
+    public List<ShardLease> list() {
+      pause();
+      List<ShardLease> listed =
+          stored.values().stream()
+              .map(lease -> versioned(lease, lease.uid(), lease.version()))
+              .toList();
+      pause();
+      return listed;
+    }
+
+    @Override
+    public void write(ShardLease lease) {
+      ShardLease sent = versioned(lease, lease.uid(), lease.version());
+      send(
+          sent,
+          () ->
+              stored.put(
+                  sent.name(),
+                  versioned(
+                      sent,
+                      sent.uid().isEmpty() ? "u" + ++versions : sent.uid(),
+                      "v" + ++versions)));
+    }
+
+    @Override
+    public void delete(ShardLease lease) {
+      if (deletesFail) {
+        throw new ApiException("Timeout", "no answer", null);
+      }
+      send(lease, () -> stored.remove(lease.name()));
+    }
+
+    private void send(ShardLease lease, Runnable change) {
+      BooleanSupplier fits =
+          () -> {
+            ShardLease now = stored.get(lease.name());
+            return lease.version().equals(now == null ? "" : now.version());
+          };
+      pause();
+      if (faults != null && faults.nextInt(8) == 0) {
+        delayed.add(
+            () -> {
+              if (fits.getAsBoolean()) {
+                change.run();
+              }
+            });
+        throw new ApiException("Timeout", "no answer", null);
+      }
+      if (!fits.getAsBoolean()) {
+        throw new ApiException(409, "Conflict", "changed", List.of(), null);
+      }
+      change.run();
+      pause();
+    }
+
+    /** Lets the others run, and time pass, in the middle of a round. */
+    private void pause() {
+      if (faults != null && faults.nextInt(10) == 0) {
+        for (int steps = faults.nextInt(8); steps > 0; steps--) {
+          anything();
+        }
+      }
+    }
+  }
+
+  private static ShardLease versioned(ShardLease lease, String uid, String version) {
+    return new ShardLease(
+        lease.name(),
+        uid,
+        version,
+        lease.active(),
+        lease.duration(),
+        (BitSet) lease.claims().clone());
+  }
+}

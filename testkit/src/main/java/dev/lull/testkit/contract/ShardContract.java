@@ -1,0 +1,197 @@
+package dev.lull.testkit.contract;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import com.google.common.collect.ConcurrentHashMultiset;
+import com.google.common.collect.Multiset;
+import dev.lull.Context;
+import dev.lull.Controller;
+import dev.lull.Declaration;
+import dev.lull.Loop;
+import dev.lull.Manager;
+import dev.lull.Outcome;
+import dev.lull.model.ApiException;
+import dev.lull.model.Json;
+import dev.lull.model.Key;
+import dev.lull.model.Timing;
+import dev.lull.testkit.Fault;
+import dev.lull.testkit.Kubeconfig;
+import dev.lull.testkit.Match;
+import dev.lull.testkit.Relay;
+import dev.lull.testkit.Rule;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.CountDownLatch;
+import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+
+/** Replicas that divide the keys among themselves. */
+abstract class ShardContract extends Scenario {
+  private static final int KEYS = 24;
+
+  /** Who last reconciled each key, unless it has released it since. */
+  private final Map<String, String> owners = new ConcurrentHashMap<>();
+
+  private final List<String> overlaps = new CopyOnWriteArrayList<>();
+
+  @Test
+  void keysMoveOnAJoinAndALeaveWithNoWriteRepeated() throws Exception {
+    IntStream.range(0, KEYS).forEach(i -> putWidget("w" + i));
+    Step onAnotherThread =
+        (widget, context) ->
+            CompletableFuture.runAsync(
+                    () ->
+                        context
+                            .cluster()
+                            .status(widget, Widget.Status.noting("of " + widget.size())))
+                .join();
+    // So long that only a release can explain a hand-over.
+    UnaryOperator<Manager.Builder> patient =
+        builder ->
+            withDerivedRights(
+                builder
+                    .timing(Timing.LEASE_DURATION, Duration.ofHours(1))
+                    .timing(Timing.LEASE_RENEW_DEADLINE, PATIENCE));
+    Manager first = ready(patient.apply(replica("first", server.kubeconfig(), onAnotherThread)));
+    eventually().until(() -> audit.writes().size() == KEYS);
+
+    Manager second = ready(patient.apply(replica("second", server.kubeconfig(), onAnotherThread)));
+    eventually().until(() -> owners.containsValue("second"));
+    second.awaitIdle(PATIENCE);
+    IntStream.range(0, KEYS).forEach(i -> putWidget("w" + i, "{size: 2}"));
+    eventually().until(() -> audit.writes().size() == 2 * KEYS);
+    assertThat(owners).hasSize(KEYS).containsValues("first", "second");
+    assertThat(overlaps).isEmpty();
+    assertThat(first.health().leading()).isNotEqualTo(second.health().leading());
+
+    first.close();
+    eventually().until(() -> !owners.containsValue("first") && second.health().leading());
+    second.awaitIdle(PATIENCE);
+    assertThat(audit.writes()).hasSize(2 * KEYS).allMatch(write -> write.code() == 200);
+  }
+
+  @Test
+  void aReplicaThatCannotRenewLosesItsKeysAndItsLateWrite() throws Exception {
+    putWidget("a");
+    Relay relay = httpRelay();
+    CountDownLatch resume = new CountDownLatch(1);
+    CompletableFuture<Boolean> lateWrite = new CompletableFuture<>();
+    Step paused =
+        (widget, context) -> {
+          resume.await();
+          try {
+            lateWrite.complete(context.status(Json.object().put("foreign", "late")));
+          } catch (ApiException refused) {
+            lateWrite.completeExceptionally(refused);
+          }
+        };
+    ready(replica("paused", relay.kubeconfig(), paused));
+    eventually().until(() -> owners.containsKey("a"));
+
+    Rule hung = relay.on(Match.write("leases")).inject(Fault.hang());
+    Manager other =
+        ready(
+            replica(
+                "other",
+                server.kubeconfig(),
+                (widget, context) -> context.status(Widget.Status.noting("other"))));
+    eventually().until(() -> statusOf("a").has("note") && leases() == 1);
+    hung.close();
+    eventually().until(() -> leases() == 2);
+    other.close();
+    eventually().until(() -> leases() == 1);
+    resume.countDown();
+
+    // Holding the key again does not revive a reconcile that decided under the old grant.
+    assertThatThrownBy(lateWrite::get).hasMessageContaining("Another shard");
+    eventually().until(() -> statusOf("a").has("foreign"));
+  }
+
+  @Test
+  void aLoopsKeysAndAConnectedClusterAreDividedToo() throws Exception {
+    Multiset<String> done = ConcurrentHashMultiset.create();
+    List<Manager> replicas = new ArrayList<>();
+    for (String name : List.of("first", "second")) {
+      replicas.add(
+          ready(
+              builder()
+                  .sharding(namespace, "group")
+                  .identity(name)
+                  .timing(Timing.LEASE_RETRY, Duration.ofMillis(100))));
+    }
+    eventually().until(() -> claimants() == 2);
+    for (Manager replica : replicas) {
+      Loop.Task noting =
+          key -> {
+            done.add(key.name());
+            return Outcome.done();
+          };
+      Loop loop = replica.cluster().loop("keys", 1, noting);
+      IntStream.range(0, KEYS).forEach(i -> loop.trigger(Key.of("k" + i), "a test"));
+      replica
+          .cluster()
+          .connect("east", server.kubeconfig().access())
+          .loop("whole", 1, noting)
+          .trigger(Key.of("east"), "a test");
+    }
+    eventually().until(() -> done.elementSet().size() == KEYS + 1);
+    for (Manager replica : replicas) {
+      replica.awaitIdle(PATIENCE);
+    }
+    assertThat(done).hasSize(KEYS + 1);
+
+    replicas.get(0).close();
+
+    // The survivor now does what it had left to the other.
+    eventually().until(() -> done.size() > KEYS + 1);
+  }
+
+  private Manager.Builder replica(String name, Kubeconfig kubeconfig, Step step) {
+    return builder(kubeconfig)
+        .sharding(namespace, "group")
+        .timing(Timing.LEASE_RETRY, Duration.ofMillis(100))
+        .timing(Timing.LEASE_RENEW_DEADLINE, Duration.ofMillis(1900))
+        .timing(Timing.LEASE_DURATION, Duration.ofSeconds(2))
+        .add(
+            new Controller<Widget>() {
+              @Override
+              public void declare(Declaration<Widget> declaration) {
+                declaration.reconciles(widgets);
+              }
+
+              @Override
+              public Outcome reconcile(Widget widget, Context<Widget> context) throws Exception {
+                String before = owners.put(context.key().name(), name);
+                if (before != null && !before.equals(name) && widget.size() == 2) {
+                  overlaps.add(context.key().name());
+                }
+                step.run(widget, context);
+                return Outcome.done();
+              }
+
+              @Override
+              public void released(Key key) {
+                owners.remove(key.name(), name);
+              }
+            });
+  }
+
+  private int leases() {
+    return admin.list("/apis/coordination.k8s.io/v1/namespaces/" + namespace + "/leases").size();
+  }
+
+  private long claimants() {
+    return admin.list("/apis/coordination.k8s.io/v1/namespaces/" + namespace + "/leases").stream()
+        .filter(
+            lease ->
+                !lease.at("/metadata/annotations/shard.lull.dev~1slots").asString("").isEmpty())
+        .count();
+  }
+}

@@ -158,6 +158,12 @@ final class DraftSchemas {
     }
     Optional<String> scalar =
         JsonBinding.isClientModel(raw) ? Optional.empty() : binding.scalarType(raw);
+    if (raw.getName().startsWith("java.time.")
+        || (raw.getName().startsWith("java.") && scalar.equals(Optional.of("string")))) {
+      return problem(
+          "No schema admits only what can be read as a %s; use a String, and parse it in your code"
+              .formatted(raw.getSimpleName()));
+    }
     if (scalar.isEmpty() && (type.isAbstract() || raw.isAnnotationPresent(JsonTypeInfo.class))) {
       return polymorphic(raw);
     }

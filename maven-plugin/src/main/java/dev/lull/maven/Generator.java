@@ -4,8 +4,14 @@ import static dev.lull.maven.BuildFailure.check;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Throwables;
+import com.google.common.reflect.TypeToken;
+import dev.lull.Controller;
 import dev.lull.Manager;
+import dev.lull.crd.Crd;
+import dev.lull.internal.codec.Models;
+import dev.lull.model.ApiKind;
 import dev.lull.model.Json;
+import dev.lull.model.Kind;
 import java.io.IOException;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
@@ -71,6 +77,7 @@ final class Generator {
     List<ObjectNode> crds = ofKind(objects, Crds.KIND);
     crds.forEach(Crds::checkConversion);
     crds.forEach(this::warnIfLarge);
+    classes.controllers().forEach(controller -> warnIfUndefined(controller, crds));
     if (install != null) {
       crds.forEach(crd -> Crds.checkStatus(crd, install.application().rules()));
       ObjectNode deployment = ofKind(objects, "Deployment").get(0);
@@ -126,6 +133,32 @@ final class Generator {
           Throwables.getStackTraceAsString(
               e instanceof InvocationTargetException thrown ? thrown.getTargetException() : e));
     }
+  }
+
+  /** Only a warning, since the kind may be somebody else's. */
+  private void warnIfUndefined(Class<?> controller, List<ObjectNode> crds) {
+    Class<?> type =
+        TypeToken.of(controller).resolveType(Controller.class.getTypeParameters()[0]).getRawType();
+    if (!type.isRecord() || !type.isAnnotationPresent(ApiKind.class)) {
+      return;
+    }
+    Kind kind = Models.kindOf(type);
+    boolean builtIn = !kind.group().contains(".") || kind.group().endsWith(".k8s.io");
+    if (!builtIn && crds.stream().noneMatch(crd -> defines(crd, kind))) {
+      warnings.add(
+          "%s reconciles %s, but no CRD is generated for it. If the kind is yours, %s"
+              .formatted(
+                  controller.getName(),
+                  kind,
+                  type.isAnnotationPresent(Crd.class)
+                      ? "list " + type.getName() + " in <crds>"
+                      : "put @Crd on " + type.getName()));
+    }
+  }
+
+  private static boolean defines(ObjectNode crd, Kind kind) {
+    return crd.at("/spec/group").asString("").equals(kind.group())
+        && crd.at("/spec/names/kind").asString("").equals(kind.name());
   }
 
   private void warnIfLarge(ObjectNode crd) {

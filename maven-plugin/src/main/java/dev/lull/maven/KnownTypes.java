@@ -17,13 +17,25 @@ final class KnownTypes {
   /** What {@code Duration.parse} reads. The server's own format would let {@code 5m} through. */
   private static final String ISO_DURATION = isoDuration();
 
+  private static final String TIME = "([01][0-9]|2[0-3]):[0-5][0-9](:[0-5][0-9](\\.[0-9]{1,9})?)?";
+  private static final String OFFSET = "(Z|[+-]((0[0-9]|1[0-7]):[0-5][0-9]|18:00))";
+  private static final String DAY_OF_ANY_YEAR =
+      "((0[1-9]|1[0-2])-(0[1-9]|1[0-9]|2[0-8])|(0[13-9]|1[0-2])-(29|30)|(0[13578]|1[02])-31)";
+  private static final String FOURTH = "(0[48]|[2468][048]|[13579][26])";
+  private static final String DATE =
+      "([0-9]{4}-%s|([0-9]{2}%s|(00|%s)00)-02-29)".formatted(DAY_OF_ANY_YEAR, FOURTH, FOURTH);
+
+  /** Few enough digits that the days and weeks together fit an int. */
+  private static final String PERIOD =
+      "-?P(#Y(#M)?(#W)?(#D)?|#M(#W)?(#D)?|#W(#D)?|#D)".replace("#", "-?[0-9]{1,8}");
+
   private KnownTypes() {}
 
   static Optional<ObjectNode> schemaOf(Class<?> type) {
     return Optional.ofNullable(
         switch (type.getTypeName()) {
           case "byte[]" -> string().put("format", "byte");
-          case "char[]" -> string();
+          case "char[]", "java.lang.CharSequence", "java.io.File" -> string();
           case "char", "java.lang.Character" -> string().put("minLength", 1).put("maxLength", 1);
           case "byte", "java.lang.Byte" -> integer(Byte.MIN_VALUE, Byte.MAX_VALUE);
           case "short", "java.lang.Short" -> integer(Short.MIN_VALUE, Short.MAX_VALUE);
@@ -38,8 +50,17 @@ final class KnownTypes {
               string().put("format", "date-time");
           case "java.time.LocalDate" -> string().put("format", "date");
           case "java.time.Duration" -> string().put("pattern", ISO_DURATION);
+          case "java.time.LocalTime" -> matching(TIME);
+          case "java.time.OffsetTime" -> matching(TIME + OFFSET);
+          case "java.time.LocalDateTime" -> matching(DATE + "T" + TIME);
+          case "java.time.YearMonth" -> matching("[0-9]{4}-(0[1-9]|1[0-2])");
+          case "java.time.MonthDay" -> matching("--(" + DAY_OF_ANY_YEAR + "|02-29)");
+          case "java.time.ZoneOffset" -> matching(OFFSET);
+          case "java.time.Period" -> matching(PERIOD);
           case "java.util.UUID" -> string().put("pattern", uuid());
-          case "java.net.URI", "java.net.URL" -> string().put("format", "uri");
+          case "java.net.URI" ->
+              matching(uri("[A-Za-z][A-Za-z0-9+.-]*", "|/[A-Za-z0-9._~-]")).put("format", "uri");
+          case "java.net.URL" -> matching(uri("(https?|ftp|file)", "")).put("format", "uri");
           case "tools.jackson.databind.JsonNode",
               FABRIC8 + "AnyType",
               FABRIC8 + "runtime.RawExtension" ->
@@ -73,6 +94,18 @@ final class KnownTypes {
 
   private static ObjectNode string() {
     return Json.object().put("type", "string");
+  }
+
+  private static ObjectNode matching(String pattern) {
+    return string().put("pattern", "^" + pattern + "$");
+  }
+
+  /** The server's format lets spaces and other characters through that Java refuses. */
+  private static String uri(String scheme, String orRelative) {
+    String text = "([A-Za-z0-9._~!$&'()*+,;=:@/?-]|%[0-9A-Fa-f]{2})";
+    String host = "//(\\[[0-9A-Fa-f:.]+\\]|[A-Za-z0-9._~%/-])";
+    return "(%s:(%s|/?[A-Za-z0-9._~+-])%s)%s*(#%s*)?"
+        .formatted(scheme, host, orRelative, text, text);
   }
 
   private static ObjectNode integer(int least, int greatest) {

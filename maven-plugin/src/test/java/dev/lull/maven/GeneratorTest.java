@@ -7,6 +7,8 @@ import dev.lull.Context;
 import dev.lull.Controller;
 import dev.lull.Manager;
 import dev.lull.Outcome;
+import dev.lull.model.ApiKind;
+import dev.lull.model.Metadata;
 import dev.lull.model.Timing;
 import java.io.File;
 import java.io.IOException;
@@ -55,6 +57,27 @@ class GeneratorTest {
     public Outcome reconcile(CrdsTest.Note note, Context<CrdsTest.Note> context) {
       return Outcome.done();
     }
+  }
+
+  @ApiKind(group = "example.com", version = "v1")
+  record Forgotten(Metadata metadata) {}
+
+  static final class Forgetful implements Controller<Forgotten> {
+    @Override
+    public Outcome reconcile(Forgotten object, Context<Forgotten> context) {
+      return Outcome.done();
+    }
+  }
+
+  @Test
+  void warnsOfAReconciledKindThatHasNoCrd() throws IOException {
+    Project project = new Project(folder, Queue.class, Queues.class, Forgetful.class, Plain.class);
+
+    assertThat(project.generate())
+        .filteredOn(warning -> warning.contains("no CRD"))
+        .singleElement()
+        .asString()
+        .contains("put @Crd on " + Forgotten.class.getName());
   }
 
   @Test

@@ -13,8 +13,11 @@ import dev.lull.crd.Range;
 import dev.lull.crd.Size;
 import dev.lull.crd.Validation;
 import dev.lull.maven.Everything.Port;
+import dev.lull.model.Json;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.ZoneId;
+import java.util.Currency;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -46,7 +49,7 @@ class SchemaTest {
           note | {type: string, maxLength: 5}
           limit/type | integer
           since | {type: string, format: date-time}
-          local | {type: string}
+          local/type | string
           every/default | PT5M
           data | {type: string, format: byte, maxLength: 8}
           answer | {type: string, enum: ["yes", "no"], default: "no"}
@@ -116,6 +119,31 @@ class SchemaTest {
     }
   }
 
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          java.time.LocalTime | 02:30 23:59:59.123456789 | 02:30:00Z 24:00 2:30
+          java.time.OffsetTime | 02:30Z 02:30:01-18:00 | 02:30 02:30+19:00
+          java.time.LocalDateTime | 2028-02-29T01:00 2000-02-29T01:00:01.5 2030-12-31T00:00 | 2100-02-29T01:00 2030-04-31T01:00 2030-01-01
+          java.time.YearMonth | 2030-12 | 2030-13 x
+          java.time.MonthDay | --02-29 --12-31 | --02-30 12-31
+          java.time.ZoneOffset | Z +05:30 | Mars +18:01
+          java.time.Period | P0D P1Y2M3W4D -P-1M | x P PT1H P9999999999D
+          java.net.URI | https://a.example/b?c=%20#d urn:a:b /a http://[::1]:80/ file:///a | http://a/{b} http://a/?% http://
+          java.net.URL | https://a.example/b | other://a /a
+          """)
+  void aPatternAdmitsOnlyWhatTheMapperReads(Class<?> type, String valid, String invalid) {
+    String pattern = KnownTypes.schemaOf(type).orElseThrow().path("pattern").asString();
+    for (String text : valid.split(" ", -1)) {
+      assertThat(text).matches(pattern);
+      Object read = Json.MAPPER.readValue('"' + text + '"', type);
+      assertThat(Json.MAPPER.valueToTree(read).asString()).matches(pattern);
+    }
+    assertThat(invalid.split(" ", -1)).noneMatch(text -> text.matches(pattern));
+  }
+
   record Node(Optional<List<Node>> children) {}
 
   sealed interface Shape permits Square {}
@@ -140,6 +168,8 @@ class SchemaTest {
     @SuppressWarnings("rawtypes")
     record Raw(List items) {}
     record NumberKeys(Map<Integer, String> byPort) {}
+    record Zoned(ZoneId zone) {}
+    record Priced(List<Currency> currencies) {}
     record Derived(Computed value) {}
     record NotANumber(@Default("many") int count) {}
     record TooLarge(@Default("3000000000") int count) {}
@@ -167,6 +197,8 @@ class SchemaTest {
         Arguments.of(Untyped.class, ".values[*]", "JsonNode"),
         Arguments.of(Raw.class, ".items[*]", "raw types"),
         Arguments.of(NumberKeys.class, ".byPort", "keys must be String"),
+        Arguments.of(Zoned.class, ".zone", "ZoneId; use a String"),
+        Arguments.of(Priced.class, ".currencies[*]", "Currency; use a String"),
         Arguments.of(Derived.class, ".value", "'upper' from a method"),
         Arguments.of(NotANumber.class, ".count", "is no integer"),
         Arguments.of(TooLarge.class, ".count", "above maximum"),

@@ -63,7 +63,7 @@ record AdmissionHandler<T>(ModelType<T> type, boolean mutates, Webhook.Mutator<T
       ObjectNode before = mutates ? type.encode(decoded) : null;
       T after = type.call(() -> function.mutate(decoded, admission));
       if (before != null) {
-        result = ThreeWayMerge.merge(object, before, type.encode(after));
+        result = ThreeWayMerge.merge(object, before, type.encode(after), type.listKeys());
       }
     } catch (HandlerFailure e) {
       admission.reject("", "" + e.getMessage());

@@ -38,6 +38,7 @@ import java.util.function.Supplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
@@ -230,19 +231,49 @@ final class CertificateKeeper implements CertificateSource {
   private void send(List<Write> writes) {
     List<ApiException> failures = new ArrayList<>();
     for (Write write : writes) {
-      String target = write.path() + "?fieldManager=" + endpoint.service();
       try {
-        calls.fetch(
-            ApiRequest.write("PATCH", target, write.body(), calls.time(Timing.REQUEST_TIMEOUT))
-                .with("Content-Type", write.contentType())
-                .in(ApiRequest.Lane.READ)); // Rate-limited, but open to a standby.
+        ObjectNode written = send(write.path(), write.contentType(), write.body());
         log.info("{}", write.what());
+        disown(write.path(), written);
       } catch (ApiException e) {
         failures.add(e);
       }
     }
     if (!failures.isEmpty()) {
       throw failures.get(0);
+    }
+  }
+
+  private ObjectNode send(String path, String contentType, JsonNode body) {
+    String target = path + "?fieldManager=" + endpoint.service();
+    return calls.fetchTree(
+        ApiRequest.write("PATCH", target, body, calls.time(Timing.REQUEST_TIMEOUT))
+            .with("Content-Type", contentType)
+            .in(ApiRequest.Lane.READ)); // Rate-limited, but open to a standby.
+  }
+
+  /**
+   * Gives up the fields that the manifests state too, or a server-side apply of those would
+   * conflict. A write always takes what it changes, so this needs one of its own.
+   */
+  private void disown(String path, ObjectNode written) {
+    JsonNode managers = written.at("/metadata/managedFields");
+    for (int i = 0; i < managers.size(); i++) {
+      JsonNode entry = managers.path(i);
+      if (entry.path("manager").asString("").equals(endpoint.service())
+          && (entry.findValue("f:namespaceSelector") != null || entry.findValue("f:url") != null)) {
+        String place = "/metadata/managedFields/" + i;
+        ArrayNode patch = Json.MAPPER.createArrayNode();
+        patch.addObject().put("op", "test").put("path", place).set("value", entry);
+        patch.addObject().put("op", "remove").put("path", place);
+        try {
+          send(path, "application/json-patch+json", patch);
+        } catch (ApiException e) {
+          log.warn(
+              "A server-side apply of {} may need --force-conflicts: {}", path, e.getMessage());
+        }
+        return;
+      }
     }
   }
 

@@ -1,6 +1,7 @@
 package dev.lull.server;
 
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import tools.jackson.databind.JsonNode;
@@ -40,9 +41,25 @@ record ConversionStep<A, B>(ModelType<A> from, ModelType<B> to, Function<A, B> f
     // A default that the source's class filled in is part of what the object means, so it must
     // count as new. The zero of an absent primitive is not, and stays absent.
     removeAbsent(before, source, value -> !ItemMatcher.isBlank(value));
-    ObjectNode result = (ObjectNode) ThreeWayMerge.merge(source, before, after).deepCopy();
+    ObjectNode result =
+        (ObjectNode) ThreeWayMerge.merge(source, before, after, to.listKeys()).deepCopy();
+    narrowStatus(result);
     result.put("apiVersion", to.kind().apiVersion()).put("kind", to.kind().name());
     return result.set("metadata", metadata);
+  }
+
+  /**
+   * Removes from a status that passed unchanged what only the source's version has. The API server
+   * cannot track the managers of an object with a field that the schema lacks.
+   */
+  private void narrowStatus(ObjectNode result) {
+    JsonNode status = result.path("status");
+    Optional<ObjectNode> before = from.knownStatus(result);
+    Optional<ObjectNode> after = to.knownStatus(result);
+    if (before.isPresent() && after.isPresent()) {
+      JsonNode held = ThreeWayMerge.merge(status, before.get(), after.get(), ListKeys.NONE);
+      removeAbsent(status, held, value -> true);
+    }
   }
 
   /**
@@ -52,7 +69,8 @@ record ConversionStep<A, B>(ModelType<A> from, ModelType<B> to, Function<A, B> f
    */
   ObjectNode heldPart(ObjectNode converted, JsonNode seen) {
     ObjectNode part = converted.deepCopy();
-    JsonNode held = ThreeWayMerge.merge(seen, MissingNode.getInstance(), to.known(converted));
+    JsonNode held =
+        ThreeWayMerge.merge(seen, MissingNode.getInstance(), to.known(converted), ListKeys.NONE);
     removeAbsent(part, held, value -> true);
     return part.set("metadata", converted.path("metadata"));
   }
@@ -85,7 +103,7 @@ record ConversionStep<A, B>(ModelType<A> from, ModelType<B> to, Function<A, B> f
         }
       }
     } else if (tree.isArray() && reference.isArray()) {
-      int[] referenceOf = ItemMatcher.matchCopy(reference, tree);
+      int[] referenceOf = ItemMatcher.matchCopy(reference, tree, ListKeys.NONE);
       for (int i = 0; i < tree.size(); i++) {
         removeAbsent(tree.path(i), reference.path(referenceOf[i]), test);
       }

@@ -8,12 +8,15 @@ import com.google.common.collect.Table;
 import dev.lull.model.Json;
 import dev.lull.model.Kind;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ArrayNode;
+import tools.jackson.databind.node.MissingNode;
 import tools.jackson.databind.node.ObjectNode;
 import tools.jackson.databind.util.RawValue;
 
@@ -27,6 +30,8 @@ final class Converter {
 
   /** By the version before and the version after. */
   private final Table<String, String, ConversionStep<?, ?>> steps = HashBasedTable.create();
+
+  private final Map<String, ListKeys> keysByVersion = new HashMap<>();
 
   /** Refuses conversions that give no way, or several, between two versions. */
   Converter(List<ConversionWebhook> conversions) {
@@ -43,6 +48,8 @@ final class Converter {
           newer);
       steps.put(older, newer, conversion.up());
       steps.put(newer, older, conversion.down());
+      keysByVersion.put(older, conversion.up().from().listKeys());
+      keysByVersion.put(newer, conversion.up().to().listKeys());
     }
     versions().forEach(this::requireReaches);
   }
@@ -97,19 +104,19 @@ final class Converter {
         route(versionOf(object.path("apiVersion").asString("")), versionOf(apiVersion), "")
             .orElseThrow();
     ObjectNode current = object.deepCopy();
-    LostFields lost = LostFields.removeFrom(current);
+    LostFields lost = LostFields.removeFrom(current, keysByVersion);
     for (int i = 1; i < route.size(); i++) {
       String from = route.get(i - 1);
       String to = route.get(i);
       ConversionStep<?, ?> forth = requireNonNull(steps.get(from, to));
       ConversionStep<?, ?> back = requireNonNull(steps.get(to, from));
-      ObjectNode converted = forth.apply(current);
-      JsonNode heldBefore = lost.original(to);
-      // Anyone who may write the object may write the annotation, so it may hold anything.
-      ObjectNode next =
-          lost.restore(to, converted)
-              .filter(restored -> forth.to().decodeIfFits(restored).isPresent())
-              .orElse(converted);
+      ObjectNode next = forth.apply(current);
+      JsonNode heldBefore = MissingNode.getInstance();
+      LostFields.Note note = lost.take(to).orElse(null);
+      if (note != null) {
+        next = Restoration.of(note, current, next, back);
+        heldBefore = note.original();
+      }
       ObjectNode returned = back.heldPart(back.apply(forth.heldPart(next, heldBefore)), current);
       lost.remember(from, current, returned);
       current = next;

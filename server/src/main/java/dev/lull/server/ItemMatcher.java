@@ -1,5 +1,6 @@
 package dev.lull.server;
 
+import dev.lull.model.Json;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -11,10 +12,13 @@ import java.util.Map;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.MissingNode;
+import tools.jackson.databind.node.ObjectNode;
 
 /**
  * Tells which old item each item of a changed list comes from. JSON items have no identity, so it
- * goes by the evidence, strongest first: equal items, equal names, similar values, the same place.
+ * goes by the evidence, strongest first: equal items, equal keys, equal names, similar values, the
+ * same place. Items whose keys differ are never the same.
  */
 final class ItemMatcher {
   /** Comparing every unmatched item with every other is quadratic. */
@@ -24,10 +28,14 @@ final class ItemMatcher {
 
   private final JsonNode from;
   private final JsonNode to;
+  private final List<String> keys;
+  private final boolean strict;
   private final int[] sourceOf;
   private final boolean[] taken;
 
-  private ItemMatcher(JsonNode from, JsonNode to) {
+  private ItemMatcher(JsonNode from, JsonNode to, List<String> keys, boolean strict) {
+    this.keys = keys;
+    this.strict = strict;
     this.from = from;
     this.to = to;
     this.sourceOf = new int[to.size()];
@@ -36,25 +44,28 @@ final class ItemMatcher {
   }
 
   /** For each item of {@code to}, its index in {@code from}, or -1 if it is new. */
-  static int[] match(JsonNode from, JsonNode to) {
-    ItemMatcher matcher = new ItemMatcher(from, to);
-    matcher.pairEqualEnds();
-    matcher.pairBy(item -> item);
-    matcher.pairBy(item -> item.path("name"));
-    matcher.pairSimilar();
-    matcher.pairInPlace();
-    return matcher.sourceOf;
+  static int[] match(JsonNode from, JsonNode to, ListKeys keys) {
+    return new ItemMatcher(from, to, keys.keys(), false).pairAll();
+  }
+
+  /**
+   * As {@link #match}, for a list that a client may have written anew. A name counts as a key if
+   * none is known, and items that share no value are never the same.
+   */
+  static int[] matchStrictly(JsonNode from, JsonNode to, ListKeys keys) {
+    return new ItemMatcher(from, to, keys.keys().isEmpty() ? List.of("name") : keys.keys(), true)
+        .pairAll();
   }
 
   /** As {@link #match}, for a list and its lossy copy, which has the same order unless a Set's. */
-  static int[] matchCopy(JsonNode original, JsonNode copy) {
+  static int[] matchCopy(JsonNode original, JsonNode copy, ListKeys keys) {
     if (original.size() != copy.size()) {
-      return match(original, copy);
+      return match(original, copy, keys);
     }
     if (IntStream.range(0, copy.size()).allMatch(i -> agree(original.path(i), copy.path(i)))) {
       return IntStream.range(0, copy.size()).toArray();
     }
-    int[] sourceOf = match(original, copy);
+    int[] sourceOf = match(original, copy, keys);
     boolean[] used = new boolean[sourceOf.length];
     IntStream.of(sourceOf).filter(index -> index >= 0).forEach(index -> used[index] = true);
     int free = 0;
@@ -67,6 +78,51 @@ final class ItemMatcher {
       }
     }
     return sourceOf;
+  }
+
+  private int[] pairAll() {
+    pairEqualEnds();
+    pairBy(item -> item);
+    pairBy(this::keyOf);
+    pairBy(item -> item.path("name"));
+    pairSimilar();
+    pairInPlace();
+    return sourceOf;
+  }
+
+  /** Missing if the item has none of the keys. */
+  private JsonNode keyOf(JsonNode item) {
+    ObjectNode key = Json.object();
+    keys.stream().filter(item::has).forEach(name -> key.set(name, item.path(name)));
+    return key.isEmpty() ? MissingNode.getInstance() : key;
+  }
+
+  /** A key that was absent may have been given its default, so it tells nothing. */
+  private boolean mayBeSame(int source, int target) {
+    JsonNode old = from.path(source);
+    JsonNode now = to.path(target);
+    for (String key : keys) {
+      JsonNode was = old.path(key);
+      boolean absent = strict ? was.isMissingNode() : isBlank(was);
+      if (!absent && now.has(key) && !was.equals(now.path(key))) {
+        return false;
+      }
+    }
+    return !strict
+        || old.equals(now)
+        || shareValue(old, now)
+        || (keyOf(old).isObject() && keyOf(old).equals(keyOf(now)));
+  }
+
+  private static boolean shareValue(JsonNode one, JsonNode other) {
+    if (one.isObject()) {
+      return one.propertyStream()
+          .anyMatch(field -> shareValue(field.getValue(), other.path(field.getKey())));
+    }
+    if (one.isArray()) {
+      return IntStream.range(0, one.size()).anyMatch(i -> shareValue(one.path(i), other.path(i)));
+    }
+    return !isBlank(one) && one.equals(other);
   }
 
   /** Settles by position the items that are equal to each other as well. */
@@ -95,7 +151,10 @@ final class ItemMatcher {
     for (int j : freeTargets()) {
       JsonNode value = key.apply(to.path(j));
       Deque<Integer> same = waiting.get(value);
-      if (same != null && !same.isEmpty() && !value.isMissingNode()) {
+      if (same != null
+          && !same.isEmpty()
+          && !value.isMissingNode()
+          && mayBeSame(same.element(), j)) {
         pair(same.remove(), j);
       }
     }
@@ -106,7 +165,7 @@ final class ItemMatcher {
     int[] targets = IntStream.of(freeTargets()).filter(j -> to.path(j).isContainer()).toArray();
     if ((long) sources.length * targets.length > MAX_COMPARISONS) {
       if (Arrays.equals(sources, targets)) {
-        IntStream.of(sources).forEach(i -> pair(i, i));
+        IntStream.of(sources).filter(i -> mayBeSame(i, i)).forEach(i -> pair(i, i));
         return;
       }
       throw new HandlerFailure(
@@ -116,7 +175,7 @@ final class ItemMatcher {
     for (int i : sources) {
       for (int j : targets) {
         int score = similarity(from.path(i), to.path(j));
-        if (score > 0 && !haveUnrelatedNames(from.path(i), to.path(j))) {
+        if (score > 0 && mayBeSame(i, j) && !haveUnrelatedNames(from.path(i), to.path(j))) {
           candidates.add(new Candidate(i, j, score));
         }
       }
@@ -147,7 +206,8 @@ final class ItemMatcher {
       for (int k = 0; gap == length && k < length; k++) {
         JsonNode old = from.path(first + k);
         JsonNode now = to.path(start + k);
-        if (!haveUnrelatedNames(old, now) || similarity(old, now) > 0) {
+        if (mayBeSame(first + k, start + k)
+            && (!haveUnrelatedNames(old, now) || similarity(old, now) > 0)) {
           pair(first + k, start + k);
         }
       }

@@ -4,7 +4,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.lull.model.Json;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
 import tools.jackson.core.JacksonException;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.cfg.JsonNodeFeature;
@@ -16,6 +20,7 @@ import tools.jackson.databind.node.ObjectNode;
  * <p>For each version that the object has left, it has the fields that a round trip would alter: as
  * they were ({@code original}), and as they would come back ({@code returned}). On the way back, a
  * field that comes back as predicted regains its original value, and one that was edited does not.
+ * Each such field also has one of the {@link Markers}.
  */
 final class LostFields {
   static final String ANNOTATION = "lull.dev/conversion";
@@ -25,74 +30,83 @@ final class LostFields {
 
   private static final List<String> HEADER = List.of("apiVersion", "kind", "metadata");
 
-  private final ObjectNode versions;
+  /** The fields of one version that a round trip alters. */
+  record Note(JsonNode original, JsonNode returned) {}
 
-  private LostFields(ObjectNode versions) {
-    this.versions = versions;
+  private final Map<String, Note> versions = new TreeMap<>();
+  private final Map<String, ListKeys> keys;
+
+  private LostFields(Map<String, ListKeys> keys) {
+    this.keys = keys;
   }
 
-  /** Takes the annotation off an object. A damaged one is dropped, or it would fail every list. */
-  static LostFields removeFrom(ObjectNode object) {
+  /**
+   * Takes the annotations off an object. A damaged one is dropped, or it would fail every list.
+   *
+   * @param keys by version
+   */
+  static LostFields removeFrom(ObjectNode object, Map<String, ListKeys> keys) {
+    LostFields lost = new LostFields(keys);
     ObjectNode metadata = object.withObjectProperty("metadata");
-    if (!(metadata.path("annotations") instanceof ObjectNode all) || !all.has(ANNOTATION)) {
-      return new LostFields(Json.object());
+    if (!(metadata.path("annotations") instanceof ObjectNode all) || all.isEmpty()) {
+      return lost;
     }
-    String text = all.remove(ANNOTATION).asString("");
+    Set<String> markers =
+        all.propertyNames().stream()
+            .filter(name -> name.startsWith(Markers.PREFIX))
+            .collect(Collectors.toSet());
+    parse(all.path(ANNOTATION).asString(""))
+        .forEachEntry(
+            (version, entry) -> {
+              Note note = new Note(entry.path("original"), entry.path("returned"));
+              if (isBody(note.original()) && isBody(note.returned())) {
+                Markers.removeUnmarked(
+                    version, note.original(), note.returned(), lost.keysOf(version), markers);
+                lost.put(version, note);
+              }
+            });
+    all.remove(markers).remove(ANNOTATION);
     if (all.isEmpty()) {
       metadata.remove("annotations");
     }
-    try {
-      return new LostFields(
-          Json.MAPPER.readTree(text) instanceof ObjectNode parsed ? parsed : Json.object());
-    } catch (JacksonException damaged) {
-      return new LostFields(Json.object());
-    }
+    return lost;
   }
 
   /** Notes where a round trip would differ from the original. */
   void remember(String version, ObjectNode original, ObjectNode returned) {
-    ObjectNode entry = Json.object();
-    differences(
-        body(original), body(returned), entry.putObject("original"), entry.putObject("returned"));
-    if (entry.path("original").equals(entry.path("returned"))) {
-      versions.remove(version);
-    } else {
-      versions.set(version, entry);
-    }
+    ObjectNode originals = Json.object();
+    ObjectNode returns = Json.object();
+    differences(body(original), body(returned), originals, returns);
+    put(version, new Note(originals, returns));
   }
 
-  /** The noted fields as they were in a version; missing if there are none. */
-  JsonNode original(String version) {
-    return versions.path(version).path("original");
+  /** What was noted for a version that the object has come back to. It is then forgotten. */
+  Optional<Note> take(String version) {
+    return Optional.ofNullable(versions.remove(version));
   }
 
-  /** An object that has come back to a version, with what was noted for it, which is forgotten. */
-  Optional<ObjectNode> restore(String version, ObjectNode object) {
-    JsonNode entry = versions.path(version);
-    versions.remove(version);
-    if (!entry.path("original").isObject() || !entry.path("returned").isObject()) {
-      return Optional.empty();
-    }
-    ObjectNode restored =
-        (ObjectNode)
-            ThreeWayMerge.merge(entry.path("original"), entry.path("returned"), body(object))
-                .deepCopy();
-    HEADER.forEach(field -> restored.set(field, object.path(field)));
-    return Optional.of(restored);
-  }
-
-  /** Puts the annotation on an object, if there is anything to keep. */
+  /** Puts the annotations on an object, if there is anything to keep. */
   void addTo(ObjectNode object) {
     if (versions.isEmpty()) {
       return;
     }
     ObjectNode all = object.withObjectProperty("metadata").withObjectProperty("annotations");
+    ObjectNode notes = Json.object();
+    versions.forEach(
+        (version, note) -> {
+          notes
+              .putObject(version)
+              .set("original", note.original())
+              .set("returned", note.returned());
+          Markers.of(version, note.original(), note.returned(), keysOf(version))
+              .forEach(marker -> all.put(marker, ""));
+        });
     all.put(
         ANNOTATION,
         Json.MAPPER
             .writer()
             .with(JsonNodeFeature.WRITE_PROPERTIES_SORTED)
-            .writeValueAsString(versions));
+            .writeValueAsString(notes));
     long size =
         all.propertyStream()
             .mapToLong(each -> (each.getKey() + each.getValue().asString()).getBytes(UTF_8).length)
@@ -101,11 +115,36 @@ final class LostFields {
       throw new HandlerFailure(
           "The fields that this version lacks do not fit in the 256 KiB of an object's"
               + " annotations, and would be lost; use the version "
-              + String.join(" or ", versions.propertyNames()));
+              + String.join(" or ", versions.keySet()));
     }
   }
 
-  private static ObjectNode body(ObjectNode object) {
+  private void put(String version, Note note) {
+    if (note.original().equals(note.returned())) {
+      versions.remove(version);
+    } else {
+      versions.put(version, note);
+    }
+  }
+
+  private ListKeys keysOf(String version) {
+    return keys.getOrDefault(version, ListKeys.NONE);
+  }
+
+  private static JsonNode parse(String text) {
+    try {
+      return Json.MAPPER.readTree(text);
+    } catch (JacksonException damaged) {
+      return Json.object();
+    }
+  }
+
+  private static boolean isBody(JsonNode fields) {
+    return fields.isObject() && HEADER.stream().noneMatch(fields::has);
+  }
+
+  /** All but the type and the metadata. It shares subtrees with the object. */
+  static ObjectNode body(ObjectNode object) {
     return Json.object().setAll(object).remove(HEADER);
   }
 

@@ -24,6 +24,7 @@ final class ModelType<T> {
   private final Class<T> type;
   private final Kind kind;
   private final String plural;
+  private final ListKeys listKeys;
 
   /** Stands in an error for the object under review, which may not have a name yet. */
   private final RawObject placeholder;
@@ -32,6 +33,7 @@ final class ModelType<T> {
     this.type = type;
     this.kind = Models.kindOf(type);
     this.plural = Models.pluralOf(kind, type);
+    this.listKeys = ListKeys.of(type, hasWellKnownLists(kind));
     this.placeholder =
         new ObjectParser("", Selection.all(kind))
             .parse(Slice.of("{\"metadata\":{\"name\":\"object\"}}".getBytes(UTF_8)));
@@ -49,6 +51,10 @@ final class ModelType<T> {
     return plural;
   }
 
+  ListKeys listKeys() {
+    return listKeys;
+  }
+
   T decode(JsonNode object) {
     return decode(object, type);
   }
@@ -64,14 +70,20 @@ final class ModelType<T> {
    */
   ObjectNode known(ObjectNode object) {
     ObjectNode known = encode(decode(object));
-    if (object.path("status").isObject() && !Models.fieldsOf(type).containsKey("status")) {
-      Stream.of(type.getDeclaredClasses())
-          .filter(nested -> nested.getSimpleName().equals("Status"))
-          .findFirst()
-          .flatMap(status -> decodeIfFits(object.path("status"), status))
-          .ifPresent(status -> known.set("status", encode(status)));
-    }
+    knownStatus(object).ifPresent(status -> known.set("status", status));
     return known;
+  }
+
+  /** The object's status after a trip through the nested class, if that is what describes it. */
+  Optional<ObjectNode> knownStatus(ObjectNode object) {
+    if (!object.path("status").isObject() || Models.fieldsOf(type).containsKey("status")) {
+      return Optional.empty();
+    }
+    return Stream.of(type.getDeclaredClasses())
+        .filter(nested -> nested.getSimpleName().equals("Status"))
+        .findFirst()
+        .flatMap(status -> decodeIfFits(object.path("status"), status))
+        .map(this::encode);
   }
 
   Optional<T> decodeIfFits(JsonNode object) {
@@ -110,6 +122,11 @@ final class ModelType<T> {
     } catch (IllegalArgumentException e) {
       throw new HandlerFailure("The " + e.getMessage());
     }
+  }
+
+  /** Custom kinds have groups under k8s.io too, and lists of their own. */
+  private static boolean hasWellKnownLists(Kind kind) {
+    return !kind.group().contains(".") || kind.group().equals("admissionregistration.k8s.io");
   }
 
   private static Throwable withoutMessage(Throwable thrown) {

@@ -115,7 +115,7 @@ final class PartialObject {
   }
 
   /** In the clients' own classes every field may be null, so a function must expect that. */
-  private static boolean isUsersClass(Class<?> type) {
+  static boolean isUsersClass(Class<?> type) {
     return !type.isPrimitive()
         && !type.isEnum()
         && !type.isArray()

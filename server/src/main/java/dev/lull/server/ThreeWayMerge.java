@@ -18,10 +18,27 @@ import tools.jackson.databind.node.ObjectNode;
  * applied. An absent value is a {@link MissingNode} throughout.
  */
 final class ThreeWayMerge {
-  private ThreeWayMerge() {}
+  private interface Matcher {
+    int[] match(JsonNode from, JsonNode to, ListKeys keys);
+  }
+
+  private final Matcher matcher;
+
+  private ThreeWayMerge(Matcher matcher) {
+    this.matcher = matcher;
+  }
 
   /** The original with the change from before to after. It shares subtrees with its arguments. */
-  static JsonNode merge(JsonNode original, JsonNode before, JsonNode after) {
+  static JsonNode merge(JsonNode original, JsonNode before, JsonNode after, ListKeys keys) {
+    return new ThreeWayMerge(ItemMatcher::match).mergeValues(original, before, after, keys);
+  }
+
+  /** As {@link #merge}, for a change that a client made, and not the user's function. */
+  static JsonNode restore(JsonNode original, JsonNode before, JsonNode after, ListKeys keys) {
+    return new ThreeWayMerge(ItemMatcher::matchStrictly).mergeValues(original, before, after, keys);
+  }
+
+  private JsonNode mergeValues(JsonNode original, JsonNode before, JsonNode after, ListKeys keys) {
     if (before.equals(after)) {
       return original;
     }
@@ -29,7 +46,8 @@ final class ThreeWayMerge {
     if (after.isObject() && (before.isObject() || (unseen && original.isObject()))) {
       ObjectNode merged = Json.object();
       for (String name : names(original, after)) {
-        JsonNode value = merge(original.path(name), before.path(name), after.path(name));
+        JsonNode value =
+            mergeValues(original.path(name), before.path(name), after.path(name), keys.field(name));
         if (!value.isMissingNode()) {
           merged.set(name, value);
         }
@@ -37,7 +55,7 @@ final class ThreeWayMerge {
       return merged;
     }
     if (after.isArray() && original.isArray() && (before.isArray() || unseen)) {
-      return unseen ? overlaid(original, after) : mergeItems(original, before, after);
+      return unseen ? overlaid(original, after, keys) : mergeItems(original, before, after, keys);
     }
     return after;
   }
@@ -49,16 +67,17 @@ final class ThreeWayMerge {
     return names;
   }
 
-  private static JsonNode mergeItems(JsonNode original, JsonNode before, JsonNode after) {
-    int[] originalOf = ItemMatcher.matchCopy(original, before);
-    int[] beforeOf = ItemMatcher.match(before, after);
+  private JsonNode mergeItems(JsonNode original, JsonNode before, JsonNode after, ListKeys keys) {
+    int[] originalOf = ItemMatcher.matchCopy(original, before, keys);
+    int[] beforeOf = matcher.match(before, after, keys);
     ArrayNode merged = Json.MAPPER.createArrayNode();
     for (int i = 0; i < after.size(); i++) {
       int was = beforeOf[i];
       merged.add(
           was < 0 || originalOf[was] < 0
               ? after.path(i)
-              : merge(original.path(originalOf[was]), before.path(was), after.path(i)));
+              : mergeValues(
+                  original.path(originalOf[was]), before.path(was), after.path(i), keys.item()));
     }
     // Items that the copy lacked stay, but not the duplicates that a Set has dropped.
     Set<JsonNode> copied = new HashSet<>();
@@ -72,11 +91,13 @@ final class ThreeWayMerge {
   }
 
   /** The new list, whose items regain the fields that they have in the original. */
-  private static JsonNode overlaid(JsonNode original, JsonNode after) {
-    int[] originalOf = ItemMatcher.match(original, after);
+  private JsonNode overlaid(JsonNode original, JsonNode after, ListKeys keys) {
+    int[] originalOf = matcher.match(original, after, keys);
     ArrayNode merged = Json.MAPPER.createArrayNode();
     for (int i = 0; i < after.size(); i++) {
-      merged.add(merge(original.path(originalOf[i]), MissingNode.getInstance(), after.path(i)));
+      merged.add(
+          mergeValues(
+              original.path(originalOf[i]), MissingNode.getInstance(), after.path(i), keys.item()));
     }
     return merged;
   }

@@ -7,6 +7,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Set;
 import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ArrayNode;
 
 /** The namespaces that a manager is limited to, which its admission webhooks follow. */
 record WatchedNamespaces(boolean all, Set<String> names) {
@@ -37,9 +38,15 @@ record WatchedNamespaces(boolean all, Set<String> names) {
           && requirement.path("operator").asString("").equals("In")) {
         List<String> listed =
             requirement.path("values").valueStream().map(JsonNode::asString).toList();
-        names.stream()
-            .filter(name -> !listed.contains(name))
-            .forEach(name -> requirement.withArrayProperty("values").add(name));
+        if (!listed.containsAll(names)) {
+          // Sorted as in the manifests, so that applying those for the same names changes nothing.
+          ArrayNode values = requirement.asObject().putArray("values");
+          ImmutableSortedSet.<String>naturalOrder()
+              .addAll(listed)
+              .addAll(names)
+              .build()
+              .forEach(values::add);
+        }
       }
     }
   }

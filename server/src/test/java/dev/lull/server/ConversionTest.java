@@ -15,7 +15,9 @@ import java.util.Map;
 import java.util.Objects;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
+import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 class ConversionTest {
@@ -28,6 +30,7 @@ class ConversionTest {
       Webhook.converting(
           Site.Alpha.class, Site.Beta.class, Site.Alpha::toBeta, Site.Alpha::fromBeta);
   private static final Converter SITES = converter(BETA_TO_V1, ALPHA_TO_BETA);
+  private static final Converter STORES = converter(Store.CONVERSION);
 
   private final ObjectNode site =
       tree(
@@ -98,6 +101,53 @@ class ConversionTest {
     old.withObject("/metadata/annotations").put(LostFields.ANNOTATION, text);
 
     assertThat(SITES.convert(old, V1)).isEqualTo(site);
+  }
+
+  @ParameterizedTest(name = "{0}")
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          a unit goes with its amount | {owner: me, disk: {amount: 2048, unit: Mi}} | {sizeGi: 4} | {owner: me, disk: {amount: 4, unit: Gi}}
+          though rounding hides it | {owner: me, disk: {amount: 2048, unit: Mi}} | {sizeGi: 1} | {owner: me, disk: {amount: 1, unit: Gi}}
+          another edit spares both | {disk: {amount: 1500, unit: Mi}} | {users: []} | {disk: {amount: 1500, unit: Mi}, users: []}
+          only the edited one goes | {disk: {amount: 2048, unit: Mi}, spare: {amount: 1500, unit: Mi}} | {sizeGi: 4} | {disk: {amount: 4, unit: Gi}, spare: {amount: 1500, unit: Mi}}
+          a new key | {users: [{login: alice, admin: true}]} | {users: [{login: mallory}]} | {users: [{login: mallory}]}
+          a similar key | {users: [{login: alice, admin: true}]} | {users: [{login: alice-2}]} | {users: [{login: alice-2}]}
+          a moved key | {users: [{login: a, admin: true}, {login: b}]} | {users: [{login: c}, {login: a}]} | {users: [{login: c}, {login: a, admin: true}]}
+          no key, nothing shared | {guests: [{login: alice, admin: true}]} | {guests: [{login: mallory}]} | {guests: [{login: mallory}]}
+          no key, a similar value | {guests: [{login: alice, admin: true}]} | {guests: [{login: alice-2}]} | {guests: [{login: alice-2}]}
+          no key, moved | {guests: [{login: a, admin: true}]} | {guests: [{login: b}, {login: a}]} | {guests: [{login: b}, {login: a, admin: true}]}
+          """)
+  void restoresOnlyWhatFitsAnEdit(String name, String stored, String edit, String expected) {
+    ObjectNode old = STORES.convert(store(stored), BETA);
+    old.withObjectProperty("spec").setAll(tree(edit));
+
+    assertThat(STORES.convert(old, V1).path("spec")).isEqualTo(tree(expected));
+  }
+
+  /** As the API server prunes: from the merged object, it takes what the pruned one lacks. */
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          {owner: me, users: [{login: x, admin: true}]} | {users: [{login: x}]}
+          {owner: me, users: [{login: x, admin: true}]} | {owner: me, users: [{login: x}]}
+          {owner: me, disk: {amount: 1500, unit: Mi}} | {disk: {amount: 1500, unit: Mi}}
+          {users: [{login: x, admin: true}, {login: z, admin: true}]} | {users: [{login: x}, {login: z, admin: true}]}
+          """)
+  void aRemovalSurvivesTheWalkOfAServerSideApply(String merged, String pruned) {
+    ObjectNode walked = STORES.convert(store(merged), BETA);
+    JsonNode kept = STORES.convert(store(pruned), BETA).at("/metadata/annotations");
+    walked.withObject("/metadata/annotations").retain(kept.propertyNames());
+
+    assertThat(STORES.convert(walked, V1).path("spec")).isEqualTo(tree(pruned));
+  }
+
+  private static ObjectNode store(String spec) {
+    return tree("{apiVersion: example.com/v1, kind: Store, metadata: {name: a}}")
+        .set("spec", tree(spec));
   }
 
   @Test

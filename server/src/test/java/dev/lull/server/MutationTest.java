@@ -190,8 +190,45 @@ class MutationTest {
           nested | [{name: a, l: [{k: a, u: 1}, {k: b, u: 2}]}] | [{name: a, l: [{k: a}, {k: b}]}] | [{name: z}, {name: a, l: [{k: b}]}] | [{name: z}, {name: a, l: [{k: b, u: 2}]}]
           """)
   void mergesLists(String name, String original, String before, String after, String merged) {
-    assertThat(ThreeWayMerge.merge(list(original), list(before), list(after)))
+    assertThat(ThreeWayMerge.merge(list(original), list(before), list(after), ListKeys.NONE))
         .isEqualTo(list(merged));
+  }
+
+  @Test
+  void anItemWithAnotherKeyInheritsNothing() {
+    UnaryOperator<Store> replace =
+        it -> {
+          List<Store.User> users = List.of(new Store.User("mallory", true));
+          return new Store(it.metadata(), new Store.Spec(null, null, null, users, null));
+        };
+    UnaryOperator<V1Pod> remount =
+        pod -> {
+          pod.getSpec().getContainers().get(0).getVolumeMounts().get(0).setMountPath("/b");
+          return pod;
+        };
+    UnaryOperator<Pod> defaultProtocol =
+        pod -> {
+          pod.getSpec().getContainers().get(0).getPorts().get(0).setProtocol("TCP");
+          return pod;
+        };
+    String store = "{metadata: {}, spec: {users: [{login: alice, admin: true, u: 1}]}}";
+    String pod =
+        """
+        metadata: {}
+        spec:
+          containers: [{name: a, volumeMounts: [{name: v, mountPath: /a, u: 1}], ports: [{containerPort: 1, u: 1}]}]
+        """;
+
+    assertThat(patch(Webhook.mutating(Store.class, replace), store))
+        .containsExactly(
+            tree("{op: replace, path: /spec/users/0/login, value: mallory}"),
+            tree("{op: remove, path: /spec/users/0/u}"));
+    assertThat(patch(Webhook.mutating(V1Pod.class, remount), pod))
+        .containsExactly(
+            tree("{op: replace, path: /spec/containers/0/volumeMounts/0/mountPath, value: /b}"),
+            tree("{op: remove, path: /spec/containers/0/volumeMounts/0/u}"));
+    assertThat(patch(Webhook.mutating(Pod.class, defaultProtocol), pod))
+        .containsExactly(tree("{op: add, path: /spec/containers/0/ports/0/protocol, value: TCP}"));
   }
 
   @Test

@@ -119,6 +119,14 @@ class OperatorInClusterTest {
           .extracting(site -> site.path("spec"))
           .containsExactly(tree("{host: c, size: 1, legacy: true}"), tree("{host: a, size: 3}"));
 
+      // The controller's status makes it a manager in another version.
+      await().until(() -> admin.get(v1 + "/old").has("status"));
+      admin.apply(
+          shop,
+          "{apiVersion: example.com/v1alpha1, kind: Site, metadata: {name: old}, spec: {host: c}}");
+      ObjectNode applied = admin.get(alpha + "/old");
+      assertThat(applied.path("spec")).as("%s", applied).isEqualTo(tree("{host: c, size: 1}"));
+
       int port = running.httpPort();
       assertThat(Http.get(port, "/readyz")).startsWith("HTTP/1.1 200");
       assertThat(Http.get(port, "/explain?kind=site&name=web&namespace=" + shop))
@@ -137,6 +145,41 @@ class OperatorInClusterTest {
           .until(() -> patch(alpha + "/web", "spec: {size: 11}").code() == 422);
 
       String crd = "/apis/apiextensions.k8s.io/v1/customresourcedefinitions/sites.example.com";
+      admin.delete(crd);
+      await().until(() -> admin.find(crd).isEmpty());
+    }
+  }
+
+  @ParameterizedTest
+  @ArgumentsSource(SharedOutBackends.class)
+  void anApplyRemovesFieldsThatAnotherManagersVersionLacks(String backend) throws Exception {
+    Operator operator = new Operator(own, Map.of()).add(Store.CONVERSION).local();
+    admin.apply(manifests(operator, List.of(tree(Store.CRD))));
+    String v1 = "/apis/example.com/v1/namespaces/" + shop + "/stores/a";
+    String beta = v1.replace("/v1/", "/v1beta1/");
+    String store = "{apiVersion: example.com/v1, kind: Store, metadata: {name: a}, spec: %s}";
+
+    try (Operator.Running running = start(operator, builder -> builder.backend(backend))) {
+      running.manager().awaitReady(LIMIT);
+      admin.apply(
+          shop,
+          store.formatted(
+              """
+              {owner: me, disk: {amount: 2048, unit: Mi},
+               users: [{login: w, admin: true}, {login: x, admin: true}, {login: z, admin: true}]}
+              """));
+      await().until(() -> patch(beta, "metadata: {labels: {team: x}}").code() == 200);
+
+      for (String spec :
+          List.of(
+              "{disk: {amount: 2048, unit: Mi}, users: [{login: x}, {login: z, admin: true}]}",
+              "{users: [{login: z}]}")) {
+        admin.apply(shop, store.formatted(spec));
+        assertThat(admin.get(v1).path("spec")).isEqualTo(tree(spec));
+        assertThat(admin.get(v1).path("metadata").has("annotations")).isFalse();
+      }
+
+      String crd = "/apis/apiextensions.k8s.io/v1/customresourcedefinitions/stores.example.com";
       admin.delete(crd);
       await().until(() -> admin.find(crd).isEmpty());
     }
@@ -270,6 +313,7 @@ class OperatorInClusterTest {
   void followsTheWatchedNamespacesAndSparesItsOwn(String backend) throws Exception {
     Operator operator = guard().manager(builder -> builder.namespaces(List.of(own, "default")));
     admin.apply(manifests(operator, List.of()));
+    ObjectNode installed = operator.webhookManifests(List.of()).get(1);
 
     int port;
     try (Operator.Running running = start(operator.local(), builder -> builder.backend(backend))) {
@@ -282,6 +326,7 @@ class OperatorInClusterTest {
 
       await().until(() -> createForbidden(shop).code() == 422);
       assertThat(createForbidden("default").code()).isEqualTo(201);
+      await().untilAsserted(() -> assertAppliesWithoutForce(installed));
     }
     assertThat(createForbidden(shop).code()).isEqualTo(500);
     assertThat(createForbidden(own).code()).isEqualTo(201);
@@ -421,6 +466,17 @@ class OperatorInClusterTest {
   private void whileCallsSucceed(Runnable eventually) {
     await().failFast(() -> createForbidden(shop).code() != 422).untilAsserted(eventually::run);
     assertGuarded();
+  }
+
+  private void assertAppliesWithoutForce(ObjectNode configuration) {
+    String installer = admin.get(validating).at("/metadata/managedFields/0/manager").asString();
+    Reply reply =
+        admin.request(
+            "PATCH",
+            validating + "?dryRun=All&fieldManager=" + installer,
+            Map.of("Content-Type", "application/apply-patch+yaml"),
+            configuration.toString());
+    assertThat(reply.code()).as(reply.body()).isEqualTo(200);
   }
 
   private void assertGuarded() {

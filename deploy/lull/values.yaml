@@ -27,6 +27,19 @@ podPolicy:
   # so that workloads which are there to be placed do not also run on the hub. Needs Kubernetes 1.30.
   enabled: false
 
+networkPolicy:
+  # Lets in only the agent's own ports, and token requests only from identity.namespaces.
+  # Policies add up, so turn this off, or set metricsFrom, if your own already close port 8080.
+  enabled: true
+  # The peers that may reach /metrics and the probes on port 8080. Empty means anyone.
+  # A kubelet always reaches the Pods of its node.
+  metricsFrom: []
+  # Further ingress rules, such as for the ports of a service mesh.
+  ingress: []
+  # Egress rules for the Deployment. Empty means no limit. Any others must allow DNS, the hub's
+  # API server, each member or its proxy, and for discovery the extension servers.
+  egress: []
+
 # Used when identity is among the controllers.
 identity:
   # The namespaces in which tokens may be issued. They must exist.

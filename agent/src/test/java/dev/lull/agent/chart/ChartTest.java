@@ -120,6 +120,37 @@ class ChartTest {
     assertThat(monitor.at("/spec/endpoints/0/port")).isEqualTo(metrics.at("/spec/ports/0/name"));
   }
 
+  @Test
+  void itsNetworkPolicyLetsInEveryPortOfItsPodsAndLimitsEgressOnlyIfAsked() {
+    Manifests chart = helm.render(NO_CRDS + ON_NODES);
+    JsonNode policy = chart.get("NetworkPolicy", "lull").path("spec");
+
+    assertThat(chart.ofKind("NetworkPolicy")).hasSize(1);
+    assertThat(Manifests.strings(policy.path("policyTypes"))).containsExactly("Ingress");
+    assertThat(select(policy.at("/podSelector/matchLabels"), chart.pods())).isEqualTo(chart.pods());
+    assertThat(policy.findValues("port"))
+        .hasSameElementsAs(
+            chart.pods().stream()
+                .flatMap(pod -> pod.findValues("containerPort").stream())
+                .toList());
+    assertThat(policy.at("/ingress/0").has("from")).isFalse();
+    assertThat(Manifests.strings(policy.at("/ingress/1/from").findValue("values")))
+        .containsExactly("shop");
+
+    Manifests narrowed =
+        helm.render(
+            NO_CRDS
+                + "networkPolicy.metricsFrom[0].podSelector.matchLabels.app=prometheus,"
+                + "networkPolicy.ingress[0].ports[0].port=15008,"
+                + "networkPolicy.egress[0].ports[0].port=6443");
+    JsonNode ingress = narrowed.get("NetworkPolicy", "lull").at("/spec/ingress");
+    assertThat(ingress.findValuesAsString("port")).containsExactly("8080", "15008");
+    assertThat(ingress.at("/0/from").findValuesAsString("app")).containsExactly("prometheus");
+    assertThat(narrowed.get("NetworkPolicy", "lull-egress").findValuesAsString("port"))
+        .containsExactly("6443");
+    assertThat(helm.render(NO_CRDS + "networkPolicy=null").ofKind("NetworkPolicy")).isEmpty();
+  }
+
   @ParameterizedTest
   @CsvSource(
       delimiter = '|',

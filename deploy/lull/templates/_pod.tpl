@@ -93,6 +93,7 @@ spec:
     - name: config
       configMap: {name: {{ quote $.Release.Name }}}
     - name: tmp
-      emptyDir: {sizeLimit: 64Mi}
+      # In memory, since the members' tokens pass through it.
+      emptyDir: {medium: Memory, sizeLimit: 64Mi}
     {{- with $own.volumes }}{{ toYaml . | nindent 4 }}{{ end }}
 {{- end }}

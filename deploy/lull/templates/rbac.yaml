@@ -69,6 +69,7 @@
 
 {{- define "lull.rules.state" }}
 - {apiGroups: [""], resources: [secrets], verbs: [get, list, watch, create, patch, delete]}
+- {apiGroups: [""], resources: [configmaps], resourceNames: [lull-proxies], verbs: [list, watch]}
 {{- end }}
 
 {{- define "lull.rules.lease" }}

@@ -15,18 +15,25 @@ import dev.lull.agent.failure.Failure.Exit;
 import dev.lull.agent.testing.AgentProcess;
 import dev.lull.agent.testing.Cli;
 import dev.lull.agent.testing.Result;
+import dev.lull.controllers.fleet.credential.Credential;
 import dev.lull.testkit.AuditLog;
+import dev.lull.testkit.Relay;
+import dev.lull.testkit.Request;
 import dev.lull.testkit.TestCluster;
 import dev.lull.testkit.contract.SharedOutBackends;
+import java.io.IOException;
 import java.io.StringWriter;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.Base64;
 import java.util.List;
-import java.util.concurrent.CompletableFuture;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.AfterParameterizedClassInvocation;
 import org.junit.jupiter.params.BeforeParameterizedClassInvocation;
 import org.junit.jupiter.params.Parameter;
@@ -41,6 +48,8 @@ import tools.jackson.databind.JsonNode;
 class CommandsIT {
   private static final Path EAST_FILE = EAST.kubeconfig().file();
   private static final Path WEST_FILE = WEST.kubeconfig().file();
+
+  private static final String RBAC = "rbac.authorization.k8s.io/v1";
 
   private static Scene scene;
   private static Cli lull;
@@ -211,12 +220,19 @@ class CommandsIT {
         lull.run("join", "west", "--member-kubeconfig", WEST_FILE, "-l", "env=two words"),
         Exit.USAGE,
         "two words");
+    assertFails(joinWest("--namespaces", "shop,kube-system"), Exit.USAGE, "kube-system");
+    assertFails(joinWest("--namespaces", "Shop"), Exit.USAGE, "'Shop'");
+    assertFails(joinWest("--namespaces", ""), Exit.USAGE, "namespace");
+    assertFails(joinWest("--namespaces", ","), Exit.USAGE, "namespace");
+    assertFails(joinWest("--namespaces", "shop", "--all-namespaces"), Exit.USAGE, "not both");
+    assertFails(joinWest("--token-lifetime", "5m"), Exit.USAGE, "from 10m");
+    assertFails(joinWest("--member-proxy", "proxy:3128"), Exit.USAGE, "http://");
     logs.forEach(AuditLog::assertNoWrites);
   }
 
   @Test
   void leaveAsksOnATerminalAndThenUndoesTheJoin() {
-    joinWest();
+    assertThat(joinWest().output()).contains("west is Ready");
     String application = scene.place();
     String binding = "/apis/rbac.authorization.k8s.io/v1/clusterrolebindings/" + account("west");
     assertThat(WEST.admin().find(binding)).isPresent();
@@ -245,7 +261,7 @@ class CommandsIT {
   @Test
   @Tag("long")
   void leaveCanKeepTheObjectsWithoutLullsMarks() {
-    joinWest();
+    joinWest().output();
     String application = scene.place();
     String account = "/api/v1/namespaces/kube-system/serviceaccounts/" + account("west");
     assertThat(marks(WEST, application)).contains("fleet.lull.dev");
@@ -254,6 +270,119 @@ class CommandsIT {
 
     assertThat(marks(WEST, application)).doesNotContain("lull.dev");
     assertThat(WEST.admin().find(account)).isEmpty();
+  }
+
+  @Test
+  void aMemberJoinsThroughAProxyWithOneNamespaceAndLeavesWithNothingForbidden(@TempDir Path folder)
+      throws IOException {
+    String application = Scene.application();
+    Path login = Files.writeString(folder.resolve("login"), "me:hunter2 @/\n");
+    String routes = "/api/v1/namespaces/" + scene.namespace + "/configmaps/lull-proxies";
+    AuditLog log = WEST.audit().mark();
+    try (Relay proxy = Relay.tcp(WEST)) {
+      Result joined =
+          joinWest(
+              "--namespaces",
+              application,
+              "--token-lifetime",
+              "48h",
+              "--member-proxy",
+              proxy.proxyUrl(),
+              "--member-proxy-login",
+              login);
+      assertThat(joined.output()).contains("has rights in " + application, "west is Ready");
+      assertThat(proxy.connections()).isPositive();
+      Credential credential = credential("west");
+      assertThat(credential.kubeconfig()).contains("http://me:hunter2%20%40%2F@");
+      assertThat(Duration.between(credential.validity().issued(), credential.validity().expires()))
+          .as("west's cap")
+          .hasHours(24);
+      assertThat(joined + " " + HUB.admin().get(routes) + agent.log())
+          .doesNotContain("hunter2", credential.token());
+
+      assertThat(lull.reading(Scene.placement(application)).run("plan", "-f", "-").output())
+          .containsSubsequence("On west:", "create", "ConfigMap " + application + "/page");
+      HUB.admin().apply(Scene.placement(application));
+      scene.awaitReady(application);
+      assertThat(WEST.admin().find(page(application))).isPresent();
+
+      lull.run("leave", "west", "--objects", "delete").output();
+
+      assertThat(WEST.admin().find(page(application))).isEmpty();
+      assertThat(HUB.admin().get(routes).path("data").has("west")).isFalse();
+      assertThat(log.requests()).extracting(Request::code).doesNotContain(401, 403);
+      patiently().until(() -> codeOnWest(credential, page(application)) == 403);
+    }
+  }
+
+  @Test
+  @Tag("long")
+  void joiningAgainKeepsOrChangesTheNamespacesMendsALostTokenAndRevokesEarlierAccounts() {
+    joinWest().output();
+    String application = scene.place();
+    Credential admin = credential("west");
+    AuditLog placedObjects = WEST.audit().mark().where(it -> it.resource().equals("configmaps"));
+
+    assertThat(joinWest("--namespaces", application).output())
+        .contains("warning: a privileged Pod");
+    Credential limited = credential("west");
+    assertThat(codeOnWest(limited, "/api/v1/secrets")).isEqualTo(403);
+    List<AuditLog> logs = byCommands(HUB, WEST);
+    joinWest().output();
+    logs.forEach(AuditLog::assertNoWrites);
+
+    WEST.admin().delete("/api/v1/namespaces/kube-system/serviceaccounts/" + account("west"));
+    joinWest().output();
+    Credential mended = credential("west");
+    assertThat(mended.token()).isNotEqualTo(limited.token());
+    assertThat(mended.scope()).isEqualTo(limited.scope());
+    assertThat(codeOnWest(mended, page(application))).isEqualTo(200);
+
+    joinWest("--all-namespaces").output();
+    Credential last = credential("west");
+    patiently().until(() -> codeOnWest(last, "/api/v1/secrets") == 200);
+    assertThat(WEST.admin().list(WEST.admin().path(RBAC, "Role", application, ""))).isEmpty();
+    scene.awaitReady(application);
+    placedObjects.assertNoWrites();
+
+    // West has no garbage collector, so the account that removed itself is still there.
+    lull.run("leave", "west", "--objects", "keep").output();
+    joinWest().output();
+    Credential again = credential("west");
+    patiently().until(() -> codeOnWest(last, page(application)) == 401);
+
+    lull.run("leave", "west", "--objects", "keep", "--member-kubeconfig", WEST_FILE).output();
+    for (Credential each : List.of(admin, limited, mended, again)) {
+      patiently().until(() -> codeOnWest(each, page(application)) == 401);
+    }
+  }
+
+  @Test
+  @Tag("long")
+  void afterALeaveTheGarbageCollectorEndsEveryTokenOfTheAccount() {
+    try (TestCluster south = TestCluster.named("south").withControllerManager().start()) {
+      lull.run(
+              "join",
+              "south",
+              "--member-kubeconfig",
+              south.kubeconfig().file(),
+              "--namespaces",
+              "shop")
+          .output();
+      Credential credential = credential("south");
+      String copied = south.kubeconfig("kube-system", account("south")).token();
+
+      lull.run("leave", "south", "--objects", "keep").output();
+
+      for (String token : List.of(credential.token(), copied)) {
+        Map<String, String> headers = Map.of("Authorization", "Bearer " + token);
+        patiently().until(() -> south.admin().request("GET", "/api", headers, "").code() == 401);
+      }
+      for (String kind : List.of("Role", "ClusterRole")) {
+        String path = south.admin().path(RBAC, kind, "shop", credential.account().name());
+        patiently().until(() -> south.admin().find(path).isEmpty());
+      }
+    }
   }
 
   @Test
@@ -423,26 +552,20 @@ class CommandsIT {
     return lull.run("join", name, "--member-kubeconfig", kubeconfig);
   }
 
-  /** Plays the token controller, which west needs since it caps the life of requested tokens. */
-  private static void joinWest() {
-    CompletableFuture<Result> joined =
-        CompletableFuture.supplyAsync(
-            () -> join("west", WEST_FILE), work -> new Thread(work).start());
-    String secrets = "/api/v1/namespaces/kube-system/secrets";
-    patiently()
-        .until(
-            () -> {
-              for (JsonNode secret : WEST.admin().list(secrets)) {
-                String name = secret.at("/metadata/name").asString();
-                if (!secret.has("data")) {
-                  String token = WEST.kubeconfig("kube-system", name).token();
-                  WEST.admin().patch(secrets + "/" + name, "stringData: {token: " + token + "}");
-                }
-              }
-              return joined.isDone();
-            });
-    assertThat(joined.join().output()).contains("west is Ready");
-    assertThat(WEST.admin().find(secrets + "/" + account("west"))).isPresent();
+  private static Result joinWest(Object... flags) {
+    return lull.run(
+        Stream.concat(Stream.of("join", "west", "--member-kubeconfig", WEST_FILE), Stream.of(flags))
+            .toArray());
+  }
+
+  private static int codeOnWest(Credential credential, String path) {
+    return WEST.admin()
+        .request("GET", path, Map.of("Authorization", "Bearer " + credential.token()), "")
+        .code();
+  }
+
+  private static Credential credential(String member) {
+    return Credential.in(HUB.admin().get(secret(member))).orElseThrow();
   }
 
   /** The commands' requests from now on. The agent's come from its ServiceAccounts. */

@@ -10,12 +10,19 @@ import dev.lull.agent.hub.Hub;
 import dev.lull.controllers.fleet.Fleet;
 import dev.lull.controllers.fleet.api.MemberCluster;
 import dev.lull.controllers.fleet.config.FleetSettings;
+import dev.lull.controllers.fleet.credential.Account;
+import dev.lull.controllers.fleet.credential.Credential;
+import dev.lull.controllers.fleet.credential.Manifests;
+import dev.lull.controllers.fleet.member.ProxyRoutes;
+import dev.lull.controllers.fleet.model.MemberScope;
 import dev.lull.controllers.fleet.store.HubId;
 import dev.lull.model.ApiException;
+import dev.lull.model.Json;
 import dev.lull.model.Key;
 import dev.lull.model.RawObject;
 import java.util.Optional;
 import java.util.function.Consumer;
+import tools.jackson.databind.node.ObjectNode;
 
 /** Undoes {@link Joining}. The hub's Secret goes last, so an interrupted leave can be taken up. */
 public final class Leaving {
@@ -23,7 +30,6 @@ public final class Leaving {
   private final FleetSettings settings;
   private final String name;
   private final Consumer<String> progress;
-  private final Optional<RawObject> secret;
 
   /** Fails if the hub knows nothing of such a member. */
   public Leaving(Hub hub, FleetSettings settings, String name, Consumer<String> progress) {
@@ -31,11 +37,7 @@ public final class Leaving {
     this.settings = settings;
     this.name = name;
     this.progress = progress;
-    this.secret =
-        hub.cluster()
-            .getLive(Manifests.SECRET, Joining.secretOf(settings.namespace(), name))
-            .filter(found -> Joining.accountOf(found).isPresent());
-    checkState(registration().isPresent() || secret.isPresent(), "%s is not a member", name);
+    checkState(registration().isPresent() || secret().isPresent(), "%s is not a member", name);
   }
 
   /** Connects with the agent's own credentials. */
@@ -64,7 +66,7 @@ public final class Leaving {
       recognised |= knownId.equals(id);
     }
     // The hub has no id for a member that never connected, or whose leave was interrupted.
-    Optional<Account> account = secret.flatMap(Joining::accountOf);
+    Optional<Account> account = credential().map(Credential::account);
     if (!recognised && account.isPresent()) {
       checkArgument(
           account.get().isOn(member),
@@ -83,30 +85,59 @@ public final class Leaving {
    */
   public void leave(Cluster member, boolean asAgent, boolean delete) throws InterruptedException {
     unregister();
-    int cleared = Fleet.clearMember(hub.cluster(), settings, member, delete);
+    Optional<Credential> credential = credential();
+    MemberScope scope =
+        credential.filter(any -> asAgent).map(Credential::scope).orElse(MemberScope.ALL);
+    int cleared = Fleet.clearMember(hub.cluster(), settings, member, scope, delete);
     progress.accept(
         "member: %s objects %s"
             .formatted(
                 cleared, delete ? "are deleted or released" : "stay, and are no longer Lull's"));
-    Optional<Account> account = secret.flatMap(Joining::accountOf);
-    if (account.isPresent()) {
-      account.get().remove(member, asAgent);
-      progress.accept("member: ServiceAccount " + account.get().key() + " is revoked");
+    // The agent may have finished a change of accounts meanwhile.
+    credential().ifPresent(last -> revoke(last, member, asAgent));
+    clearHub();
+  }
+
+  private void revoke(Credential credential, Cluster member, boolean asAgent) {
+    if (asAgent && credential.scope().isLimited()) {
+      credential.retired().forEach(this::sayHowToRevoke);
+    } else {
+      credential.otherAccounts().forEach(other -> other.remove(member));
     }
-    deleteSecret();
+    if (asAgent) {
+      credential.account().removeItself(member, credential.scope());
+    } else {
+      credential.account().remove(member);
+    }
+    progress.accept("member: ServiceAccount " + credential.account().key() + " is revoked");
   }
 
   /** Removes the member from the hub without reaching it. */
   public void forget() {
     unregister();
-    deleteSecret();
+    Optional<Credential> credential = credential();
+    clearHub();
     progress.accept("member: not contacted, so the placed objects stay");
-    secret
-        .flatMap(Joining::accountOf)
-        .ifPresent(
-            account ->
-                progress.accept(
-                    "member: to revoke the account, delete ClusterRoleBinding " + account.name()));
+    credential.ifPresent(
+        last -> {
+          sayHowToRevoke(last.account());
+          last.retired().forEach(this::sayHowToRevoke);
+        });
+  }
+
+  private void sayHowToRevoke(Account account) {
+    progress.accept("member: to revoke the account, delete ClusterRoleBinding " + account.name());
+  }
+
+  /** Read anew each time, since the agent renews it for as long as the member is registered. */
+  private Optional<RawObject> secret() {
+    return hub.cluster()
+        .getLive(Manifests.SECRET, Credential.secretOf(settings.namespace(), name))
+        .filter(found -> Credential.in(found.tree()).isPresent());
+  }
+
+  private Optional<Credential> credential() {
+    return secret().flatMap(found -> Credential.in(found.tree()));
   }
 
   private Optional<RawObject> registration() {
@@ -118,11 +149,21 @@ public final class Leaving {
     progress.accept("hub: MemberCluster " + name + " is deleted");
   }
 
-  private void deleteSecret() {
-    secret.ifPresent(
-        found -> {
-          hub.cluster().delete(found);
-          progress.accept("hub: Secret " + found.key() + " is deleted");
-        });
+  static void forgetProxy(Cluster hub, String namespace, String member) {
+    ObjectNode removal = Json.object();
+    removal.putObject("data").putNull(member);
+    hub.getLive(Manifests.CONFIG_MAP, ProxyRoutes.keyIn(namespace))
+        .filter(routes -> routes.tree().path("data").has(member))
+        .ifPresent(routes -> hub.patch(routes, removal));
+  }
+
+  private void clearHub() {
+    forgetProxy(hub.cluster(), settings.namespace(), name);
+    secret()
+        .ifPresent(
+            found -> {
+              hub.cluster().delete(found);
+              progress.accept("hub: Secret " + found.key() + " is deleted");
+            });
   }
 }

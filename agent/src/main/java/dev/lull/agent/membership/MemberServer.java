@@ -3,13 +3,14 @@ package dev.lull.agent.membership;
 import static com.google.common.base.Preconditions.checkArgument;
 
 import dev.lull.agent.yaml.YamlReader;
+import dev.lull.controllers.fleet.member.ProxyRoutes;
 import dev.lull.model.Json;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Base64;
 import java.util.List;
-import tools.jackson.core.JacksonException;
+import java.util.Optional;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -18,16 +19,19 @@ import tools.jackson.databind.node.ObjectNode;
  * administrator's credentials are left behind.
  *
  * @param cluster a kubeconfig's {@code cluster} entry, with nothing in it that refers to a file
- * @param ownAddress the administrator's way to the member, which may not be the agent's
+ * @param own the same for the administrator's way to the member, which may not be the agent's
  */
-public record MemberServer(ObjectNode cluster, String ownAddress) {
+public record MemberServer(ObjectNode cluster, ObjectNode own) {
+  private static final String PROXY = "proxy-url";
+
   /**
    * Reads a kubeconfig that has already been connected with, and so is well formed.
    *
    * @param context empty for the current one
    * @param server empty unless the agent knows the member by another address
+   * @param proxy the agent's, or {@code none}; if empty, the kubeconfig's goes with its server
    */
-  public static MemberServer read(Path kubeconfig, String context, String server)
+  public static MemberServer read(Path kubeconfig, String context, String server, String proxy)
       throws IOException {
     JsonNode root = YamlReader.LAST_KEY_WINS.read(kubeconfig).get(0).root();
     String chosen = context.isEmpty() ? root.path("current-context").asString("") : context;
@@ -52,7 +56,19 @@ public record MemberServer(ObjectNode cluster, String ownAddress) {
         cluster.set(field, given.get(field));
       }
     }
-    return new MemberServer(cluster, own.startsWith("https://") ? own : address);
+    ObjectNode fromHere = cluster.deepCopy();
+    String ownProxy = given.path(PROXY).asString("");
+    if (own.startsWith("https://")) {
+      fromHere.put("server", own);
+    }
+    if (!ownProxy.isEmpty()) {
+      fromHere.put(PROXY, ownProxy);
+    }
+    String agentProxy = proxy.isEmpty() && server.isEmpty() ? ownProxy : proxy;
+    if (!agentProxy.isEmpty() && !agentProxy.equals("none")) {
+      cluster.put(PROXY, agentProxy);
+    }
+    return new MemberServer(cluster, fromHere);
   }
 
   /** The agent's way to the member. */
@@ -60,9 +76,14 @@ public record MemberServer(ObjectNode cluster, String ownAddress) {
     return cluster.path("server").asString();
   }
 
+  /** The agent's proxy and server, without the proxy's login; empty if it has no proxy. */
+  Optional<String> proxyRoute() {
+    return cluster.optional(PROXY).map(url -> ProxyRoutes.route(url.asString(), address()));
+  }
+
   /** The same server, as it is reached from this machine. */
   MemberServer fromHere() {
-    return new MemberServer(cluster.deepCopy().put("server", ownAddress), ownAddress);
+    return new MemberServer(own, own);
   }
 
   /** A kubeconfig for this server, in JSON, which is YAML too. */
@@ -75,13 +96,10 @@ public record MemberServer(ObjectNode cluster, String ownAddress) {
     return root.toString();
   }
 
-  /** The token of what {@link #kubeconfig} wrote. */
-  static String tokenOf(String kubeconfig) {
-    try {
-      return Json.MAPPER.readTree(kubeconfig).at("/users/0/user/token").asString("");
-    } catch (JacksonException writtenByHand) {
-      return "";
-    }
+  /** Leaves out the proxy, which may have a password. */
+  @Override
+  public String toString() {
+    return address();
   }
 
   private static ObjectNode entry(ObjectNode root, String noun) {

@@ -1,7 +1,7 @@
 /**
  * What {@code join} makes and {@code leave} removes. On the member that is an {@link
- * dev.lull.agent.membership.Account}; on the hub, a Secret with its kubeconfig, and the
- * MemberCluster.
+ * dev.lull.controllers.fleet.credential.Account}; on the hub, a Secret with its kubeconfig, the
+ * MemberCluster, and an entry for its proxy if it has one.
  */
 @NullMarked
 package dev.lull.agent.membership;

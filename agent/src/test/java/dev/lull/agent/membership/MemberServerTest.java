@@ -3,12 +3,15 @@ package dev.lull.agent.membership;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
+import dev.lull.model.Json;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class MemberServerTest {
   private Path kubeconfig;
@@ -24,7 +27,9 @@ class MemberServerTest {
             contexts:
             - {name: east, context: {cluster: east, user: admin}}
             - {name: lax, context: {cluster: lax}}
+            - {name: far, context: {cluster: far}}
             clusters:
+            - {name: far, cluster: {server: "https://far", proxy-url: "http://me:secret@mine"}}
             - {name: lax, cluster: {server: "https://lax", insecure-skip-tls-verify: true}}
             - {name: east, cluster: {server: "https://east", certificate-authority: ca.pem}}
             users: [{name: admin, user: {token: hunter2}}]
@@ -33,30 +38,49 @@ class MemberServerTest {
 
   @Test
   void theStoredKubeconfigNeedsNoFileAndHoldsOnlyTheNewToken() throws IOException {
-    String stored = MemberServer.read(kubeconfig, "", "https://inside").kubeconfig("new");
+    String stored = MemberServer.read(kubeconfig, "", "https://inside", "").kubeconfig("new");
 
     assertThat(stored)
         .contains("https://inside", "\"certificate-authority-data\":\"UEVN\"")
         .doesNotContain("hunter2", "ca.pem");
-    assertThat(MemberServer.tokenOf(stored)).isEqualTo("new");
+    assertThat(Json.object(stored).at("/users/0/user/token").asString()).isEqualTo("new");
   }
 
   @Test
   void aTokenIsTriedAtTheAddressThatThisMachineReaches() throws IOException {
-    MemberServer server = MemberServer.read(kubeconfig, "", "https://inside");
+    MemberServer server = MemberServer.read(kubeconfig, "", "https://inside", "");
 
     assertThat(server.fromHere().kubeconfig("old"))
-        .isEqualTo(MemberServer.read(kubeconfig, "", "").kubeconfig("old"));
+        .isEqualTo(MemberServer.read(kubeconfig, "", "", "").kubeconfig("old"));
     assertThat(server.address()).isEqualTo("https://inside");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "'', '', http://mine https://far",
+    "'', none, ''",
+    "'', http://theirs, http://theirs https://far",
+    "https://inside, '', ''",
+    "https://inside, socks5://theirs, socks5://theirs https://inside"
+  })
+  void theAgentTakesTheKubeconfigsProxyUnlessItIsGivenAnotherRoute(
+      String address, String proxy, String route) throws IOException {
+    MemberServer server = MemberServer.read(kubeconfig, "far", address, proxy);
+
+    assertThat(server.proxyRoute().orElse("")).isEqualTo(route);
+    assertThat(server.kubeconfig("new").contains("secret")).isEqualTo(route.contains("mine"));
+    assertThat(server.fromHere().kubeconfig("old"))
+        .contains("https://far", "http://me:secret@mine");
+    assertThat(server.toString()).doesNotContain("secret");
   }
 
   @Test
   void aServerThatCannotBeVerifiedIsRefused() {
     assertThatIllegalArgumentException()
-        .isThrownBy(() -> MemberServer.read(kubeconfig, "lax", ""))
+        .isThrownBy(() -> MemberServer.read(kubeconfig, "lax", "", ""))
         .withMessageContaining("insecure-skip-tls-verify");
     assertThatIllegalArgumentException()
-        .isThrownBy(() -> MemberServer.read(kubeconfig, "", "http://east"))
+        .isThrownBy(() -> MemberServer.read(kubeconfig, "", "http://east", ""))
         .withMessageContaining("must be https");
   }
 }

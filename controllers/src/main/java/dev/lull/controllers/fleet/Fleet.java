@@ -10,6 +10,7 @@ import dev.lull.controllers.fleet.config.FleetSettings;
 import dev.lull.controllers.fleet.member.MemberController;
 import dev.lull.controllers.fleet.member.Members;
 import dev.lull.controllers.fleet.mirror.StatusCopyController;
+import dev.lull.controllers.fleet.model.MemberScope;
 import dev.lull.controllers.fleet.overridestatus.OverrideController;
 import dev.lull.controllers.fleet.overridestatus.PlacedContents;
 import dev.lull.controllers.fleet.placement.PlacementController;
@@ -88,13 +89,15 @@ public final class Fleet {
   /**
    * Removes this hub's marks from a member whose MemberCluster has been deleted.
    *
+   * @param scope where the connection has rights
    * @param delete whether objects that Lull created are deleted, but for Namespaces, CRDs, PVs and
    *     PVCs
    * @return how many objects were deleted or released
    */
-  public static int clearMember(Cluster hub, FleetSettings settings, Cluster member, boolean delete)
+  public static int clearMember(
+      Cluster hub, FleetSettings settings, Cluster member, MemberScope scope, boolean delete)
       throws InterruptedException {
     return MemberCleaner.clear(
-        hub.refreshApis(), member, HubId.read(hub, settings), settings, delete);
+        hub.refreshApis(), member, scope, HubId.read(hub, settings), settings, delete);
   }
 }

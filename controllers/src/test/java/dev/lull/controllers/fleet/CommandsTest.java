@@ -8,6 +8,7 @@ import dev.lull.Cluster;
 import dev.lull.Manager;
 import dev.lull.controllers.fleet.api.Difference;
 import dev.lull.controllers.fleet.config.FleetSettings;
+import dev.lull.controllers.fleet.model.MemberScope;
 import dev.lull.controllers.fleet.plan.Plan;
 import dev.lull.testkit.AuditLog;
 import java.util.List;
@@ -185,7 +186,9 @@ class CommandsTest extends FleetScenario {
         awaitRest();
         FutureTask<Integer> clearing =
             new FutureTask<>(
-                () -> Fleet.clearMember(manager.cluster(), settings, member, /* delete= */ true));
+                () ->
+                    Fleet.clearMember(
+                        manager.cluster(), settings, member, MemberScope.ALL, /* delete= */ true));
         new Thread(clearing).start();
         eventually(
             () ->
@@ -224,7 +227,9 @@ class CommandsTest extends FleetScenario {
       AuditLog log = north.mark();
 
       assertThatThrownBy(
-              () -> Fleet.clearMember(manager.cluster(), settings, member, /* delete= */ true))
+              () ->
+                  Fleet.clearMember(
+                      manager.cluster(), settings, member, MemberScope.ALL, /* delete= */ true))
           .hasMessageStartingWith("Discovery of batch failed");
       log.assertNoWrites();
     } finally {

@@ -62,6 +62,42 @@ class MembershipTest extends FleetScenario {
   }
 
   @Test
+  @Tag("long")
+  void aProxyIsUsedOnlyForTheMemberAndTheServerThatTheHubListsItFor() {
+    Relay proxy = relayTo(north);
+    String server = north.cluster().url().toString();
+    String login = proxy.proxyUrl().toString().replace("://", "://me:hunter2@");
+    String kubeconfig =
+        north
+            .cluster()
+            .kubeconfig()
+            .text()
+            .replace("server:", "proxy-url: " + login + "\n    server:");
+    String route = proxy.proxyUrl() + " " + server;
+    system.apply(
+        "ConfigMap", "lull-proxies", "data: {west: '%1$s', north: '%1$s/other'}".formatted(route));
+    try {
+      testbed.putKubeconfig("north", kubeconfig);
+      testbed.awaitMember("north", "InsecureKubeconfig", "lull-proxies");
+      assertThat(proxy.calls()).isEmpty();
+
+      system.patch("ConfigMap", "lull-proxies", "data: {north: '" + route + "'}");
+      testbed.awaitMember("north", "Connected", "");
+      assertThat(proxy.calls()).isNotEmpty();
+      assertRestartWritesNothing();
+
+      proxy.refuse();
+      testbed.awaitMember("north", "Unreachable", "");
+      assertThat(testbed.statusOf("north").toString()).doesNotContain("hunter2");
+      proxy.heal();
+    } finally {
+      system.delete("ConfigMap", "lull-proxies");
+    }
+    testbed.awaitMember("north", "InsecureKubeconfig", "lull-proxies");
+    patiently().until(() -> proxy.connections() == 0);
+  }
+
+  @Test
   void theHubADoubleAndAnotherClusterAreRefusedWithTheReason() {
     hub.putConfig("config", "1");
     place(ON_EAST, "ConfigMap").awaitReady();

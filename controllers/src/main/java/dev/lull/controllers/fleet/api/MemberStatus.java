@@ -30,8 +30,12 @@ public record MemberStatus(
 
   /** A copy with this condition alone. */
   public MemberStatus with(Condition ready) {
-    return new MemberStatus(
-        List.of(ready), kubernetesVersion, clusterId, properties, orphans, orphanTotal);
+    return with(List.of(ready));
+  }
+
+  /** A copy with these conditions alone. */
+  public MemberStatus with(List<Condition> others) {
+    return new MemberStatus(others, kubernetesVersion, clusterId, properties, orphans, orphanTotal);
   }
 
   /** Whether the condition {@code Ready} holds. */

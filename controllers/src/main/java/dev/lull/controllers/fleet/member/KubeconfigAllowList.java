@@ -44,16 +44,26 @@ final class KubeconfigAllowList {
               .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
               .build());
   private static final Set<String> CLUSTER_FIELDS =
-      Set.of("server", "certificate-authority-data", "tls-server-name");
+      Set.of("server", "certificate-authority-data", "tls-server-name", "proxy-url");
   private static final Set<String> USER_FIELDS =
       Set.of("token", "client-certificate-data", "client-key-data");
   private static final Set<String> HARMLESS = Set.of("extensions", "disable-compression");
 
   private KubeconfigAllowList() {}
 
+  /** Refuses a proxy that the hub does not list for the member. */
+  @FunctionalInterface
+  interface RouteCheck {
+    /** Takes a {@link ProxyRoutes#route}. */
+    void check(String route) throws RefusedException;
+  }
+
   /** The kubeconfig that a MemberCluster refers to, rebuilt. */
   static String rebuild(
-      Optional<RawObject> secret, MemberCluster.SecretReference reference, FleetSettings settings)
+      Optional<RawObject> secret,
+      MemberCluster.SecretReference reference,
+      FleetSettings settings,
+      RouteCheck routes)
       throws RefusedException {
     String name = "The Secret " + settings.namespace() + "/" + reference.name();
     JsonNode entry =
@@ -65,10 +75,11 @@ final class KubeconfigAllowList {
     if (!entry.isString()) {
       throw RefusedException.bad(name + " has no key '" + reference.key() + "'");
     }
-    return rebuild(Base64.getDecoder().decode(entry.asString()), settings.allowedExec());
+    return rebuild(Base64.getDecoder().decode(entry.asString()), settings.allowedExec(), routes);
   }
 
-  static String rebuild(byte[] kubeconfig, List<AllowedExec> allowedExec) throws RefusedException {
+  static String rebuild(byte[] kubeconfig, List<AllowedExec> allowedExec, RouteCheck routes)
+      throws RefusedException {
     JsonNode root = parse(kubeconfig);
     JsonNode contexts = root.path("contexts");
     String current = root.path("current-context").asString("");
@@ -80,6 +91,9 @@ final class KubeconfigAllowList {
     ObjectNode given = named(root, "cluster", context.path("cluster").asString(""));
     ObjectNode cluster = allowed("cluster", given, CLUSTER_FIELDS);
     String server = checkedServer(cluster.path("server").asString(""));
+    if (cluster.has("proxy-url")) {
+      routes.check(route(cluster.path("proxy-url").asString(), server));
+    }
 
     ObjectNode givenUser = named(root, "user", context.path("user").asString(""));
     JsonNode exec = givenUser.remove("exec");
@@ -192,6 +206,14 @@ final class KubeconfigAllowList {
       throw RefusedException.insecure("cluster.server may not hold a user name or password");
     }
     return server;
+  }
+
+  private static String route(String proxyUrl, String server) throws RefusedException {
+    try {
+      return ProxyRoutes.route(proxyUrl, server);
+    } catch (IllegalArgumentException e) {
+      throw RefusedException.bad("cluster.proxy-url is unusable. " + e.getMessage());
+    }
   }
 
   private static ObjectNode allowedPlugin(JsonNode exec, String server, List<AllowedExec> allowed)

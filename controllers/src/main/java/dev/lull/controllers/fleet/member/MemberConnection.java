@@ -16,6 +16,7 @@ import dev.lull.controllers.fleet.sync.Dispatcher;
 import dev.lull.controllers.fleet.sync.MemberWorker;
 import dev.lull.model.ApiException;
 import dev.lull.model.Change;
+import dev.lull.model.Condition;
 import dev.lull.model.Freshness;
 import dev.lull.model.Key;
 import dev.lull.model.Metadata;
@@ -26,9 +27,10 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One connection to a member, made from one kubeconfig. At first it only watches the namespace
- * {@code kube-system}, which tells both that the member answers and which cluster it is, with no
- * polling. Once that cluster is accepted, the connection {@link #serve serves} it.
+ * One connection to a member, made from one kubeconfig, whose token may be renewed. At first it
+ * only watches the namespace {@code kube-system}, which tells both that the member answers and
+ * which cluster it is, with no polling. Once that cluster is accepted, the connection {@link #serve
+ * serves} it.
  *
  * <p>Only the MemberCluster's reconcile calls it, and no call waits on the member.
  */
@@ -37,13 +39,15 @@ final class MemberConnection {
       Source.of(HubId.NAMESPACE).where("metadata.name", HubId.KUBE_SYSTEM.name()).metadataOnly();
 
   private final String uid;
-  private final String kubeconfig;
+  private final Optional<TokenFile> tokenFile;
+  private final Optional<TokenRenewer> renewer;
   private final Cluster cluster;
   private final Runnable onChange;
   private final Instant opened;
   private final Loop greeter;
   private final Cache<RawObject> identity;
 
+  private volatile MemberAccess access;
   private volatile String acceptedId = "";
   private volatile @Nullable MemberWorker worker;
   private volatile @Nullable String version;
@@ -58,18 +62,46 @@ final class MemberConnection {
    *
    * @param onChange hears when the MemberCluster's status may need to change
    */
-  MemberConnection(Cluster hub, Metadata member, String kubeconfig, Runnable onChange)
+  static MemberConnection open(Cluster hub, Metadata member, MemberAccess access, Runnable onChange)
+      throws RefusedException {
+    Optional<TokenFile> tokenFile =
+        access.joined().flatMap(joined -> TokenFile.holding(joined.credential().token()));
+    try {
+      return new MemberConnection(hub, member, access, tokenFile, onChange);
+    } catch (RefusedException | RuntimeException e) {
+      tokenFile.ifPresent(TokenFile::delete);
+      throw e;
+    }
+  }
+
+  private MemberConnection(
+      Cluster hub,
+      Metadata member,
+      MemberAccess access,
+      Optional<TokenFile> tokenFile,
+      Runnable onChange)
       throws RefusedException {
     this.uid = member.uid();
-    this.kubeconfig = kubeconfig;
+    this.access = access;
+    this.tokenFile = tokenFile;
     this.onChange = onChange;
     this.opened = hub.clock().instant();
+    String kubeconfig =
+        tokenFile
+            .map(
+                file -> access.kubeconfigWith("tokenFile", file.path().toAbsolutePath().toString()))
+            .orElse(access.kubeconfig());
     try {
       cluster = hub.connect(member.name(), new ClusterAccess.KubeconfigText(kubeconfig));
     } catch (IllegalArgumentException e) {
       throw RefusedException.bad(Strings.nullToEmpty(e.getMessage()));
     }
     greeter = cluster.loop("fleet-greeting", 1, key -> greet());
+    renewer =
+        access.joined().isEmpty()
+            ? Optional.empty()
+            : Optional.of(
+                new TokenRenewer(hub, cluster, this::access, this::answersAsAccepted, onChange));
     identity =
         cluster.watch(
             "fleet-identity",
@@ -87,8 +119,44 @@ final class MemberConnection {
             });
   }
 
-  boolean isFor(Metadata member, String otherKubeconfig) {
-    return uid.equals(member.uid()) && kubeconfig.equals(otherKubeconfig);
+  /** Takes up what the Secret says now; false if that needs a new connection. */
+  boolean follow(Metadata member, MemberAccess next) {
+    if (!uid.equals(member.uid()) || !access.isSameButForToken(next)) {
+      return false;
+    }
+    if (!access.kubeconfig().equals(next.kubeconfig())) {
+      String token = next.joined().orElseThrow().credential().token();
+      // One that is being refused would wait out its back-off before it tried the new token.
+      if (freshness().state() == Freshness.State.STALE
+          || !tokenFile.map(file -> file.replace(token)).orElse(false)) {
+        return false;
+      }
+    }
+    boolean changed = !versionOf(access).equals(versionOf(next));
+    access = next;
+    if (changed) {
+      wakeRenewer("the member's Secret has changed");
+    }
+    return true;
+  }
+
+  private static Optional<String> versionOf(MemberAccess access) {
+    return access.joined().map(joined -> joined.secret().resourceVersion());
+  }
+
+  private void wakeRenewer(String cause) {
+    renewer.ifPresent(found -> found.wake(cause));
+  }
+
+  MemberAccess access() {
+    return access;
+  }
+
+  /** See {@link TokenRenewer#condition}. */
+  Optional<Condition> renewal() {
+    return renewer.isPresent()
+        ? renewer.get().condition()
+        : Optional.of(Condition.removed(TokenRenewer.CONDITION));
   }
 
   Instant opened() {
@@ -114,6 +182,7 @@ final class MemberConnection {
   private void reconnected() {
     if (!acceptedId.isEmpty()) {
       greeter.trigger(Key.of(cluster.name()), "the member answers again, or has stopped");
+      wakeRenewer("the member answers again, or has stopped");
     }
     onChange.run();
   }
@@ -143,12 +212,15 @@ final class MemberConnection {
                 onChange.run();
               }
             });
-    running = new MemberWorker(cluster, hubId, settings, this::isConnected, dispatcher, onChange);
+    running =
+        new MemberWorker(
+            cluster, access.scope(), hubId, settings, this::isConnected, dispatcher, onChange);
     worker = running;
     acceptedId = clusterId;
     dispatcher.attach(cluster.name(), running);
     // Every start greets every member, and no backlog should pause for that.
     greeter.triggerInBackground(Key.of(cluster.name()), "the member has been accepted");
+    wakeRenewer("the member has been accepted");
     return running;
   }
 
@@ -207,6 +279,15 @@ final class MemberConnection {
   /** Ends every watch and pass, and waits for them. */
   void close(Dispatcher dispatcher) {
     dispatcher.detach(cluster.name());
-    cluster.close();
+    try {
+      cluster.close();
+    } finally {
+      deleteToken();
+    }
+  }
+
+  /** For when the manager closes the cluster. */
+  void deleteToken() {
+    tokenFile.ifPresent(TokenFile::delete);
   }
 }

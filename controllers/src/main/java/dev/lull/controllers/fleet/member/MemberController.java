@@ -21,6 +21,8 @@ import dev.lull.controllers.fleet.api.Placement;
 import dev.lull.controllers.fleet.api.ResourcePlacement;
 import dev.lull.controllers.fleet.api.StatusText;
 import dev.lull.controllers.fleet.config.FleetSettings;
+import dev.lull.controllers.fleet.credential.Validity;
+import dev.lull.controllers.fleet.model.MemberScope;
 import dev.lull.controllers.fleet.model.WakeTime;
 import dev.lull.controllers.fleet.store.HubId;
 import dev.lull.controllers.fleet.store.StateSecrets;
@@ -31,6 +33,7 @@ import dev.lull.model.Freshness;
 import dev.lull.model.Key;
 import dev.lull.model.RawObject;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -45,7 +48,6 @@ public final class MemberController implements Controller<MemberCluster> {
   private static final String BY_MARK = "mark";
   private static final String HAS_ORPHANS = "has-orphans";
   private static final int MOST_ORPHANS_LISTED = 20;
-  private static final Condition CONNECTED = Condition.of("Ready", true, "Connected", "");
 
   private final FleetSettings settings;
   private final Dispatcher dispatcher;
@@ -56,6 +58,7 @@ public final class MemberController implements Controller<MemberCluster> {
 
   private @Nullable Caches caches;
   private @Nullable Loop loop;
+  private @Nullable ProxyRoutes proxies;
   private Supplier<String> hubId = () -> "";
 
   /** Hands the members that it connects to this dispatcher. */
@@ -88,6 +91,10 @@ public final class MemberController implements Controller<MemberCluster> {
             .writable();
     declaration.needs(RbacRule.of("", "namespaces", "get"));
     declaration.needs(RbacRule.of("", "secrets", "get").inNamespace(settings.namespace()));
+    declaration.needs(
+        RbacRule.of("", "configmaps", "list", "watch")
+            .inNamespace(settings.namespace())
+            .named(ProxyRoutes.NAME));
     // A placement that returns has its objects back.
     Function<Class<? extends Placement>, Cache<RawObject>> placements =
         type ->
@@ -118,6 +125,13 @@ public final class MemberController implements Controller<MemberCluster> {
   public void start(Cluster hub, Loop ownLoop) {
     loop = ownLoop;
     hubId = Suppliers.memoize(() -> HubId.establish(hub, settings));
+    proxies =
+        new ProxyRoutes(hub, settings.namespace(), name -> wake(name, "the proxies have changed"));
+  }
+
+  @Override
+  public void stop() {
+    connections.values().forEach(MemberConnection::deleteToken);
   }
 
   @Override
@@ -136,7 +150,7 @@ public final class MemberController implements Controller<MemberCluster> {
       if (connection != null && !connection.acceptedId().isEmpty()) {
         close(name);
       }
-      status = Optional.of(member.status().with(e.condition()));
+      status = e.isDecided() ? Optional.of(member.status().with(e.condition())) : Optional.empty();
     }
     status.ifPresent(next -> report(member, next, context));
     return wake.outcome(now);
@@ -145,6 +159,7 @@ public final class MemberController implements Controller<MemberCluster> {
   @Override
   public Outcome gone(Key key, Cluster hub) {
     close(key.name());
+    requireNonNull(proxies).forget(key.name());
     // One of them may have been refused as this member's double.
     connections.keySet().forEach(name -> wake(name, "another member has left"));
     return Outcome.done();
@@ -160,19 +175,21 @@ public final class MemberController implements Controller<MemberCluster> {
     MemberCluster.SecretReference reference = member.spec().kubeconfigSecret();
     Optional<RawObject> secret =
         requireNonNull(caches).secrets().get(Key.of(settings.namespace(), reference.name()));
-    String kubeconfig;
+    MemberAccess access;
     try {
-      kubeconfig = KubeconfigAllowList.rebuild(secret, reference, settings);
+      access =
+          MemberAccess.of(
+              member, secret, settings, route -> requireNonNull(proxies).check(name, route));
     } catch (RefusedException e) {
       close(name);
       throw e;
     }
     MemberConnection connection = connections.get(name);
-    if (connection == null || !connection.isFor(member.metadata(), kubeconfig)) {
+    if (connection == null || !connection.follow(member.metadata(), access)) {
       close(name);
       connection =
-          new MemberConnection(
-              hub, member.metadata(), kubeconfig, () -> wake(name, "the member changed"));
+          MemberConnection.open(
+              hub, member.metadata(), access, () -> wake(name, "the member changed"));
       connections.put(name, connection);
     }
     return connection;
@@ -195,7 +212,7 @@ public final class MemberController implements Controller<MemberCluster> {
     boolean young = now.isBefore(deadline);
     Optional<String> clusterId = connection.clusterId();
     if (clusterId.isEmpty()) {
-      return unanswered(stored, connection, young, deadline, wake);
+      return unanswered(stored, connection, now, deadline, wake);
     }
     accept(member, clusterId.get());
     MemberWorker worker = connection.serve(clusterId.get(), hubId.get(), settings, dispatcher);
@@ -209,9 +226,14 @@ public final class MemberController implements Controller<MemberCluster> {
     if (unsure) {
       wake.at(deadline);
     }
+    MemberScope scope = connection.access().scope();
+    String limits = scope.isLimited() ? StatusText.abbreviate(scope.describe()) : "";
+    List<Condition> conditions = new ArrayList<>();
+    conditions.add(Condition.of("Ready", true, "Connected", limits));
+    connection.renewal().ifPresent(conditions::add);
     return Optional.of(
         new MemberStatus(
-            List.of(CONNECTED),
+            conditions,
             connection.version().orElse(stored.kubernetesVersion()),
             clusterId.get(),
             connection.properties().orElse(stored.properties()),
@@ -222,10 +244,11 @@ public final class MemberController implements Controller<MemberCluster> {
   private Optional<MemberStatus> unanswered(
       MemberStatus stored,
       MemberConnection connection,
-      boolean young,
+      Instant now,
       Instant deadline,
       WakeTime wake) {
     Freshness freshness = connection.freshness();
+    boolean young = now.isBefore(deadline);
     boolean starting = young && connection.acceptedId().isEmpty();
     boolean stands =
         switch (freshness.state()) {
@@ -245,8 +268,23 @@ public final class MemberController implements Controller<MemberCluster> {
           case CURRENT -> "The member has no namespace kube-system";
           default -> freshness.reason();
         };
+    Optional<Validity> validity =
+        connection.access().joined().map(joined -> joined.credential().validity());
+    if (validity.filter(token -> token.hasExpired(now)).isPresent()) {
+      String message =
+          "Its token expired at %s; run lull join again. %s"
+              .formatted(validity.get().expires(), cause);
+      return Optional.of(
+          stored.with(
+              Condition.of("Ready", false, "TokenExpired", StatusText.abbreviate(message))));
+    }
+    validity.map(Validity::expires).filter(now::isBefore).ifPresent(wake::at);
+    String message =
+        validity.isPresent() && cause.contains("Unauthorized")
+            ? "The member refuses its token; run lull join again. " + cause
+            : cause;
     return Optional.of(
-        stored.with(Condition.of("Ready", false, "Unreachable", StatusText.abbreviate(cause))));
+        stored.with(Condition.of("Ready", false, "Unreachable", StatusText.abbreviate(message))));
   }
 
   private void accept(MemberCluster member, String clusterId) throws RefusedException {
@@ -289,16 +327,28 @@ public final class MemberController implements Controller<MemberCluster> {
 
   private static void report(
       MemberCluster member, MemberStatus next, Context<MemberCluster> context) {
-    Condition ready = next.conditions().get(0).atGeneration(member.metadata().generation());
-    if (!context.status(next.with(ready))) {
+    MemberStatus stored = member.status();
+    List<Condition> conditions =
+        next.conditions().stream()
+            .map(
+                each ->
+                    each.status().isEmpty()
+                        ? each
+                        : each.atGeneration(member.metadata().generation()))
+            .toList();
+    if (!context.status(next.with(conditions))) {
       return;
     }
-    MemberStatus stored = member.status();
-    if (stored.conditions().stream().noneMatch(last -> last.reason().equals(ready.reason()))) {
-      if (ready.holds()) {
-        context.event(ready.reason(), "Connected to Kubernetes " + next.kubernetesVersion());
+    for (Condition condition : conditions) {
+      String reason = condition.reason();
+      if (reason.isEmpty()
+          || stored.conditions().stream().anyMatch(last -> last.reason().equals(reason))) {
+        continue;
+      }
+      if (condition.holds()) {
+        context.event(reason, "Connected to Kubernetes " + next.kubernetesVersion());
       } else {
-        context.warning(ready.reason(), ready.message());
+        context.warning(reason, condition.message());
       }
     }
     if (next.orphanTotal() > stored.orphanTotal()) {

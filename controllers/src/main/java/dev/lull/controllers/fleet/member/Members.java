@@ -6,9 +6,10 @@ import dev.lull.Cluster;
 import dev.lull.access.ClusterAccess;
 import dev.lull.controllers.fleet.api.MemberCluster;
 import dev.lull.controllers.fleet.config.FleetSettings;
+import dev.lull.controllers.fleet.credential.Manifests;
+import dev.lull.controllers.fleet.model.MemberScope;
 import dev.lull.controllers.fleet.store.HubId;
 import dev.lull.model.Key;
-import dev.lull.model.Kind;
 import dev.lull.model.RawObject;
 import java.util.Optional;
 
@@ -23,15 +24,17 @@ public final class Members {
    * @throws IllegalArgumentException with the cause, if there is no such member or it is refused
    */
   public static Cluster open(Cluster hub, FleetSettings settings, String name) {
-    MemberCluster member =
-        hub.getLive(MemberCluster.class, Key.of(name))
-            .orElseThrow(() -> new IllegalArgumentException("No MemberCluster is named " + name));
-    MemberCluster.SecretReference reference = member.spec().kubeconfigSecret();
-    Optional<RawObject> secret =
-        hub.getLive(Kind.of("v1", "Secret"), Key.of(settings.namespace(), reference.name()));
+    MemberCluster member = named(hub, name);
+    KubeconfigAllowList.RouteCheck routes =
+        route ->
+            ProxyRoutes.check(
+                hub.getLive(Manifests.CONFIG_MAP, ProxyRoutes.keyIn(settings.namespace())),
+                name,
+                route);
     Cluster cluster;
     try {
-      String kubeconfig = KubeconfigAllowList.rebuild(secret, reference, settings);
+      String kubeconfig =
+          MemberAccess.of(member, secret(hub, settings, member), settings, routes).kubeconfig();
       cluster = hub.connect(name, new ClusterAccess.KubeconfigText(kubeconfig));
     } catch (RefusedException e) {
       throw new IllegalArgumentException(e.getMessage(), e);
@@ -49,5 +52,21 @@ public final class Members {
       cluster.close();
       throw e;
     }
+  }
+
+  /** Where the connection that {@link #open} makes has rights. */
+  public static MemberScope scope(Cluster hub, FleetSettings settings, String name) {
+    return MemberAccess.scopeOf(secret(hub, settings, named(hub, name)));
+  }
+
+  private static MemberCluster named(Cluster hub, String name) {
+    return hub.getLive(MemberCluster.class, Key.of(name))
+        .orElseThrow(() -> new IllegalArgumentException("No MemberCluster is named " + name));
+  }
+
+  private static Optional<RawObject> secret(
+      Cluster hub, FleetSettings settings, MemberCluster member) {
+    return hub.getLive(
+        Manifests.SECRET, Key.of(settings.namespace(), member.spec().kubeconfigSecret().name()));
   }
 }

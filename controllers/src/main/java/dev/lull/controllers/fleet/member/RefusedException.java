@@ -21,6 +21,15 @@ final class RefusedException extends Exception {
     return new RefusedException("InsecureKubeconfig", message);
   }
 
+  /** What the answer depends on has not been read yet, so the stored status stands. */
+  static RefusedException undecided() {
+    return new RefusedException("", "");
+  }
+
+  boolean isDecided() {
+    return !reason.isEmpty();
+  }
+
   Condition condition() {
     return Condition.of(
         "Ready", false, reason, StatusText.abbreviate(Strings.nullToEmpty(getMessage())));

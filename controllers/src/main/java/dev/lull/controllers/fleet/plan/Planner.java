@@ -338,6 +338,6 @@ public final class Planner {
   private DryRun open(String name) {
     Cluster member = Members.open(hub, settings, name);
     opened.add(member);
-    return new DryRun(member, hubId, settings);
+    return new DryRun(member, Members.scope(hub, settings, name), hubId, settings);
   }
 }

@@ -8,6 +8,7 @@ import dev.lull.controllers.fleet.api.Difference;
 import dev.lull.controllers.fleet.api.MemberPlacementStatus.Failed;
 import dev.lull.controllers.fleet.config.FleetSettings;
 import dev.lull.controllers.fleet.model.MemberReport;
+import dev.lull.controllers.fleet.model.MemberScope;
 import dev.lull.controllers.fleet.model.Reasons;
 import dev.lull.controllers.fleet.model.Work;
 import dev.lull.controllers.fleet.watch.Signal;
@@ -31,12 +32,13 @@ public final class DryRun {
   private final MemberCaches caches;
 
   /** Starts watching a member, until its cluster closes. */
-  public DryRun(Cluster member, String hubId, FleetSettings settings) {
+  public DryRun(Cluster member, MemberScope scope, String hubId, FleetSettings settings) {
     this.settings = settings;
     member.refreshApis();
     caches =
         new MemberCaches(
             member,
+            scope,
             hubId,
             new MemberCaches.Observer() {
               @Override

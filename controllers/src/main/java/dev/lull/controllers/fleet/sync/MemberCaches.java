@@ -4,6 +4,7 @@ import dev.lull.Cluster;
 import dev.lull.Listener;
 import dev.lull.Source;
 import dev.lull.controllers.fleet.api.ObjectId;
+import dev.lull.controllers.fleet.model.MemberScope;
 import dev.lull.controllers.fleet.model.Rendering;
 import dev.lull.controllers.fleet.store.HubId;
 import dev.lull.controllers.fleet.watch.Watch;
@@ -14,6 +15,7 @@ import dev.lull.model.Kind;
 import dev.lull.model.LabelSelector;
 import dev.lull.model.RawObject;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.function.Supplier;
@@ -28,12 +30,13 @@ final class MemberCaches {
   private static final String BY_TARGET = "target";
 
   private final Cluster cluster;
+  private final MemberScope scope;
   private final String hubId;
   private final Watches marked;
   private final Watches unmarked;
   private final Watches autoscalers;
   private final Watches occupants;
-  private final Watch namespaces;
+  private final Optional<Watch> namespaces;
 
   /** Hears of what happens on a member. */
   interface Observer {
@@ -56,13 +59,16 @@ final class MemberCaches {
     void recheckNamespaces();
   }
 
-  MemberCaches(Cluster cluster, String hubId, Observer observer) {
+  MemberCaches(Cluster cluster, MemberScope scope, String hubId, Observer observer) {
+    this.scope = scope;
     this.cluster = cluster;
     this.hubId = hubId;
+    boolean mayWiden = !scope.isLimited();
     marked =
         new Watches(
             cluster,
             "fleet-marked",
+            mayWiden,
             (kind, namespace) -> markedSource(hubId, kind, namespace),
             (change, users) -> observer.markedChanged(change),
             observer::recheck);
@@ -72,6 +78,7 @@ final class MemberCaches {
         new Watches(
             cluster,
             "fleet-unmarked",
+            mayWiden,
             (kind, namespace) -> Watches.within(namespace, Source.of(kind)),
             toUsers,
             observer::recheck);
@@ -79,6 +86,7 @@ final class MemberCaches {
         new Watches(
             cluster,
             "fleet-autoscalers",
+            mayWiden,
             MemberCaches::autoscalerSource,
             (change, users) -> {
               if (!targets(change.before()).equals(targets(change.after()))) {
@@ -90,6 +98,7 @@ final class MemberCaches {
         new Watches(
             cluster,
             "fleet-occupants",
+            mayWiden,
             (kind, namespace) -> Watches.within(namespace, Source.of(kind)).metadataOnly(),
             (change, users) -> users.get().forEach(observer::occupantsChanged),
             observer::occupantsChanged);
@@ -107,10 +116,12 @@ final class MemberCaches {
             observer.recheckNamespaces();
           }
         };
+    Source<RawObject> placed = markedSource(hubId, HubId.NAMESPACE, "");
     namespaces =
-        new Watch(
-            cluster.watch("fleet-namespaces", markedSource(hubId, HubId.NAMESPACE, ""), listener),
-            cluster.clock());
+        scope.isLimited()
+            ? Optional.empty()
+            : Optional.of(
+                new Watch(cluster.watch("fleet-namespaces", placed, listener), cluster.clock()));
   }
 
   static Source<RawObject> markedSource(String hubId, Kind kind, String namespace) {
@@ -147,24 +158,31 @@ final class MemberCaches {
     return hubId;
   }
 
-  /** The namespaces that bear this hub's mark. */
-  Watch namespaces() {
+  MemberScope scope() {
+    return scope;
+  }
+
+  /** The namespaces that bear this hub's mark; empty if Lull may place none here. */
+  Optional<Watch> namespaces() {
     return namespaces;
   }
 
-  /** Whether a cluster placement of this hub is known to have placed the namespace here. */
+  /**
+   * Whether a cluster placement of this hub is known to have placed the namespace here, or the
+   * member has joined with it.
+   */
   boolean hasPlaced(String namespace) {
-    return namespaces.isCurrent()
-        && namespaces
-            .cache()
-            .get(Key.of(namespace))
+    return scope.namespaces().contains(namespace)
+        || namespaces
+            .filter(Watch::isCurrent)
+            .flatMap(watch -> watch.cache().get(Key.of(namespace)))
             .flatMap(found -> Marks.on(found.tree()))
             .isPresent();
   }
 
   /** The watches of marked objects that are current. */
   Set<Watch> markedWatches() {
-    return Stream.concat(Stream.of(namespaces), marked.running().stream())
+    return Stream.concat(namespaces.stream(), marked.running().stream())
         .filter(Watch::isCurrent)
         .collect(Collectors.toUnmodifiableSet());
   }
@@ -194,14 +212,29 @@ final class MemberCaches {
       occupantUse = occupants.use(owner.placement());
     }
 
+    /** The watches that together show the marked objects of a kind, as far as they may be seen. */
+    List<Watch> marked(Kind kind) {
+      Set<String> visible =
+          owner.confinedTo().isEmpty() ? scope.watched() : Set.of(owner.confinedTo());
+      return visible.stream()
+          .filter(scope::covers)
+          .map(namespace -> markedUse.of(kind, namespace))
+          .toList();
+    }
+
     /** Absence from this watch proves nothing: the object may exist without a mark. */
-    Watch marked(Kind kind) {
-      return markedUse.of(kind, owner.confinedTo());
+    Watch marked(ObjectId id) {
+      return markedUse.of(id.type(), namespaceToWatch(id));
+    }
+
+    private String namespaceToWatch(ObjectId id) {
+      return scope.isLimited() ? id.namespace() : owner.confinedTo();
     }
 
     /** The objects that are labelled as this placement's. */
     List<RawObject> labelled(Kind kind) {
-      return marked(kind).cache().byIndex(BY_PLACEMENT, owner.id()).stream()
+      return marked(kind).stream()
+          .flatMap(watch -> watch.cache().byIndex(BY_PLACEMENT, owner.id()).stream())
           .filter(
               object ->
                   owner.confinedTo().isEmpty() || owner.confinedTo().equals(object.namespace()))
@@ -218,12 +251,12 @@ final class MemberCaches {
       return occupantUse.of(kind, namespace);
     }
 
-    Watch autoscalers() {
-      return autoscalerUse.of(AUTOSCALER, owner.confinedTo());
+    Watch autoscalers(ObjectId target) {
+      return autoscalerUse.of(AUTOSCALER, namespaceToWatch(target));
     }
 
     boolean isAutoscaled(ObjectId id) {
-      return !autoscalers().cache().byIndex(BY_TARGET, target(id)).isEmpty();
+      return !autoscalers(id).cache().byIndex(BY_TARGET, target(id)).isEmpty();
     }
 
     Stream<Watch> asked() {

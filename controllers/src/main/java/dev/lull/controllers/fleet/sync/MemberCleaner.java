@@ -10,6 +10,7 @@ import dev.lull.controllers.fleet.config.FleetSettings;
 import dev.lull.controllers.fleet.kinds.ApplyOrder;
 import dev.lull.controllers.fleet.kinds.HelmHook;
 import dev.lull.controllers.fleet.kinds.Kinds;
+import dev.lull.controllers.fleet.model.MemberScope;
 import dev.lull.controllers.fleet.watch.Signal;
 import dev.lull.discovery.ApiCatalog;
 import dev.lull.model.ApiException;
@@ -41,7 +42,12 @@ public final class MemberCleaner {
    *     marked objects keep coming back, or one that later deletions wait for is not finalized
    */
   public static int clear(
-      ApiCatalog hubApis, Cluster member, String hubId, FleetSettings settings, boolean delete)
+      ApiCatalog hubApis,
+      Cluster member,
+      MemberScope scope,
+      String hubId,
+      FleetSettings settings,
+      boolean delete)
       throws InterruptedException {
     ApiCatalog apis = member.refreshApis();
     checkState(apis.failure().isEmpty(), "Discovery failed: %s", apis.failure().orElse(""));
@@ -52,8 +58,12 @@ public final class MemberCleaner {
     }
     List<Cache<RawObject>> caches = new ArrayList<>();
     for (Kind kind : ServedKinds.placeable(apis, settings)) {
-      Source<RawObject> source = MemberCaches.markedSource(hubId, kind, "");
-      caches.add(Signal.synced(member, source, settings.intervals().connectDeadline()));
+      if (apis.find(kind).filter(it -> scope.covers(kind, it.namespaced())).isPresent()) {
+        for (String namespace : scope.watched()) {
+          Source<RawObject> source = MemberCaches.markedSource(hubId, kind, namespace);
+          caches.add(Signal.synced(member, source, settings.intervals().connectDeadline()));
+        }
+      }
     }
     Set<ObjectId> cleared = new HashSet<>();
     // The agent may finish a last repair before it learns that the member has left.

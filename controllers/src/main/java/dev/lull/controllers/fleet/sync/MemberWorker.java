@@ -8,6 +8,7 @@ import dev.lull.Outcome;
 import dev.lull.controllers.fleet.api.ObjectId;
 import dev.lull.controllers.fleet.config.FleetSettings;
 import dev.lull.controllers.fleet.model.MemberReport;
+import dev.lull.controllers.fleet.model.MemberScope;
 import dev.lull.controllers.fleet.model.Work;
 import dev.lull.controllers.fleet.watch.Watch;
 import dev.lull.model.ApiException;
@@ -50,6 +51,7 @@ public final class MemberWorker {
    */
   public MemberWorker(
       Cluster cluster,
+      MemberScope scope,
       String hubId,
       FleetSettings settings,
       BooleanSupplier connected,
@@ -61,7 +63,7 @@ public final class MemberWorker {
     this.dispatcher = dispatcher;
     this.onStrays = onStrays;
     this.loop = cluster.loop("fleet-delivery", WORKERS, this::sync);
-    this.caches = new MemberCaches(cluster, hubId, new Observer());
+    this.caches = new MemberCaches(cluster, scope, hubId, new Observer());
     cluster.followApis("fleet", () -> syncs.keySet().forEach(this::apisChanged));
   }
 

@@ -56,9 +56,9 @@ final class ObjectApplier {
 
   /** Asks for the watches that an item needs, so that they all sync at once. */
   void watch(Item item) {
-    view.marked(item.id().type());
+    view.marked(item.id());
     if (item.hasReplicas()) {
-      view.autoscalers();
+      view.autoscalers(item.id());
     }
     if (isForeign(item)) {
       view.whole(item.id());
@@ -83,8 +83,9 @@ final class ObjectApplier {
   Optional<ObjectState> sync(Item item, String run, Optional<ObjectState> hold) {
     ObjectId id = item.id();
     boolean foreign = isForeign(item);
-    Watch watch = foreign ? view.whole(id) : view.marked(id.type());
-    for (Watch needed : item.hasReplicas() ? List.of(watch, view.autoscalers()) : List.of(watch)) {
+    Watch watch = foreign ? view.whole(id) : view.marked(id);
+    for (Watch needed :
+        item.hasReplicas() ? List.of(watch, view.autoscalers(id)) : List.of(watch)) {
       if (!needed.isCurrent()) {
         return Optional.of(ObjectState.failed(Reasons.CANNOT_WATCH, needed.trouble()));
       }

@@ -6,6 +6,7 @@ import dev.lull.controllers.fleet.kinds.Authored;
 import dev.lull.controllers.fleet.kinds.Exclusions;
 import dev.lull.controllers.fleet.model.Footprint;
 import dev.lull.controllers.fleet.model.Item;
+import dev.lull.controllers.fleet.model.MemberScope;
 import dev.lull.controllers.fleet.model.Reasons;
 import dev.lull.controllers.fleet.model.Rendering;
 import dev.lull.discovery.ApiCatalog;
@@ -91,15 +92,16 @@ final class ServedKinds {
   }
 
   /** The kinds that the owner may watch, each at a version that the member serves. */
-  Set<Kind> watchable(Owner owner, ReportBuilder report) {
+  Set<Kind> watchable(Owner owner, MemberScope scope, ReportBuilder report) {
     Set<Kind> watchable = new HashSet<>();
     for (Kind kind : kinds) {
       Optional<ApiResource> served =
           apis.find(kind).or(() -> apis.versions(kind.group(), kind.name()).stream().findFirst());
       served
           .filter(resource -> resource.namespaced() || owner.confinedTo().isEmpty())
+          .filter(resource -> scope.covers(kind, resource.namespaced()))
           .ifPresent(resource -> watchable.add(resource.kind()));
-      if (served.isEmpty()) {
+      if (served.isEmpty() && scope.covers(kind, /* namespaced= */ true)) {
         apis.doubtAboutGroup(kind.group()).ifPresent(doubt -> report.unreadable(kind, doubt));
       }
     }

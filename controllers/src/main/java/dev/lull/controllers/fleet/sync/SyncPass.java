@@ -3,6 +3,7 @@ package dev.lull.controllers.fleet.sync;
 import static java.util.Objects.requireNonNull;
 
 import dev.lull.controllers.fleet.api.ObjectId;
+import dev.lull.controllers.fleet.api.StatusText;
 import dev.lull.controllers.fleet.config.FleetSettings;
 import dev.lull.controllers.fleet.model.Item;
 import dev.lull.controllers.fleet.model.MemberReport;
@@ -26,6 +27,9 @@ import tools.jackson.databind.node.ObjectNode;
 
 /** Brings one placement in line on one member, once. */
 final class SyncPass {
+  private static final ObjectState PROVIDED =
+      ObjectState.failed("Provided", "The member joined with this namespace, which stays as it is");
+
   private final MemberCaches member;
   private final FleetSettings settings;
   private final Owner owner;
@@ -100,13 +104,15 @@ final class SyncPass {
       return finish();
     }
     if (work.goal() == Work.Goal.PLACE && !owner.confinedTo().isEmpty()) {
-      if (isAwaited(member.namespaces())) {
+      if (member.namespaces().filter(this::isAwaited).isPresent()) {
         return new Result.Syncing();
       }
       if (!member.hasPlaced(owner.confinedTo())) {
         return noAccess(
             NoAccess.Cause.NAMESPACE_NOT_PLACED,
-            "No ClusterResourcePlacement has placed the namespace " + owner.confinedTo());
+            member.scope().isLimited()
+                ? StatusText.abbreviate(member.scope().describe())
+                : "No ClusterResourcePlacement has placed the namespace " + owner.confinedTo());
       }
       if (!work.admitted()) {
         return noAccess(NoAccess.Cause.NOT_ADMITTED, "");
@@ -125,7 +131,7 @@ final class SyncPass {
     work.wanted().objects().stream()
         .filter(item -> obstacle(served, item).isEmpty())
         .forEach(applier::watch);
-    Set<Kind> kinds = served.watchable(owner, report);
+    Set<Kind> kinds = served.watchable(owner, member.scope(), report);
     kinds.forEach(view::marked);
     return view.asked().filter(this::isAwaited).count() > 0
         ? new Result.Syncing()
@@ -135,11 +141,11 @@ final class SyncPass {
   private Result sync(ServedKinds served, Set<Kind> kinds) {
     List<Kind> readable = new ArrayList<>();
     for (Kind kind : kinds) {
-      if (view.marked(kind).isCurrent()) {
-        readable.add(kind);
-      } else {
-        report.unreadable(kind, view.marked(kind).trouble());
-      }
+      view.marked(kind).stream()
+          .filter(watch -> !watch.isCurrent())
+          .findFirst()
+          .ifPresentOrElse(
+              behind -> report.unreadable(kind, behind.trouble()), () -> readable.add(kind));
     }
     Optional<MemberReport.Obstacle> obstacle =
         planner.obstacle(
@@ -168,7 +174,11 @@ final class SyncPass {
         report.skipped(item.id(), ObjectState.failed("HookNotDue", skipped.get()));
         continue;
       }
-      if (served.awaitsDefinition(item.id())) {
+      if (member.scope().provides(item.id())) {
+        report.skipped(item.id(), PROVIDED);
+        continue;
+      }
+      if (served.awaitsDefinition(item.id()) && !member.scope().isLimited()) {
         writer.foresee(() -> PlannedChange.of(PlannedChange.Action.Create, item.id()));
       }
       Optional<ObjectState> state =
@@ -201,8 +211,8 @@ final class SyncPass {
 
   private Optional<RawObject> own(ObjectId id, List<Kind> readable) {
     return Optional.of(id.type())
-        .filter(readable::contains)
-        .flatMap(kind -> view.marked(kind).cache().get(Key.of(id.namespace(), id.name())))
+        .filter(kind -> readable.contains(kind) && member.scope().covers(id.namespace()))
+        .flatMap(kind -> view.marked(id).cache().get(Key.of(id.namespace(), id.name())))
         .filter(live -> MemberCaches.placementOf(live).equals(owner.id()));
   }
 
@@ -243,10 +253,15 @@ final class SyncPass {
     return until.isPresent();
   }
 
+  private Optional<ObjectState> outOfScope(ObjectId id) {
+    return member.scope().refusal(id).map(why -> ObjectState.failed("OutOfScope", why));
+  }
+
   /** Why an item cannot even be tried. */
   private Optional<ObjectState> obstacle(ServedKinds served, Item item) {
     return planner
         .denial(item)
+        .or(() -> outOfScope(item.id()))
         .or(() -> served.obstacle(item.id()))
         .or(
             () ->

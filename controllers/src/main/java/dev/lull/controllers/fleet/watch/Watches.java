@@ -43,6 +43,7 @@ public final class Watches {
   private final BiFunction<Kind, String, Source<RawObject>> sources;
   private final BiConsumer<Change, Supplier<List<Key>>> onChange;
   private final Consumer<Key> onRecheck;
+  private final boolean mayWiden;
   private final Map<Kind, OfKind> kinds = new HashMap<>();
   private final Map<Key, Set<Need>> needs = new HashMap<>();
 
@@ -59,6 +60,22 @@ public final class Watches {
       BiFunction<Kind, String, Source<RawObject>> sources,
       BiConsumer<Change, Supplier<List<Key>>> onChange,
       Consumer<Key> onRecheck) {
+    this(cluster, owner, /* mayWiden= */ true, sources, onChange, onRecheck);
+  }
+
+  /**
+   * As the other constructor.
+   *
+   * @param mayWiden whether one watch of the whole cluster may stand in for those of namespaces
+   */
+  public Watches(
+      Cluster cluster,
+      String owner,
+      boolean mayWiden,
+      BiFunction<Kind, String, Source<RawObject>> sources,
+      BiConsumer<Change, Supplier<List<Key>>> onChange,
+      Consumer<Key> onRecheck) {
+    this.mayWiden = mayWiden;
     this.cluster = cluster;
     this.owner = owner;
     this.sources = sources;
@@ -188,7 +205,7 @@ public final class Watches {
     Watch covering(String namespace) {
       boolean wide =
           ofClusterPlacements.contains(ALL)
-              || ofClusterPlacements.elementSet().size() > MOST_NAMESPACES;
+              || (mayWiden && ofClusterPlacements.elementSet().size() > MOST_NAMESPACES);
       if (wide && !running.containsKey(ALL)) {
         // Their users hear from the new watch when it has synced.
         List.copyOf(running.keySet()).forEach(this::stop);

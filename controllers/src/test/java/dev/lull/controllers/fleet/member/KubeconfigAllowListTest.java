@@ -8,9 +8,11 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.lull.controllers.fleet.Mutations;
 import dev.lull.controllers.fleet.config.FleetSettings.AllowedExec;
 import dev.lull.model.Json;
+import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -50,7 +52,11 @@ class KubeconfigAllowListTest {
       new AllowedExec(SERVER, "login", List.of("east"), Map.of("A", "b"));
 
   private static ObjectNode rebuild(byte[] kubeconfig) throws RefusedException {
-    return Json.object(KubeconfigAllowList.rebuild(kubeconfig, List.of(ALLOWED)));
+    return Json.object(
+        KubeconfigAllowList.rebuild(
+            kubeconfig,
+            List.of(ALLOWED),
+            route -> ProxyRoutes.check(Optional.empty(), "east", route)));
   }
 
   private static ObjectNode rebuild(String kubeconfig) throws RefusedException {
@@ -148,6 +154,40 @@ class KubeconfigAllowListTest {
         "shared: &secret hunter2\n" + KUBECONFIG.replace(TOKEN, "*secret"),
         "BadKubeconfig",
         "alias");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "http://me:hunter2@proxy:3128, http://proxy:3128",
+    "https://me:hunter2@proxy/, https://proxy",
+    "socks5://[::1]:1080, socks5://[::1]:1080"
+  })
+  void aProxyIsKeptOnceItsRouteHasBeenCheckedWithoutItsLogin(String url, String checked)
+      throws RefusedException {
+    List<String> routes = new ArrayList<>();
+    String rebuilt =
+        KubeconfigAllowList.rebuild(withProxy(url).getBytes(UTF_8), List.of(), routes::add);
+
+    assertThat(routes).containsExactly(checked + " " + SERVER);
+    assertThat(Json.object(rebuilt).at("/clusters/0/cluster/proxy-url").asString()).isEqualTo(url);
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "me:hunter2@proxy",
+    "ftp://me:hunter2@proxy",
+    "socks5://me:hunter2@proxy",
+    "http://me:hunter2 @proxy",
+    "http://hunter2:1#@proxy",
+    "http://hunter2:1/@proxy",
+    "http://me:hunter2@proxy:99999"
+  })
+  void anUnusableProxyIsRefusedWithoutItsPassword(String url) {
+    assertRefused(withProxy(url), "BadKubeconfig", "cluster.proxy-url");
+  }
+
+  private static String withProxy(String url) {
+    return KUBECONFIG.replace("insecure-skip-tls-verify: false", "proxy-url: '" + url + "'");
   }
 
   @Test

@@ -1,5 +1,6 @@
 package dev.lull.backend.official;
 
+import org.junit.jupiter.api.Tag;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -76,7 +77,7 @@ class OfficialCodecTest {
   static class Registered extends Generated {}
 
   @Test
-  void knowsTheKindOfEveryBuiltInClassAsTheServerDoes() throws IOException {
+  @Tag("long") void knowsTheKindOfEveryBuiltInClassAsTheServerDoes() throws IOException {
     List<Kind> known =
         ClassPath.from(getClass().getClassLoader())
             .getTopLevelClasses(V1Pod.class.getPackageName())

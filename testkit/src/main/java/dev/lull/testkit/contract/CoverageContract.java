@@ -1,5 +1,7 @@
 package dev.lull.testkit.contract;
 
+import dev.lull.internal.codec.ClusterScopedKinds;
+import dev.lull.discovery.ApiResource;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.lull.Cache;
@@ -143,7 +145,14 @@ abstract class CoverageContract extends Scenario {
   }
 
   @Test
-  void anOptionalKindMayComeAndGo() throws Exception {
+  void theScopeOfEveryBuiltInKindIsKnownAsTheServerHasIt() throws Exception {
+    List<ApiResource> builtIn =
+        ready(builder()).cluster().refreshApis().resources().stream().filter(resource -> !resource.kind().group().endsWith("lull.dev")).toList();
+
+    assertThat(builtIn).hasSizeGreaterThan(40).allMatch(resource -> resource.namespaced() != ClusterScopedKinds.contains(resource.kind()));
+  }
+
+  @Test void anOptionalKindMayComeAndGo() throws Exception {
     Kind extra = Kind.of("contract.lull.dev/v1", "Extra");
     putWidget("a");
     Step step =

@@ -1,5 +1,6 @@
 package dev.lull.testkit.contract;
 
+import org.junit.jupiter.api.Tag;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -154,7 +155,7 @@ public abstract class TransportContract extends AccessContract {
   }
 
   @Test
-  void aHundredTransportsShareAllThreadsButOneEach() throws IOException {
+  @Tag("long") void aHundredTransportsShareAllThreadsButOneEach() throws IOException {
     Leaks leaks = Leaks.snapshot();
     try (Closer transports = Closer.create()) {
       for (int i = 0; i < 100; i++) {

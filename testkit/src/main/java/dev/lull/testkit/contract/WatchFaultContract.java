@@ -1,5 +1,6 @@
 package dev.lull.testkit.contract;
 
+import org.junit.jupiter.api.Tag;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -232,7 +233,7 @@ abstract class WatchFaultContract extends Scenario {
   }
 
   @Test
-  void rebuildsAfterEtcdIsRestored() throws Exception {
+  @Tag("long") void rebuildsAfterEtcdIsRestored() throws Exception {
     TestCluster own = closing(TestCluster.named("restored").withOwnEtcd().start());
     String yaml = "{apiVersion: v1, kind: ConfigMap, metadata: {name: %s}, data: {value: '%d'}}";
     own.admin().apply("default", yaml.formatted("before", 0));

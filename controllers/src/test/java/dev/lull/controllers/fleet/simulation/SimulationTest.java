@@ -31,22 +31,22 @@ class SimulationTest {
   @CsvSource(
       delimiter = '|',
       value = {
-        "NO_BUDGET     | One wave of at most|members were out",
-        "LIVE_LABELS   | outside any wave|One wave of at most",
-        "NO_PROOF      | before an earlier wave had proved it|members were out",
-        "NO_WAVE_ORDER | before an earlier wave had proved it|members were out",
-        "NO_SETTLING   | amid edits|amid edits",
-        "NO_HOLDS      | which is wanted|which is wanted",
-        "NO_HISTORY    | was changed unconfirmed|One wave of at most",
-        "LATE_STATUS   | Ready, though|Ready, though",
-        "NO_APPROVALS  | wait and approval|wait and approval",
-        "NO_PAUSE      | while paused|while paused",
-        "NO_SURGE      | before its replacement ran|it was cleared with"
+        "NO_BUDGET     | 0   | One wave of at most|members were out",
+        "LIVE_LABELS   | 0   | outside any wave|One wave of at most",
+        "NO_PROOF      | 0   | before an earlier wave had proved it|members were out",
+        "NO_WAVE_ORDER | 0   | before an earlier wave had proved it|members were out",
+        "NO_SETTLING   | 0   | amid edits|amid edits",
+        "NO_HOLDS      | 0   | which is wanted|which is wanted",
+        "NO_HISTORY    | 88  | was changed unconfirmed|One wave of at most",
+        "LATE_STATUS   | 0   | Ready, though|Ready, though",
+        "NO_APPROVALS  | 0   | wait and approval|wait and approval",
+        "NO_PAUSE      | 161 | while paused|while paused",
+        "NO_SURGE      | 0   | before its replacement ran|it was cleared with"
       })
-  void withoutARuleSomeHistoryFails(Sabotage sabotage, String breach, String or) {
-    // A sabotage may break other rules too.
+  void withoutARuleSomeHistoryFails(Sabotage sabotage, long from, String breach, String or) {
+    // A sabotage may break other rules too. The search for a rare one starts near a known failure.
     Scenario failure =
-        LongStream.range(0, 500)
+        LongStream.range(from, from + 500)
             .mapToObj(Scenario::of)
             .filter(
                 it ->

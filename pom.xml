@@ -502,7 +502,7 @@
                 dev.lull.internal, dev.lull.internal.*,
                 dev.lull.agent, dev.lull.agent.*,
                 dev.lull.controllers.crd,
-                dev.lull.controllers.fleet.history,
+                dev.lull.controllers.fleet.credential, dev.lull.controllers.fleet.history,
                 dev.lull.controllers.fleet.kinds, dev.lull.controllers.fleet.member,
                 dev.lull.controllers.fleet.model, dev.lull.controllers.fleet.override,
                 dev.lull.controllers.fleet.placement, dev.lull.controllers.fleet.rollout,

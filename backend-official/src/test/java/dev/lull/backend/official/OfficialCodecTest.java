@@ -1,6 +1,5 @@
 package dev.lull.backend.official;
 
-import org.junit.jupiter.api.Tag;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -37,6 +36,7 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
@@ -77,7 +77,8 @@ class OfficialCodecTest {
   static class Registered extends Generated {}
 
   @Test
-  @Tag("long") void knowsTheKindOfEveryBuiltInClassAsTheServerDoes() throws IOException {
+  @Tag("long")
+  void knowsTheKindOfEveryBuiltInClassAsTheServerDoes() throws IOException {
     List<Kind> known =
         ClassPath.from(getClass().getClassLoader())
             .getTopLevelClasses(V1Pod.class.getPackageName())

@@ -7,6 +7,9 @@ public interface Election {
   /** Takes part until interrupted. */
   void run();
 
+  /** Gives up, from now on, whatever running work does not need. */
+  default void beginRelease() {}
+
   /** Lets others take over at once. Call it when {@link #run} and every writer have ended. */
   void release();
 

@@ -22,8 +22,8 @@ public final class ShardElection implements Election {
     /** Whether the controllers could do their share. Until then, the others keep it. */
     boolean canJoin();
 
-    /** These slots are about to be taken. */
-    void beforeTaking(BitSet slots);
+    /** Slots are about to be taken. */
+    void beforeTaking();
 
     /** Slots were taken or lost, or the first round has succeeded. */
     void slotsChanged();
@@ -70,6 +70,11 @@ public final class ShardElection implements Election {
     } catch (InterruptedException closing) {
       Thread.currentThread().interrupt();
     }
+  }
+
+  @Override
+  public void beginRelease() {
+    protocol.beginLeaving();
   }
 
   @Override

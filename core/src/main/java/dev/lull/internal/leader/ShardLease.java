@@ -8,7 +8,7 @@ import java.util.List;
  * One replica's Lease.
  *
  * @param uid empty, like the version, before it is stored
- * @param active false once its replica has left
+ * @param active false once its replica is leaving
  * @param claims the slots that its replica holds or is about to
  */
 record ShardLease(
@@ -24,11 +24,7 @@ record ShardLease(
     void delete(ShardLease lease);
   }
 
-  ShardLease claiming(BitSet slots) {
-    return new ShardLease(name, uid, version, true, duration, slots);
-  }
-
-  ShardLease released() {
-    return new ShardLease(name, uid, version, false, duration, new BitSet());
+  ShardLease with(boolean nowActive, BitSet nowClaimed) {
+    return new ShardLease(name, uid, version, nowActive, duration, nowClaimed);
   }
 }

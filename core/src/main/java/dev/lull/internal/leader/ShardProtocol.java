@@ -15,7 +15,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Random;
 import java.util.Set;
-import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
@@ -45,11 +44,12 @@ final class ShardProtocol {
   private final Slots slots;
   private final Timings timings;
   private final Ticker ticker;
-  private final Consumer<BitSet> beforeTaking;
+  private final Runnable beforeTaking;
 
   /** The others' Leases by UID, with those that somebody deleted too early. */
   private final Map<String, Seen> others = new HashMap<>();
 
+  private volatile boolean leaving;
   private String ownUid = "";
   private Set<String> members = Set.of();
   private BitSet share = new BitSet();
@@ -60,7 +60,7 @@ final class ShardProtocol {
       Slots slots,
       Timings timings,
       Ticker ticker,
-      Consumer<BitSet> beforeTaking) {
+      Runnable beforeTaking) {
     this.name = name;
     this.store = store;
     this.slots = slots;
@@ -78,24 +78,30 @@ final class ShardProtocol {
       ownUid = stored.uid();
     }
     observe(listed);
-    BitSet wanted = shareAmong(activeMembers());
+    boolean active = !leaving;
+    BitSet wanted = active ? shareAmong(activeMembers()) : new BitSet();
     slots.keepOnly(wanted, timings.of(Timing.SHUTDOWN_GRACE));
     others.values().forEach(other -> wanted.andNot(other.lease().claims()));
     BitSet claims = slots.held();
     claims.or(wanted);
 
     long sent = ticker.read();
-    store.write(stored.claiming(claims));
+    store.write(stored.with(active, claims));
     slots.renew(sent + timings.of(Timing.LEASE_RENEW_DEADLINE).toNanos());
 
     wanted.andNot(slots.held());
     BitSet confirmed = (BitSet) wanted.clone();
     confirmed.and(stored.claims());
     if (!confirmed.isEmpty()) {
-      beforeTaking.accept(confirmed);
+      beforeTaking.run();
       slots.take(confirmed);
     }
     return deleteSilent() || !wanted.equals(confirmed);
+  }
+
+  /** Has later rounds give up each slot once it is idle. May be called from any thread. */
+  void beginLeaving() {
+    leaving = true;
   }
 
   /** Gives up everything. The Lease stays for its duration, so that every replica sees that. */
@@ -103,7 +109,7 @@ final class ShardProtocol {
     slots.dropAll();
     ShardLease stored = ownIn(store.list());
     if (!stored.uid().isEmpty()) {
-      store.write(stored.released());
+      store.write(stored.with(/* nowActive= */ false, new BitSet()));
     }
   }
 

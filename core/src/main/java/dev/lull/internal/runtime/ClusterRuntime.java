@@ -1,6 +1,7 @@
 package dev.lull.internal.runtime;
 
 import static com.google.common.base.Preconditions.checkArgument;
+import static com.google.common.base.Preconditions.checkState;
 
 import com.google.common.base.Ticker;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
@@ -18,7 +19,6 @@ import dev.lull.model.Timing;
 import dev.lull.spi.Backend;
 import dev.lull.spi.Transport;
 import java.util.ArrayList;
-import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -140,10 +140,16 @@ final class ClusterRuntime {
   }
 
   /** Lists again, since the slots' last holder may have written what no watch has shown yet. */
-  void catchUpFor(BitSet slots) {
-    if (share.onlySlot().stream().allMatch(slots::get)) {
-      connection.informers().catchUp();
-    }
+  void catchUpWithShards() {
+    connection.informers().catchUp();
+  }
+
+  /** Refuses what every shard must do alike, if the caller is work that only one of them runs. */
+  void requireEveryShard(String action) {
+    checkState(
+        !share.isCalledForAnotherSlot(),
+        "With shards, %s must happen on every replica, but a reconcile runs on one. Do it in start(), or in a readOnly() controller",
+        action);
   }
 
   Share share() {

@@ -284,6 +284,9 @@ final class ClusterView implements Cluster {
   @Override
   public Loop loop(String name, int workers, Loop.Task task) {
     checkArgument(workers > 0, "A loop needs at least 1 worker, not %s", workers);
+    if (!cluster.isManagersOwn()) {
+      cluster.requireEveryShard("starting a connected cluster's loop");
+    }
     LongSupplier term = caller.isReadOnly() ? () -> Attempt.READ_ONLY : cluster::term;
     Share share = caller.isReadOnly() ? Share.EVERYTHING : cluster.share();
     return cluster.loop(
@@ -329,6 +332,7 @@ final class ClusterView implements Cluster {
 
   @Override
   public void run(Controller<?> controller) {
+    cluster.requireEveryShard("running a controller");
     cluster.add(Declarations.of(controller)).open();
   }
 

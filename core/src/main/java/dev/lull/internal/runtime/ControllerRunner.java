@@ -3,7 +3,6 @@ package dev.lull.internal.runtime;
 import dev.lull.Outcome;
 import dev.lull.discovery.ApiCatalog;
 import dev.lull.discovery.ApiResource;
-import dev.lull.internal.leader.Slots;
 import dev.lull.internal.thread.Signal;
 import dev.lull.model.Change;
 import dev.lull.model.Freshness;
@@ -15,12 +14,13 @@ import dev.lull.spi.Discovery;
 import dev.lull.spi.Timings;
 import java.time.Duration;
 import java.util.Collections;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.stream.Stream;
+import java.util.function.Predicate;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -39,7 +39,7 @@ final class ControllerRunner<T> {
   private final Timings timings;
   private final ClusterView view;
   private final WorkLoop loop;
-  private final Share share;
+  private final ShardAdmission admission;
   private final Signal stateChanged;
   private final BlockedParents blocked = new BlockedParents();
 
@@ -53,15 +53,13 @@ final class ControllerRunner<T> {
   private volatile String startFailure = "";
   private volatile long listeningTerm;
 
-  /** The latest grant of slots since which every declared cache has been current. */
-  private volatile long caughtUpWith = Slots.PERMANENT;
-
   ControllerRunner(ClusterRuntime cluster, Declarations<T> declared) {
     ManagerSettings settings = cluster.manager().settings();
     this.cluster = cluster;
     this.declared = declared;
     this.timings = settings.timings();
-    this.share = declared.isReadOnly() ? Share.EVERYTHING : cluster.share();
+    this.admission =
+        new ShardAdmission(declared.isReadOnly() ? Share.EVERYTHING : cluster.share(), declared);
     this.view =
         new ClusterView(
             cluster, new Caller(declared.name(), declared, cluster.manager(), cluster.scope()));
@@ -72,7 +70,7 @@ final class ControllerRunner<T> {
             declared.workersOr(settings.workers()),
             declared.limits(),
             () -> term() == listeningTerm ? listeningTerm : 0,
-            key -> share.enter(key, caughtUpWith),
+            admission::enter,
             this::reconcile);
     this.loop = cluster.loop(declared.name(), spec);
   }
@@ -121,7 +119,7 @@ final class ControllerRunner<T> {
     return listeningTerm != 0
             && listeningTerm == term()
             && isSettled()
-            && caughtUpWith == share.slots().latestGrant()
+            && admission.hasCaughtUp()
             && declared.coverage().hasReached(cluster.namespaces())
         ? Optional.empty()
         : Optional.of(declared.name() + " waits to lead or for its caches");
@@ -158,12 +156,10 @@ final class ControllerRunner<T> {
     // The term is read before the caches' state: a new leader marks its caches as catching up
     // first.
     long term = term();
-    long latestGrant = share.slots().latestGrant();
+
     boolean current = declared.staleCaches().reasons().isEmpty();
     releaseKeys();
-    if (current && latestGrant > caughtUpWith) {
-      takeOverKeys(latestGrant);
-    }
+    admission.update().ifPresent(this::takeOverKeys);
     if (!started.get()) {
       Optional<String> obstacle = obstacle();
       obstacle.ifPresent(why -> startFailure = declared.name() + " cannot start: " + why);
@@ -189,14 +185,12 @@ final class ControllerRunner<T> {
     cluster.manager().notifyWaiters();
   }
 
-  private void takeOverKeys(long latestGrant) {
-    long before = caughtUpWith;
-    caughtUpWith = latestGrant;
+  private void takeOverKeys(Predicate<Key> taken) {
     if (listeningTerm != 0) {
-      Stream.concat(
-              declared.primary().raw().all().stream().map(RawObject::key), reconciled.stream())
-          .filter(key -> share.grantOf(key) > before)
-          .forEach(key -> loop.triggerInBackground(key, WorkLoop.NEW_SHARD));
+      Set<Key> keys = new LinkedHashSet<>(reconciled);
+      declared.sources().forEach(source -> source.addPresentKeys(keys));
+      keys.stream().filter(taken).forEach(key -> loop.triggerInBackground(key, WorkLoop.NEW_SHARD));
+      loop.queueParkedKeys();
     }
   }
 
@@ -208,7 +202,7 @@ final class ControllerRunner<T> {
       return;
     }
     for (Key key : List.copyOf(reconciled)) {
-      if ((!covered.contains(key.namespace()) || share.grantOf(key) == 0)
+      if ((!covered.contains(key.namespace()) || admission.isAnothers(key))
           && reconciled.remove(key)) {
         try {
           declared.controller().released(key);

@@ -25,10 +25,14 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** One declared source: what it allows, what it triggers and, once started, its cache. */
 final class DeclaredSource<U> extends CacheView<U> implements Declared<U> {
   static final String BY_OWNER = "lull.dev/owner";
+
+  private static final Logger log = LoggerFactory.getLogger(DeclaredSource.class);
 
   private final Source<U> source;
   private final boolean owned;
@@ -223,6 +227,19 @@ final class DeclaredSource<U> extends CacheView<U> implements Declared<U> {
           }
         };
     first().registration().listen(handler);
+  }
+
+  /** Adds the keys that a first list would trigger. */
+  void addPresentKeys(Set<Key> keys) {
+    for (RawObject object : mapping == null ? List.<RawObject>of() : raw().all()) {
+      try {
+        if (filter.test(new Change(null, object, true))) {
+          addKeys(object, keys);
+        }
+      } catch (RuntimeException e) {
+        log.error("The filter or mapping of {} failed on {}", source, object, e);
+      }
+    }
   }
 
   void stopListening() {

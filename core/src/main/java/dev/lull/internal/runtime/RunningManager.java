@@ -21,7 +21,6 @@ import dev.lull.model.Timing;
 import dev.lull.spi.Transport;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.BitSet;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.List;
@@ -139,8 +138,8 @@ final class RunningManager implements Manager, LeaseElection.Observer, ShardElec
   }
 
   @Override
-  public void beforeTaking(BitSet slots) {
-    clusters.values().forEach(cluster -> cluster.catchUpFor(slots));
+  public void beforeTaking() {
+    clusters.values().forEach(ClusterRuntime::catchUpWithShards);
   }
 
   @Override
@@ -207,6 +206,7 @@ final class RunningManager implements Manager, LeaseElection.Observer, ShardElec
     checkState(
         settings.namespaces().limited(),
         "This manager watches all namespaces. To change them later, start it with Builder.namespaces");
+    ownCluster.requireEveryShard("changing the namespaces");
     namespaces = Namespaces.of(names);
     ownCluster.wake();
   }
@@ -295,6 +295,9 @@ final class RunningManager implements Manager, LeaseElection.Observer, ShardElec
     boolean interrupted = Thread.interrupted();
     try {
       notifyWaiters();
+      if (election != null) {
+        election.beginRelease();
+      }
       awaitRunningWork();
       ownCluster.stopWork();
       electionScope.close();

@@ -42,18 +42,18 @@ record Share(Slots slots, OptionalInt onlySlot) {
     return slots.grant(onlySlot.orElse(Slots.LEADER)) != 0;
   }
 
-  /** The share of a cluster that is connected from this one: that of the key being worked on. */
+  /** The share of a cluster that is connected from this one. Every replica must find the same. */
   Share ofConnected(String name) {
-    if (onlySlot.isPresent()) {
-      return this;
-    }
-    int slot =
-        Attempt.current()
-            .map(Attempt::grant)
-            .filter(grant -> grant.slots().equals(slots))
-            .map(Grant::slot)
-            .orElseGet(() -> Slots.of(Key.of(name)));
-    return new Share(slots, OptionalInt.of(slot));
+    return onlySlot.isPresent() ? this : new Share(slots, OptionalInt.of(Slots.of(Key.of(name))));
+  }
+
+  /** Whether the calling code runs on one shard only, which need not be the one that leads here. */
+  boolean isCalledForAnotherSlot() {
+    return Attempt.current()
+        .map(Attempt::grant)
+        .filter(
+            grant -> grant.slots().equals(slots) && !onlySlot.equals(OptionalInt.of(grant.slot())))
+        .isPresent();
   }
 
   private int slotOf(Key key) {

@@ -40,6 +40,11 @@ record Trigger(
         cause, object.kind(), object.key(), object.uid(), previous, object.resourceVersion());
   }
 
+  /** Whether the caches would show the cause again, as they do not show a deletion. */
+  boolean isReplayable() {
+    return equals(LISTED) || (isChange() && !cause.equals("deleted"));
+  }
+
   boolean isChange() {
     return kind != null;
   }

@@ -10,6 +10,7 @@ import com.google.common.collect.ImmutableList;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.lull.Loop;
 import dev.lull.Outcome;
+import dev.lull.internal.Recent;
 import dev.lull.internal.metrics.SharedMeters;
 import dev.lull.internal.thread.Cancellable;
 import dev.lull.internal.thread.Scope;
@@ -75,8 +76,8 @@ final class WorkLoop implements Loop {
   private final Map<Key, List<Trigger>> triggers = new HashMap<>();
   private final Map<Key, Attempt> running = new HashMap<>();
 
-  /** The keys of other shards, unless a controller can find them again in its cache. */
-  private final Set<Key> parked = new LinkedHashSet<>();
+  /** The keys of other shards that no cache would show again. */
+  private final Set<Key> parked;
 
   private final Retries retries = new Retries();
   private final RateLimiter overallRate;
@@ -98,6 +99,8 @@ final class WorkLoop implements Loop {
     this.throttle = runtime.manager().throttle();
     this.resume = () -> scope.after(Duration.ZERO, this::dispatch);
     this.onClose = onClose;
+    // Every deletion parks a controller's key, so those need a bound.
+    this.parked = spec.kind().isEmpty() ? new LinkedHashSet<>() : Recent.set(10_000);
     this.overallRate = new RateLimiter(spec.limits().overall(), Ticker.systemTicker());
     this.keyRate = new RateLimiter(spec.limits().perKey(), Ticker.systemTicker());
     this.queue = runtime.connection().queues().create();
@@ -188,11 +191,11 @@ final class WorkLoop implements Loop {
       scope.run(name, () -> runWithTimeLimit(attempt, claim));
       return;
     }
-    triggers.remove(key);
+    List<Trigger> causes = requireNonNullElse(triggers.remove(key), List.of());
     retries.succeeded(key);
     queue.forget(key);
     queue.done(key);
-    if (spec.kind().isEmpty()) {
+    if (spec.kind().isEmpty() || !causes.stream().allMatch(Trigger::isReplayable)) {
       parked.add(key);
     }
   }

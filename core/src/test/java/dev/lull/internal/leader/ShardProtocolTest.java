@@ -90,6 +90,20 @@ class ShardProtocolTest {
   }
 
   @Test
+  void aClosingReplicaKeepsOnlyTheSlotsThatStillWork() {
+    Replica closing = join("a");
+    Replica other = join("b");
+    run(RETRY.multipliedBy(3));
+    closing.slots.enter(closing.slots.held().nextSetBit(0), Long.MAX_VALUE);
+
+    closing.protocol.beginLeaving();
+    run(RETRY);
+
+    assertThat(other.slots.held().cardinality()).isEqualTo(Slots.COUNT - 1);
+    assertAllAreHeld();
+  }
+
+  @Test
   void aLeaseThatSomebodyDeletesIsWaitedOut() {
     Replica paused = join("a");
     Replica other = join("b");
@@ -189,7 +203,7 @@ class ShardProtocolTest {
     boolean busy;
 
     Replica(String name) {
-      protocol = new ShardProtocol(name, this, slots, Timings.DEFAULT, ticker, taken -> pause());
+      protocol = new ShardProtocol(name, this, slots, Timings.DEFAULT, ticker, this::pause);
     }
 
     void rounds() {

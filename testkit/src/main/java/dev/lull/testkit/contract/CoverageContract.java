@@ -1,7 +1,5 @@
 package dev.lull.testkit.contract;
 
-import dev.lull.internal.codec.ClusterScopedKinds;
-import dev.lull.discovery.ApiResource;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.lull.Cache;
@@ -12,6 +10,8 @@ import dev.lull.Declaration;
 import dev.lull.Manager;
 import dev.lull.Outcome;
 import dev.lull.Source;
+import dev.lull.discovery.ApiResource;
+import dev.lull.internal.codec.ClusterScopedKinds;
 import dev.lull.model.Key;
 import dev.lull.model.Kind;
 import dev.lull.model.RawObject;
@@ -147,12 +147,18 @@ abstract class CoverageContract extends Scenario {
   @Test
   void theScopeOfEveryBuiltInKindIsKnownAsTheServerHasIt() throws Exception {
     List<ApiResource> builtIn =
-        ready(builder()).cluster().refreshApis().resources().stream().filter(resource -> !resource.kind().group().endsWith("lull.dev")).toList();
+        ready(builder()).cluster().refreshApis().resources().stream()
+            .filter(resource -> !resource.kind().group().endsWith("lull.dev"))
+            .toList();
 
-    assertThat(builtIn).hasSizeGreaterThan(40).allMatch(resource -> resource.namespaced() != ClusterScopedKinds.contains(resource.kind()));
+    assertThat(builtIn)
+        .hasSizeGreaterThan(40)
+        .allMatch(
+            resource -> resource.namespaced() != ClusterScopedKinds.contains(resource.kind()));
   }
 
-  @Test void anOptionalKindMayComeAndGo() throws Exception {
+  @Test
+  void anOptionalKindMayComeAndGo() throws Exception {
     Kind extra = Kind.of("contract.lull.dev/v1", "Extra");
     putWidget("a");
     Step step =

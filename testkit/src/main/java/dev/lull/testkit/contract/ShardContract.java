@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.google.common.collect.ConcurrentHashMultiset;
 import com.google.common.collect.Multiset;
+import dev.lull.Cluster;
 import dev.lull.Context;
 import dev.lull.Controller;
 import dev.lull.Declaration;
@@ -24,10 +25,12 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
+import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -151,6 +154,81 @@ abstract class ShardContract extends Scenario {
 
     // The survivor now does what it had left to the other.
     eventually().until(() -> done.size() > KEYS + 1);
+  }
+
+  @Test
+  void keysWithNoObjectAreTakenOverAndNoReconcileActsForEveryReplica() throws Exception {
+    admin.apply(namespace, "{apiVersion: v1, kind: ConfigMap, metadata: {name: mapped}}");
+    Set<String> gone = ConcurrentHashMap.newKeySet();
+    CompletableFuture<Manager> manager = new CompletableFuture<>();
+    Controller<Widget> controller =
+        new Controller<>() {
+          @Override
+          public void declare(Declaration<Widget> declaration) {
+            declaration.watches(ConfigMap.class, map -> List.of(key(map.metadata().name())));
+          }
+
+          @Override
+          public void start(Cluster cluster, Loop loop) {
+            loop.trigger(key("triggered"), "a test");
+          }
+
+          @Override
+          public Outcome reconcile(Widget widget, Context<Widget> context) {
+            try (Cluster east = context.cluster().connect("east", server.kubeconfig().access())) {
+              assertThatThrownBy(() -> east.run(this)).hasMessageContaining("every replica");
+            }
+            assertThatThrownBy(() -> manager.join().namespaces(List.of()))
+                .hasMessageContaining("readOnly()");
+            context.status(Widget.Status.noting("refused"));
+            return Outcome.done();
+          }
+
+          @Override
+          public Outcome gone(Key key, Cluster cluster) {
+            gone.add(key.name());
+            return Outcome.done();
+          }
+        };
+    manager.complete(
+        ready(
+            builder().sharding(namespace, "group").namespaces(List.of(namespace)).add(controller)));
+
+    putWidget("a");
+
+    eventually()
+        .until(() -> gone.equals(Set.of("mapped", "triggered")) && statusOf("a").has("note"));
+  }
+
+  @Test
+  void aBrokenNamespaceKeepsNoOtherFromBeingTakenOver() throws Exception {
+    String broken = admin.newNamespace();
+    IntStream.range(0, KEYS).forEach(i -> putWidget("w" + i));
+    Relay relay = httpRelay();
+    Function<String, Manager.Builder> replica =
+        name -> {
+          Controller<Widget> noting =
+              new Controller<>() {
+                @Override
+                public Outcome reconcile(Widget widget, Context<Widget> context) {
+                  owners.put(context.key().name(), name);
+                  return Outcome.done();
+                }
+              };
+          return builder(name.equals("survivor") ? relay.kubeconfig() : server.kubeconfig())
+              .sharding(namespace, "group")
+              .timing(Timing.LEASE_RETRY, Duration.ofMillis(100))
+              .namespaces(List.of(namespace, broken))
+              .add(noting);
+        };
+    ready(replica.apply("survivor"));
+    Manager leaving = ready(replica.apply("leaving"));
+    eventually().until(() -> owners.size() == KEYS && owners.containsValue("leaving"));
+
+    relay.on(Match.path(".*/" + broken + "/.*")).inject(Fault.status(403));
+    leaving.close();
+
+    eventually().until(() -> !owners.containsValue("leaving"));
   }
 
   private Manager.Builder replica(String name, Kubeconfig kubeconfig, Step step) {

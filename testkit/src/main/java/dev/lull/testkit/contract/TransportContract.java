@@ -1,6 +1,5 @@
 package dev.lull.testkit.contract;
 
-import org.junit.jupiter.api.Tag;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -28,6 +27,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CyclicBarrier;
 import java.util.stream.Stream;
 import java.util.zip.GZIPInputStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
@@ -155,7 +155,8 @@ public abstract class TransportContract extends AccessContract {
   }
 
   @Test
-  @Tag("long") void aHundredTransportsShareAllThreadsButOneEach() throws IOException {
+  @Tag("long")
+  void aHundredTransportsShareAllThreadsButOneEach() throws IOException {
     Leaks leaks = Leaks.snapshot();
     try (Closer transports = Closer.create()) {
       for (int i = 0; i < 100; i++) {

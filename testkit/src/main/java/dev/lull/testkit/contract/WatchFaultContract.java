@@ -1,6 +1,5 @@
 package dev.lull.testkit.contract;
 
-import org.junit.jupiter.api.Tag;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -34,6 +33,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -233,7 +233,8 @@ abstract class WatchFaultContract extends Scenario {
   }
 
   @Test
-  @Tag("long") void rebuildsAfterEtcdIsRestored() throws Exception {
+  @Tag("long")
+  void rebuildsAfterEtcdIsRestored() throws Exception {
     TestCluster own = closing(TestCluster.named("restored").withOwnEtcd().start());
     String yaml = "{apiVersion: v1, kind: ConfigMap, metadata: {name: %s}, data: {value: '%d'}}";
     own.admin().apply("default", yaml.formatted("before", 0));

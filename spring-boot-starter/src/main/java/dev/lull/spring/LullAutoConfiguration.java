@@ -4,6 +4,9 @@ import com.google.common.base.Suppliers;
 import dev.lull.Controller;
 import dev.lull.Manager;
 import io.micrometer.core.instrument.MeterRegistry;
+import java.util.List;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean;
@@ -24,6 +27,8 @@ import org.springframework.core.env.Environment;
 @EnableConfigurationProperties(LullProperties.class)
 @Import({Boot3Health.class, Boot4Health.class})
 public final class LullAutoConfiguration {
+  private static final Logger log = LoggerFactory.getLogger(LullAutoConfiguration.class);
+
   /** A property that {@code @SpringBootTest} sets. */
   private static final String IN_TEST =
       "org.springframework.boot.test.context.SpringBootTestContextBootstrapper";
@@ -41,13 +46,17 @@ public final class LullAutoConfiguration {
     Manager.Builder builder = Manager.builder();
     properties.applyTo(builder, environment.getProperty("POD_NAMESPACE", ""));
     return new DeferredManager(
-        properties.runs(environment.containsProperty(IN_TEST)),
+        properties.runs(environment.containsProperty(IN_TEST) || isLoadedByATest()),
         // Other beans are looked up late, because any of them may have the manager injected.
         Suppliers.memoize(
             () -> {
               ClientBeans.choose(context.getBeanFactory(), properties).ifPresent(builder::client);
               meters.ifUnique(builder::meters);
-              controllers.orderedStream().forEach(builder::add);
+              List<Controller<?>> found = controllers.orderedStream().toList();
+              if (found.isEmpty()) {
+                log.warn("No bean is a controller. Put @Component on each, in a scanned package");
+              }
+              found.forEach(builder::add);
               customizers.orderedStream().forEach(each -> each.customize(builder));
               return builder;
             }));
@@ -61,5 +70,14 @@ public final class LullAutoConfiguration {
   @Bean
   RbacRules lullRbacRules(DeferredManager manager) {
     return new RbacRules(manager::rbacRules);
+  }
+
+  /** Spring's other test annotations, such as {@code @SpringJUnitConfig}, set no property. */
+  private static boolean isLoadedByATest() {
+    return StackWalker.getInstance()
+        .walk(
+            frames ->
+                frames.anyMatch(
+                    it -> it.getClassName().startsWith("org.springframework.test.context.")));
   }
 }

@@ -6,19 +6,22 @@ import dev.lull.Manager;
 import dev.lull.access.ClusterAccess;
 import dev.lull.model.Timing;
 import java.nio.file.Path;
-import java.time.Duration;
+import java.util.Arrays;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.context.properties.ConfigurationProperties;
 import org.springframework.boot.context.properties.bind.DefaultValue;
+import org.springframework.boot.convert.DurationStyle;
 
 /**
  * The manager's settings. A text that is empty is not set.
  *
- * @param enabled Whether the controllers run. By default they do, but in a SpringBootTest only if
+ * @param enabled Whether the controllers run. By default they do, but in a test only if
  *     lull.kubeconfig is set.
  * @param backend The backend, if the classpath has several.
  * @param kubeconfig Path of a kubeconfig. By default KUBECONFIG, else ~/.kube/config, else the
@@ -45,7 +48,8 @@ record LullProperties(
     @Nullable Integer workers,
     @Nullable Double requestsPerSecond,
     @DefaultValue("") String fieldManager,
-    @DefaultValue Map<Timing, Duration> timings) {
+    // Only for a map of texts does Spring keep a key whole that a variable splits at underscores.
+    @DefaultValue Map<String, String> timings) {
 
   /**
    * The Lease.
@@ -92,13 +96,32 @@ record LullProperties(
     set("workers", workers, builder::workers);
     set("requests-per-second", requestsPerSecond, builder::requestsPerSecond);
     set("field-manager", fieldManager, builder::fieldManager);
+    Set<Timing> given = EnumSet.noneOf(Timing.class);
     timings.forEach(
-        (timing, value) ->
+        (name, value) ->
             set(
-                "timings." + timing.name().toLowerCase(Locale.ROOT).replace('_', '-'),
-                value,
-                duration -> builder.timing(timing, duration)));
+                "timings." + name,
+                value.strip(),
+                text -> {
+                  // Two sources may spell one timing differently. The one that wins comes first.
+                  Timing timing = timing(name);
+                  if (given.add(timing)) {
+                    builder.timing(timing, DurationStyle.detectAndParse(text));
+                  }
+                }));
     leaderElection.applyTo(builder, podNamespace);
+  }
+
+  private static Timing timing(String name) {
+    String letters = name.replaceAll("[-._]", "");
+    for (Timing timing : Timing.values()) {
+      if (timing.name().replace("_", "").equalsIgnoreCase(letters)) {
+        return timing;
+      }
+    }
+    throw new IllegalArgumentException(
+        "There is no such timing; choose from "
+            + Arrays.toString(Timing.values()).toLowerCase(Locale.ROOT).replace('_', '-'));
   }
 
   /** Passes on a value that is set, and names the property if the builder refuses it. */

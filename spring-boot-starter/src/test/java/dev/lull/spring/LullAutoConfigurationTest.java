@@ -13,10 +13,12 @@ import dev.lull.Manager;
 import dev.lull.Outcome;
 import dev.lull.RbacRule;
 import dev.lull.access.ClusterAccess;
+import dev.lull.internal.runtime.ManagerBuilder;
 import dev.lull.model.ApiKind;
 import dev.lull.model.Json;
 import dev.lull.model.Key;
 import dev.lull.model.Metadata;
+import dev.lull.model.Timing;
 import io.fabric8.kubernetes.client.Config;
 import io.fabric8.kubernetes.client.ConfigBuilder;
 import io.fabric8.kubernetes.client.KubernetesClient;
@@ -30,6 +32,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -39,6 +42,7 @@ import org.aopalliance.intercept.MethodInvocation;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -52,9 +56,14 @@ import org.springframework.boot.autoconfigure.AutoConfigurations;
 import org.springframework.boot.test.context.FilteredClassLoader;
 import org.springframework.boot.test.context.SpringBootTestContextBootstrapper;
 import org.springframework.boot.test.context.runner.ApplicationContextRunner;
+import org.springframework.boot.test.system.CapturedOutput;
+import org.springframework.boot.test.system.OutputCaptureExtension;
 import org.springframework.context.ApplicationContext;
 import org.springframework.context.SmartLifecycle;
 import org.springframework.context.support.GenericApplicationContext;
+import org.springframework.core.env.MapPropertySource;
+import org.springframework.core.env.PropertySource;
+import org.springframework.core.env.SystemEnvironmentPropertySource;
 import tools.jackson.databind.JsonNode;
 
 /** The wiring, against a server that refuses everything and notes the first step of each path. */
@@ -162,6 +171,41 @@ class LullAutoConfigurationTest {
           """)
   void aBadPropertyFailsTheStart(String property, String message) {
     assertFails(runner.withPropertyValues("POD_NAMESPACE=", property), message);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"LULL_TIMINGS_SHUTDOWN_GRACE", "LULL_TIMINGS_SHUTDOWNGRACE"})
+  void aVariableOverridesATiming(String name) {
+    List<Duration> seen = new CopyOnWriteArrayList<>();
+    PropertySource<?> variables =
+        new SystemEnvironmentPropertySource("systemEnvironment", Map.of(name, "3s"));
+    PropertySource<?> file =
+        new MapPropertySource("file", Map.of("lull.timings.shutdown-grace", "1m"));
+    noCluster
+        .withPropertyValues("lull.enabled=false")
+        .withInitializer(
+            context -> {
+              context.getEnvironment().getPropertySources().addFirst(variables);
+              context.getEnvironment().getPropertySources().addLast(file);
+            })
+        .withBean(
+            ManagerCustomizer.class,
+            () ->
+                builder ->
+                    seen.add(ManagerBuilder.summaryOf(builder).timings().of(Timing.SHUTDOWN_GRACE)))
+        .run(context -> assertThat(context.getBean(RbacRules.class).list()).isNotEmpty());
+    assertThat(seen).containsExactly(Duration.ofSeconds(3));
+  }
+
+  @Test
+  @ExtendWith(OutputCaptureExtension.class)
+  void warnsIfNoBeanIsAController(CapturedOutput output) {
+    noCluster
+        .withPropertyValues("lull.enabled=false")
+        .run(context -> assertThat(context.getBean(RbacRules.class).list()).isNotEmpty());
+    assertThat(output).doesNotContain("No bean is a controller");
+    bare.withPropertyValues("lull.backend=official", "lull.kubeconfig=" + kubeconfig)
+        .run(context -> assertThat(output).contains("No bean is a controller"));
   }
 
   @Test

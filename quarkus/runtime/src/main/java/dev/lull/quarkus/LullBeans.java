@@ -42,7 +42,8 @@ final class LullBeans {
         ConfigProvider.getConfig().getOptionalValue("POD_NAMESPACE", String.class),
         builder);
     return new DeferredManager(
-        Settings.runs(config, mode == LaunchMode.TEST),
+        Settings.runs(
+            config, mode == LaunchMode.TEST || Settings.isIntegrationTest(System.getProperties())),
         // Other beans are looked up late, because any of them may have the manager injected.
         Suppliers.memoize(
             () -> {

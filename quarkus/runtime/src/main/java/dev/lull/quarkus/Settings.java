@@ -9,6 +9,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.Properties;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 
@@ -21,11 +22,28 @@ final class Settings {
     return config.enabled().orElse(!inTest || config.kubeconfig().isPresent());
   }
 
+  /**
+   * {@code @QuarkusIntegrationTest} starts the packaged application in its production mode. Only
+   * the options with which it captures the log give it away, whether or not there is a web server.
+   */
+  static boolean isIntegrationTest(Properties system) {
+    return system.containsKey("quarkus.log.file.path")
+        && system.containsKey("quarkus.log.file.enabled")
+        // Windows drops the quotes.
+        && Stream.of("\"io.quarkus\"", "io.quarkus")
+            .anyMatch(
+                name ->
+                    "INFO".equals(system.getProperty("quarkus.log.category." + name + ".level")));
+  }
+
   static void apply(LullConfig config, Optional<String> podNamespace, Manager.Builder builder) {
     List<Path> files = config.kubeconfig().map(Path::of).stream().toList();
     builder.access(new ClusterAccess.KubeconfigFiles(files, config.context().orElse("")));
     set("backend", config.backend(), builder::backend);
-    set("namespaces", config.namespaces(), builder::namespaces);
+    set(
+        "namespaces",
+        config.namespaces().map(names -> names.stream().map(String::strip).toList()),
+        builder::namespaces);
     set("workers", config.workers(), builder::workers);
     set("requests-per-second", config.requestsPerSecond(), builder::requestsPerSecond);
     set("field-manager", config.fieldManager(), builder::fieldManager);

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.google.common.base.Splitter;
 import dev.lull.Manager;
 import dev.lull.RbacRule;
+import dev.lull.internal.runtime.ManagerBuilder;
 import dev.lull.quarkus.ClientBeans.Candidate;
 import io.kubernetes.client.openapi.ApiClient;
 import io.quarkus.runtime.configuration.DurationConverter;
@@ -15,6 +16,8 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Properties;
+import java.util.Set;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -79,6 +82,25 @@ class SettingsTest {
   })
   void aTestRunsNoControllerUnlessItAsks(String properties, boolean inTest, boolean runs) {
     assertThat(Settings.runs(config(properties), inTest)).isEqualTo(runs);
+  }
+
+  @Test
+  void knowsAnIntegrationTestByItsOptions() {
+    Properties system = new Properties();
+    system.setProperty("quarkus.log.file.path", "target/quarkus.log");
+    system.setProperty("quarkus.log.file.enabled", "true");
+    assertThat(Settings.isIntegrationTest(system)).isFalse();
+    system.setProperty("quarkus.log.category.\"io.quarkus\".level", "INFO");
+    assertThat(Settings.isIntegrationTest(system)).isTrue();
+  }
+
+  @Test
+  void takesSpacesBetweenNamespaces() {
+    Manager.Builder builder = Manager.builder();
+    EnvConfigSource variables = new EnvConfigSource(Map.of("LULL_NAMESPACES", "shop, blog"), 300);
+    Settings.apply(
+        config(new SmallRyeConfigBuilder().withSources(variables)), Optional.empty(), builder);
+    assertThat(ManagerBuilder.summaryOf(builder).namespaces()).contains(Set.of("shop", "blog"));
   }
 
   @Test

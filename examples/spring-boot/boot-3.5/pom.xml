@@ -20,6 +20,7 @@
     <maven.javadoc.skip>true</maven.javadoc.skip>
     <maven.source.skip>true</maven.source.skip>
     <spring-boot.version>3.5.16</spring-boot.version>
+    <boot3.excludedGroups>long,api-server</boot3.excludedGroups>
   </properties>
 
   <dependencyManagement>
@@ -109,6 +110,8 @@
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
+          <!-- The default build starts an API server only for Boot 4. -->
+          <excludedGroups>${boot3.excludedGroups}</excludedGroups>
           <environmentVariables>
             <!-- No test may find a real cluster. -->
             <KUBECONFIG>${project.build.directory}/no-kubeconfig</KUBECONFIG>
@@ -117,4 +120,13 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <profile>
+      <id>long</id>
+      <properties>
+        <boot3.excludedGroups />
+      </properties>
+    </profile>
+  </profiles>
 </project>

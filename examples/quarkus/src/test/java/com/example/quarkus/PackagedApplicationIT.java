@@ -68,6 +68,7 @@ class PackagedApplicationIT {
   }
 
   @Test
+  @Tag("long")
   void runsOnTheOfficialBackend() throws Exception {
     runsOnItsOwnConnection("official");
   }

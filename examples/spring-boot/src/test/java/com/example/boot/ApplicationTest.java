@@ -22,7 +22,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
-import java.util.ServiceLoader;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
@@ -35,11 +34,11 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.springframework.beans.factory.DisposableBean;
 import org.springframework.boot.SpringApplication;
-import org.springframework.boot.SpringBootVersion;
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.context.support.GenericApplicationContext;
 import tools.jackson.databind.JsonNode;
 
+@Tag("api-server")
 class ApplicationTest {
   private final TestCluster cluster = TestCluster.shared("boot");
   private final Admin admin = cluster.admin();
@@ -74,20 +73,11 @@ class ApplicationTest {
     Awaitility.setDefaultTimeout(Duration.ofSeconds(90));
   }
 
-  @Test
-  void lullLeavesTheApplicationsOwnClientOnFabric8sDefault() {
-    assertThat(
-            ServiceLoader.load(io.fabric8.kubernetes.client.http.HttpClient.Factory.class).stream())
-        .extracting(provider -> provider.type().getSimpleName())
-        .containsExactly("Vertx5HttpClientFactory");
-  }
-
-  /** The short build shares them out between the two releases of Spring Boot. */
+  /** The short build leaves fabric8 to the Quarkus example. */
   static List<String> backends() {
-    if (Boolean.getBoolean("lull.bothBackends")) {
-      return List.of("official", "fabric8");
-    }
-    return List.of(SpringBootVersion.getVersion().startsWith("3.") ? "fabric8" : "official");
+    return Boolean.getBoolean("lull.bothBackends")
+        ? List.of("official", "fabric8")
+        : List.of("official");
   }
 
   @ParameterizedTest

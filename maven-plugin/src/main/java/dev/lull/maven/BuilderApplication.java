@@ -5,6 +5,7 @@ import static dev.lull.maven.BuildFailure.check;
 import com.google.common.base.Splitter;
 import dev.lull.Manager;
 import dev.lull.RbacRule;
+import dev.lull.internal.runtime.ManagerBuilder;
 import dev.lull.model.Key;
 import dev.lull.model.Timing;
 import java.io.IOException;
@@ -18,10 +19,32 @@ import java.util.Optional;
 import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Describes an application whose static method returns a {@link Manager.Builder}. */
 final class BuilderApplication {
   private static final Pattern SIMPLE_DURATION = Pattern.compile("([0-9]{1,9})([smh])");
+
+  /** What the Spring Boot starter and the Quarkus extension take. */
+  private static final List<String> PROPERTIES =
+      Stream.concat(
+              Stream.of(
+                  "lull.enabled",
+                  "lull.backend",
+                  "lull.kubeconfig",
+                  "lull.context",
+                  "lull.use-client-bean",
+                  "lull.namespaces",
+                  "lull.leader-election.enabled",
+                  "lull.leader-election.name",
+                  "lull.leader-election.namespace",
+                  "lull.leader-election.identity",
+                  "lull.workers",
+                  "lull.requests-per-second",
+                  "lull.field-manager"),
+              Stream.of(Timing.values()).map(BuilderApplication::property))
+          .toList();
 
   private BuilderApplication() {}
 
@@ -82,6 +105,10 @@ final class BuilderApplication {
         built.lease().isEmpty(),
         "The application would not use the builder's Lease. Set the property"
             + " lull.leader-election.name in place of calling leaderElection");
+    check(
+        ManagerBuilder.summaryOf(builder).namespaces().isEmpty(),
+        "The application would not use the builder's namespaces. Set the property lull.namespaces,"
+            + " or <watchNamespaces>, in place of calling namespaces");
 
     String namespace = settings.namespace().isEmpty() ? settings.name() : settings.namespace();
     Map<String, String> env =
@@ -93,21 +120,27 @@ final class BuilderApplication {
     Map<String, String> podEnv = new HashMap<>(settings.environment());
     podEnv.put(Settings.POD_NAMESPACE, namespace);
     podEnv.putAll(env);
+    Patches patches = Patches.read(Path.of(settings.patches()));
     ApplicationProperties properties =
-        new ApplicationProperties(Path.of(settings.classes()), podEnv);
+        new ApplicationProperties(
+            framework,
+            PropertyFiles.read(framework, Path.of(settings.classes()), Framework::has),
+            podEnv,
+            patches);
+    properties.checkNames(PROPERTIES);
 
     properties
         .get("lull.namespaces")
         .map(Splitter.on(',').trimResults()::splitToList)
         .ifPresent(builder::namespaces);
-    if (!properties.get("lull.leader-election.enabled").orElse("").equalsIgnoreCase("false")) {
+    if (properties.flag("lull.leader-election.enabled").orElse(true)) {
       String where = properties.get("lull.leader-election.namespace").orElse(namespace);
       properties
           .get("lull.leader-election.name")
           .ifPresent(name -> builder.leaderElection(where, name));
     }
     for (Timing timing : List.of(Timing.SHUTDOWN_GRACE, Timing.SHUTDOWN_TIMEOUT)) {
-      String key = "lull.timings." + timing.name().toLowerCase(Locale.ROOT).replace('_', '-');
+      String key = property(timing);
       properties.get(key).ifPresent(value -> builder.timing(timing, duration(key, value)));
     }
     return new Application(
@@ -116,10 +149,27 @@ final class BuilderApplication {
         builder.rbacRules(),
         built.lease().isPresent(),
         built.shutdown(),
-        framework.servesProbes() ? framework.probes(properties) : null,
+        probes(framework, new FrameworkProbes(properties, Framework::has), patches),
         env,
         0,
         UnaryOperator.identity());
+  }
+
+  /** Where none can be generated, a patch may bring its own. */
+  static Application.@Nullable Http probes(
+      Framework framework, FrameworkProbes probes, Patches patches) {
+    try {
+      return probes.of(framework);
+    } catch (BuildFailure e) {
+      if (patches.hasOwnProbe()) {
+        return null;
+      }
+      throw e;
+    }
+  }
+
+  private static String property(Timing timing) {
+    return "lull.timings." + timing.name().toLowerCase(Locale.ROOT).replace('_', '-');
   }
 
   private static Duration duration(String key, String value) {

@@ -8,6 +8,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import tools.jackson.core.JacksonException;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ArrayNode;
@@ -18,6 +19,9 @@ import tools.jackson.databind.node.ObjectNode;
  * items, such as containers or variables, is merged by name.
  */
 record Patches(Path file, List<JsonNode> documents) {
+  /** The variables from which a JVM, or an image's script, takes options. */
+  static final String JAVA_OPTIONS = ".*JAVA_.*(OPT|ARGS).*";
+
   /** None, if there is no such file. */
   static Patches read(Path file) throws IOException {
     try {
@@ -40,6 +44,44 @@ record Patches(Path file, List<JsonNode> documents) {
         }
       }
     }
+  }
+
+  /** The names of the variables that they give the operator's container. */
+  List<String> variables() {
+    return items("env").map(it -> it.path("name").asString("")).toList();
+  }
+
+  /** Whether they give it variables whose names the build cannot see. */
+  boolean hasEnvFrom() {
+    return items("envFrom").findAny().isPresent();
+  }
+
+  /** What they put on its command line. */
+  List<String> options() {
+    Stream<JsonNode> forJava =
+        items("env")
+            .filter(it -> it.path("name").asString("").matches(JAVA_OPTIONS))
+            .map(it -> it.path("value"));
+    return Stream.concat(forJava, Stream.concat(items("command"), items("args")))
+        .map(it -> it.asString(""))
+        .toList();
+  }
+
+  /** Whether they hold a whole readiness probe, and not only changes to a generated one. */
+  boolean hasOwnProbe() {
+    return containers()
+        .map(it -> it.path("readinessProbe"))
+        .anyMatch(probe -> probe.has("exec") || probe.findValue("port") != null);
+  }
+
+  private Stream<JsonNode> items(String field) {
+    return containers().flatMap(it -> it.path(field).valueStream());
+  }
+
+  private Stream<JsonNode> containers() {
+    return documents.stream()
+        .flatMap(it -> it.at("/spec/template/spec/containers").valueStream())
+        .filter(it -> it.path("name").asString("").equals("operator"));
   }
 
   void applyTo(List<ObjectNode> objects) {

@@ -24,11 +24,11 @@ class FrameworkTest {
     }
   }
 
-    static final class Narrow {
-      static Manager.Builder manifests() {
-        return Manager.builder().namespaces(List.of("a"));
-      }
+  static final class Narrow {
+    static Manager.Builder manifests() {
+      return Manager.builder().namespaces(List.of("a"));
     }
+  }
 
   interface ManagerCustomizer {
     void customize(Manager.Builder builder);

@@ -86,7 +86,7 @@ record ProjectClasses(List<Class<?>> all) {
       URL file = Resources.getResource(type, "/" + type.getName().replace('.', '/') + ".class");
       String constants = Resources.toString(file, ISO_8859_1);
       if (constants.contains("ManagerCustomizer")
-          && (constants.contains("namespaces") || constants.contains("leaderElection"))) {
+          && Stream.of("namespaces", "leaderElection", "sharding").anyMatch(constants::contains)) {
         found.add(type.getName());
       }
     }

@@ -1,5 +1,6 @@
 package dev.lull.spring;
 
+import dev.lull.internal.runtime.DeferredManager;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;

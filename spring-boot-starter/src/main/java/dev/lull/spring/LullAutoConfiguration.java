@@ -3,6 +3,7 @@ package dev.lull.spring;
 import com.google.common.base.Suppliers;
 import dev.lull.Controller;
 import dev.lull.Manager;
+import dev.lull.internal.runtime.DeferredManager;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.util.List;
 import org.slf4j.Logger;

@@ -1,5 +1,6 @@
 package dev.lull.spring;
 
+import dev.lull.internal.runtime.DeferredManager;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.context.ApplicationContext;

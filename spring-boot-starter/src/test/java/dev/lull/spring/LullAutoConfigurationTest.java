@@ -13,6 +13,7 @@ import dev.lull.Manager;
 import dev.lull.Outcome;
 import dev.lull.RbacRule;
 import dev.lull.access.ClusterAccess;
+import dev.lull.internal.runtime.DeferredManager;
 import dev.lull.internal.runtime.ManagerBuilder;
 import dev.lull.model.ApiKind;
 import dev.lull.model.Json;

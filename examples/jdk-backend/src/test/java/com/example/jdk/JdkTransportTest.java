@@ -1,10 +1,10 @@
 package com.example.jdk;
 
-import org.junit.jupiter.api.Tag;
 import dev.lull.spi.Backend;
 import dev.lull.testkit.contract.ClientLimit;
 import dev.lull.testkit.contract.TransportContract;
 import java.util.Set;
+import org.junit.jupiter.api.Tag;
 
 @Tag("long")
 class JdkTransportTest extends TransportContract {

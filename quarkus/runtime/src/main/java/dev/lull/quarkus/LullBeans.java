@@ -3,6 +3,7 @@ package dev.lull.quarkus;
 import com.google.common.base.Suppliers;
 import dev.lull.Controller;
 import dev.lull.Manager;
+import dev.lull.internal.runtime.DeferredManager;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.quarkus.arc.DefaultBean;
 import io.quarkus.runtime.LaunchMode;

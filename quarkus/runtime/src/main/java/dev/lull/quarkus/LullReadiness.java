@@ -2,6 +2,7 @@ package dev.lull.quarkus;
 
 import dev.lull.Health;
 import dev.lull.Manager;
+import dev.lull.internal.runtime.DeferredManager;
 import jakarta.inject.Singleton;
 import org.eclipse.microprofile.health.HealthCheck;
 import org.eclipse.microprofile.health.HealthCheckResponse;

@@ -1,4 +1,4 @@
-package dev.lull.quarkus;
+package dev.lull.internal.runtime;
 
 import dev.lull.Cluster;
 import dev.lull.Explanation;
@@ -14,27 +14,28 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The manager as a bean. It exists before the manager that it forwards to, so a controller can have
- * it injected although that manager is built from the controllers.
+ * The manager as a bean, for the framework modules. It exists before the manager that it forwards
+ * to, so a controller can have it injected although that manager is built from the controllers.
  */
-final class DeferredManager implements Manager {
+public final class DeferredManager implements Manager {
   private final boolean enabled;
   private final Supplier<Builder> builder;
   private @Nullable Manager started;
   private boolean closed;
 
   /** The supplier creates beans, so it is never called with this object's lock held. */
-  DeferredManager(boolean enabled, Supplier<Builder> builder) {
+  public DeferredManager(boolean enabled, Supplier<Builder> builder) {
     this.enabled = enabled;
     this.builder = builder;
   }
 
-  boolean isEnabled() {
+  /** Whether the application wants the controllers to run. */
+  public boolean isEnabled() {
     return enabled;
   }
 
-  /** A controller's first call to this bean waits for the lock. */
-  void start() {
+  /** Starts a new manager. A controller's first call to this bean waits for the lock. */
+  public void start() {
     Builder settings = builder.get();
     synchronized (this) {
       started = settings.start();
@@ -42,7 +43,8 @@ final class DeferredManager implements Manager {
     }
   }
 
-  List<RbacRule> rbacRules() {
+  /** As {@link Manager.Builder#rbacRules}. */
+  public List<RbacRule> rbacRules() {
     Builder settings = builder.get();
     synchronized (this) {
       return settings.rbacRules();
@@ -135,7 +137,7 @@ final class DeferredManager implements Manager {
     throw new IllegalStateException(
         enabled
             ? "The manager starts after the other beans. Use it from a controller's start method"
-                + " or after start-up, and not in a constructor or a StartupEvent observer"
+                + " or after start-up, and not while a bean is being made or started"
             : "The manager does not run: lull.enabled is false, or this is a test that sets"
                 + " neither lull.kubeconfig nor lull.enabled=true");
   }

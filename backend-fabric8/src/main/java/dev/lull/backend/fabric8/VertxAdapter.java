@@ -81,6 +81,9 @@ final class VertxAdapter implements HttpAdapter {
   /** The requests that wait for a connection. Only the event loop uses it. */
   private final Set<Future<?>> connecting = new HashSet<>();
 
+  /** The latest of those. Only the event loop uses it. */
+  private Future<?> lastConnect = Future.succeededFuture();
+
   VertxAdapter(Dialer dialer, Timings timings) {
     this.dialer = dialer;
     this.timings = timings;
@@ -117,7 +120,7 @@ final class VertxAdapter implements HttpAdapter {
     // On the event loop, so that no part of the reply arrives before its handlers are set.
     onEventLoop(
         () ->
-            connect(options)
+            connect(options, reply)
                 .compose(request -> start(request, message.body(), reply, cancellation))
                 .onSuccess(response -> reply.complete(stream(response, cancellation)))
                 .onFailure(reply::completeExceptionally));
@@ -136,13 +139,23 @@ final class VertxAdapter implements HttpAdapter {
     return addresses[Math.floorMod(failedConnects.get(), addresses.length)].getHostAddress();
   }
 
-  private Future<HttpClientRequest> connect(RequestOptions options) {
+  /**
+   * Asks the pool for one connection at a time. It lets requests wait for a connection that is
+   * being made, expecting HTTP/2. If that turns out to be HTTP/1.1, they would wait for a watch to
+   * end.
+   */
+  private Future<HttpClientRequest> connect(RequestOptions options, CompletableFuture<?> reply) {
     Future<HttpClientRequest> request =
-        Future.succeededFuture(options).compose(http.getHttpClient()::request);
+        lastConnect.transform(
+            earlier ->
+                reply.isCancelled()
+                    ? Future.failedFuture("Cancelled")
+                    : http.getHttpClient()
+                        .request(options)
+                        .onFailure(unreachable -> failedConnects.incrementAndGet()));
+    lastConnect = request;
     connecting.add(request);
-    return request
-        .onFailure(unreachable -> failedConnects.incrementAndGet())
-        .andThen(outcome -> connecting.remove(request));
+    return request.andThen(outcome -> connecting.remove(request));
   }
 
   private Future<HttpClientResponse> start(

@@ -11,9 +11,11 @@ import dev.lull.Source;
 import dev.lull.model.Json;
 import dev.lull.model.LabelSelector;
 import dev.lull.model.RawObject;
+import dev.lull.model.Timing;
 import dev.lull.testkit.Fault;
 import dev.lull.testkit.Match;
 import dev.lull.testkit.Relay;
+import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -25,6 +27,24 @@ import tools.jackson.databind.node.ObjectNode;
 
 /** What informers hold, and how they treat their users. */
 abstract class CacheContract extends Scenario {
+  @Test
+  void informersThatStartTogetherOverHttp1AllGetAConnection() throws Exception {
+    Duration never = Duration.ofHours(1);
+    Manager manager =
+        ready(
+            builder(httpRelay().kubeconfig())
+                .timing(Timing.REQUEST_TIMEOUT, never)
+                .timing(Timing.SILENCE_LIMIT, never));
+
+    List<Cache<ConfigMap>> caches =
+        IntStream.range(0, 12)
+            .mapToObj(
+                i -> manager.cluster().watch("test", configMaps.named("map-" + i), Listener.NONE))
+            .toList();
+
+    eventually().until(() -> caches.stream().allMatch(cache -> cache.freshness().isCurrent()));
+  }
+
   @Test
   void tenThousandRegistrationsLeaveOneHandlerAndOneWatch() throws Exception {
     Manager manager = ready(builder());

@@ -230,15 +230,16 @@ final class ClusterView implements Cluster {
   }
 
   private void raise(Object about, String type, String reason, String message) {
-    Target unused =
-        inAttempt(
-            () -> {
-              Target target = targetOf(about);
-              cluster.events().raise(caller.name(), target, type, reason, message);
-              return target;
-            });
+    Runnable raise =
+        () -> cluster.events().raise(caller.name(), targetOf(about), type, reason, message);
+    inAttempt(
+        () -> {
+          raise.run();
+          return true;
+        });
   }
 
+  @CanIgnoreReturnValue
   private <R> R inAttempt(Supplier<R> action) {
     return attempt == null ? action.get() : attempt.call(action);
   }

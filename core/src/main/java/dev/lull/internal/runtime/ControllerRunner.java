@@ -156,8 +156,8 @@ final class ControllerRunner<T> {
     // The term is read before the caches' state: a new leader marks its caches as catching up
     // first.
     long term = term();
-
     boolean current = declared.staleCaches().reasons().isEmpty();
+    declared.resolveScope(discovery().catalog());
     releaseKeys();
     admission.update().ifPresent(this::takeOverKeys);
     if (!started.get()) {
@@ -215,7 +215,6 @@ final class ControllerRunner<T> {
 
   private void updateCoverage() {
     ApiCatalog catalog = discovery().catalog();
-    declared.resolveScope(catalog);
     Coverage.Update update =
         declared.coverage().update(cluster.namespaces(), catalog, started.get());
     // An object outside the namespaces, such as a cluster-scoped one, may want children in a new
@@ -286,8 +285,7 @@ final class ControllerRunner<T> {
     if (listeningTerm != 0) {
       declared
           .primary()
-          .raw()
-          .all()
+          .listedObjects()
           .forEach(object -> loop.triggerInBackground(object.key(), cause));
       reconciled.forEach(key -> loop.triggerInBackground(key, cause));
     }

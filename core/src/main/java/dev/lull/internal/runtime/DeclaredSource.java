@@ -229,9 +229,18 @@ final class DeclaredSource<U> extends CacheView<U> implements Declared<U> {
     first().registration().listen(handler);
   }
 
+  /** Empty if an optional kind has come but not listed yet. Its list will trigger them all. */
+  List<RawObject> listedObjects() {
+    try {
+      return raw().all();
+    } catch (IllegalStateException notListed) {
+      return List.of();
+    }
+  }
+
   /** Adds the keys that a first list would trigger. */
   void addPresentKeys(Set<Key> keys) {
-    for (RawObject object : mapping == null ? List.<RawObject>of() : raw().all()) {
+    for (RawObject object : mapping == null ? List.<RawObject>of() : listedObjects()) {
       try {
         if (filter.test(new Change(null, object, true))) {
           addKeys(object, keys);

@@ -273,6 +273,7 @@ class CommandsIT {
   }
 
   @Test
+  @Tag("long")
   void aMemberJoinsThroughAProxyWithOneNamespaceAndLeavesWithNothingForbidden(@TempDir Path folder)
       throws IOException {
     String application = Scene.application();

@@ -22,6 +22,7 @@ class ClusterTest {
   private static final String MAPS = "/api/v1/namespaces/default/configmaps";
 
   @Test
+  @Tag("long")
   void restoresASnapshotOnTheSamePortAndLeavesNothingWhenClosed() throws Exception {
     TestCluster.shared("default");
     List<ProcessHandle> before = ProcessHandle.current().descendants().toList();

@@ -10,6 +10,7 @@ import dev.lull.testkit.Request;
 import dev.lull.testkit.Rule;
 import java.time.Duration;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import tools.jackson.databind.JsonNode;
 
@@ -99,6 +100,7 @@ class AccidentTest extends FleetScenario {
   }
 
   @Test
+  @Tag("long")
   void nothingIsSentWhileTheOverridesCannotBeRead() {
     Relay relay = relayTo(hub);
     restart(relay.kubeconfig(), settings -> settings.connectDeadline = Duration.ofSeconds(2));
@@ -128,6 +130,7 @@ class AccidentTest extends FleetScenario {
   }
 
   @Test
+  @Tag("long")
   void aPlacementThatIsDeletedWithoutItsRecordFindsItsObjectsByTheirMarks() {
     hub.putConfig("config", "1");
     Placed placed = place(ON_EAST, "ConfigMap").awaitReady();

@@ -18,6 +18,7 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Bundles and envelopes, whose objects never exist on the hub. */
@@ -120,6 +121,7 @@ class BundleTest extends BundleScenario {
   }
 
   @Test
+  @Tag("long")
   void failedRacingAndDamagedAppliesLeaveWholeBundlesAndNoGarbage()
       throws InterruptedException, ExecutionException {
     apply(config("a", "0"), config("b", "0"));

@@ -25,6 +25,7 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Bundles with the traits and the size of published ones. */
+@Tag("long")
 class RealisticBundleTest extends BundleScenario {
   /** What a cluster or an installer sets for itself, and the TTL, which Lull does not send. */
   private static final Set<String> NOT_COMPARED =

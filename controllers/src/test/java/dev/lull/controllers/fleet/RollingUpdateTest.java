@@ -144,6 +144,7 @@ class RollingUpdateTest extends FleetScenario {
   }
 
   @Test
+  @Tag("long")
   void aBurstOfEditsMakesOneRevisionThatCostsTheHubNoWritePerMember() {
     Relay relay = relayTo(hub);
     restart(

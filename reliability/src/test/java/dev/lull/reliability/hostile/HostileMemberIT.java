@@ -23,6 +23,7 @@ import java.util.function.IntFunction;
 import java.util.function.Predicate;
 import java.util.zip.GZIPOutputStream;
 import org.awaitility.core.ThrowingRunnable;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ArgumentsSource;
 import tools.jackson.databind.JsonNode;
@@ -32,6 +33,7 @@ import tools.jackson.databind.node.MissingNode;
  * Two of three members turn hostile at once. North attacks in another way for each kind that is
  * placed on it, and west answers every request with an endless line.
  */
+@Tag("long")
 class HostileMemberIT {
   private static final int HEAP_MIB = 96;
 

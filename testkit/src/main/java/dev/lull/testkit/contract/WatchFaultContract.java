@@ -147,6 +147,7 @@ abstract class WatchFaultContract extends Scenario {
   }
 
   @Test
+  @Tag("long")
   void aListThatOutlastsItsSnapshotEndsWithAConsistentCache() throws Exception {
     TestCluster own =
         closing(

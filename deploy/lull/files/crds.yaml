@@ -26,6 +26,9 @@ spec:
     - name: Reason
       type: string
       jsonPath: .status.conditions[?(@.type=="Ready")].reason
+    - name: Mode
+      type: string
+      jsonPath: .spec.mode
     - name: Version
       type: string
       jsonPath: .status.kubernetesVersion
@@ -43,8 +46,8 @@ spec:
       status: {}
     schema:
       openAPIV3Schema:
-        description: A cluster that Lull places objects on. The agent reaches it with a kubeconfig; nothing
-          is installed there. Placements select members by their labels, which always include kubernetes-fleet.io/member-name.
+        description: A cluster that Lull places objects on. Either the hub reaches it with a kubeconfig,
+          or an agent there pulls from the hub. Placements select members by their labels, which always include kubernetes-fleet.io/member-name.
           Deleting a MemberCluster leaves the placed objects where they are.
         type: object
         required:
@@ -129,9 +132,20 @@ spec:
           spec:
             description: How to reach the member, and what the scheduler should know of it.
             type: object
-            required:
-            - kubeconfigSecret
+            x-kubernetes-validations:
+            - rule: (self.mode == 'Push') == has(self.kubeconfigSecret)
+              message: Push needs kubeconfigSecret, and Pull takes none
             properties:
+              mode:
+                description: |-
+                  Push (default): the hub connects to the member.
+                  Pull: an agent on the member connects to the hub.
+                type: string
+                enum:
+                - Push
+                - Pull
+                maxLength: 4
+                default: Push
               kubeconfigSecret:
                 description: The Secret, in the agent's namespace, with the member's kubeconfig. That
                   must name an https server and hold its CA and its token or client certificate inline.

@@ -90,7 +90,7 @@ public final class MadeUpFleet {
             Metadata.named(name)
                 .withLabels(Map.of("env", "prod"))
                 .withAnnotations(Map.of("note", "for no page")),
-            new MemberCluster.Spec(new MemberCluster.SecretReference(name, ""), null, null),
+            new MemberCluster.Spec("Push", new MemberCluster.SecretReference(name, ""), null, null),
             new MemberStatus(List.of(ready), "v1.34.3", "", null, null, 0)));
   }
 

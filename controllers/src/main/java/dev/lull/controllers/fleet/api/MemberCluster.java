@@ -9,8 +9,9 @@ import dev.lull.model.Metadata;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
-/** A cluster that the hub pushes to. */
+/** A cluster that the hub pushes to, or that pulls from the hub. */
 @ApiKind(group = FleetApi.GROUP, version = FleetApi.VERSION)
 public record MemberCluster(Metadata metadata, Spec spec, MemberStatus status) {
   public MemberCluster {
@@ -31,13 +32,27 @@ public record MemberCluster(Metadata metadata, Spec spec, MemberStatus status) {
     return properties;
   }
 
-  /** How to reach the member, and what the scheduler should know of it. */
+  /**
+   * How to reach the member, and what the scheduler should know of it.
+   *
+   * @param mode {@code Push} or {@code Pull}
+   * @param kubeconfigSecret null if it pulls
+   */
   @JsonInclude(JsonInclude.Include.NON_EMPTY)
   public record Spec(
-      SecretReference kubeconfigSecret, List<Taint> taints, Map<String, String> properties) {
+      String mode,
+      @Nullable SecretReference kubeconfigSecret,
+      List<Taint> taints,
+      Map<String, String> properties) {
     public Spec {
+      mode = requireNonNullElse(mode, "Push");
       taints = Defaults.list(taints);
       properties = Defaults.map(properties);
+    }
+
+    /** Whether an agent on the member fetches its work. The hub then has no credential of it. */
+    public boolean pulls() {
+      return mode.equals("Pull");
     }
   }
 

@@ -10,6 +10,7 @@ import dev.lull.controllers.fleet.api.ClusterResourcePlacement;
 import dev.lull.controllers.fleet.api.MemberCluster;
 import dev.lull.controllers.fleet.api.PlacementSpec;
 import dev.lull.controllers.fleet.api.Policy;
+import dev.lull.controllers.fleet.api.PullNames;
 import dev.lull.controllers.fleet.config.FleetSettings;
 import dev.lull.controllers.fleet.member.Members;
 import dev.lull.controllers.fleet.model.Item;
@@ -131,17 +132,23 @@ public record BundleChange(
    */
   private static void checkAgentNamespace(
       Cluster hub, String namespace, List<MemberCluster> members) {
-    Kind secret = BundleSecrets.source(namespace).kind();
     checkArgument(
         members.isEmpty()
-            || members.stream()
-                .anyMatch(
-                    member ->
-                        hub.getLive(
-                                secret, Key.of(namespace, member.spec().kubeconfigSecret().name()))
-                            .isPresent()),
+            || members.stream().anyMatch(member -> isJoinedIn(hub, namespace, member)),
         "The namespace %s holds no member's kubeconfig, so it is not the agent's. --namespace names the agent's namespace, and -n that of the objects",
         namespace);
+  }
+
+  private static boolean isJoinedIn(Cluster hub, String namespace, MemberCluster member) {
+    Kind secret = BundleSecrets.source(namespace).kind();
+    MemberCluster.SecretReference kubeconfig = member.spec().kubeconfigSecret();
+    if (kubeconfig != null) {
+      return hub.getLive(secret, Key.of(namespace, kubeconfig.name())).isPresent();
+    }
+    String name = member.metadata().name();
+    return hub.getLive(secret, Key.of(namespace, PullNames.work(name, 0))).isPresent()
+        || hub.getLive(Kind.of("v1", "ServiceAccount"), Key.of(namespace, PullNames.account(name)))
+            .isPresent();
   }
 
   /** A misspelled name would clear the member that was meant. */

@@ -25,7 +25,7 @@ record MemberAccess(String kubeconfig, MemberScope scope, Optional<Joined> joine
       FleetSettings settings,
       KubeconfigAllowList.RouteCheck routes)
       throws RefusedException {
-    MemberCluster.SecretReference reference = member.spec().kubeconfigSecret();
+    MemberCluster.SecretReference reference = referenceOf(member);
     String kubeconfig = KubeconfigAllowList.rebuild(secret, reference, settings, routes);
     String own = Credential.secretOf(settings.namespace(), member.metadata().name()).name();
     return new MemberAccess(
@@ -35,6 +35,15 @@ record MemberAccess(String kubeconfig, MemberScope scope, Optional<Joined> joine
             .filter(found -> found.name().equals(own) && reference.key().equals(Credential.ENTRY))
             .flatMap(found -> Credential.in(found.tree()).map(read -> new Joined(found, read)))
             .filter(found -> found.credential().holdsAccountsToken()));
+  }
+
+  static MemberCluster.SecretReference referenceOf(MemberCluster member) throws RefusedException {
+    MemberCluster.SecretReference reference = member.spec().kubeconfigSecret();
+    if (reference == null) {
+      throw new RefusedException(
+          "Pulls", "The member " + member.metadata().name() + " pulls, so the hub cannot reach it");
+    }
+    return reference;
   }
 
   static MemberScope scopeOf(Optional<RawObject> secret) {

@@ -79,7 +79,12 @@ public final class MemberController implements Controller<MemberCluster> {
     Declared<MemberCluster> members =
         declaration.reconciles(
             Source.of(MemberCluster.class)
-                .indexedBy(BY_SECRET, member -> List.of(member.spec().kubeconfigSecret().name()))
+                .indexedBy(
+                    BY_SECRET,
+                    member ->
+                        member.spec().pulls()
+                            ? List.of()
+                            : List.of(requireNonNull(member.spec().kubeconfigSecret()).name()))
                 .indexedBy(
                     HAS_ORPHANS,
                     member -> List.of(String.valueOf(member.status().orphanTotal() > 0))));
@@ -172,7 +177,7 @@ public final class MemberController implements Controller<MemberCluster> {
   /** The connection for the member's kubeconfig as it is now. An earlier one has ended by then. */
   private MemberConnection connection(MemberCluster member, Cluster hub) throws RefusedException {
     String name = member.metadata().name();
-    MemberCluster.SecretReference reference = member.spec().kubeconfigSecret();
+    MemberCluster.SecretReference reference = MemberAccess.referenceOf(member);
     Optional<RawObject> secret =
         requireNonNull(caches).secrets().get(Key.of(settings.namespace(), reference.name()));
     MemberAccess access;

@@ -66,7 +66,9 @@ public final class Members {
 
   private static Optional<RawObject> secret(
       Cluster hub, FleetSettings settings, MemberCluster member) {
-    return hub.getLive(
-        Manifests.SECRET, Key.of(settings.namespace(), member.spec().kubeconfigSecret().name()));
+    return Optional.ofNullable(member.spec().kubeconfigSecret())
+        .flatMap(
+            reference ->
+                hub.getLive(Manifests.SECRET, Key.of(settings.namespace(), reference.name())));
   }
 }

@@ -3,6 +3,7 @@
 memberColumns:
 - {name: Ready, type: string, jsonPath: '.status.conditions[?(@.type=="Ready")].status'}
 - {name: Reason, type: string, jsonPath: '.status.conditions[?(@.type=="Ready")].reason'}
+- {name: Mode, type: string, jsonPath: .spec.mode}
 - {name: Version, type: string, jsonPath: .status.kubernetesVersion}
 - {name: Nodes, type: string, jsonPath: '.status.properties.kubernetes-fleet\.io/node-count'}
 - {name: Age, type: date, jsonPath: .metadata.creationTimestamp}

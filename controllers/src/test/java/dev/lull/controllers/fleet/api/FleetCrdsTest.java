@@ -227,6 +227,7 @@ class FleetCrdsTest {
                 "{overrideType: Delete}")),
         arguments("scope Cluster", clusterOverride("{name: a, scope: Namespaced}")),
         arguments("kubeconfigSecret", fleet("MemberCluster", "")),
+        arguments("Pull takes none", member("mode: Pull")),
         arguments("PreferNoSchedule", member("taints: [{key: a, effect: PreferNoSchedule}]")),
         arguments("should match", member("properties: {cost: cheap}")));
   }
@@ -242,6 +243,7 @@ class FleetCrdsTest {
 
   static Stream<ObjectNode> accepted() {
     return Stream.of(
+        fleet("MemberCluster", "mode: Pull"),
         selecting(SHOP),
         selecting(
             "{version: v1, kind: Namespace, name: a, selectionScope: NamespaceWithResourceSelectors},"
@@ -320,7 +322,7 @@ class FleetCrdsTest {
           """);
 
       assertThat(cluster.kubectl("get", "member,crp,rp,cro,ro"))
-          .containsPattern("schema-test +True +Connected +v1.34.3 +7 ");
+          .containsPattern("schema-test +True +Connected +Push +v1.34.3 +7 ");
     } finally {
       admin.delete(path);
     }

@@ -35,6 +35,7 @@ final class RbacCommand extends Subcommand {
             "--namespace",
             "--controllers",
             "--leader-elect",
+            "--shard",
             "--mirrored-resources",
             "--identity-namespaces",
             "--node"));

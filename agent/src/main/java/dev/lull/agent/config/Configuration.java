@@ -138,6 +138,16 @@ public final class Configuration {
   public Toggle leaderElect;
 
   @Option(
+      names = "--shard",
+      paramLabel = "true|false",
+      arity = "0..1",
+      fallbackValue = "true",
+      defaultValue = "false",
+      converter = Converters.OnOrOff.class,
+      description = "Divide the work among the replicas, in place of electing one to do it all.")
+  public Toggle shard;
+
+  @Option(
       names = "--lease-name",
       paramLabel = "NAME",
       defaultValue = "lull",

@@ -53,6 +53,14 @@ final class AgentModule extends AbstractModule {
                 configuration.leaseDuration),
             Comparator.naturalOrder()),
         "--lease-retry must be shorter than --lease-renew-deadline, and that than --lease-duration");
+    if (configuration.shard.on()) {
+      checkArgument(
+          configuration.leaderElect.on(),
+          "--shard divides the work by Leases, so leave out --leader-elect=false");
+      checkArgument(
+          writes(),
+          "--shard divides writes, and an agent with --node or only discovery makes none; leave it out");
+    }
   }
 
   @Override
@@ -62,6 +70,7 @@ final class AgentModule extends AbstractModule {
     Multibinder<Route> routes = Multibinder.newSetBinder(binder(), Route.class);
     routes.addBinding().to(MetricsRoute.class);
     routes.addBinding().to(StatusPage.class);
+    install(new ExplainModule());
 
     Map<String, AbstractModule> features =
         Map.of(
@@ -83,7 +92,9 @@ final class AgentModule extends AbstractModule {
             .timing(Timing.LEASE_RENEW_DEADLINE, configuration.leaseRenewDeadline)
             .timing(Timing.LEASE_RETRY, configuration.leaseRetry);
     features.forEach(feature -> feature.controllers().forEach(builder::add));
-    if (configuration.leaderElect.on() && writes()) {
+    if (configuration.shard.on()) {
+      builder.sharding(configuration.namespace, configuration.leaseName);
+    } else if (configuration.leaderElect.on() && writes()) {
       builder.leaderElection(configuration.namespace, configuration.leaseName);
     }
     return builder;
@@ -109,11 +120,6 @@ final class AgentModule extends AbstractModule {
   @ProvidesIntoSet
   Route probes(Manager manager) {
     return Route.probes(manager);
-  }
-
-  @ProvidesIntoSet
-  Route explain(Manager manager, Replica replica) {
-    return Route.explain(manager, Map.of("replica", replica));
   }
 
   /** Without the fleet controllers, the agent has neither their caches nor their rights. */

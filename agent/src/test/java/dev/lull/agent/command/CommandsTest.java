@@ -61,6 +61,8 @@ class CommandsTest {
           run --backend okhttp | --backend must be one of official, fabric8, not 'okhttp'
           run --config absent.yaml | absent.yaml does not exist
           run --controllers , | at least one controller
+          run --shard --leader-elect=false | leave out --leader-elect=false
+          run --shard --controllers discovery | --shard divides writes
           run --node a | --node needs identity
           run --node a --controllers identity | needs --identity-listen
           run --node a --controllers identity,fleet | fleet cannot be among

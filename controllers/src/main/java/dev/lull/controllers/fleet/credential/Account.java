@@ -6,25 +6,25 @@ import static dev.lull.controllers.fleet.credential.Manifests.CLUSTER_ROLE;
 import static dev.lull.controllers.fleet.credential.Manifests.ROLE;
 import static dev.lull.controllers.fleet.credential.Manifests.SECRET;
 import static dev.lull.controllers.fleet.credential.Manifests.SERVICE_ACCOUNT;
+import static dev.lull.controllers.fleet.credential.Manifests.delete;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.base.Ascii;
 import com.google.common.base.Splitter;
 import com.google.common.hash.Hashing;
 import dev.lull.Cluster;
+import dev.lull.RbacRule;
 import dev.lull.controllers.fleet.api.FleetApi;
 import dev.lull.controllers.fleet.model.MemberScope;
-import dev.lull.model.Json;
 import dev.lull.model.Key;
 import dev.lull.model.Kind;
 import dev.lull.model.RawObject;
-import java.util.Collection;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Stream;
-import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
@@ -73,16 +73,13 @@ public record Account(String name) {
     }
     bind(anchor, CLUSTER_ROLE, scope.isLimited() ? name : "cluster-admin");
     String owner = member.apply(anchor).at("/metadata/uid").asString();
-    member.apply(owned(SERVICE_ACCOUNT, key(), owner));
+    member.apply(owned(Manifests.of(SERVICE_ACCOUNT, key()), owner));
     if (scope.isLimited()) {
-      member.apply(owned(CLUSTER_ROLE, Key.of(name), owner).set("rules", clusterRules()));
-    }
-    for (String namespace : scope.namespaces()) {
-      Key there = Key.of(namespace, name);
-      member.apply(owned(ROLE, there, owner).set("rules", namespaceRules(scope)));
-      ObjectNode binding = owned(BINDING, there, owner);
-      bind(binding, ROLE, name);
-      member.apply(binding);
+      for (ObjectNode manifest : RbacRule.manifests(name, key(), rules(scope))) {
+        if (!manifest.path("kind").asString().equals(CLUSTER_BINDING.name())) {
+          member.apply(owned(manifest, owner));
+        }
+      }
     }
   }
 
@@ -120,10 +117,6 @@ public record Account(String name) {
     delete(member, CLUSTER_BINDING, Key.of(name));
   }
 
-  private static void delete(Cluster member, Kind kind, Key key) {
-    member.getLive(kind, key).ifPresent(member::delete);
-  }
-
   private static List<String> namespacesOf(Optional<RawObject> anchor) {
     return Splitter.on(',')
         .omitEmptyStrings()
@@ -134,48 +127,13 @@ public record Account(String name) {
                 .orElse(""));
   }
 
-  /** Which cluster it is, its Nodes, what it serves, and the account's own renewal and end. */
-  private ArrayNode clusterRules() {
-    return rules(
-        rule("", "namespaces", "get", "list", "watch").set("resourceNames", only("kube-system")),
-        rule("", "nodes", "list", "watch"),
-        rule("apiextensions.k8s.io", "customresourcedefinitions", "list", "watch"),
-        rule("apiregistration.k8s.io", "apiservices", "list", "watch"),
-        rule("", "serviceaccounts/token", "create").set("resourceNames", only(name)),
-        rule(CLUSTER_BINDING.group(), "clusterrolebindings", "get", "delete")
-            .set("resourceNames", only(name)));
-  }
-
-  /**
-   * A wildcard for the verbs would take in escalate, bind and impersonate. One for the core group
-   * would take in exec, tokens, and the Namespace itself with its Pod Security labels.
-   */
-  private static ArrayNode namespaceRules(MemberScope scope) {
-    String[] verbs = {"get", "list", "watch", "create", "update", "patch", "delete"};
-    return rules(
-        rule(List.of(""), MemberScope.CORE_RESOURCES.values(), verbs),
-        rule(scope.groups(), List.of("*"), verbs));
-  }
-
-  private static ArrayNode rules(ObjectNode... rules) {
-    return Json.MAPPER.createArrayNode().addAll(List.of(rules));
-  }
-
-  private static ObjectNode rule(String group, String resource, String... verbs) {
-    return rule(List.of(group), List.of(resource), verbs);
-  }
-
-  private static ObjectNode rule(
-      Collection<String> groups, Collection<String> resources, String... verbs) {
-    ObjectNode rule = Json.object();
-    groups.forEach(rule.putArray("apiGroups")::add);
-    resources.forEach(rule.putArray("resources")::add);
-    List.of(verbs).forEach(rule.putArray("verbs")::add);
-    return rule;
-  }
-
-  private static ArrayNode only(String name) {
-    return Json.MAPPER.createArrayNode().add(name);
+  /** Those of the scope, and the account's own renewal and end. */
+  private List<RbacRule> rules(MemberScope scope) {
+    List<RbacRule> rules = new ArrayList<>(ScopeRights.of(scope));
+    rules.add(RbacRule.of("", "serviceaccounts/token", "create").named(name));
+    rules.add(
+        RbacRule.of(CLUSTER_BINDING.group(), "clusterrolebindings", "get", "delete").named(name));
+    return rules;
   }
 
   private void bind(ObjectNode binding, Kind roleKind, String role) {
@@ -192,8 +150,7 @@ public record Account(String name) {
         .put("name", name);
   }
 
-  private ObjectNode owned(Kind kind, Key key, String owner) {
-    ObjectNode manifest = Manifests.of(kind, key);
+  private ObjectNode owned(ObjectNode manifest, String owner) {
     manifest
         .withObjectProperty("metadata")
         .putArray("ownerReferences")

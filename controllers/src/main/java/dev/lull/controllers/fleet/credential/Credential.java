@@ -48,8 +48,8 @@ public record Credential(
   private static final String PREFIX = FleetApi.GROUP + "/";
   private static final String ACCOUNT = PREFIX + "account";
   private static final String RETIRED = PREFIX + "retired-accounts";
-  private static final String NAMESPACES = PREFIX + "namespaces";
-  private static final String GROUPS = PREFIX + "api-groups";
+  static final String NAMESPACES = PREFIX + "namespaces";
+  static final String GROUPS = PREFIX + "api-groups";
   private static final String LIFETIME = PREFIX + "token-lifetime-seconds";
   private static final String ISSUED = PREFIX + "token-issued";
   private static final String EXPIRES = PREFIX + "token-expires";
@@ -67,8 +67,7 @@ public record Credential(
     if (account.isEmpty()) {
       return Optional.empty();
     }
-    MemberScope scope =
-        new MemberScope(Set.copyOf(list(notes, NAMESPACES)), Set.copyOf(list(notes, GROUPS)));
+    MemberScope scope = scopeIn(secret);
     Duration lifetime =
         Optional.ofNullable(Longs.tryParse(notes.path(LIFETIME).asString("")))
             .map(Duration::ofSeconds)
@@ -86,6 +85,12 @@ public record Credential(
                 .filter(name -> !name.equals(account))
                 .map(Account::new)
                 .toList()));
+  }
+
+  /** The scope that a Secret states; the whole cluster if it states none. */
+  public static MemberScope scopeIn(JsonNode secret) {
+    JsonNode notes = secret.at("/metadata/annotations");
+    return new MemberScope(Set.copyOf(list(notes, NAMESPACES)), Set.copyOf(list(notes, GROUPS)));
   }
 
   /** Whether a token may be asked for with this life. */
@@ -141,7 +146,12 @@ public record Credential(
 
   /** False if someone has put another kubeconfig into the Secret, which is then theirs. */
   public boolean holdsAccountsToken() {
-    return Token.isOf(account.key(), token());
+    return holdsTokenOf(account.key());
+  }
+
+  /** Whether the kubeconfig's token says that it is this ServiceAccount's. */
+  public boolean holdsTokenOf(Key serviceAccount) {
+    return Token.isOf(serviceAccount, token());
   }
 
   /** The other accounts of this member that may exist, even if a crash left one half made. */

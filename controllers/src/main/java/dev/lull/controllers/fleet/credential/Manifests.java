@@ -1,7 +1,9 @@
 package dev.lull.controllers.fleet.credential;
 
+import dev.lull.Cluster;
 import dev.lull.Source;
 import dev.lull.controllers.fleet.api.MemberCluster;
+import dev.lull.model.ApiException;
 import dev.lull.model.Json;
 import dev.lull.model.Key;
 import dev.lull.model.Kind;
@@ -15,14 +17,30 @@ public final class Manifests {
   public static final Kind SECRET = Kind.of("v1", "Secret");
   public static final Kind CONFIG_MAP = Kind.of("v1", "ConfigMap");
   public static final Kind MEMBER = Source.of(MemberCluster.class).kind();
+  public static final Kind LEASE = Kind.of("coordination.k8s.io/v1", "Lease");
+  public static final Kind SERVICE_ACCOUNT = Kind.of("v1", "ServiceAccount");
+  public static final Kind CLUSTER_ROLE = Kind.of(RBAC, "ClusterRole");
+  public static final Kind CLUSTER_BINDING = Kind.of(RBAC, "ClusterRoleBinding");
+  public static final Kind ROLE = Kind.of(RBAC, "Role");
+  public static final Kind BINDING = Kind.of(RBAC, "RoleBinding");
 
-  static final Kind SERVICE_ACCOUNT = Kind.of("v1", "ServiceAccount");
-  static final Kind CLUSTER_ROLE = Kind.of(RBAC, "ClusterRole");
-  static final Kind CLUSTER_BINDING = Kind.of(RBAC, "ClusterRoleBinding");
-  static final Kind ROLE = Kind.of(RBAC, "Role");
-  static final Kind BINDING = Kind.of(RBAC, "RoleBinding");
+  private static final int ATTEMPTS = 5;
 
   private Manifests() {}
+
+  /** Deletes an object if it is there, even one that a running agent keeps changing. */
+  public static void delete(Cluster cluster, Kind kind, Key key) {
+    for (int attempt = 1; ; attempt++) {
+      try {
+        cluster.getLive(kind, key).ifPresent(cluster::delete);
+        return;
+      } catch (ApiException e) {
+        if (e.code() != 409 || attempt == ATTEMPTS) {
+          throw e;
+        }
+      }
+    }
+  }
 
   /** An object with nothing but its name. */
   public static ObjectNode of(Kind kind, Key key) {

@@ -6,6 +6,10 @@
  * dev.lull.controllers.fleet.credential.Token} and its {@link
  * dev.lull.controllers.fleet.credential.Validity} know of neither, and suit any ServiceAccount.
  *
+ * <p>For a member that pulls, the sides are swapped: a {@link
+ * dev.lull.controllers.fleet.credential.HubAccount} is on the hub, and a {@link
+ * dev.lull.controllers.fleet.credential.HubCredential} on the member.
+ *
  * <p>Internal: its types are public only because Java forces it, and any release may change them.
  */
 @NullMarked

@@ -66,16 +66,16 @@ final class KubeconfigAllowList {
       RouteCheck routes)
       throws RefusedException {
     String name = "The Secret " + settings.namespace() + "/" + reference.name();
-    JsonNode entry =
-        secret
-            .orElseThrow(() -> RefusedException.bad(name + " does not exist"))
-            .tree()
-            .path("data")
-            .path(reference.key());
+    RawObject found = secret.orElseThrow(() -> RefusedException.bad(name + " does not exist"));
+    return rebuild(entry(found, reference.key()), settings.allowedExec(), routes);
+  }
+
+  static byte[] entry(RawObject secret, String key) throws RefusedException {
+    JsonNode entry = secret.tree().path("data").path(key);
     if (!entry.isString()) {
-      throw RefusedException.bad(name + " has no key '" + reference.key() + "'");
+      throw RefusedException.bad("The Secret " + secret.key() + " has no key '" + key + "'");
     }
-    return rebuild(Base64.getDecoder().decode(entry.asString()), settings.allowedExec(), routes);
+    return Base64.getDecoder().decode(entry.asString());
   }
 
   static String rebuild(byte[] kubeconfig, List<AllowedExec> allowedExec, RouteCheck routes)

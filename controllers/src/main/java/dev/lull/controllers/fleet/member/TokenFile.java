@@ -27,7 +27,7 @@ final class TokenFile {
     try {
       file = new TokenFile(Files.createTempDirectory("lull-token-"));
     } catch (IOException e) {
-      log.warn("A renewed token will need a new connection to its member: {}", e.toString());
+      log.warn("A renewed token will need a new connection: {}", e.toString());
       return Optional.empty();
     }
     if (file.replace(token)) {
@@ -51,7 +51,7 @@ final class TokenFile {
       Files.move(Files.writeString(draft(), token), path(), StandardCopyOption.ATOMIC_MOVE);
       return true;
     } catch (IOException e) {
-      log.warn("A renewed token needs a new connection to its member: {}", e.toString());
+      log.warn("A renewed token needs a new connection: {}", e.toString());
       return false;
     }
   }
@@ -62,7 +62,7 @@ final class TokenFile {
       Files.deleteIfExists(path());
       Files.deleteIfExists(folder);
     } catch (IOException e) {
-      log.warn("Cannot delete a member's token: {}", e.toString());
+      log.warn("Cannot delete a token's file: {}", e.toString());
     }
   }
 }

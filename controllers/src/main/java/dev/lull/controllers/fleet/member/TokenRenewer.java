@@ -21,9 +21,11 @@ import java.util.Optional;
 import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
- * Takes the steps of one member's {@link Renewal}, in a loop of the member's own, which runs only
+ * Takes the steps of one credential's {@link Renewal}, in a loop of its connection, which runs only
  * while this replica leads. It changes only the Secret. The connection gets its token from there,
  * so it never uses one that a crash would lose.
  */
@@ -35,44 +37,78 @@ final class TokenRenewer {
 
   private static final int FAILURES_BEFORE_STATUS = 5;
 
-  private final Cluster hub;
-  private final Cluster member;
+  /** By then the default back-off has reached 20 s. */
+  private static final int FAILURES_BEFORE_STEADY_RETRY = 13;
+
+  private static final Duration STEADY_RETRY = Duration.ofSeconds(30);
+
+  private static final Logger log = LoggerFactory.getLogger(TokenRenewer.class);
+
+  private final Cluster store;
+  private final Cluster issuer;
   private final Supplier<MemberAccess> access;
   private final BooleanSupplier accepted;
   private final Runnable onChange;
+  private final boolean wokenAfterOutage;
   private final Loop loop;
 
   private volatile @Nullable Condition condition;
   private volatile String replacedVersion = "";
+  private volatile String lastToken = "";
   private volatile int failures;
 
   /**
-   * Does nothing until it is woken.
+   * For a pushed member's token. Does nothing until it is woken, as it is after an outage too.
    *
+   * @param store holds the Secret
+   * @param issuer the connection that uses the token
    * @param access what the connection uses now
    * @param accepted whether the cluster that answers is the one that was joined
    */
   TokenRenewer(
-      Cluster hub,
-      Cluster member,
+      Cluster store,
+      Cluster issuer,
       Supplier<MemberAccess> access,
       BooleanSupplier accepted,
       Runnable onChange) {
-    this.hub = hub;
-    this.member = member;
+    this(store, issuer, access, accepted, onChange, /* wokenAfterOutage= */ true);
+  }
+
+  /** For a pulling member's token of the hub. Does nothing until it is woken. */
+  static TokenRenewer ofHubToken(
+      Cluster member, Cluster hub, Supplier<MemberAccess> access, Runnable onChange) {
+    return new TokenRenewer(
+        member, hub, access, () -> true, onChange, /* wokenAfterOutage= */ false);
+  }
+
+  private TokenRenewer(
+      Cluster store,
+      Cluster issuer,
+      Supplier<MemberAccess> access,
+      BooleanSupplier accepted,
+      Runnable onChange,
+      boolean wokenAfterOutage) {
+    this.wokenAfterOutage = wokenAfterOutage;
+    this.store = store;
+    this.issuer = issuer;
     this.access = access;
     this.accepted = accepted;
     this.onChange = onChange;
-    this.loop = member.loop("fleet-renewal", 1, key -> run());
+    this.loop = issuer.loop("fleet-renewal", 1, key -> run());
   }
 
   void wake(String cause) {
-    loop.trigger(Key.of(member.name()), cause);
+    loop.trigger(Key.of(issuer.name()), cause);
   }
 
   /** A failure, or the removal of one; empty while it is not known which. */
   Optional<Condition> condition() {
     return Optional.ofNullable(condition);
+  }
+
+  /** Whether this is the last token that it asked for. */
+  boolean hasRequested(String token) {
+    return lastToken.equals(token);
   }
 
   private Outcome run() {
@@ -82,14 +118,14 @@ final class TokenRenewer {
     if (!accepted.getAsBoolean() || version.equals(replacedVersion)) {
       return Outcome.done();
     }
-    Renewal step = Renewal.next(joined.credential(), member.clock().instant());
+    Renewal step = Renewal.next(joined.credential(), issuer.clock().instant());
     if (step instanceof Renewal.Wait wait) {
       failures = 0;
       report(Condition.removed(CONDITION));
       return Outcome.requeueAfter(Comparators.min(wait.time(), LONGEST_WAIT));
     }
     try {
-      RawObject stored = hub.patch(joined.secret(), take(step, current, joined).patch());
+      RawObject stored = store.patch(joined.secret(), take(step, current, joined).patch());
       if (stored.resourceVersion().equals(version)) {
         return Outcome.requeueAfter(LONGEST_WAIT);
       }
@@ -105,20 +141,21 @@ final class TokenRenewer {
   private Credential take(Renewal step, MemberAccess current, MemberAccess.Joined joined) {
     Credential credential = joined.credential();
     if (step instanceof Renewal.NewToken renewal) {
-      return credential.renewed(
-          Token.request(member, credential.account().key(), renewal.lifetime()));
+      Token token = Token.request(issuer, joined.account(), renewal.lifetime());
+      lastToken = token.text();
+      return credential.renewed(token);
     }
     if (step instanceof Renewal.RemoveRetired) {
-      credential.retired().forEach(account -> account.remove(member));
+      credential.retired().forEach(account -> account.remove(issuer));
       return credential.withoutRetired();
     }
     Account successor = credential.successor();
-    successor.ensure(member, credential.scope());
-    Token token = Token.request(member, successor.key(), Credential.DEFAULT_LIFETIME);
+    successor.ensure(issuer, credential.scope());
+    Token token = Token.request(issuer, successor.key(), Credential.DEFAULT_LIFETIME);
     // The old account is given up only for one that is seen to work.
     ClusterAccess asSuccessor =
         new ClusterAccess.KubeconfigText(current.kubeconfigWith("token", token.text()));
-    try (Cluster trial = hub.connect(member.name() + ":successor", asSuccessor)) {
+    try (Cluster trial = store.connect(issuer.name() + ":successor", asSuccessor)) {
       HubId.clusterId(trial);
     }
     return credential.succeeded(token);
@@ -133,9 +170,15 @@ final class TokenRenewer {
               ? "The token expires at " + credential.validity().expires() + ", and is not renewed"
               : "An earlier token is not revoked yet";
       String message = what + "; lull join mends that: " + Strings.nullToEmpty(e.getMessage());
+      if (count == FAILURES_BEFORE_STATUS) {
+        log.warn("{}: {}", issuer.name(), message);
+      }
       report(Condition.of(CONDITION, false, "RenewalFailed", StatusText.abbreviate(message)));
     }
-    return Outcome.retry();
+    // A back-off that grew through a long outage could outlast what is left of the token.
+    return wokenAfterOutage || count < FAILURES_BEFORE_STEADY_RETRY
+        ? Outcome.retry()
+        : Outcome.requeueAfter(STEADY_RETRY);
   }
 
   private void report(Condition next) {

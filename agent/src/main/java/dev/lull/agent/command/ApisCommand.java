@@ -11,6 +11,7 @@ import dev.lull.agent.hub.Hub;
 import dev.lull.controllers.discovery.ApiComparison;
 import dev.lull.controllers.fleet.Fleet;
 import dev.lull.controllers.fleet.api.MemberCluster;
+import dev.lull.controllers.fleet.catalog.ReportedApis;
 import dev.lull.controllers.fleet.config.FleetSettings;
 import dev.lull.discovery.ApiCatalog;
 import java.util.LinkedHashMap;
@@ -43,8 +44,8 @@ final class ApisCommand extends Subcommand {
       Map<String, Future<ApiCatalog>> catalogs = new LinkedHashMap<>();
       catalogs.put("(hub)", Futures.immediateFuture(hub.cluster().apis()));
       for (MemberCluster member : hub.members()) {
-        String name = member.metadata().name();
-        catalogs.put(name, threads.submit(() -> catalog(hub, settings, name)));
+        catalogs.put(
+            member.metadata().name(), threads.submit(() -> catalog(hub, settings, member)));
       }
       ApiComparison comparison =
           ApiComparison.of(
@@ -88,9 +89,14 @@ final class ApisCommand extends Subcommand {
     return clusters.isEmpty() ? "-" : String.join(",", clusters);
   }
 
-  private static ApiCatalog catalog(Hub hub, FleetSettings settings, String name) {
-    try (Cluster member = Fleet.openMember(hub.cluster(), settings, name)) {
-      return member.refreshApis();
+  private static ApiCatalog catalog(Hub hub, FleetSettings settings, MemberCluster member) {
+    try {
+      if (member.spec().pulls()) {
+        return ReportedApis.of(hub.cluster(), settings.namespace(), member);
+      }
+      try (Cluster opened = Fleet.openMember(hub.cluster(), settings, member.metadata().name())) {
+        return opened.refreshApis();
+      }
     } catch (RuntimeException e) {
       return ApiCatalog.unknown().failed(String.valueOf(Failure.of(e).getMessage()));
     }

@@ -114,6 +114,10 @@ final class PlanCommand extends Subcommand {
     for (Plan.Member member : plan.members()) {
       boolean idle = member.changes().isEmpty() && member.problem().isEmpty();
       console.say("On %s:%s", member.clusterName(), idle ? " no change" : "");
+      if (member.fromAssignment()) {
+        console.say(
+            "  It pulls, so its live objects were not read. This is against its assignment.");
+      }
       if (!member.problem().isEmpty()) {
         console.say(Colour.RED, "  Problem: " + member.problem());
       }

@@ -23,6 +23,13 @@ public record Plan(
    * What would happen on one member.
    *
    * @param problem why nothing could be foreseen, or done; otherwise empty
+   * @param fromAssignment whether it pulls, so that its live objects were not read, and the changes
+   *     are those to what it is assigned
    */
-  public record Member(String clusterName, String problem, List<PlannedChange> changes) {}
+  public record Member(
+      String clusterName, String problem, List<PlannedChange> changes, boolean fromAssignment) {
+    Member(String clusterName, String problem, List<PlannedChange> changes) {
+      this(clusterName, problem, changes, /* fromAssignment= */ false);
+    }
+  }
 }

@@ -21,6 +21,7 @@ import dev.lull.controllers.fleet.api.StatusText;
 import dev.lull.controllers.fleet.bundle.BundleChange;
 import dev.lull.controllers.fleet.config.FleetSettings;
 import dev.lull.controllers.fleet.member.Members;
+import dev.lull.controllers.fleet.model.Assignment;
 import dev.lull.controllers.fleet.model.Content;
 import dev.lull.controllers.fleet.model.Controls;
 import dev.lull.controllers.fleet.model.Item;
@@ -29,6 +30,7 @@ import dev.lull.controllers.fleet.model.MemberReport;
 import dev.lull.controllers.fleet.model.MemberState;
 import dev.lull.controllers.fleet.model.PlacementRecord;
 import dev.lull.controllers.fleet.model.Proposal;
+import dev.lull.controllers.fleet.model.Rendering;
 import dev.lull.controllers.fleet.model.Reports;
 import dev.lull.controllers.fleet.model.Work;
 import dev.lull.controllers.fleet.rollout.Decider;
@@ -76,6 +78,8 @@ public final class Planner {
           ClusterResourceOverride.class,
           ResourceOverride.class);
 
+  private static final String NOT_READY = "The MemberCluster is not Ready";
+
   private static final Reports NO_REPORTS =
       new Reports() {
         @Override
@@ -102,6 +106,7 @@ public final class Planner {
   private final Cache<RawObject> secrets;
   private final String hubId;
   private final Map<String, Member> members = new TreeMap<>();
+  private final Set<String> pulling = new LinkedHashSet<>();
   private final Map<Key, Placement> placements = new LinkedHashMap<>();
   private final Map<Key, OverridePolicy> overrides = new HashMap<>();
   private final Map<String, DryRun> dryRuns = new HashMap<>();
@@ -112,7 +117,11 @@ public final class Planner {
     this.settings = settings;
     for (RawObject member : all(MemberCluster.class)) {
       if (!member.terminating()) {
-        members.put(member.name(), Member.of(member.as(MemberCluster.class)));
+        MemberCluster decoded = member.as(MemberCluster.class);
+        members.put(member.name(), Member.of(decoded));
+        if (decoded.spec().pulls()) {
+          pulling.add(member.name());
+        }
       }
     }
     for (Class<?> type : TYPES) {
@@ -288,6 +297,10 @@ public final class Planner {
     List<Plan.Member> foreseen = new ArrayList<>();
     if (decision.intake() instanceof Intake.Current) {
       for (MemberState state : decision.members()) {
+        if (pulling.contains(state.name())) {
+          foreseen.add(fromAssignment(state, record, store));
+          continue;
+        }
         WorkOrder order =
             new WorkOrder(
                 Map.of(state.name(), state.work().asDryRun()),
@@ -319,11 +332,34 @@ public final class Planner {
     return Json.MAPPER.treeToValue(tree, placement.getClass());
   }
 
+  private static Plan.Member fromAssignment(MemberState next, PlacementRecord record, Store store) {
+    String name = next.name();
+    Assignment now = record.members().get(name);
+    Optional<Rendering> assigned =
+        now == null || !now.admitted()
+            ? Optional.of(Rendering.NOTHING)
+            : record
+                .revision(now.revision())
+                .filter(any -> now.desired().isKnown())
+                .flatMap(store::find)
+                .map(content -> now.desired().render(content, name));
+    if (assigned.isEmpty()
+        || (next.work().goal() == Work.Goal.PLACE && next.work().rendering().isEmpty())) {
+      return new Plan.Member(
+          name, "What it is assigned is not known", List.of(), /* fromAssignment= */ true);
+    }
+    return new Plan.Member(
+        name,
+        next.member().candidate().ready() ? "" : NOT_READY,
+        AssignedChanges.between(assigned.get(), next.work()),
+        /* fromAssignment= */ true);
+  }
+
   private Plan.Member dryRun(Key placement, MemberState state, WorkOrder order)
       throws InterruptedException {
     String name = state.name();
     if (!state.member().candidate().ready()) {
-      return new Plan.Member(name, "The MemberCluster is not Ready", List.of());
+      return new Plan.Member(name, NOT_READY, List.of());
     }
     try {
       DryRun.Forecast forecast = dryRuns.computeIfAbsent(name, this::open).run(placement, order);

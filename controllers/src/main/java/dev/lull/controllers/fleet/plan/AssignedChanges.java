@@ -1,0 +1,73 @@
+package dev.lull.controllers.fleet.plan;
+
+import com.google.common.collect.Lists;
+import dev.lull.controllers.fleet.api.ApplyStrategy;
+import dev.lull.controllers.fleet.api.ObjectId;
+import dev.lull.controllers.fleet.kinds.Differences;
+import dev.lull.controllers.fleet.kinds.HelmHook;
+import dev.lull.controllers.fleet.kinds.Kinds;
+import dev.lull.controllers.fleet.model.Footprint;
+import dev.lull.controllers.fleet.model.Item;
+import dev.lull.controllers.fleet.model.Rendering;
+import dev.lull.controllers.fleet.model.Work;
+import dev.lull.controllers.fleet.sync.PlannedChange;
+import dev.lull.controllers.fleet.sync.PlannedChange.Action;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/** Foresees changes on a member that cannot be read, by taking it to hold what it is assigned. */
+final class AssignedChanges {
+  private AssignedChanges() {}
+
+  static List<PlannedChange> between(Rendering assigned, Work next) {
+    if (next.onlyReportsDiff()) {
+      return List.of();
+    }
+    List<PlannedChange> changes = new ArrayList<>();
+    for (Item wanted : next.wanted().objects()) {
+      write(wanted, assigned.find(wanted.id()), next).ifPresent(changes::add);
+    }
+    for (Item held : Lists.reverse(assigned.objects())) {
+      if (!next.wanted().has(held.id())) {
+        changes.add(removal(held, next));
+      }
+    }
+    return changes;
+  }
+
+  private static Optional<PlannedChange> write(Item wanted, Optional<Item> held, Work next) {
+    ObjectId id = wanted.id();
+    String failure = next.wanted().failures().get(id);
+    if (failure != null) {
+      return Optional.of(new PlannedChange(Action.Refuse, id, failure, List.of()));
+    }
+    if (held.isEmpty()) {
+      return Optional.of(new PlannedChange(Action.Create, id, "", List.of()));
+    }
+    return held.filter(old -> !old.equals(wanted))
+        .map(
+            old ->
+                Differences.between(
+                    wanted.tree(),
+                    old.tree(),
+                    ApplyStrategy.Comparison.FullComparison,
+                    next.applyStrategy().ignoredPaths(id.type())))
+        .map(differences -> new PlannedChange(Action.Update, id, "", differences.first()));
+  }
+
+  private static PlannedChange removal(Item held, Work next) {
+    ObjectId id = held.id();
+    boolean cascade = next.deleteStrategy().cascade();
+    boolean goesIfEmpty = !cascade && next.bundleOnly() && Footprint.isContainer(id);
+    boolean stays =
+        next.released().contains(id)
+            || HelmHook.isKept(held.tree())
+            || (Kinds.holdsData(id.type()) && !cascade && !goesIfEmpty);
+    return new PlannedChange(
+        stays ? Action.Release : Action.Delete,
+        id,
+        !stays && goesIfEmpty ? "if it is empty" : "",
+        List.of());
+  }
+}

@@ -144,6 +144,9 @@ record StatusText(FleetView view, Console console) {
       }
       table.print(console);
     }
+    all.stream()
+        .filter(member -> !member.warning().isEmpty())
+        .forEach(member -> console.say(Colour.YELLOW, member.name() + ": " + member.warning()));
   }
 
   private static String revision(long number) {

@@ -38,8 +38,10 @@ public record FleetView(List<Member> members, List<Row> placements) {
    * A MemberCluster.
    *
    * @param cause why it is not ready; else empty
+   * @param warning why its token is not renewed; else empty
    */
-  public record Member(String name, boolean ready, String kubernetesVersion, String cause) {}
+  public record Member(
+      String name, boolean ready, String kubernetesVersion, String cause, String warning) {}
 
   /**
    * A placement.
@@ -132,7 +134,11 @@ public record FleetView(List<Member> members, List<Row> placements) {
         cluster.metadata().name(),
         status.ready(),
         status.kubernetesVersion(),
-        unmet(status.conditions(), "Ready").map(FleetView::describe).orElse(""));
+        unmet(status.conditions(), "Ready").map(FleetView::describe).orElse(""),
+        unmet(status.conditions(), "TokenRenewed")
+            .filter(condition -> condition.status().equals("False"))
+            .map(FleetView::describe)
+            .orElse(""));
   }
 
   private static Row row(Placement placement, List<Member> members) {

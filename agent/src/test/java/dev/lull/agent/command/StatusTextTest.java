@@ -5,10 +5,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.lull.agent.page.MadeUpFleet;
 import dev.lull.agent.view.FleetSnapshot;
 import dev.lull.agent.view.FleetView;
+import dev.lull.controllers.fleet.api.MemberCluster;
+import dev.lull.model.Json;
 import dev.lull.model.RawObject;
 import java.io.InputStream;
 import java.io.PrintWriter;
 import java.io.StringWriter;
+import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -24,6 +27,29 @@ class StatusTextTest {
             new Console(InputStream.nullInputStream(), out, out, Map.of(), false))
         .printEachMember();
     return text.toString().replaceAll(" +", " ");
+  }
+
+  @Test
+  void aTokenThatIsNotRenewedGetsALineWhileItsMemberIsStillReady() {
+    MemberCluster east =
+        Json.MAPPER.readValue(
+            """
+            {"metadata": {"name": "east"}, "spec": {"mode": "Pull"}, "status": {"conditions": [
+              {"type": "Ready", "status": "True"},
+              {"type": "TokenRenewed", "status": "False", "message": "The token expires soon"}]}}
+            """,
+            MemberCluster.class);
+    StringWriter text = new StringWriter();
+    PrintWriter out = new PrintWriter(text);
+
+    new StatusText(
+            FleetView.of(List.of(east), List.of()),
+            new Console(InputStream.nullInputStream(), out, out, Map.of(), false))
+        .printAll();
+
+    assertThat(text.toString())
+        .containsPattern("east +True")
+        .contains("east: The token expires soon");
   }
 
   @Test

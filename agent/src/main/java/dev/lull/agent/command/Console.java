@@ -57,6 +57,11 @@ public record Console(
     out.println(paint(colour, Printable.line(line).stripTrailing()));
   }
 
+  /** The same, but what it says goes to standard error. */
+  Console onStandardError() {
+    return new Console(in, err, err, environment, terminal);
+  }
+
   void blankLine() {
     out.println();
   }

@@ -1,14 +1,20 @@
 package dev.lull.agent.command;
 
 import static com.google.common.base.Preconditions.checkArgument;
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.net.PercentEscaper;
 import dev.lull.Cluster;
 import dev.lull.agent.command.Console.Colour;
 import dev.lull.agent.config.Configuration;
 import dev.lull.agent.hub.Hub;
+import dev.lull.agent.membership.ApiServer;
+import dev.lull.agent.membership.Grant;
 import dev.lull.agent.membership.Joining;
-import dev.lull.agent.membership.MemberServer;
+import dev.lull.agent.membership.PullJoining;
+import dev.lull.agent.membership.Registration;
+import dev.lull.agent.run.Agent;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -18,6 +24,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -27,16 +34,21 @@ import picocli.CommandLine.Parameters;
 @Command(
     name = "join",
     description = {
-      "Makes a cluster a member of the hub's fleet, and waits until it is Ready.",
+      "Makes a cluster a member of the hub's fleet. It is safe to run again.",
       "On the member it makes a ServiceAccount, which is cluster-admin unless you give"
           + " --namespaces. On the hub it stores a MemberCluster, and a kubeconfig with a"
-          + " short-lived token that the agent renews. It is safe to run again."
+          + " short-lived token that the agent renews. Then it waits until the member is Ready.",
+      "With --pull it installs an agent on the member, which fetches its work from the hub. The"
+          + " hub gets no credential of the member. Joining again with or without --pull switches"
+          + " the mode, and deletes no placed object."
     },
     footer = {
       "",
       "Examples:",
       "  lull join east --member-kubeconfig east.yaml --label env=prod",
       "  lull join edge --member-kubeconfig edge.yaml --namespaces shop,blog",
+      "  lull join shop-7 --pull --member-kubeconfig shop-7.yaml",
+      "  lull join ship --pull --print-manifests >ship.yaml",
       "  lull join west --context hub --member-kubeconfig ~/.kube/config \\",
       "      --member-context west"
     })
@@ -46,10 +58,9 @@ final class JoinCommand extends Subcommand {
 
   @Option(
       names = "--member-kubeconfig",
-      required = true,
       paramLabel = "FILE",
       description = "An administrator's kubeconfig of the member. Its credentials are not stored.")
-  Path memberKubeconfig = Path.of("");
+  @Nullable Path memberKubeconfig;
 
   @Mixin final MemberContext memberContext = new MemberContext();
 
@@ -72,6 +83,51 @@ final class JoinCommand extends Subcommand {
       paramLabel = "FILE",
       description = "Holds USER:PASSWORD for --member-proxy, to keep it off the command line.")
   @Nullable Path proxyLogin;
+
+  @Option(names = "--pull", description = "An agent on the member connects to the hub.")
+  boolean pull;
+
+  @Option(
+      names = "--print-manifests",
+      description =
+          "With --pull, prints what to apply on the member in place of installing it. That holds"
+              + " a token.")
+  boolean printManifests;
+
+  @Option(
+      names = "--image",
+      paramLabel = "IMAGE",
+      description =
+          "The image of the member's agent. Default: the one that it runs, or lull-agent at this"
+              + " version.")
+  @Nullable String image;
+
+  @Option(
+      names = "--hub-server",
+      paramLabel = "URL",
+      description = "The hub's address as the member sees it, if that is not the kubeconfig's.")
+  String hubServer = "";
+
+  @Option(
+      names = "--hub-proxy",
+      paramLabel = "URL|none",
+      description =
+          "The proxy through which the member reaches the hub. Default: the kubeconfig's"
+              + " proxy-url, or none with --hub-server.")
+  String hubProxy = "";
+
+  @Option(
+      names = "--hub-proxy-login",
+      paramLabel = "FILE",
+      description = "Holds USER:PASSWORD for --hub-proxy.")
+  @Nullable Path hubProxyLogin;
+
+  @Option(
+      names = "--member-namespace",
+      paramLabel = "NS",
+      description =
+          "The namespace of the member's agent. Default: as in the last join, or lull-system.")
+  @Nullable String memberNamespace;
 
   @Option(
       names = "--namespaces",
@@ -105,8 +161,8 @@ final class JoinCommand extends Subcommand {
   @Option(
       names = "--timeout",
       paramLabel = "DURATION",
-      description = "How long to wait for Ready; 0 does not wait. Default: 60s.")
-  Duration timeout = Duration.ofSeconds(60);
+      description = "How long to wait for Ready; 0 does not wait. Default: 60s, or 0 with --pull.")
+  @Nullable Duration timeout;
 
   @Mixin final Output output = new Output();
 
@@ -122,41 +178,100 @@ final class JoinCommand extends Subcommand {
     checkArgument(
         namespaces == null || !allNamespaces, "Give --namespaces or --all-namespaces, not both");
     checkArgument(namespaces == null || !namespaces.isEmpty(), "--namespaces names no namespace");
-    Joining.Grant grant =
-        new Joining.Grant(
+    Grant grant =
+        new Grant(
             allNamespaces
                 ? Optional.of(Set.of())
                 : Optional.ofNullable(namespaces).map(Set::copyOf),
             Optional.ofNullable(tokenLifetime));
-    String proxy = proxy();
-    Console progress = output.progress(console);
+    checkMode();
+    String proxy =
+        pull
+            ? proxy("--hub-proxy", hubProxy, hubProxyLogin)
+            : proxy("--member-proxy", memberProxy, proxyLogin);
+    PullJoining.Image chosen =
+        new PullJoining.Image(Optional.ofNullable(image), "lull-agent:" + Agent.version());
+    Console progress = printManifests ? console.onStandardError() : output.progress(console);
+    Consumer<String> say = line -> progress.say("%s", line);
     try (Hub hub = Hub.ofFleet(configuration)) {
-      Joining joining =
-          new Joining(hub, configuration.namespace, name, line -> progress.say("%s", line));
-      Cluster member = memberContext.open(hub, memberKubeconfig);
-      joining.join(
-          member,
-          MemberServer.read(memberKubeconfig, memberContext.name, memberServer, proxy),
-          grant,
-          labels);
-      if (!timeout.isZero()) {
-        progress.say("Waiting for the agent to connect...");
-        String version = joining.awaitReady(timeout).kubernetesVersion();
-        progress.say(Colour.GREEN, name + " is Ready, with Kubernetes " + version);
+      Registration registration =
+          new Registration(hub, configuration.fleet(), name, Optional.ofNullable(memberNamespace));
+      if (pull) {
+        ApiServer server =
+            ApiServer.ofHub(
+                configuration.kubeconfig, System.getenv(), configuration.context, hubServer, proxy);
+        PullJoining joining = new PullJoining(registration, server, say);
+        if (memberKubeconfig == null) {
+          joining.print(grant, labels, chosen, all -> output.printManifests(console, all));
+          say.accept(
+              "On the member, give them to: kubectl apply --server-side --force-conflicts -f");
+        } else {
+          joining.install(memberContext.open(hub, memberKubeconfig), grant, labels, chosen);
+        }
+      } else {
+        Path file = requireNonNull(memberKubeconfig);
+        Cluster member = memberContext.open(hub, file);
+        new Joining(registration, say)
+            .join(
+                member,
+                ApiServer.read(file, memberContext.name, memberServer, proxy),
+                grant,
+                labels);
       }
-      output.printResult(console, new Result(name, !timeout.isZero()));
+      boolean ready = await(registration, progress);
+      if (!printManifests) {
+        output.printResult(console, new Result(name, ready));
+      }
     }
   }
 
-  private String proxy() throws IOException {
-    if (proxyLogin == null) {
-      return memberProxy;
+  /** Whether the member's own agent ever starts is up to the member, so that is not waited for. */
+  private boolean await(Registration registration, Console progress) throws InterruptedException {
+    Duration limit = requireNonNullElse(timeout, pull ? Duration.ZERO : Duration.ofSeconds(60));
+    if (limit.isZero()) {
+      if (pull) {
+        progress.say(
+            "%s turns Ready once its agent has started and reached the hub; see lull status", name);
+      }
+      return false;
+    }
+    progress.say("Waiting for the agent to connect...");
+    String version = registration.awaitReady(limit).kubernetesVersion();
+    progress.say(Colour.GREEN, name + " is Ready, with Kubernetes " + version);
+    return true;
+  }
+
+  private void checkMode() {
+    checkArgument(
+        pull
+            || !(printManifests
+                || image != null
+                || hubProxyLogin != null
+                || !(hubServer + hubProxy).isEmpty()),
+        "--print-manifests, --image, --hub-server and --hub-proxy need --pull");
+    checkArgument(
+        !pull || (proxyLogin == null && (memberServer + memberProxy).isEmpty()),
+        "With --pull the hub never reaches the member; in place of --member-server and --member-proxy, give --hub-server and --hub-proxy");
+    checkArgument(
+        !printManifests || memberKubeconfig == null,
+        "--print-manifests does not contact the member, so leave out --member-kubeconfig");
+    checkArgument(
+        printManifests || memberKubeconfig != null,
+        "Give --member-kubeconfig FILE, or --pull --print-manifests");
+  }
+
+  private static String proxy(String flag, String url, @Nullable Path loginFile)
+      throws IOException {
+    if (loginFile == null) {
+      return url;
     }
     checkArgument(
-        memberProxy.matches("https?://[^@]+"),
-        "--member-proxy-login needs an http:// or https:// --member-proxy that has no login");
-    checkArgument(Files.isReadable(proxyLogin), "Cannot read %s", proxyLogin);
-    String login = new PercentEscaper("-._~:", false).escape(Files.readString(proxyLogin).strip());
-    return memberProxy.replace("://", "://" + login + "@");
+        url.matches("https?://[^@]+"),
+        "%s-login needs an http:// or https:// %s that has no login",
+        flag,
+        flag);
+    checkArgument(Files.isReadable(loginFile), "Cannot read %s", loginFile);
+    String login = new PercentEscaper("-._~:", false).escape(Files.readString(loginFile).strip());
+    return url.replace("://", "://" + login + "@");
   }
 }

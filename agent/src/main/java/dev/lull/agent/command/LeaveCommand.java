@@ -7,8 +7,10 @@ import dev.lull.Cluster;
 import dev.lull.agent.config.Configuration;
 import dev.lull.agent.hub.Hub;
 import dev.lull.agent.membership.Leaving;
+import dev.lull.agent.membership.Registration;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -44,10 +46,17 @@ final class LeaveCommand extends Subcommand {
   @Option(
       names = "--member-kubeconfig",
       paramLabel = "FILE",
-      description = "Reaches the member with this, in place of the stored kubeconfig.")
+      description =
+          "Reaches the member with this, in place of the stored kubeconfig. Without it, a member that pulls keeps its agent and Lull's marks.")
   @Nullable Path memberKubeconfig;
 
   @Mixin final MemberContext memberContext = new MemberContext();
+
+  @Option(
+      names = "--member-namespace",
+      paramLabel = "NS",
+      description = "The namespace of a pulling member's agent, if the hub has forgotten it.")
+  @Nullable String memberNamespace;
 
   @Option(
       names = "--force",
@@ -75,8 +84,18 @@ final class LeaveCommand extends Subcommand {
     Console progress = output.progress(console);
     try (Hub hub = Hub.ofFleet(configuration)) {
       Leaving leaving =
-          new Leaving(hub, configuration.fleet(), name, line -> progress.say("%s", line));
-      if (force) {
+          new Leaving(
+              new Registration(
+                  hub, configuration.fleet(), name, Optional.ofNullable(memberNamespace)),
+              line -> progress.say("%s", line));
+      if (force || memberKubeconfig == null) {
+        leaving.checkIsMember();
+      }
+      if (force || (memberKubeconfig == null && leaving.pulls())) {
+        checkArgument(
+            objects != ObjectsPolicy.delete,
+            "%s pulls, so the hub cannot reach it; to delete its objects, give --member-kubeconfig",
+            name);
         leaving.forget();
       } else if (memberKubeconfig == null) {
         leaving.leave(leaving.connect(), /* asAgent= */ true, deletes(console));

@@ -63,10 +63,7 @@ final class Output {
 
   /** Where lines for people go, so that they stay out of what a program reads. */
   Console progress(Console console) {
-    return format == Format.text
-        ? console
-        : new Console(
-            console.in(), console.err(), console.err(), console.environment(), console.terminal());
+    return format == Format.text ? console : console.onStandardError();
   }
 
   /** Prints a record as JSON or YAML. As text, the progress has said it all. */

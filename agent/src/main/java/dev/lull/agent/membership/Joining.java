@@ -1,18 +1,10 @@
 package dev.lull.agent.membership;
 
-import static com.google.common.base.Preconditions.checkArgument;
 import static com.google.common.base.Preconditions.checkState;
 
-import com.google.errorprone.annotations.CanIgnoreReturnValue;
-import dev.lull.ApplyOption;
-import dev.lull.Cache;
 import dev.lull.Cluster;
-import dev.lull.Source;
 import dev.lull.access.ClusterAccess;
 import dev.lull.agent.hub.Hub;
-import dev.lull.agent.hub.Observer;
-import dev.lull.agent.view.FleetView;
-import dev.lull.controllers.fleet.api.MemberCluster;
 import dev.lull.controllers.fleet.credential.Account;
 import dev.lull.controllers.fleet.credential.Credential;
 import dev.lull.controllers.fleet.credential.Manifests;
@@ -23,7 +15,6 @@ import dev.lull.controllers.fleet.store.HubId;
 import dev.lull.model.ApiException;
 import dev.lull.model.Json;
 import dev.lull.model.Key;
-import dev.lull.model.Kind;
 import dev.lull.model.RawObject;
 import java.time.Duration;
 import java.util.List;
@@ -31,55 +22,29 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
-import java.util.function.Supplier;
 import java.util.stream.Stream;
 import tools.jackson.databind.node.ObjectNode;
 
-/** Makes a cluster a member. Each step changes only what is missing, so it can be run again. */
+/**
+ * Makes a cluster a member that the hub pushes to. Each step changes only what is missing, so it
+ * can be run again.
+ */
 public final class Joining {
-  private static final int ATTEMPTS = 3;
-  private static final String POD_SECURITY = "pod-security.kubernetes.io/enforce";
-  private static final String LABEL_WORD = "[A-Za-z0-9]([-\\w.]{0,61}[A-Za-z0-9])?";
+  static final int ATTEMPTS = 3;
 
+  private final Registration registration;
   private final Hub hub;
   private final String name;
   private final Key secret;
   private final Consumer<String> progress;
 
-  /** For the member of this name, whose Secret goes into the agent's namespace. */
-  public Joining(Hub hub, String namespace, String name, Consumer<String> progress) {
-    checkArgument(
-        name.matches("[a-z0-9]([-a-z0-9.]{0,61}[a-z0-9])?"),
-        "A member's name must be 1 to 63 lower-case letters, digits, inner dots and hyphens, not '%s'",
-        name);
-    this.hub = hub;
-    this.name = name;
-    this.secret = Credential.secretOf(namespace, name);
+  /** The member's Secret goes into the agent's namespace. */
+  public Joining(Registration registration, Consumer<String> progress) {
+    this.registration = registration;
+    this.hub = registration.hub();
+    this.name = registration.name();
+    this.secret = Credential.secretOf(registration.settings().namespace(), name);
     this.progress = progress;
-  }
-
-  /**
-   * What to give the agent. Each part that is absent stays as an earlier join left it.
-   *
-   * @param namespaces an empty set for the whole cluster
-   */
-  public record Grant(Optional<Set<String>> namespaces, Optional<Duration> tokenLifetime) {
-    /** Refuses what could not be granted. */
-    public Grant {
-      for (String namespace : namespaces.orElse(Set.of())) {
-        checkArgument(
-            namespace.matches("[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?"),
-            "'%s' is not the name of a namespace",
-            namespace);
-        checkArgument(
-            !namespace.startsWith("kube-"),
-            "%s is Kubernetes' own, and rights there reach beyond it; leave it out of --namespaces",
-            namespace);
-      }
-      checkArgument(
-          tokenLifetime.map(Credential::isLifetime).orElse(true),
-          "--token-lifetime must be from 10m to 720h");
-    }
   }
 
   /**
@@ -88,12 +53,12 @@ public final class Joining {
    * @param member with an administrator's rights
    * @param labels added to those that the MemberCluster has
    */
-  public void join(Cluster member, MemberServer server, Grant grant, Map<String, String> labels)
+  public void join(Cluster member, ApiServer server, Grant grant, Map<String, String> labels)
       throws InterruptedException {
-    labels.forEach(Joining::checkLabel);
+    registration.checkJoinable(labels);
     Optional<String> route = server.proxyRoute();
     String hubId = HubId.clusterId(hub.cluster());
-    checkIdentity(hubId, HubId.clusterId(member));
+    registration.checkIdentity(member);
     for (int attempt = 1; ; attempt++) {
       try {
         storeCredential(member, server, grant, hubId, route);
@@ -105,37 +70,51 @@ public final class Joining {
         }
       }
     }
-    register(labels);
+    // The member's own agent goes first: if it is cut off, it would undo what the hub pushes.
+    MemberAgent agent = registration.agent();
+    boolean pulled = registration.hasPulled();
+    if (agent.find(member).isPresent()) {
+      agent.stop(member, progress);
+      agent.forget(member);
+    }
+    registration.store(labels, Optional.of(secret));
     progress.accept("hub: MemberCluster " + name + " refers to that Secret");
+    if (pulled) {
+      new Leaving(registration, progress).endPull();
+    }
   }
 
   private void storeCredential(
-      Cluster member, MemberServer server, Grant grant, String hubId, Optional<String> route) {
+      Cluster member, ApiServer server, Grant grant, String hubId, Optional<String> route) {
     Optional<RawObject> found = hub.cluster().getLive(Manifests.SECRET, secret);
-    Optional<Credential> stored = found.flatMap(object -> Credential.in(object.tree()));
+    Optional<Credential> stored = found.flatMap(Leaving::pushCredentialIn);
     checkState(
         found.isEmpty() || stored.isPresent(),
         "The hub's Secret %s was not made by join; delete it, or choose another name",
         secret);
-    Credential credential = credential(member, server, grant, hubId, stored);
+    Credential credential =
+        credential(
+            member,
+            server,
+            grant.orElse(
+                stored.map(Grant::of).orElseGet(() -> registration.pullGrant(Optional.of(member)))),
+            hubId,
+            stored);
 
-    Key namespace = Key.of(secret.namespace());
-    if (hub.cluster().getLive(HubId.NAMESPACE, namespace).isEmpty()) {
-      hub.cluster().apply(Manifests.of(HubId.NAMESPACE, namespace));
-    }
+    registration.ensureNamespace();
     route.ifPresent(
         allowed -> {
           ObjectNode entry = Json.object();
           entry.putObject("data").put(name, allowed);
           Key routes = ProxyRoutes.keyIn(secret.namespace());
-          merge(
+          registration.merge(
               Manifests.CONFIG_MAP,
               routes,
               hub.cluster().getLive(Manifests.CONFIG_MAP, routes),
               entry);
           progress.accept("hub: ConfigMap " + routes + " allows the proxy and server " + allowed);
         });
-    ObjectNode written = merge(Manifests.SECRET, secret, found, credential.patch());
+    ObjectNode written = registration.merge(Manifests.SECRET, secret, found, credential.patch());
     progress.accept(
         "hub: Secret %s holds its kubeconfig, for %s; the agent renews the token before %s"
             .formatted(secret, server.address(), credential.validity().expires()));
@@ -154,14 +133,9 @@ public final class Joining {
 
   /** Makes the account on the member. A stored token is kept while it is as good as a new one. */
   private Credential credential(
-      Cluster member, MemberServer server, Grant grant, String hubId, Optional<Credential> stored) {
-    Set<String> namespaces =
-        grant.namespaces().or(() -> stored.map(last -> last.scope().namespaces())).orElse(Set.of());
-    Duration lifetime =
-        grant
-            .tokenLifetime()
-            .or(() -> stored.flatMap(Credential::lifetime))
-            .orElse(Credential.DEFAULT_LIFETIME);
+      Cluster member, ApiServer server, Grant grant, String hubId, Optional<Credential> stored) {
+    Set<String> namespaces = grant.namespacesOrAll();
+    Duration lifetime = grant.lifetimeOrDefault();
     MemberScope scope = MemberScope.of(namespaces, member.apis());
     Account account =
         stored
@@ -170,7 +144,7 @@ public final class Joining {
             .orElseGet(() -> Account.of(hubId, name, namespaces));
     // A server goes on accepting the token of a deleted account for some seconds.
     boolean intact = account.isIntact(member);
-    scope.namespaces().forEach(namespace -> ensureNamespace(member, namespace));
+    scope.namespaces().forEach(namespace -> Namespaces.ensure(member, namespace, progress));
     account.ensure(member, scope);
     progress.accept(
         "member: ServiceAccount %s %s"
@@ -205,72 +179,7 @@ public final class Joining {
         retired);
   }
 
-  /** Whoever may run a privileged Pod in a namespace owns a node, so a new one allows none. */
-  private void ensureNamespace(Cluster member, String namespace) {
-    Optional<RawObject> found = member.getLive(HubId.NAMESPACE, Key.of(namespace));
-    if (found.isEmpty()) {
-      ObjectNode manifest = Manifests.of(HubId.NAMESPACE, Key.of(namespace));
-      manifest.withObject("/metadata/labels").put(POD_SECURITY, "baseline");
-      member.apply(manifest, ApplyOption.CREATE_ONLY);
-      progress.accept("member: Namespace " + namespace + " is made, with baseline Pod Security");
-    } else if (!found
-        .get()
-        .labels()
-        .getOrDefault(POD_SECURITY, "")
-        .matches("baseline|restricted")) {
-      progress.accept(
-          "member: warning: a privileged Pod in %s could reach beyond it; label it %s=baseline"
-              .formatted(namespace, POD_SECURITY));
-    }
-  }
-
-  /** Waits until an agent has connected to the member, and returns it as it then is. */
-  public FleetView.Member awaitReady(Duration limit) throws InterruptedException {
-    Observer observer = new Observer(hub.cluster());
-    Cache<MemberCluster> members = observer.watch(Source.of(MemberCluster.class));
-    Supplier<FleetView.Member> member =
-        () ->
-            members
-                .get(Key.of(name))
-                .map(FleetView::member)
-                .orElseThrow(() -> new IllegalStateException("MemberCluster " + name + " is gone"));
-    checkState(
-        observer.await(limit, () -> member.get().ready()),
-        "%s is stored, but is not Ready after %s s: %s",
-        name,
-        limit.toSeconds(),
-        member.get().cause());
-    return member.get();
-  }
-
-  /** The hub would refuse it too, but only after the member had been written to. */
-  private static void checkLabel(String key, String value) {
-    checkArgument(
-        key.matches("([a-z0-9][-a-z0-9.]{0,252}/)?" + LABEL_WORD)
-            && (value.isEmpty() || value.matches(LABEL_WORD)),
-        "'%s=%s' is not a label: each side takes up to 63 letters and digits, with '-', '_' or '.' between them",
-        key,
-        value);
-  }
-
-  private void checkIdentity(String hubId, String memberId) throws InterruptedException {
-    checkArgument(!memberId.equals(hubId), "The member's kubeconfig points at the hub itself");
-    for (MemberCluster other : hub.members()) {
-      String otherName = other.metadata().name();
-      String otherId = other.status().clusterId();
-      if (otherName.equals(name)) {
-        checkState(
-            otherId.isEmpty() || otherId.equals(memberId),
-            "The member %s is another cluster; run 'leave %s' first, or choose another name",
-            name,
-            name);
-      } else {
-        checkState(!otherId.equals(memberId), "This cluster has already joined as %s", otherName);
-      }
-    }
-  }
-
-  private boolean isUsable(Credential stored, MemberServer server) {
+  private boolean isUsable(Credential stored, ApiServer server) {
     if (!stored.holdsAccountsToken()
         || !stored.kubeconfig().equals(server.kubeconfig(stored.token()))) {
       return false;
@@ -282,24 +191,5 @@ public final class Joining {
     } catch (ApiException refusedOrOutOfReach) {
       return false;
     }
-  }
-
-  private void register(Map<String, String> labels) {
-    ObjectNode fields = Json.object();
-    labels.forEach((key, value) -> fields.withObject("/metadata/labels").put(key, value));
-    fields
-        .withObject("/spec/kubeconfigSecret")
-        .put("name", secret.name())
-        .put("key", Credential.ENTRY);
-    Key key = Key.of(name);
-    merge(Manifests.MEMBER, key, hub.cluster().getLive(Manifests.MEMBER, key), fields);
-  }
-
-  /** A patch, not an apply, so that what others or an earlier join have put there stays. */
-  @CanIgnoreReturnValue
-  private ObjectNode merge(Kind kind, Key key, Optional<RawObject> existing, ObjectNode patch) {
-    return existing.isPresent()
-        ? hub.cluster().patch(existing.get(), patch).tree()
-        : hub.cluster().apply(Manifests.of(kind, key, patch), ApplyOption.CREATE_ONLY);
   }
 }

@@ -70,6 +70,12 @@ class CommandsTest {
           run --hub-id a/b | hub id 'a/b'
           join east | --member-kubeconfig
           join east --member-kubeconfig a --timeout 5 | a duration such as 30s
+          join east --pull | --print-manifests
+          join east --print-manifests | need --pull
+          join east --member-kubeconfig a --hub-server https://a | need --pull
+          join east --pull --print-manifests --member-proxy none | --hub-proxy
+          join east --pull --print-manifests --member-kubeconfig a | leave out --member-kubeconfig
+          join east --pull --print-manifests --image $a | --image must be like
           leave east --force --objects delete | cannot delete
           plan -f absent.yaml | absent.yaml does not exist
           plan -f - | no placement or override

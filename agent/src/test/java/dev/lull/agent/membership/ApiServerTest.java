@@ -4,16 +4,19 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
 import dev.lull.model.Json;
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Map;
+import java.util.Optional;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-class MemberServerTest {
+class ApiServerTest {
   private Path kubeconfig;
 
   @BeforeEach
@@ -38,7 +41,7 @@ class MemberServerTest {
 
   @Test
   void theStoredKubeconfigNeedsNoFileAndHoldsOnlyTheNewToken() throws IOException {
-    String stored = MemberServer.read(kubeconfig, "", "https://inside", "").kubeconfig("new");
+    String stored = ApiServer.read(kubeconfig, "", "https://inside", "").kubeconfig("new");
 
     assertThat(stored)
         .contains("https://inside", "\"certificate-authority-data\":\"UEVN\"")
@@ -48,10 +51,10 @@ class MemberServerTest {
 
   @Test
   void aTokenIsTriedAtTheAddressThatThisMachineReaches() throws IOException {
-    MemberServer server = MemberServer.read(kubeconfig, "", "https://inside", "");
+    ApiServer server = ApiServer.read(kubeconfig, "", "https://inside", "");
 
     assertThat(server.fromHere().kubeconfig("old"))
-        .isEqualTo(MemberServer.read(kubeconfig, "", "", "").kubeconfig("old"));
+        .isEqualTo(ApiServer.read(kubeconfig, "", "", "").kubeconfig("old"));
     assertThat(server.address()).isEqualTo("https://inside");
   }
 
@@ -65,7 +68,7 @@ class MemberServerTest {
   })
   void theAgentTakesTheKubeconfigsProxyUnlessItIsGivenAnotherRoute(
       String address, String proxy, String route) throws IOException {
-    MemberServer server = MemberServer.read(kubeconfig, "far", address, proxy);
+    ApiServer server = ApiServer.read(kubeconfig, "far", address, proxy);
 
     assertThat(server.proxyRoute().orElse("")).isEqualTo(route);
     assertThat(server.kubeconfig("new").contains("secret")).isEqualTo(route.contains("mine"));
@@ -75,12 +78,33 @@ class MemberServerTest {
   }
 
   @Test
+  void theHubIsFoundInMergedKubeconfigsAsKubectlFindsIt(@TempDir Path folder) throws IOException {
+    Path first = Files.writeString(folder.resolve("first"), "current-context: far");
+    String listed =
+        String.join(File.pathSeparator, first.toString(), "absent", kubeconfig.toString());
+    Map<String, String> environment = Map.of("KUBECONFIG", listed);
+
+    assertThat(ApiServer.ofHub(Optional.empty(), environment, "", "", "none").address())
+        .isEqualTo("https://far");
+    assertThat(ApiServer.ofHub(Optional.empty(), environment, "east", "", "").kubeconfig("new"))
+        .contains("https://east", "UEVN");
+  }
+
+  @Test
+  void aMemberIsNotGivenTheLoginOfTheAdministratorsProxy() {
+    assertThatIllegalArgumentException()
+        .isThrownBy(() -> ApiServer.ofHub(Optional.of(kubeconfig), Map.of(), "far", "", ""))
+        .withMessageContaining("--hub-proxy")
+        .withMessageNotContaining("secret");
+  }
+
+  @Test
   void aServerThatCannotBeVerifiedIsRefused() {
     assertThatIllegalArgumentException()
-        .isThrownBy(() -> MemberServer.read(kubeconfig, "lax", "", ""))
+        .isThrownBy(() -> ApiServer.read(kubeconfig, "lax", "", ""))
         .withMessageContaining("insecure-skip-tls-verify");
     assertThatIllegalArgumentException()
-        .isThrownBy(() -> MemberServer.read(kubeconfig, "", "http://east", ""))
+        .isThrownBy(() -> ApiServer.read(kubeconfig, "", "http://east", ""))
         .withMessageContaining("must be https");
   }
 }

@@ -126,7 +126,8 @@ public interface Manager extends AutoCloseable {
 
     /**
      * In place of {@link #leaderElection}, divides the keys among the replicas that give the same
-     * name. Each keeps a Lease of its own in that namespace.
+     * name. Each keeps a Lease of its own in that namespace. Together they hold the Lease of that
+     * name, so they and a leader never write at once.
      */
     @CanIgnoreReturnValue
     public abstract Builder sharding(String namespace, String name);

@@ -22,8 +22,8 @@ public final class ShardElection implements Election {
     /** Whether the controllers could do their share. Until then, the others keep it. */
     boolean canJoin();
 
-    /** Slots are about to be taken. */
-    void beforeTaking();
+    /** These slots are about to be taken. */
+    void beforeTaking(BitSet slots);
 
     /** Slots were taken or lost, or the first round has succeeded. */
     void slotsChanged();
@@ -33,12 +33,14 @@ public final class ShardElection implements Election {
   private final Key group;
   private final Slots slots;
   private final Observer observer;
+  private final LeaderExclusion exclusion;
   private final ShardProtocol protocol;
   private volatile String problem = "";
   private volatile boolean joined;
   private volatile boolean everUsable;
   private BitSet reported = new BitSet();
   private long reportedGrant;
+  private boolean waitsForLeader;
 
   /** An election that begins with {@link #run}. */
   public ShardElection(ApiCalls calls, Key group, String identity, Slots slots, Observer observer) {
@@ -46,10 +48,17 @@ public final class ShardElection implements Election {
     this.group = group;
     this.slots = slots;
     this.observer = observer;
+    this.exclusion =
+        new LeaderExclusion(
+            new LeaderLease(calls, group, calls.time(Timing.LEASE_RENEW_DEADLINE).dividedBy(3)),
+            calls.settings().timings(),
+            Ticker.systemTicker(),
+            calls.settings().clock());
     this.protocol =
         new ShardProtocol(
             group.name() + "-" + UUID.randomUUID(),
             new ShardLeases(calls, group, identity),
+            exclusion,
             slots,
             calls.settings().timings(),
             Ticker.systemTicker(),
@@ -96,7 +105,7 @@ public final class ShardElection implements Election {
 
   @Override
   public Optional<String> problem() {
-    return Optional.of(problem).filter(text -> !text.isEmpty());
+    return Optional.of(problem).filter(text -> !text.isEmpty()).or(this::leaderInTheWay);
   }
 
   @Override
@@ -128,7 +137,18 @@ public final class ShardElection implements Election {
     }
   }
 
+  private Optional<String> leaderInTheWay() {
+    return exclusion
+        .leader()
+        .map(leader -> "Lease %s: %s leads, and does not shard".formatted(group, leader));
+  }
+
   private void report() {
+    Optional<String> obstacle = leaderInTheWay();
+    if (obstacle.isPresent() && !waitsForLeader) {
+      log.warn("{}, so this shard waits for it to stop", obstacle.get());
+    }
+    waitsForLeader = obstacle.isPresent();
     BitSet held = slots.held();
     long grant = everUsable ? slots.latestGrant() : 0;
     if (!held.equals(reported) || grant != reportedGrant) {

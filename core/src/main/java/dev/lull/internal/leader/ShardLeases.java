@@ -27,7 +27,7 @@ final class ShardLeases implements ShardLease.Store {
     this.calls = calls;
     this.group = group.name();
     this.identity = identity;
-    this.collection = LeaseElection.collectionIn(group.namespace());
+    this.collection = LeaderLease.collectionIn(group.namespace());
   }
 
   @Override
@@ -54,7 +54,7 @@ final class ShardLeases implements ShardLease.Store {
     body.putObject("spec")
         .put("holderIdentity", lease.active() ? identity : "")
         .put("leaseDurationSeconds", (lease.duration().toMillis() + 999) / 1000)
-        .put("renewTime", LeaseElection.MICRO_TIME.format(calls.settings().clock().instant()));
+        .put("renewTime", LeaseLock.MICRO_TIME.format(calls.settings().clock().instant()));
     // A write that changes nothing keeps its version, and would not count as a sign of life.
     metadata.withObjectProperty("annotations").put("shard.lull.dev/follows", lease.version());
     if (lease.uid().isEmpty()) {

@@ -15,6 +15,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Random;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
@@ -35,16 +36,19 @@ import java.util.stream.LongStream;
  *       which time its deadline has passed. The delete names the silent version, so a replica that
  *       was paused cannot renew afterwards.
  * </ol>
+ *
+ * <p>No slot is held beyond the {@link LeaderExclusion}.
  */
 final class ShardProtocol {
   private record Seen(ShardLease lease, long since) {}
 
   private final String name;
   private final ShardLease.Store store;
+  private final LeaderExclusion exclusion;
   private final Slots slots;
   private final Timings timings;
   private final Ticker ticker;
-  private final Runnable beforeTaking;
+  private final Consumer<BitSet> beforeTaking;
 
   /** The others' Leases by UID, with those that somebody deleted too early. */
   private final Map<String, Seen> others = new HashMap<>();
@@ -57,12 +61,14 @@ final class ShardProtocol {
   ShardProtocol(
       String name,
       ShardLease.Store store,
+      LeaderExclusion exclusion,
       Slots slots,
       Timings timings,
       Ticker ticker,
-      Runnable beforeTaking) {
+      Consumer<BitSet> beforeTaking) {
     this.name = name;
     this.store = store;
+    this.exclusion = exclusion;
     this.slots = slots;
     this.timings = timings;
     this.ticker = ticker;
@@ -79,7 +85,8 @@ final class ShardProtocol {
     }
     observe(listed);
     boolean active = !leaving;
-    BitSet wanted = active ? shareAmong(activeMembers()) : new BitSet();
+    boolean excluding = exclusion.holds();
+    BitSet wanted = active && excluding ? shareAmong(activeMembers()) : new BitSet();
     slots.keepOnly(wanted, timings.of(Timing.SHUTDOWN_GRACE));
     others.values().forEach(other -> wanted.andNot(other.lease().claims()));
     BitSet claims = slots.held();
@@ -87,16 +94,18 @@ final class ShardProtocol {
 
     long sent = ticker.read();
     store.write(stored.with(active, claims));
-    slots.renew(sent + timings.of(Timing.LEASE_RENEW_DEADLINE).toNanos());
+    long validity = timings.of(Timing.LEASE_RENEW_DEADLINE).toNanos();
+    slots.renew(sent + Math.min(validity, exclusion.deadline() - sent));
 
     wanted.andNot(slots.held());
     BitSet confirmed = (BitSet) wanted.clone();
     confirmed.and(stored.claims());
     if (!confirmed.isEmpty()) {
-      beforeTaking.run();
+      beforeTaking.accept(confirmed);
       slots.take(confirmed);
     }
-    return deleteSilent() || !wanted.equals(confirmed);
+    exclusion.renew();
+    return deleteSilent() || !wanted.equals(confirmed) || exclusion.holds() != excluding;
   }
 
   /** Has later rounds give up each slot once it is idle. May be called from any thread. */

@@ -19,13 +19,13 @@ import dev.lull.model.Timing;
 import dev.lull.spi.Backend;
 import dev.lull.spi.Transport;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -39,6 +39,7 @@ final class ClusterRuntime {
   private final Scope scope;
   private final Backend backend;
   private final Share share;
+  private final ShardAdmission loopAdmission;
   private final Transport transport;
   private final ClusterConnection connection;
   private final EventRecorder events;
@@ -50,7 +51,6 @@ final class ClusterRuntime {
   private final AtomicBoolean transportClosed = new AtomicBoolean();
   private final Object catchUpLock = new Object();
   private volatile boolean catchingUp;
-  private final AtomicLong caughtUpWith;
 
   ClusterRuntime(
       RunningManager manager,
@@ -62,7 +62,7 @@ final class ClusterRuntime {
       Share share) {
     this.manager = manager;
     this.share = share;
-    this.caughtUpWith = new AtomicLong(share.slots().latestGrant());
+    this.loopAdmission = ShardAdmission.ofLoops(share, this::hasCaughtUp);
     this.parent = parent;
     this.name = name;
     this.scope = scope;
@@ -140,8 +140,10 @@ final class ClusterRuntime {
   }
 
   /** Lists again, since the slots' last holder may have written what no watch has shown yet. */
-  void catchUpWithShards() {
-    connection.informers().catchUp();
+  void beforeTaking(BitSet slots) {
+    if (share.overlaps(slots)) {
+      connection.informers().catchUp();
+    }
   }
 
   /** Refuses what every shard must do alike, if the caller is work that only one of them runs. */
@@ -156,9 +158,9 @@ final class ClusterRuntime {
     return share;
   }
 
-  /** The latest grant of slots since which no cache here is still listing. */
-  long caughtUpWith() {
-    return caughtUpWith.get();
+  /** For the keys of loops, which may read any cache here. */
+  ShardAdmission loopAdmission() {
+    return loopAdmission;
   }
 
   /** Has the controllers and loops look again at whether they may run. */
@@ -305,10 +307,7 @@ final class ClusterRuntime {
   }
 
   private void admitNewSlots() {
-    // The grant is read before the caches' state, because they are marked before it is made.
-    long latest = share.slots().latestGrant();
-    if (latest > caughtUpWith.get() && hasCaughtUp()) {
-      caughtUpWith.accumulateAndGet(latest, Math::max);
+    if (loopAdmission.update().isPresent()) {
       loops.values().forEach(WorkLoop::queueParkedKeys);
     }
   }

@@ -289,11 +289,11 @@ final class ClusterView implements Cluster {
       cluster.requireEveryShard("starting a connected cluster's loop");
     }
     LongSupplier term = caller.isReadOnly() ? () -> Attempt.READ_ONLY : cluster::term;
-    Share share = caller.isReadOnly() ? Share.EVERYTHING : cluster.share();
+    ShardAdmission admission =
+        caller.isReadOnly() ? ShardAdmission.EVERYTHING : cluster.loopAdmission();
     return cluster.loop(
         caller.name() + "/" + name,
-        new WorkLoop.Spec(
-            "", workers, Limits.NONE, term, key -> share.enter(key, cluster.caughtUpWith()), task));
+        new WorkLoop.Spec("", workers, Limits.NONE, term, admission::enter, task));
   }
 
   @Override

@@ -59,7 +59,9 @@ final class ControllerRunner<T> {
     this.declared = declared;
     this.timings = settings.timings();
     this.admission =
-        new ShardAdmission(declared.isReadOnly() ? Share.EVERYTHING : cluster.share(), declared);
+        declared.isReadOnly()
+            ? ShardAdmission.EVERYTHING
+            : ShardAdmission.of(cluster.share(), declared);
     this.view =
         new ClusterView(
             cluster, new Caller(declared.name(), declared, cluster.manager(), cluster.scope()));

@@ -159,7 +159,7 @@ public final class ManagerBuilder extends Manager.Builder {
     if (lease != null) {
       String[] verbs =
           sharded
-              ? new String[] {"list", "create", "update", "delete"}
+              ? new String[] {"get", "list", "create", "update", "delete"}
               : new String[] {"get", "create", "update"};
       rules.add(RbacRule.of("coordination.k8s.io", "leases", verbs).inNamespace(lease.namespace()));
     }

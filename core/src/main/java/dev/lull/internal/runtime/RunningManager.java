@@ -21,6 +21,7 @@ import dev.lull.model.Timing;
 import dev.lull.spi.Transport;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.List;
@@ -138,8 +139,8 @@ final class RunningManager implements Manager, LeaseElection.Observer, ShardElec
   }
 
   @Override
-  public void beforeTaking() {
-    clusters.values().forEach(ClusterRuntime::catchUpWithShards);
+  public void beforeTaking(BitSet slots) {
+    clusters.values().forEach(cluster -> cluster.beforeTaking(slots));
   }
 
   @Override

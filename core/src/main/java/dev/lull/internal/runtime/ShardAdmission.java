@@ -7,27 +7,60 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BooleanSupplier;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 
 /**
- * Admits a controller's keys from a newly taken slot only once its caches have caught up with the
- * slot's last holder. Each of the manager's namespaces counts alone, so a broken one stops no
+ * Admits keys from a newly taken slot only once the caches have caught up with the slot's last
+ * holder. For a controller, each of the manager's namespaces counts alone, so a broken one stops no
  * other.
  */
 final class ShardAdmission {
   private static final String WHOLE = "";
 
+  /** For work that never writes, and so runs on every replica. */
+  static final ShardAdmission EVERYTHING =
+      ofLoops(new Share(Slots.all(), OptionalInt.of(Slots.LEADER)), () -> true);
+
   private final Share share;
-  private final Declarations<?> declared;
+  private final long firstGrant;
+  private final Supplier<Namespaces> parts;
+  private final Supplier<Set<String>> staleParts;
 
   /** By namespace, the latest grant since which the caches have been current. */
   private final Map<String, Long> caughtUpWith = new ConcurrentHashMap<>();
 
-  ShardAdmission(Share share, Declarations<?> declared) {
+  private ShardAdmission(
+      Share share, long firstGrant, Supplier<Namespaces> parts, Supplier<Set<String>> staleParts) {
     this.share = share;
-    this.declared = declared;
+    this.firstGrant = firstGrant;
+    this.parts = parts;
+    this.staleParts = staleParts;
+  }
+
+  /** For a controller, which waits for its declared caches. */
+  static ShardAdmission of(Share share, Declarations<?> declared) {
+    return new ShardAdmission(
+        share,
+        Slots.PERMANENT,
+        () ->
+            declared.primary().followsNamespaces()
+                ? declared.coverage().namespaces()
+                : Namespaces.ALL,
+        () -> declared.staleCaches().reasons().keySet());
+  }
+
+  /** For the loops of a new cluster. Its caches start later, so earlier grants need no new list. */
+  static ShardAdmission ofLoops(Share share, BooleanSupplier cachesHaveCaughtUp) {
+    return new ShardAdmission(
+        share,
+        share.slots().latestGrant(),
+        () -> Namespaces.ALL,
+        () -> cachesHaveCaughtUp.getAsBoolean() ? Set.of() : Set.of(WHOLE));
   }
 
   Optional<Share.Grant> enter(Key key) {
@@ -40,22 +73,26 @@ final class ShardAdmission {
 
   boolean hasCaughtUp() {
     long latest = share.slots().latestGrant();
-    return parts().stream().allMatch(part -> caughtUpWith(part) == latest);
+    return partNames().stream().allMatch(part -> caughtUpWith(part) == latest);
   }
 
   /** Returns the test for the keys that are admitted from now on, if there are any. */
   Optional<Predicate<Key>> update() {
+    caughtUpWith.keySet().retainAll(partNames());
+    if (hasCaughtUp()) {
+      return Optional.empty();
+    }
     // The grant is read before the caches' state, because they are marked before it is made.
     long latest = share.slots().latestGrant();
-    Set<String> stale = declared.staleCaches().reasons().keySet();
-    caughtUpWith.keySet().retainAll(parts());
+    Set<String> stale = staleParts.get();
     Map<String, Long> before = new HashMap<>();
-    for (String part : parts()) {
+    for (String part : partNames()) {
       boolean current =
           part.equals(WHOLE) ? stale.isEmpty() : Collections.disjoint(stale, List.of(WHOLE, part));
-      if (current && latest > caughtUpWith(part)) {
-        before.put(part, caughtUpWith(part));
-        caughtUpWith.put(part, latest);
+      long known = caughtUpWith(part);
+      if (current && latest > known) {
+        before.put(part, known);
+        caughtUpWith.merge(part, latest, Math::max);
       }
     }
     return before.isEmpty()
@@ -64,18 +101,15 @@ final class ShardAdmission {
   }
 
   private long caughtUpWith(String part) {
-    return caughtUpWith.getOrDefault(part, Slots.PERMANENT);
+    return caughtUpWith.getOrDefault(part, firstGrant);
   }
 
-  private Set<String> parts() {
-    return isDivided() ? declared.coverage().namespaces().names() : Set.of(WHOLE);
+  private Set<String> partNames() {
+    Namespaces namespaces = parts.get();
+    return namespaces.limited() ? namespaces.names() : Set.of(WHOLE);
   }
 
   private String partOf(Key key) {
-    return isDivided() ? key.namespace() : WHOLE;
-  }
-
-  private boolean isDivided() {
-    return declared.coverage().namespaces().limited() && declared.primary().followsNamespaces();
+    return parts.get().limited() ? key.namespace() : WHOLE;
   }
 }

@@ -2,6 +2,7 @@ package dev.lull.internal.runtime;
 
 import dev.lull.internal.leader.Slots;
 import dev.lull.model.Key;
+import java.util.BitSet;
 import java.util.Optional;
 import java.util.OptionalInt;
 
@@ -11,9 +12,6 @@ import java.util.OptionalInt;
  * @param onlySlot if present, the cluster is not divided, and goes whole to this slot's holder
  */
 record Share(Slots slots, OptionalInt onlySlot) {
-  /** For work that never writes, and so runs on every replica. */
-  static final Share EVERYTHING = new Share(Slots.all(), OptionalInt.of(Slots.LEADER));
-
   /** One attempt's right to write. It ends for good if the slot is lost meanwhile. */
   record Grant(Slots slots, int slot, long number) {
     boolean holds() {
@@ -40,6 +38,11 @@ record Share(Slots slots, OptionalInt onlySlot) {
   /** Whether a write that belongs to no key is this replica's to make. */
   boolean leads() {
     return slots.grant(onlySlot.orElse(Slots.LEADER)) != 0;
+  }
+
+  /** Whether any key of the cluster falls into one of these slots. */
+  boolean overlaps(BitSet some) {
+    return onlySlot.isEmpty() || some.get(onlySlot.getAsInt());
   }
 
   /** The share of a cluster that is connected from this one. Every replica must find the same. */

@@ -8,16 +8,20 @@ import dev.lull.model.Key;
 import dev.lull.model.Timing;
 import dev.lull.spi.Timings;
 import java.time.Duration;
+import java.time.Instant;
+import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Random;
 import java.util.TreeMap;
 import java.util.function.BooleanSupplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import tools.jackson.databind.node.ObjectNode;
 
 /** Replicas on one fake clock, whose requests are interleaved, lost and delayed. */
 class ShardProtocolTest {
@@ -34,6 +38,9 @@ class ShardProtocolTest {
           return nanos;
         }
       };
+  private final InstantSource clock = () -> Instant.EPOCH.plusNanos(this.nanos);
+  private final List<Leader> leaders = new ArrayList<>();
+  private ObjectNode leaderLease;
   private long nanos;
   private int versions;
   private Random faults;
@@ -131,18 +138,82 @@ class ShardProtocolTest {
   }
 
   @Test
+  void shardsWaitForALeaderAndDivideTheSlotsWhenItStops() {
+    Leader leader = new Leader();
+    leaders.add(leader);
+    run(RETRY);
+    List.of("a", "b").forEach(this::join);
+    run(LEASE.multipliedBy(3));
+    assertThat(leader.leads()).isTrue();
+    assertThat(replicas).allMatch(replica -> replica.exclusion.leader().isPresent());
+
+    leaders.clear();
+    leader.lock.release();
+    run(RETRY);
+
+    assertAllAreHeld();
+    assertThat(replicas).allMatch(replica -> replica.slots.held().cardinality() > 400);
+  }
+
+  @Test
+  void aLeaderWaitsForTheLastShard() {
+    List.of("a", "b").forEach(this::join);
+    run(RETRY);
+    Leader leader = new Leader();
+    leaders.add(leader);
+    replicas.remove(0).protocol.leave();
+    run(LEASE.multipliedBy(4));
+    assertAllAreHeld();
+
+    replicas.remove(0).protocol.leave();
+    run(LEASE.plus(RETRY).multipliedBy(2));
+
+    assertThat(leader.leads()).isTrue();
+  }
+
+  @Test
+  void shardsThatCannotKeepALeaderOutStopBeforeItBegins() {
+    join("a");
+    run(RETRY);
+    Leader leader = new Leader();
+    leaders.add(leader);
+
+    replicas.get(0).reachesLeaderLease = false;
+    run(LEASE.multipliedBy(3));
+
+    assertThat(leader.leads()).isTrue();
+  }
+
+  @Test
+  void aShardDoesNotShortenTheTimeThatAnotherCountsOn() {
+    join("a");
+    run(RETRY);
+    Timings brief = new Timings(Map.of(Timing.LEASE_DURATION, Duration.ofSeconds(1)));
+
+    new LeaderExclusion(new SharedLease(() -> true), brief, ticker, clock).renew();
+
+    assertThat(leaderLease.at("/spec/leaseDurationSeconds").asLong())
+        .isEqualTo(2 * LEASE.toSeconds());
+  }
+
+  @Test
   void noSlotEverHasTwoHoldersAndAllGetOneWhenFaultsEnd() {
     for (int seed = 0; seed < Integer.getInteger("lull.histories", 60); seed++) {
       faults = new Random(seed);
       stored.clear();
       replicas.clear();
       delayed.clear();
+      leaders.clear();
+      leaderLease = null;
+      if (seed % 2 == 1) {
+        leaders.add(new Leader());
+      }
       for (int step = 0; step < 60; step++) {
         anything();
       }
       faults = null;
-      run(LEASE.multipliedBy(2));
-      if (!replicas.isEmpty()) {
+      run(LEASE.multipliedBy(3));
+      if (!replicas.isEmpty() && leaders.stream().noneMatch(Leader::leads)) {
         assertAllAreHeld();
       }
     }
@@ -162,6 +233,8 @@ class ShardProtocolTest {
       nanos += (choice == 2 ? LEASE.plus(RETRY) : RETRY).toNanos();
     } else if (choice == 6 && !delayed.isEmpty()) {
       delayed.remove(faults.nextInt(delayed.size())).run();
+    } else if (choice < 10 && !leaders.isEmpty()) {
+      leaders.get(0).attempt();
     } else {
       replicas.get(faults.nextInt(replicas.size())).rounds();
     }
@@ -176,6 +249,8 @@ class ShardProtocolTest {
 
   private void run(Duration time) {
     for (long end = nanos + time.toNanos(); nanos < end; nanos += RETRY.toNanos()) {
+      leaders.forEach(Leader::attempt);
+      assertNoneIsHeldTwice();
       for (Replica replica : replicas) {
         replica.rounds();
         assertNoneIsHeldTwice();
@@ -190,6 +265,9 @@ class ShardProtocolTest {
       assertThat(all.intersects(held)).as("a slot has two holders").isFalse();
       all.or(held);
     }
+    assertThat(!all.isEmpty() && leaders.stream().anyMatch(Leader::leads))
+        .as("a leader writes beside shards")
+        .isFalse();
     return all;
   }
 
@@ -197,13 +275,83 @@ class ShardProtocolTest {
     assertThat(assertNoneIsHeldTwice().cardinality()).isEqualTo(Slots.COUNT);
   }
 
+  /** Lets the others run, and time pass, in the middle of a round. */
+  private void pause() {
+    if (faults != null && faults.nextInt(10) == 0) {
+      for (int steps = faults.nextInt(8); steps > 0; steps--) {
+        anything();
+      }
+    }
+  }
+
+  /** A replica that does not shard. */
+  private final class Leader {
+    final LeaseLock lock = new LeaseLock(new SharedLease(() -> true), "solo", LEASE, ticker, clock);
+    long deadline = nanos;
+    boolean busy;
+
+    void attempt() {
+      if (busy) {
+        return;
+      }
+      busy = true;
+      try {
+        lock.acquire(leads())
+            .ifPresent(sent -> deadline = sent + Timing.LEASE_RENEW_DEADLINE.byDefault().toNanos());
+      } catch (ApiException lostTheRace) {
+        assertNoneIsHeldTwice();
+      } finally {
+        busy = false;
+      }
+    }
+
+    boolean leads() {
+      return nanos < deadline;
+    }
+  }
+
+  private final class SharedLease implements LeaseLock.Store {
+    private final BooleanSupplier reachable;
+
+    SharedLease(BooleanSupplier reachable) {
+      this.reachable = reachable;
+    }
+
+    @Override
+    public Optional<ObjectNode> read() {
+      if (!reachable.getAsBoolean()) {
+        throw new ApiException("Timeout", "no answer", null);
+      }
+      Optional<ObjectNode> read = Optional.ofNullable(leaderLease).map(ObjectNode::deepCopy);
+      pause();
+      return read;
+    }
+
+    @Override
+    public ObjectNode write(ObjectNode lease) {
+      pause();
+      if (leaderLease != null && !leaderLease.path("version").equals(lease.path("version"))) {
+        throw new ApiException(409, "Conflict", "changed", List.of(), null);
+      }
+      leaderLease = lease.deepCopy().put("version", ++versions);
+      ObjectNode written = leaderLease.deepCopy();
+      pause();
+      return written;
+    }
+  }
+
   private final class Replica implements ShardLease.Store {
+    boolean reachesLeaderLease = true;
     final Slots slots = new Slots(ticker);
+    final LeaderExclusion exclusion =
+        new LeaderExclusion(
+            new SharedLease(() -> reachesLeaderLease), Timings.DEFAULT, ticker, clock);
     final ShardProtocol protocol;
     boolean busy;
 
     Replica(String name) {
-      protocol = new ShardProtocol(name, this, slots, Timings.DEFAULT, ticker, this::pause);
+      protocol =
+          new ShardProtocol(name, this, exclusion, slots, Timings.DEFAULT, ticker, any -> pause());
     }
 
     void rounds() {
@@ -283,15 +431,6 @@ class ShardProtocolTest {
       }
       change.run();
       pause();
-    }
-
-    /** Lets the others run, and time pass, in the middle of a round. */
-    private void pause() {
-      if (faults != null && faults.nextInt(10) == 0) {
-        for (int steps = faults.nextInt(8); steps > 0; steps--) {
-          anything();
-        }
-      }
     }
   }
 

@@ -50,7 +50,7 @@ class ReconcileHistoryTest {
         new Attempt(
             work,
             0,
-            Share.EVERYTHING.enter(work.key(), 1).orElseThrow(),
+            ShardAdmission.EVERYTHING.enter(work.key()).orElseThrow(),
             List.of(Trigger.of("a test")),
             Instant.EPOCH,
             1,

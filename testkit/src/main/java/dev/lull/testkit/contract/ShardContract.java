@@ -5,10 +5,12 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.google.common.collect.ConcurrentHashMultiset;
 import com.google.common.collect.Multiset;
+import dev.lull.Cache;
 import dev.lull.Cluster;
 import dev.lull.Context;
 import dev.lull.Controller;
 import dev.lull.Declaration;
+import dev.lull.Listener;
 import dev.lull.Loop;
 import dev.lull.Manager;
 import dev.lull.Outcome;
@@ -16,11 +18,14 @@ import dev.lull.model.ApiException;
 import dev.lull.model.Json;
 import dev.lull.model.Key;
 import dev.lull.model.Timing;
+import dev.lull.testkit.AuditLog;
 import dev.lull.testkit.Fault;
 import dev.lull.testkit.Kubeconfig;
 import dev.lull.testkit.Match;
 import dev.lull.testkit.Relay;
 import dev.lull.testkit.Rule;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -34,6 +39,7 @@ import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import tools.jackson.databind.node.ObjectNode;
 
 /** Replicas that divide the keys among themselves. */
 abstract class ShardContract extends Scenario {
@@ -157,6 +163,71 @@ abstract class ShardContract extends Scenario {
   }
 
   @Test
+  void onlyAConnectedClusterThatChangesHandsIsListedAgain() throws Exception {
+    Function<MeterRegistry, Manager.Builder> replica =
+        registry ->
+            builder()
+                .meters(registry)
+                .sharding(namespace, "group")
+                .timing(Timing.LEASE_RETRY, Duration.ofMillis(100));
+    MeterRegistry others = new SimpleMeterRegistry();
+    Manager survivor = ready(replica.apply(meters));
+    Manager leaving = ready(replica.apply(others));
+    eventually().until(() -> share(others) > 0 && share(others) + share(meters) == 1);
+    Map<Manager, String> heldName = new ConcurrentHashMap<>();
+    for (Manager each : List.of(survivor, leaving)) {
+      Loop.Task noting =
+          key -> {
+            heldName.putIfAbsent(each, key.name());
+            return Outcome.done();
+          };
+      Loop loop = each.cluster().loop("names", 1, noting);
+      IntStream.range(0, KEYS).forEach(i -> loop.trigger(Key.of("c" + i + "x"), "a test"));
+    }
+    eventually().until(() -> heldName.size() == 2);
+    Set<String> served = ConcurrentHashMap.newKeySet();
+    for (String name : heldName.values()) {
+      Cluster cluster = survivor.cluster().connect(name, server.kubeconfig().access());
+      Cache<ConfigMap> cache = cluster.watch("test", configMaps.named(name), Listener.NONE);
+      eventually().until(() -> cache.freshness().isCurrent());
+      Loop.Task serving =
+          key -> {
+            served.add(name);
+            return Outcome.done();
+          };
+      cluster.loop("whole", 1, serving).trigger(Key.of(name), "a test");
+    }
+    AuditLog afterwards = audit.mark();
+
+    leaving.close();
+
+    eventually().until(() -> served.size() == 2);
+    survivor.awaitIdle(PATIENCE);
+    assertThat(afterwards.lists())
+        .singleElement()
+        .satisfies(list -> assertThat(list.uri()).contains(heldName.get(leaving)));
+  }
+
+  @Test
+  void shardsAndALeaderWaitForEachOther() throws Exception {
+    putWidget("a");
+    Function<String, Manager.Builder> replica =
+        name -> replica(name, server.kubeconfig(), (widget, context) -> {});
+    Manager leader = ready(replica.apply("leader").leaderElection(namespace, "group"));
+    eventually().until(() -> owners.containsKey("a"));
+
+    Manager shard = ready(replica.apply("shard"));
+    assertThat(shard.health().problems()).singleElement().asString().contains("does not shard");
+    assertThat(owners).containsEntry("a", "leader");
+    leader.close();
+    eventually().until(() -> owners.containsValue("shard"));
+
+    Manager next = ready(replica.apply("next").leaderElection(namespace, "group"));
+    assertThat(next.health().leading()).isFalse();
+    assertThat(next.health().problems()).singleElement().asString().contains("shards hold it");
+  }
+
+  @Test
   void keysWithNoObjectAreTakenOverAndNoReconcileActsForEveryReplica() throws Exception {
     admin.apply(namespace, "{apiVersion: v1, kind: ConfigMap, metadata: {name: mapped}}");
     Set<String> gone = ConcurrentHashMap.newKeySet();
@@ -261,12 +332,22 @@ abstract class ShardContract extends Scenario {
             });
   }
 
+  private static double share(MeterRegistry registry) {
+    return registry.get("lull_shard_share").gauge().value();
+  }
+
+  private List<ObjectNode> shardLeases() {
+    return admin.list("/apis/coordination.k8s.io/v1/namespaces/" + namespace + "/leases").stream()
+        .filter(lease -> lease.at("/metadata/labels").has("shard.lull.dev/group"))
+        .toList();
+  }
+
   private int leases() {
-    return admin.list("/apis/coordination.k8s.io/v1/namespaces/" + namespace + "/leases").size();
+    return shardLeases().size();
   }
 
   private long claimants() {
-    return admin.list("/apis/coordination.k8s.io/v1/namespaces/" + namespace + "/leases").stream()
+    return shardLeases().stream()
         .filter(
             lease ->
                 !lease.at("/metadata/annotations/shard.lull.dev~1slots").asString("").isEmpty())

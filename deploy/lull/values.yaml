@@ -8,6 +8,8 @@ image:
 
 # One leads, and the others stand by with warm caches.
 replicas: 2
+# Divides the placements and members among the replicas, so that all of them work.
+shard: false
 # Any of fleet, discovery and identity. The roles follow this choice.
 controllers: [fleet]
 # The Kubernetes client: fabric8 or official.

@@ -47,6 +47,9 @@ spec:
         - --node=$(NODE_NAME)
         {{- else }}
         - --controllers={{ join "," $.Values.controllers }}
+        {{- if $.Values.shard }}
+        - --shard=true
+        {{- end }}
         {{- with $.Values.mirroredResources }}
         - --mirrored-resources={{ join "," . }}
         {{- end }}

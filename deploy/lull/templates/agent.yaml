@@ -1,8 +1,11 @@
 {{- /* Roles, probes and Services depend on these, so the file may not say otherwise. */}}
-{{- range list "controllers" "backend" "namespace" "http" "kubeconfig" "context" "leader-elect" "replica-name" "node" "identity-listen" "identity-namespaces" "mirrored-resources" }}
+{{- range list "controllers" "backend" "namespace" "http" "kubeconfig" "context" "leader-elect" "shard" "replica-name" "node" "identity-listen" "identity-namespaces" "mirrored-resources" }}
 {{- if hasKey ($.Values.config | default dict) . }}
 {{- fail (printf "config.%s is the chart's to set; see its values.yaml" .) }}
 {{- end }}
+{{- end }}
+{{- if and .Values.shard (not (include "lull.leads" .)) }}
+{{- fail "shard needs fleet or identity among the controllers" }}
 {{- end }}
 apiVersion: v1
 kind: ConfigMap

@@ -76,6 +76,13 @@
 - {apiGroups: [coordination.k8s.io], resources: [leases], verbs: [get, create, update]}
 {{- end }}
 
+{{- define "lull.rules.shard" }}
+- {apiGroups: [coordination.k8s.io], resources: [leases], verbs: [list, watch, delete]}
+# Replicas ask each other through a Secret, for `lull explain`.
+- {apiGroups: [""], resources: [secrets], verbs: [get, list, watch, create, patch, delete]}
+- {apiGroups: [""], resources: [events], verbs: [create]}
+{{- end }}
+
 {{- define "lull.rules.tokens" }}
 - {apiGroups: [""], resources: [serviceaccounts/token], verbs: [create]}
 {{- end }}
@@ -90,6 +97,9 @@
 {{- end }}
 {{- if include "lull.leads" . }}
 {{- $grants = append $grants (dict "rules" "lease" "holder" "" "namespace" .Release.Namespace) }}
+{{- end }}
+{{- if .Values.shard }}
+{{- $grants = append $grants (dict "rules" "shard" "holder" "" "namespace" .Release.Namespace) }}
 {{- end }}
 {{- with include "lull.tokenServer" . }}
 {{- $holder := eq . "node" | ternary "-node" "" }}

@@ -9,9 +9,10 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 
 /** {@code /explain?kind=site&name=web}, with {@code &namespace=} for a namespaced kind. */
-record ExplainRoute(Manager manager, Map<String, Object> moreFields) implements Route {
+record ExplainRoute(Manager manager, Function<Key, Explained> source) implements Route {
   @Override
   public Optional<Response> answer(Request request) {
     return request.path().equals("/explain")
@@ -39,11 +40,11 @@ record ExplainRoute(Manager manager, Map<String, Object> moreFields) implements 
     if (resource.namespaced() && namespace.isEmpty()) {
       return Response.text(400, kind + " is namespaced; say in which namespace");
     }
-    List<Explanation> namesakes =
-        manager.explain(Key.of(resource.namespaced() ? namespace : "", name));
+    Explained explained = source.apply(Key.of(resource.namespaced() ? namespace : "", name));
+    List<Explanation> namesakes = explained.explanations();
     // A controller's own loops have no kind. They follow its objects.
     boolean reconciled = namesakes.stream().anyMatch(each -> each.kind().equals(kind));
-    Map<String, Object> answer = new LinkedHashMap<>(moreFields);
+    Map<String, Object> answer = new LinkedHashMap<>(explained.moreFields());
     answer.put("leading", manager.health().leading());
     answer.put("kind", kind);
     answer.put(

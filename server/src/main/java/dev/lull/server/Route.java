@@ -1,11 +1,13 @@
 package dev.lull.server;
 
 import dev.lull.Manager;
+import dev.lull.model.Key;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 
-/** Answers some paths of a {@link Server}, from memory and without waiting. */
+/** Answers some paths of a {@link Server}, on one of its few workers. So be brief. */
 @FunctionalInterface
 public interface Route {
   /** The answer to a GET or HEAD; empty if the path is another route's. */
@@ -32,6 +34,12 @@ public interface Route {
 
   /** As {@link #explain(Manager)}, with more fields in each answer, such as who gives it. */
   static Route explain(Manager manager, Map<String, ?> moreFields) {
-    return new ExplainRoute(manager, Map.copyOf(moreFields));
+    Map<String, ?> fields = Map.copyOf(moreFields);
+    return explain(manager, key -> new Explained(manager.explain(key), fields));
+  }
+
+  /** As {@link #explain(Manager)}, from another source, such as all of a group's shards. */
+  static Route explain(Manager manager, Function<Key, Explained> source) {
+    return new ExplainRoute(manager, source);
   }
 }

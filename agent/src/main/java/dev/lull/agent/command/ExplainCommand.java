@@ -20,12 +20,12 @@ import picocli.CommandLine.Parameters;
 
 @Command(
     name = "explain",
-    description = "Asks the leader why it last reconciled an object, and what it wrote or skipped.",
+    description = "Asks the agent why it last reconciled an object, and what it wrote or skipped.",
     footer = {
       "",
       "It reads the Lease, and expects the leader's port on 127.0.0.1. If the leader is not there,"
           + " it prints the kubectl port-forward to run. With --http it asks that address and needs"
-          + " no kubeconfig.",
+          + " no kubeconfig. With shards, any replica answers for them all.",
       "",
       "Examples:",
       "  lull explain crp/web",
@@ -52,18 +52,23 @@ final class ExplainCommand extends Subcommand {
   }
 
   @Override
-  void run(Configuration configuration, Console console) {
+  void run(Configuration configuration, Console console) throws InterruptedException {
     List<String> parts = Splitter.on('/').limit(2).splitToList(String.join("/", words));
     checkArgument(parts.size() == 2, "Name the object as KIND/NAME, such as crp/%s", parts.get(0));
     Key object = ObjectNames.parse(parts.get(1), namespace);
     ExplainAnswer answer = LeaderClient.find(configuration).explain(parts.get(0), object);
+    if (answer.explanations().isEmpty() && !answer.problems().isEmpty()) {
+      throw new Failure(Exit.UNREACHABLE, "%s; ask again", String.join("; ", answer.problems()));
+    }
     if (answer.explanations().isEmpty()) {
       throw new Failure(
           Exit.FAILED,
-          "The leader remembers no reconcile of %s %s; for a placed object, ask about its placement",
+          "%s no reconcile of %s %s; for a placed object, ask about its placement",
+          answer.sharded() ? "The replicas remember" : "The leader remembers",
           answer.kind(),
           object);
     }
+    answer.problems().forEach(problem -> console.warn("%s", problem));
     output.print(
         console, answer, () -> answer.explanations().forEach(each -> print(each, console)));
   }

@@ -5,6 +5,7 @@ import dev.lull.agent.view.FleetSnapshot;
 import dev.lull.agent.view.FleetView;
 import dev.lull.controllers.fleet.api.PlacementStatus;
 import dev.lull.controllers.fleet.api.RolloutStatus;
+import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.Meter;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.util.List;
@@ -14,12 +15,17 @@ import org.jspecify.annotations.Nullable;
 record Overview(Replica replica, Figures figures, Fleet fleet) {
   private static final int MOST_PROBLEMS = 20;
 
-  /** The process that answers, with the first of its {@link Health#problems}. */
+  /**
+   * The process that answers, with the first of its {@link Health#problems}.
+   *
+   * @param share of the work, from 0 to 1; absent unless it is a shard
+   */
   record Replica(
       String name,
       String version,
       String backend,
       boolean leading,
+      @Nullable Double share,
       List<String> problems,
       int problemTotal) {}
 
@@ -53,12 +59,14 @@ record Overview(Replica replica, Figures figures, Fleet fleet) {
       FleetSnapshot snapshot,
       String versionInHand) {
     Meter.Id agent = meters.get("lull_agent").meter().getId();
+    Gauge share = meters.find("lull_shard_share").gauge();
     return new Overview(
         new Replica(
             name,
             Figures.tag(agent, "version"),
             Figures.tag(agent, "backend"),
             health.leading(),
+            share == null ? null : share.value(),
             health.problems().stream().limit(MOST_PROBLEMS).toList(),
             health.problems().size()),
         figures,

@@ -1,5 +1,9 @@
 package dev.lull.agent.run;
 
+import dev.lull.Source;
+import dev.lull.model.Kind;
+import dev.lull.model.LabelSelector;
+import dev.lull.model.RawObject;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -12,6 +16,9 @@ import java.util.regex.Pattern;
  * @param port of its routes
  */
 public record Replica(String name, int port) {
+  /** The kind that names replicas. */
+  public static final Kind LEASE = Kind.of("coordination.k8s.io/v1", "Lease");
+
   private static final Pattern HOLDER = Pattern.compile("(.+):(\\d{1,5})_[^_]+");
 
   /** The replica behind a Lease's {@code holderIdentity}, which ends in a random suffix. */
@@ -20,6 +27,18 @@ public record Replica(String name, int port) {
     return parts.matches()
         ? Optional.of(new Replica(parts.group(1), Integer.parseInt(parts.group(2))))
         : Optional.empty();
+  }
+
+  /** The Leases of a group's shards, which is one for each replica. */
+  public static Source<RawObject> shardLeases(String namespace, String group) {
+    return Source.of(LEASE)
+        .inNamespace(namespace)
+        .labelled(LabelSelector.of("shard.lull.dev/group", group));
+  }
+
+  /** The replica that holds a Lease, if one does. */
+  public static Optional<Replica> holding(RawObject lease) {
+    return ofHolder(lease.tree().at("/spec/holderIdentity").asString(""));
   }
 
   String identity() {

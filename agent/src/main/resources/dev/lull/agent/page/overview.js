@@ -4,8 +4,9 @@ import { counted, el, number, opener } from "./dom.js";
 import { MOST, matches, narrowed } from "./grid.js";
 import { readyBadge } from "./states.js";
 
-export function replicaLine({ name, version, backend, leading }, gone) {
-  const role = leading ? "Active" : "Standby";
+export function replicaLine({ name, version, backend, leading, share }, gone) {
+  const elected = leading ? "Active" : "Standby";
+  const role = share === undefined ? elected : `Shard, ${Math.round(100 * share)}% of the work`;
   return [
     el("span", { class: "role" }, gone ? "Not answering" : role),
     el("span", {}, name),

@@ -71,8 +71,12 @@ class ChartTest {
                     : Stream.of(values));
   }
 
+  static Stream<String> shardedChoices() {
+    return Stream.of("shard=true", "shard=true," + ON_NODES);
+  }
+
   @ParameterizedTest
-  @MethodSource("choices")
+  @MethodSource({"choices", "shardedChoices"})
   void eachPodHasExactlyTheRightsThatItsArgumentsNeed(String choice) {
     Manifests chart =
         helm.render(
@@ -87,7 +91,7 @@ class ChartTest {
               .filter(
                   flag ->
                       flag.matches(
-                          "--(namespace|controllers|identity-namespaces|mirrored-resources|node)=.*"))
+                          "--(namespace|controllers|identity-namespaces|mirrored-resources|node|shard)=.*"))
               .map(flag -> flag.replace("$(NODE_NAME)", ChartPod.NODE))
               .toArray();
       Set<String> derived = Manifests.parse(Cli.with(flags).run("rbac").output()).rightsOf("lull");
@@ -160,6 +164,8 @@ class ChartTest {
           controllers={fleet,idenity}     | controllers
           backend=okhttp                  | backend
           config.namespace=elsewhere      | config.namespace is the chart's to set
+          config.shard=true               | config.shard is the chart's to set
+          shard=true,controllers={discovery} | shard needs fleet or identity
           controllers={identity}          | identity.namespaces must name
           identity.daemonSet.enabled=true | needs identity among the controllers
           """)

@@ -2,6 +2,8 @@ package dev.lull.controllers.fleet;
 
 import dev.lull.Cluster;
 import dev.lull.Controller;
+import dev.lull.Manager;
+import dev.lull.access.ClusterAccess;
 import dev.lull.controllers.fleet.bundle.BundleChange;
 import dev.lull.controllers.fleet.bundle.BundleCollector;
 import dev.lull.controllers.fleet.bundle.BundleRequest;
@@ -14,8 +16,11 @@ import dev.lull.controllers.fleet.model.MemberScope;
 import dev.lull.controllers.fleet.overridestatus.OverrideController;
 import dev.lull.controllers.fleet.overridestatus.PlacedContents;
 import dev.lull.controllers.fleet.placement.PlacementController;
+import dev.lull.controllers.fleet.placement.RecordFollower;
 import dev.lull.controllers.fleet.plan.Plan;
 import dev.lull.controllers.fleet.plan.Planner;
+import dev.lull.controllers.fleet.pull.PullController;
+import dev.lull.controllers.fleet.remote.RemoteReports;
 import dev.lull.controllers.fleet.store.HubId;
 import dev.lull.controllers.fleet.sync.Dispatcher;
 import dev.lull.controllers.fleet.sync.MemberCleaner;
@@ -30,11 +35,41 @@ public final class Fleet {
 
   /** New controllers, all for one manager. Its field manager must be {@code lull}. */
   public static List<Controller<?>> controllers(FleetSettings settings) {
-    Dispatcher dispatcher = new Dispatcher();
+    return hubControllers(settings, /* sharded= */ false);
+  }
+
+  /**
+   * As {@link #controllers}, for each replica of a manager with {@link Manager.Builder#sharding}.
+   */
+  public static List<Controller<?>> shardedControllers(FleetSettings settings) {
+    return hubControllers(settings, /* sharded= */ true);
+  }
+
+  /**
+   * The controllers of a pulling member's agent, for a manager of that member. Its field manager
+   * must be {@code lull}.
+   *
+   * @param settings only its namespace counts, which is the agent's on the member
+   * @param self leads to the member, as the manager's own access does
+   */
+  public static List<Controller<?>> memberControllers(FleetSettings settings, ClusterAccess self) {
+    return List.of(new PullController(settings, self));
+  }
+
+  private static List<Controller<?>> hubControllers(FleetSettings settings, boolean sharded) {
+    RemoteReports reports = new RemoteReports(settings, sharded);
+    Dispatcher dispatcher = new Dispatcher(reports::about);
+    reports.wakes(dispatcher);
     List<Controller<?>> controllers = new ArrayList<>();
-    controllers.add(new MemberController(settings, dispatcher));
+    controllers.add(reports);
+    controllers.add(new MemberController(settings, dispatcher, reports, sharded));
     PlacedContents contents = new PlacedContents();
-    controllers.addAll(PlacementController.both(settings, dispatcher, contents));
+    if (sharded) {
+      controllers.addAll(PlacementController.deciding(settings, dispatcher));
+      controllers.addAll(RecordFollower.both(settings, dispatcher, contents));
+    } else {
+      controllers.addAll(PlacementController.both(settings, dispatcher, contents));
+    }
     controllers.addAll(OverrideController.both(settings, contents));
     controllers.add(new BundleCollector(settings));
     controllers.add(new StatusCopyController());

@@ -3,9 +3,10 @@
  * the way in. With the CRDs and {@link dev.lull.controllers.fleet.config.FleetSettings}, it is all
  * that an application needs.
  *
- * <p>Read them in the order in which an edit travels: {@code hub} notices it and {@code content}
- * cleans it; {@code placement} has {@code store} keep it as a revision, and asks {@code schedule}
- * who gets it when; {@code delivery} writes it over the connections that {@code member} keeps.
+ * <p>Read them in the order in which an edit travels: {@code source} notices and cleans it; {@code
+ * placement} has {@code store} keep it as a revision, and asks {@code rollout} who gets it when;
+ * {@code sync} writes it over the connections that {@code member} keeps. Where another process does
+ * that, {@code remote} carries the work and the reports, and {@code pull} is the member's side.
  */
 @NullMarked
 package dev.lull.controllers.fleet;

@@ -1,6 +1,6 @@
 package dev.lull.controllers.fleet;
 
-import dev.lull.Health;
+import dev.lull.Controller;
 import dev.lull.Manager;
 import dev.lull.controllers.fleet.config.FleetSettings;
 import dev.lull.model.Timing;
@@ -10,6 +10,7 @@ import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.time.Duration;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /** The fleet's controllers in a running manager, with short waits. */
@@ -19,10 +20,33 @@ final class Agent implements AutoCloseable {
   final MeterRegistry meters = new SimpleMeterRegistry();
   final Manager manager;
 
+  /** The other replicas and the members' agents, without whose rest there is none. */
+  Supplier<Stream<Agent>> others = Stream::empty;
+
   Agent(String backend, Kubeconfig hub, FleetSettings settings) {
-    Manager.Builder builder = builder(backend, hub).meters(meters);
-    Fleet.controllers(settings).forEach(builder::add);
-    manager = builder.start();
+    this(builder(backend, hub), Fleet.controllers(settings));
+  }
+
+  private Agent(Manager.Builder builder, List<Controller<?>> controllers) {
+    controllers.forEach(builder::add);
+    manager = builder.meters(meters).start();
+  }
+
+  /** One replica of a sharded agent. */
+  static Agent shard(String backend, Kubeconfig hub, FleetSettings settings) {
+    return new Agent(
+        builder(backend, hub)
+            .sharding(NAMESPACE, "lull")
+            .timing(Timing.LEASE_DURATION, Duration.ofSeconds(6))
+            .timing(Timing.LEASE_RENEW_DEADLINE, Duration.ofSeconds(5))
+            .timing(Timing.LEASE_RETRY, Duration.ofMillis(200)),
+        Fleet.shardedControllers(settings));
+  }
+
+  /** The agent of a pulling member. */
+  static Agent onMember(String backend, Kubeconfig member) {
+    return new Agent(
+        builder(backend, member), Fleet.memberControllers(new Settings().build(), member.access()));
   }
 
   static Manager.Builder builder(String backend, Kubeconfig hub) {
@@ -54,12 +78,15 @@ final class Agent implements AutoCloseable {
     Waiting.patiently()
         .during(Duration.ofMillis(250))
         .until(
-            () -> {
-              Health health = manager.health();
-              return Stream.concat(busyQueues(), health.problems().stream().filter(any -> inStep))
-                  .toList();
-            },
+            () ->
+                Stream.concat(Stream.of(this), others.get())
+                    .flatMap(it -> it.unrest(inStep))
+                    .toList(),
             List::isEmpty);
+  }
+
+  private Stream<String> unrest(boolean inStep) {
+    return Stream.concat(busyQueues(), manager.health().problems().stream().filter(any -> inStep));
   }
 
   private Stream<String> busyQueues() {
@@ -77,12 +104,17 @@ final class Agent implements AutoCloseable {
   /** Settings for a test to change. */
   static final class Settings {
     String hubId = "";
+
+    /** More than one are shards. */
+    int replicas = Testbed.SERVING.equals("shards") ? 3 : 1;
+
     Set<String> deniedKinds = Set.of();
     Set<String> deniedNamespaces = Set.of();
     FleetSettings.Limits limits = FleetSettings.Limits.DEFAULT;
     Duration settle = Duration.ofMillis(20);
     Duration status = Duration.ofMillis(20);
-    Duration connectDeadline = Duration.ofMinutes(30);
+    Duration connectDeadline =
+        Testbed.SERVING.equals("push") ? Duration.ofMinutes(30) : Duration.ofSeconds(4);
     Duration retry = Duration.ofMillis(100);
 
     FleetSettings build() {

@@ -66,6 +66,9 @@ abstract class FleetScenario {
     if (!plainAgent.equals(backend)) {
       restart();
     }
+    if (Testbed.SERVING.equals("pull")) {
+      testbed.resetMembers(members);
+    }
     members.forEach(member -> testbed.awaitMember(member.name(), "Connected", ""));
     testbed.awaitSeen("MemberCluster");
     hub.createNamespace();
@@ -84,6 +87,7 @@ abstract class FleetScenario {
               "ResourceOverride",
               "ClusterResourceOverride")
           .forEach(testbed::deleteAll);
+      members.forEach(testbed::stopAgentOn);
       members.forEach(Side::removeLeftovers);
     } finally {
       // Or the next test might find a member still on its way back from a relay.
@@ -170,6 +174,16 @@ abstract class FleetScenario {
   final Placed placement(String kind, String name, String selectors, String spec) {
     hub.apply(kind, name, "spec: {resourceSelectors: [%s], %s}".formatted(selectors, spec));
     return new Placed(hub, kind, name);
+  }
+
+  /** Places the test's namespace alone. */
+  @CanIgnoreReturnValue
+  final Placed placeNamespace(String spec) {
+    return placement(
+        "ClusterResourcePlacement",
+        namespace,
+        selector("Namespace", "name: $NS, selectionScope: NamespaceOnly"),
+        spec);
   }
 
   final String selectors(String... kinds) {

@@ -11,14 +11,6 @@ import org.junit.jupiter.api.Test;
 
 /** ResourcePlacements and ResourceOverrides stay inside their namespace. */
 class TenantTest extends FleetScenario {
-  private Placed placeNamespace(String spec) {
-    return placement(
-        "ClusterResourcePlacement",
-        namespace,
-        selector("Namespace", "name: $NS, selectionScope: NamespaceOnly"),
-        spec);
-  }
-
   @Test
   void aResourcePlacementTouchesAMemberOnlyOnceItsNamespaceHasBeenPlacedThere() {
     east.createNamespace();

@@ -16,62 +16,82 @@ import dev.lull.Source;
 import dev.lull.controllers.fleet.api.ClusterResourcePlacement;
 import dev.lull.controllers.fleet.api.MemberCluster;
 import dev.lull.controllers.fleet.api.MemberStatus;
-import dev.lull.controllers.fleet.api.ObjectId;
 import dev.lull.controllers.fleet.api.Placement;
+import dev.lull.controllers.fleet.api.PullNames;
 import dev.lull.controllers.fleet.api.ResourcePlacement;
-import dev.lull.controllers.fleet.api.StatusText;
 import dev.lull.controllers.fleet.config.FleetSettings;
-import dev.lull.controllers.fleet.credential.Validity;
-import dev.lull.controllers.fleet.model.MemberScope;
 import dev.lull.controllers.fleet.model.WakeTime;
+import dev.lull.controllers.fleet.remote.RemoteObjects;
+import dev.lull.controllers.fleet.remote.RemoteReports;
 import dev.lull.controllers.fleet.store.HubId;
 import dev.lull.controllers.fleet.store.StateSecrets;
 import dev.lull.controllers.fleet.sync.Dispatcher;
-import dev.lull.controllers.fleet.sync.MemberWorker;
+import dev.lull.model.Change;
 import dev.lull.model.Condition;
-import dev.lull.model.Freshness;
 import dev.lull.model.Key;
 import dev.lull.model.RawObject;
-import java.time.Instant;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Keeps one connection to each MemberCluster, and reports how it stands. */
+/** Serves each MemberCluster in its mode, and reports how it stands. */
 public final class MemberController implements Controller<MemberCluster> {
   private static final String BY_SECRET = "secret";
   private static final String BY_MARK = "mark";
   private static final String HAS_ORPHANS = "has-orphans";
-  private static final int MOST_ORPHANS_LISTED = 20;
+  private static final String IS_DOUBLE = "is-double";
 
   private final FleetSettings settings;
   private final Dispatcher dispatcher;
-  private final Map<String, MemberConnection> connections = new ConcurrentHashMap<>();
-
-  /** Which member serves each cluster. Status says so too, but only once it is written. */
-  private final Map<String, String> claims = new ConcurrentHashMap<>();
+  private final RemoteReports reports;
+  private final boolean sharded;
 
   private @Nullable Caches caches;
-  private @Nullable Loop loop;
-  private @Nullable ProxyRoutes proxies;
-  private Supplier<String> hubId = () -> "";
+  private @Nullable Parts parts;
+  private @Nullable PushedMembers pushed;
+  private @Nullable PullingMembers pulling;
 
-  /** Hands the members that it connects to this dispatcher. */
-  public MemberController(FleetSettings settings, Dispatcher dispatcher) {
+  /**
+   * Hands the members that it serves to this dispatcher.
+   *
+   * @param sharded whether other replicas need the reports of pushed members
+   */
+  public MemberController(
+      FleetSettings settings, Dispatcher dispatcher, RemoteReports reports, boolean sharded) {
     this.settings = settings;
     this.dispatcher = dispatcher;
+    this.reports = reports;
+    this.sharded = sharded;
   }
 
   private record Caches(
       Cache<MemberCluster> members,
       Cache<RawObject> secrets,
+      Cache<RawObject> leases,
       Cache<RawObject> hubIdentity,
       List<Cache<RawObject>> placements) {}
+
+  /** What serving a member takes, in either mode. */
+  record Parts(
+      Cluster hub,
+      Loop loop,
+      FleetSettings settings,
+      boolean sharded,
+      Supplier<String> hubId,
+      Cache<RawObject> secrets,
+      Predicate<String> placementExists,
+      ClusterClaims claims,
+      Dispatcher dispatcher,
+      RemoteObjects objects,
+      RemoteReports reports) {
+    void wake(String member, String cause) {
+      loop.trigger(Key.of(member), cause);
+    }
+  }
 
   @Override
   public void declare(Declaration<MemberCluster> declaration) {
@@ -82,17 +102,39 @@ public final class MemberController implements Controller<MemberCluster> {
                 .indexedBy(
                     BY_SECRET,
                     member ->
-                        member.spec().pulls()
-                            ? List.of()
-                            : List.of(requireNonNull(member.spec().kubeconfigSecret()).name()))
+                        Stream.ofNullable(member.spec().kubeconfigSecret())
+                            .map(MemberCluster.SecretReference::name)
+                            .toList())
+                .indexedBy(ClusterClaims.BY_CLUSTER, member -> List.of(member.status().clusterId()))
+                .indexedBy(IS_DOUBLE, member -> List.of(String.valueOf(isDouble(member))))
                 .indexedBy(
                     HAS_ORPHANS,
                     member -> List.of(String.valueOf(member.status().orphanTotal() > 0))));
+    // A member may be refused as another's double, or accepted once that has left.
+    declaration
+        .watches(
+            Source.of(Source.of(MemberCluster.class).kind()),
+            member -> rivals(members.raw(), member))
+        .filter(
+            change ->
+                change.after() == null
+                    || (change.before() != null
+                        && !clusterOf(change.before()).equals(clusterOf(change.object()))));
     Declared<RawObject> secrets =
         declaration
             .watches(
                 StateSecrets.source(settings.namespace()),
-                secret -> keys(members.raw().byIndex(BY_SECRET, secret.name())))
+                secret ->
+                    Stream.concat(
+                            keys(members.raw().byIndex(BY_SECRET, secret.name())).stream(),
+                            owner(secret).stream())
+                        .toList())
+            .filter(MemberController::isNoReport)
+            .writable();
+    Declared<RawObject> leases =
+        declaration
+            .watches(RemoteReports.leasesIn(settings.namespace()), MemberController::owner)
+            .filter(MemberController::comesOrGoes)
             .writable();
     declaration.needs(RbacRule.of("", "namespaces", "get"));
     declaration.needs(RbacRule.of("", "secrets", "get").inNamespace(settings.namespace()));
@@ -111,10 +153,48 @@ public final class MemberController implements Controller<MemberCluster> {
         new Caches(
             members,
             secrets,
-            declaration.reads(MemberConnection.KUBE_SYSTEM),
+            leases,
+            declaration.reads(ServedMember.KUBE_SYSTEM),
             List.of(
                 placements.apply(ClusterResourcePlacement.class),
                 placements.apply(ResourcePlacement.class)));
+  }
+
+  private static boolean isDouble(MemberCluster member) {
+    return member.status().conditions().stream()
+        .anyMatch(it -> it.reason().equals("AlreadyJoined"));
+  }
+
+  private static String clusterOf(RawObject member) {
+    return member.tree().at("/status/clusterId").asString("");
+  }
+
+  private static List<Key> rivals(Cache<RawObject> members, RawObject member) {
+    String cluster = clusterOf(member);
+    return Stream.concat(
+            members.byIndex(IS_DOUBLE, "true").stream(),
+            members.byIndex(ClusterClaims.BY_CLUSTER, cluster).stream()
+                .filter(any -> !cluster.isEmpty()))
+        .map(RawObject::key)
+        .filter(key -> !key.equals(member.key()))
+        .toList();
+  }
+
+  private static List<Key> owner(RawObject object) {
+    return RemoteObjects.memberOf(object).map(Key::of).stream().toList();
+  }
+
+  /** What a report says comes by way of {@link RemoteReports}. */
+  private static boolean isNoReport(Change change) {
+    return comesOrGoes(change)
+        || RemoteObjects.memberOf(change.object())
+            .map(PullNames::report)
+            .filter(change.object().name()::equals)
+            .isEmpty();
+  }
+
+  private static boolean comesOrGoes(Change change) {
+    return change.before() == null || change.after() == null || change.object().terminating();
   }
 
   private static Source<RawObject> byMark(Class<? extends Placement> type) {
@@ -127,207 +207,76 @@ public final class MemberController implements Controller<MemberCluster> {
   }
 
   @Override
-  public void start(Cluster hub, Loop ownLoop) {
-    loop = ownLoop;
-    hubId = Suppliers.memoize(() -> HubId.establish(hub, settings));
-    proxies =
-        new ProxyRoutes(hub, settings.namespace(), name -> wake(name, "the proxies have changed"));
+  public void start(Cluster hub, Loop loop) {
+    Caches declared = requireNonNull(caches);
+    Parts made =
+        new Parts(
+            hub,
+            loop,
+            settings,
+            sharded,
+            Suppliers.memoize(() -> HubId.establish(hub, settings)),
+            declared.secrets(),
+            mark ->
+                declared.placements().stream().anyMatch(it -> !it.byIndex(BY_MARK, mark).isEmpty()),
+            new ClusterClaims(declared.members(), declared.hubIdentity()),
+            dispatcher,
+            new RemoteObjects(hub, declared.secrets(), declared.leases(), settings.namespace()),
+            reports);
+    parts = made;
+    pushed = new PushedMembers(made);
+    pulling = new PullingMembers(made);
+    reports.listen(name -> made.wake(name, "the member has been heard, or has not"));
   }
 
   @Override
   public void stop() {
-    connections.values().forEach(MemberConnection::deleteToken);
+    requireNonNull(pushed).deleteTokens();
   }
 
   @Override
   public Outcome reconcile(MemberCluster member, Context<MemberCluster> context) {
-    String name = member.metadata().name();
     if (context.object().terminating()) {
       return gone(context.key(), context.cluster());
     }
-    Instant now = context.cluster().clock().instant();
+    String name = member.metadata().name();
+    boolean pulls = member.spec().pulls();
+    // The other mode has ended before this one begins, so the two never write at once.
+    if (pulls) {
+      requireNonNull(pushed).leave(name);
+    } else {
+      requireNonNull(pulling).leave(name);
+    }
+    requireNonNull(parts).objects().keep(name, pulls, pulls || sharded);
     WakeTime wake = new WakeTime();
     Optional<MemberStatus> status;
     try {
-      status = observe(member, connection(member, context.cluster()), now, wake);
+      status =
+          pulls
+              ? requireNonNull(pulling).observe(member, wake)
+              : requireNonNull(pushed).observe(member, wake);
     } catch (RefusedException e) {
-      MemberConnection connection = connections.get(name);
-      if (connection != null && !connection.acceptedId().isEmpty()) {
-        close(name);
-      }
       status = e.isDecided() ? Optional.of(member.status().with(e.condition())) : Optional.empty();
     }
     status.ifPresent(next -> report(member, next, context));
-    return wake.outcome(now);
+    return wake.outcome(context.cluster().clock().instant());
   }
 
   @Override
   public Outcome gone(Key key, Cluster hub) {
-    close(key.name());
-    requireNonNull(proxies).forget(key.name());
-    // One of them may have been refused as this member's double.
-    connections.keySet().forEach(name -> wake(name, "another member has left"));
+    released(key);
+    requireNonNull(parts).objects().keep(key.name(), /* pulls= */ false, /* reports= */ false);
     return Outcome.done();
   }
 
-  private void wake(String member, String cause) {
-    requireNonNull(loop).trigger(Key.of(member), cause);
-  }
-
-  /** The connection for the member's kubeconfig as it is now. An earlier one has ended by then. */
-  private MemberConnection connection(MemberCluster member, Cluster hub) throws RefusedException {
-    String name = member.metadata().name();
-    MemberCluster.SecretReference reference = MemberAccess.referenceOf(member);
-    Optional<RawObject> secret =
-        requireNonNull(caches).secrets().get(Key.of(settings.namespace(), reference.name()));
-    MemberAccess access;
-    try {
-      access =
-          MemberAccess.of(
-              member, secret, settings, route -> requireNonNull(proxies).check(name, route));
-    } catch (RefusedException e) {
-      close(name);
-      throw e;
-    }
-    MemberConnection connection = connections.get(name);
-    if (connection == null || !connection.follow(member.metadata(), access)) {
-      close(name);
-      connection =
-          MemberConnection.open(
-              hub, member.metadata(), access, () -> wake(name, "the member changed"));
-      connections.put(name, connection);
-    }
-    return connection;
-  }
-
-  private void close(String name) {
-    MemberConnection connection = connections.remove(name);
-    if (connection != null) {
-      connection.close(dispatcher);
-    }
-    claims.values().remove(name);
-  }
-
-  /** The status to store; empty while the stored one stands. */
-  private Optional<MemberStatus> observe(
-      MemberCluster member, MemberConnection connection, Instant now, WakeTime wake)
-      throws RefusedException {
-    MemberStatus stored = member.status();
-    Instant deadline = connection.opened().plus(settings.intervals().connectDeadline());
-    boolean young = now.isBefore(deadline);
-    Optional<String> clusterId = connection.clusterId();
-    if (clusterId.isEmpty()) {
-      return unanswered(stored, connection, now, deadline, wake);
-    }
-    accept(member, clusterId.get());
-    MemberWorker worker = connection.serve(clusterId.get(), hubId.get(), settings, dispatcher);
-    if (young && connection.isSettling()) {
-      wake.at(deadline);
-      return Optional.empty();
-    }
-    List<ObjectId> orphans = worker.orphans(this::placementExists);
-    // At first, the kinds that the missing ones are of may just not be watched yet.
-    boolean unsure = young && !connection.hasFoundAll(orphans.size(), stored.orphanTotal());
-    if (unsure) {
-      wake.at(deadline);
-    }
-    MemberScope scope = connection.access().scope();
-    String limits = scope.isLimited() ? StatusText.abbreviate(scope.describe()) : "";
-    List<Condition> conditions = new ArrayList<>();
-    conditions.add(Condition.of("Ready", true, "Connected", limits));
-    connection.renewal().ifPresent(conditions::add);
-    return Optional.of(
-        new MemberStatus(
-            conditions,
-            connection.version().orElse(stored.kubernetesVersion()),
-            clusterId.get(),
-            connection.properties().orElse(stored.properties()),
-            unsure ? stored.orphans() : orphans.stream().limit(MOST_ORPHANS_LISTED).toList(),
-            unsure ? stored.orphanTotal() : orphans.size()));
-  }
-
-  private Optional<MemberStatus> unanswered(
-      MemberStatus stored,
-      MemberConnection connection,
-      Instant now,
-      Instant deadline,
-      WakeTime wake) {
-    Freshness freshness = connection.freshness();
-    boolean young = now.isBefore(deadline);
-    boolean starting = young && connection.acceptedId().isEmpty();
-    boolean stands =
-        switch (freshness.state()) {
-          case SYNCING -> starting;
-          case CATCHING_UP -> true;
-          default -> starting && stored.ready();
-        };
-    if (stands) {
-      if (young) {
-        wake.at(deadline);
-      }
-      return Optional.empty();
-    }
-    String cause =
-        switch (freshness.state()) {
-          case SYNCING -> "The member does not answer";
-          case CURRENT -> "The member has no namespace kube-system";
-          default -> freshness.reason();
-        };
-    Optional<Validity> validity =
-        connection.access().joined().map(joined -> joined.credential().validity());
-    if (validity.filter(token -> token.hasExpired(now)).isPresent()) {
-      String message =
-          "Its token expired at %s; run lull join again. %s"
-              .formatted(validity.get().expires(), cause);
-      return Optional.of(
-          stored.with(
-              Condition.of("Ready", false, "TokenExpired", StatusText.abbreviate(message))));
-    }
-    validity.map(Validity::expires).filter(now::isBefore).ifPresent(wake::at);
-    String message =
-        validity.isPresent() && cause.contains("Unauthorized")
-            ? "The member refuses its token; run lull join again. " + cause
-            : cause;
-    return Optional.of(
-        stored.with(Condition.of("Ready", false, "Unreachable", StatusText.abbreviate(message))));
-  }
-
-  private void accept(MemberCluster member, String clusterId) throws RefusedException {
-    String name = member.metadata().name();
-    Caches hub = requireNonNull(caches);
-    if (clusterId.equals(claimOf(name))) {
-      return;
-    }
-    if (hub.hubIdentity().all().stream().anyMatch(own -> own.uid().equals(clusterId))) {
-      throw new RefusedException("IsHub", "The kubeconfig leads to the hub itself");
-    }
-    String joined =
-        member.status().clusterId().isEmpty() ? claimOf(name) : member.status().clusterId();
-    if (!joined.isEmpty() && !joined.equals(clusterId)) {
-      throw new RefusedException(
-          "ClusterChanged",
-          "The kubeconfig now leads to the cluster %s, not to %s; to join that one, delete this MemberCluster and make it again"
-              .formatted(clusterId, joined));
-    }
-    String holder =
-        hub.members().all().stream()
-            .filter(other -> joined.isEmpty() && other.status().clusterId().equals(clusterId))
-            .map(other -> other.metadata().name())
-            .findFirst()
-            .orElseGet(() -> claims.computeIfAbsent(clusterId, unclaimed -> name));
-    if (!holder.equals(name)) {
-      throw new RefusedException("AlreadyJoined", "The cluster is already joined as " + holder);
-    }
-  }
-
-  private String claimOf(String name) {
-    MemberConnection connection = connections.get(name);
-    return connection == null ? "" : connection.acceptedId();
-  }
-
-  private boolean placementExists(String mark) {
-    return requireNonNull(caches).placements().stream()
-        .anyMatch(cache -> !cache.byIndex(BY_MARK, mark).isEmpty());
+  @Override
+  public void released(Key key) {
+    requireNonNull(pushed).leave(key.name());
+    requireNonNull(pulling).leave(key.name());
+    // One of them may have been refused for a claim that was only in memory.
+    requireNonNull(caches).members().raw().byIndex(IS_DOUBLE, "true").stream()
+        .filter(other -> !other.key().equals(key))
+        .forEach(other -> requireNonNull(parts).wake(other.name(), "another member has left"));
   }
 
   private static void report(

@@ -25,21 +25,24 @@ public record Chunk(String digest, List<Item> items) {
     this(Item.digest(items), items);
   }
 
-  /** Deals items into chunks. */
+  /** Deals a revision's items into chunks. */
   public static List<Chunk> split(List<Item> items) {
+    return split(items, TARGET_BYTES);
+  }
+
+  /** Deals items into chunks of at most this size, but for a larger item, which is alone. */
+  public static List<Chunk> split(List<Item> items, long bytes) {
     List<Chunk> chunks = new ArrayList<>();
-    split(items, 0, chunks);
+    split(items, bytes, 0, chunks);
     return chunks;
   }
 
-  private static void split(List<Item> items, int bit, List<Chunk> chunks) {
-    if (items.size() > 1
-        && bit < Long.SIZE
-        && items.stream().mapToLong(Item::size).sum() > TARGET_BYTES) {
+  private static void split(List<Item> items, long bytes, int bit, List<Chunk> chunks) {
+    if (items.size() > 1 && bit < Long.SIZE && items.stream().mapToLong(Item::size).sum() > bytes) {
       items.stream()
           .collect(Collectors.partitioningBy(item -> (hash(item.id()) >>> bit & 1) == 1))
           .values()
-          .forEach(half -> split(half, bit + 1, chunks));
+          .forEach(half -> split(half, bytes, bit + 1, chunks));
     } else if (!items.isEmpty()) {
       chunks.add(new Chunk(items));
     }

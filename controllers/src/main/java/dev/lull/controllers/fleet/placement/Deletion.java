@@ -4,7 +4,6 @@ import dev.lull.Context;
 import dev.lull.Outcome;
 import dev.lull.controllers.fleet.api.Placement;
 import dev.lull.controllers.fleet.api.PlacementSpec;
-import dev.lull.controllers.fleet.api.Strategy;
 import dev.lull.controllers.fleet.model.Member;
 import dev.lull.controllers.fleet.model.MemberState;
 import dev.lull.controllers.fleet.model.Reports;
@@ -28,8 +27,7 @@ import java.util.function.BooleanSupplier;
  * left.
  */
 final class Deletion {
-  private static final PlacementSpec NO_SPEC =
-      Json.MAPPER.treeToValue(Json.object(), PlacementSpec.class);
+  static final PlacementSpec NO_SPEC = Json.MAPPER.treeToValue(Json.object(), PlacementSpec.class);
 
   private final HubCaches hub;
   private final Key key;
@@ -44,8 +42,7 @@ final class Deletion {
     this.members = hub.members().byName();
     this.reports = hub.dispatcher().reports(key);
     hub.detector().forget(key);
-    hub.claims().forget(key);
-    hub.contents().forget(key);
+    hub.handout().forget(key);
     hub.mirror().forget(key);
   }
 
@@ -53,10 +50,8 @@ final class Deletion {
   Outcome clear(Context<RawObject> context, Placement placement) throws DamagedStateException {
     RawObject object = context.object();
     PlacementSpec spec = placement.spec();
-    boolean abandon =
-        spec.strategy().deleteStrategy().propagationPolicy() == Strategy.Propagation.Abandon
-            || state.endsWithItsContainer(context.cluster(), object);
-    Work.Goal goal = abandon ? Work.Goal.ABANDON : Work.Goal.REMOVE;
+    WakeTime wake = new WakeTime();
+    Work.Goal goal = state.ending.goal(context.cluster(), object, spec, wake);
     List<MemberState> states =
         recorded(spec, goal)
             .orElseGet(
@@ -70,7 +65,6 @@ final class Deletion {
       return Outcome.done();
     }
     Instant now = context.cluster().clock().instant();
-    WakeTime wake = new WakeTime();
     wake.at(now.plus(Duration.ofHours(1)));
     new StatusComposer(placement, left, now)
         .deleting()
@@ -99,7 +93,7 @@ final class Deletion {
   /** Returns the members that still have objects. If none has, the stored state is deleted. */
   private List<MemberState> publish(List<MemberState> states, BooleanSupplier specIsCurrent) {
     List<MemberState> left = states.stream().filter(each -> !each.isCleared()).toList();
-    hub.publish(key, state.store, left.isEmpty() ? left : states, specIsCurrent);
+    hub.handout().publish(key, state.store, left.isEmpty() ? left : states, specIsCurrent);
     if (left.isEmpty()) {
       state.store.purge();
     }

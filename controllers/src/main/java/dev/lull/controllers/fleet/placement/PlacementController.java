@@ -29,7 +29,7 @@ import dev.lull.controllers.fleet.store.DamagedStateException;
 import dev.lull.controllers.fleet.store.StateSecrets;
 import dev.lull.controllers.fleet.store.Store;
 import dev.lull.controllers.fleet.sync.Dispatcher;
-import dev.lull.controllers.fleet.sync.WorkOrder;
+import dev.lull.controllers.fleet.watch.Waker;
 import dev.lull.model.Key;
 import dev.lull.model.RawObject;
 import java.time.Instant;
@@ -41,7 +41,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Reconciles one of the two kinds of placement. */
 public final class PlacementController implements Controller<RawObject> {
-  private static final String FINALIZER = FleetApi.GROUP + "/placement";
+  static final String FINALIZER = FleetApi.GROUP + "/placement";
 
   private final Class<? extends Placement> type;
   private final boolean namespaced;
@@ -54,7 +54,7 @@ public final class PlacementController implements Controller<RawObject> {
 
   /** What the controllers of both kinds have one of. */
   private record Shared(
-      ChangeDetector detector, Claims claims, PlacedContents contents, StatusMirror mirror) {}
+      ChangeDetector detector, Claims claims, Handout handout, StatusMirror mirror) {}
 
   private PlacementController(
       Class<? extends Placement> type,
@@ -71,6 +71,19 @@ public final class PlacementController implements Controller<RawObject> {
   /** The controllers of both kinds. They share their watches of the hub. */
   public static List<Controller<?>> both(
       FleetSettings settings, Dispatcher dispatcher, PlacedContents contents) {
+    return both(settings, dispatcher, claims -> Handout.to(dispatcher, claims, contents));
+  }
+
+  /**
+   * The same for a sharded agent, in which they decide and leave the rest to {@link
+   * RecordFollower}.
+   */
+  public static List<Controller<?>> deciding(FleetSettings settings, Dispatcher dispatcher) {
+    return both(settings, dispatcher, claims -> Handout.NONE);
+  }
+
+  private static List<Controller<?>> both(
+      FleetSettings settings, Dispatcher dispatcher, Function<Claims, Handout> handout) {
     Map<String, Shared> byHub = new ConcurrentHashMap<>();
     Function<Cluster, Shared> shared =
         hub ->
@@ -79,10 +92,11 @@ public final class PlacementController implements Controller<RawObject> {
                 name -> {
                   ChangeDetector detector =
                       new ChangeDetector(hub, settings, dispatcher, List.of());
+                  Claims claims = new Claims(detector, hub.clock());
                   return new Shared(
                       detector,
-                      new Claims(detector, hub.clock()),
-                      contents,
+                      claims,
+                      handout.apply(claims),
                       new StatusMirror(hub, settings, dispatcher));
                 });
     return List.of(
@@ -102,7 +116,10 @@ public final class PlacementController implements Controller<RawObject> {
                 member -> List.copyOf(states.keySet()))
             .filter(MemberList::matters);
     Declared<RawObject> secrets =
-        declaration.watches(StateSecrets.source(settings.namespace()), this::owners).writable();
+        declaration
+            .watches(
+                StateSecrets.source(settings.namespace()), secret -> owners(secret, namespaced))
+            .writable();
     ControlCaches controls = new ControlCaches(declaration, namespaced, states::keySet);
     declaration.reads(ClusterResourceOverride.class);
     declaration.reads(ResourceOverride.class);
@@ -115,8 +132,7 @@ public final class PlacementController implements Controller<RawObject> {
                 settings,
                 dispatcher,
                 both.detector(),
-                both.claims(),
-                both.contents(),
+                both.handout(),
                 both.mirror(),
                 new MemberList(members),
                 controls,
@@ -124,7 +140,7 @@ public final class PlacementController implements Controller<RawObject> {
                 secrets);
   }
 
-  private List<Key> owners(RawObject secret) {
+  static List<Key> owners(RawObject secret, boolean namespaced) {
     return StateSecrets.placementOf(secret)
         .filter(placement -> placement.namespace().isEmpty() != namespaced)
         .stream()
@@ -133,9 +149,10 @@ public final class PlacementController implements Controller<RawObject> {
 
   @Override
   public void start(Cluster hub, Loop loop) {
-    dispatcher.register(namespaced, loop);
-    caches = requireNonNull(declared).apply(shared.apply(hub));
-    caches.claims().register(caches.placements());
+    dispatcher.register(Waker.of(loop, states::containsKey));
+    Shared both = shared.apply(hub);
+    caches = requireNonNull(declared).apply(both);
+    both.claims().register(caches.placements());
   }
 
   private HubCaches caches() {
@@ -173,7 +190,7 @@ public final class PlacementController implements Controller<RawObject> {
     try {
       return action.run(state, placement);
     } catch (DamagedStateException e) {
-      dispatcher.publish(context.key(), WorkOrder.NONE);
+      caches().handout().withdraw(context.key());
       String message = e.getMessage() + "; nothing is done until it is restored or deleted";
       Instant now = context.cluster().clock().instant();
       WakeTime wake = new WakeTime();
@@ -195,13 +212,20 @@ public final class PlacementController implements Controller<RawObject> {
       }
     } catch (DamagedStateException e) {
       // It may be a newer agent's, so it stays.
-      dispatcher.publish(key, WorkOrder.NONE);
+      caches().handout().withdraw(key);
       states.remove(key);
     }
     WakeTime wake = new WakeTime();
     ControlCaches controls = caches().controls();
     new ControlWriter(hub, controls, key, controls.of(key, ""), wake).refuseAll();
     return wake.outcome(hub.clock().instant());
+  }
+
+  @Override
+  public void released(Key key) {
+    states.remove(key);
+    caches().detector().forget(key);
+    caches().mirror().forget(key);
   }
 
   private interface Action {

@@ -71,6 +71,7 @@ final class Reconciliation {
           && next.ofHub().orElseThrow().number() > before.newestNumber()) {
         store.save(proposal.orElseThrow().content());
       }
+      store.follows(context.object());
       store.write(next);
       if (stored.isEmpty() && placement.status().revision() > 0) {
         context.warning("RecordLost", "The stored record was missing, and is rebuilt from status");
@@ -79,16 +80,22 @@ final class Reconciliation {
       store.keep(next);
     }
     boolean recorded = stored.isPresent() || storing;
-    hub.publish(
-        context.key(),
-        store,
-        recorded ? decision.members() : List.of(),
-        hub.isUnchanged(context.object()));
+    hub.handout()
+        .publish(
+            context.key(),
+            store,
+            recorded ? decision.members() : List.of(),
+            hub.isUnchanged(context.object()));
 
     // While the hub's caches sync, the stored status stands.
     if (proposal.isPresent()) {
-      hub.claims().note(context.object(), placement.spec(), next.picks().members(), members);
-      hub.contents().note(placement, proposal.get().content(), next.picks().members(), members);
+      hub.handout()
+          .note(
+              context.object(),
+              placement,
+              proposal.get().content(),
+              next.picks().members(),
+              members);
       announce(before, decision);
       Optional<String> damage = repairRevisions(next);
       PlacementStatus status =

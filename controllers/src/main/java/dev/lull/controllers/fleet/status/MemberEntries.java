@@ -162,11 +162,15 @@ final class MemberEntries {
               || entry.driftedTotal() > 0
               || entry.diffedTotal() > 0
               || entry.skippedTotal() > 0;
-      if (detailed && room > 0) {
-        room -= bytes(entry.with(List.of()).listing(List.of(), List.of())) + messageBytes(entry);
-      }
+      // One member's long entry does not cost the others their details.
+      int size =
+          detailed
+              ? bytes(entry.with(List.of()).listing(List.of(), List.of())) + messageBytes(entry)
+              : 0;
+      boolean fits = size <= room;
+      room -= fits ? size : 0;
       kept.add(
-          (!detailed || room > 0 ? entry : withoutDetails(entry))
+          (fits ? entry : withoutDetails(entry))
               .listing(
                   observed.take(entry.workloads()), observed.take(entry.backReportedStatuses())));
     }

@@ -29,7 +29,7 @@ import tools.jackson.databind.node.ObjectNode;
  * Puts bytes into the {@code data} of Secrets, and takes them out. The keys are {@code format},
  * {@code parts} and {@code gzip}: the last holds this part's slice of the compressed bytes.
  */
-final class SecretPayload {
+public final class SecretPayload {
   /** Past this, nothing is unpacked: a chunk or a record is far smaller. */
   static final int MOST_BYTES = 16 << 20;
 
@@ -42,7 +42,7 @@ final class SecretPayload {
   private SecretPayload() {}
 
   /** The data of each part. */
-  static List<ObjectNode> pack(byte[] bytes, int format) {
+  public static List<ObjectNode> pack(byte[] bytes, int format) {
     ByteArrayOutputStream compressed = new ByteArrayOutputStream();
     try (GZIPOutputStream out = new GZIPOutputStream(compressed)) {
       out.write(bytes);
@@ -66,8 +66,18 @@ final class SecretPayload {
    * @param name of the first part, for messages
    * @param parts the data of a part by its number, if it exists
    */
-  static <T> T unpack(
+  public static <T> T unpack(
       String name, IntFunction<Optional<JsonNode>> parts, Function<byte[], @Nullable T> parser)
+      throws DamagedStateException {
+    return unpack(name, parts, MOST_BYTES, parser);
+  }
+
+  /** The same, with a lower limit, in whole MiB. */
+  public static <T> T unpack(
+      String name,
+      IntFunction<Optional<JsonNode>> parts,
+      int mostBytes,
+      Function<byte[], @Nullable T> parser)
       throws DamagedStateException {
     try {
       JsonNode first =
@@ -87,10 +97,10 @@ final class SecretPayload {
       byte[] bytes;
       try (InputStream in =
           new GZIPInputStream(new ByteArrayInputStream(compressed.toByteArray()))) {
-        bytes = in.readNBytes(MOST_BYTES + 1);
+        bytes = in.readNBytes(mostBytes + 1);
       }
-      if (bytes.length > MOST_BYTES) {
-        throw new DamagedStateException(name, "unpacks to more than 16 MiB");
+      if (bytes.length > mostBytes) {
+        throw new DamagedStateException(name, "unpacks to more than " + (mostBytes >> 20) + " MiB");
       }
       return Optional.ofNullable(parser.apply(bytes))
           .orElseThrow(() -> new DamagedStateException(name, "is empty"));

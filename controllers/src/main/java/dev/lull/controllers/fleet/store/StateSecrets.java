@@ -19,7 +19,7 @@ import tools.jackson.databind.node.ObjectNode;
 
 /** The names and metadata of the Secrets that hold stored state. */
 public final class StateSecrets {
-  static final Kind SECRET = Kind.of("v1", "Secret");
+  public static final Kind SECRET = Kind.of("v1", "Secret");
   static final String BY_PLACEMENT = "placement";
   static final String RECORDS = "records";
 
@@ -102,7 +102,13 @@ public final class StateSecrets {
     return name.matches() ? Optional.ofNullable(name.group(2)) : Optional.empty();
   }
 
-  static ObjectNode manifest(String namespace, String name, ObjectNode data) {
+  /** Whether Lull made it. Nobody can change a Secret's type. */
+  public static boolean isState(RawObject secret) {
+    return secret.tree().path("type").asString("").equals(TYPE);
+  }
+
+  /** A Secret of Lull's own type. */
+  public static ObjectNode manifest(String namespace, String name, ObjectNode data) {
     ObjectNode secret = Json.object().put("apiVersion", "v1").put("kind", "Secret");
     secret.putObject("metadata").put("namespace", namespace).put("name", name);
     return secret.put("type", TYPE).set("data", data);

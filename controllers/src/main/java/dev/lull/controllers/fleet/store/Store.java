@@ -3,6 +3,7 @@ package dev.lull.controllers.fleet.store;
 import static com.google.common.base.Preconditions.checkState;
 
 import com.google.common.base.Strings;
+import com.google.common.primitives.Longs;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.lull.ApplyOption;
 import dev.lull.Cache;
@@ -39,6 +40,7 @@ import tools.jackson.databind.node.ObjectNode;
 public final class Store {
   private static final int CHUNK_FORMAT = 1;
   private static final String MARK_KEY = "markKey";
+  private static final String DECIDED_FOR = FleetApi.GROUP + "/decided-for";
 
   private final Cluster hub;
   private final Cache<RawObject> secrets;
@@ -51,6 +53,7 @@ public final class Store {
   private String recordVersion = "";
   private String recordUid = "";
   private String markKey = "";
+  private String decidedFor = "";
 
   /**
    * Names the chunks that are written while no stored record has a key. The next record gets it.
@@ -116,6 +119,25 @@ public final class Store {
                 : Json.MAPPER.readValue(json, PlacementRecord.class));
   }
 
+  /** Says which version of the placement the records that are written from now on follow from. */
+  public void follows(RawObject current) {
+    decidedFor = current.uid() + "/" + current.generation();
+  }
+
+  /**
+   * Whether the stored record follows from a later spec than this, which a cache has yet to show.
+   */
+  public boolean isAheadOf(RawObject cached) {
+    String prefix = cached.uid() + "/";
+    return secrets
+        .get(recordKey)
+        .map(secret -> secret.tree().at("/metadata/annotations").path(DECIDED_FOR).asString(""))
+        .filter(version -> version.startsWith(prefix))
+        .map(version -> Longs.tryParse(version.substring(prefix.length())))
+        .filter(generation -> generation > cached.generation())
+        .isPresent();
+  }
+
   /** Lets later reads give this in place of the stored record, until that changes. */
   public void keep(PlacementRecord unstored) {
     record = unstored;
@@ -131,6 +153,9 @@ public final class Store {
     String key = keyForWriting();
     ObjectNode data = parts.get(0).put(MARK_KEY, key);
     ObjectNode secret = StateSecrets.manifest(namespace, recordKey.name(), data, placement);
+    if (!decidedFor.isEmpty()) {
+      secret.withObject("/metadata/annotations").put(DECIDED_FOR, decidedFor);
+    }
     ObjectNode written;
     if (recordVersion.isEmpty()) {
       written = hub.apply(secret, ApplyOption.CREATE_ONLY);
@@ -351,6 +376,18 @@ public final class Store {
         hub.delete(secret);
       }
     }
+  }
+
+  /**
+   * For a reader that writes nothing: lets go of the record, and of all contents but these.
+   *
+   * @param inUse as for {@link #prune}
+   */
+  public void trim(Set<String> inUse) {
+    contents.keySet().retainAll(inUse);
+    sound.clear();
+    record = PlacementRecord.EMPTY;
+    recordVersion = "";
   }
 
   /** Returns whether the Secrets that are named by the digest are no longer needed. */

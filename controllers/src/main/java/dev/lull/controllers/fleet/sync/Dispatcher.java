@@ -1,57 +1,73 @@
 package dev.lull.controllers.fleet.sync;
 
 import com.google.common.collect.Sets;
-import dev.lull.Loop;
 import dev.lull.controllers.fleet.model.MemberReport;
 import dev.lull.controllers.fleet.model.Reports;
 import dev.lull.controllers.fleet.model.Work;
 import dev.lull.controllers.fleet.watch.Waker;
 import dev.lull.model.Key;
 import java.time.Instant;
+import java.util.Collections;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import org.jspecify.annotations.Nullable;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Function;
 
 /** Where placements and members meet. No call waits on a member. */
 public final class Dispatcher implements Waker {
-  private final Map<String, MemberWorker> workers = new ConcurrentHashMap<>();
+  private final Map<String, Recipient> recipients = new ConcurrentHashMap<>();
   private final Map<Key, WorkOrder> orders = new ConcurrentHashMap<>();
+  private final Function<Key, Reports> remote;
 
   /** For each placement, the members that have accepted no write since their assignment. */
   private final Map<Key, Map<String, Instant>> untouched = new ConcurrentHashMap<>();
 
-  private volatile @Nullable Loop clusterPlacements;
-  private volatile @Nullable Loop namespacedPlacements;
+  private final List<Waker> wakers = new CopyOnWriteArrayList<>();
+  private final List<Runnable> attachListeners = new CopyOnWriteArrayList<>();
 
-  /** Says where one kind of placement is queued. */
-  public void register(boolean namespaced, Loop loop) {
-    if (namespaced) {
-      namespacedPlacements = loop;
-    } else {
-      clusterPlacements = loop;
-    }
+  /**
+   * Starts with no member.
+   *
+   * @param remote what the members that have no worker in this process say about a placement
+   */
+  public Dispatcher(Function<Key, Reports> remote) {
+    this.remote = remote;
+  }
+
+  /** Adds a queue of placements. It hears of every placement, and ignores those of others. */
+  public void register(Waker waker) {
+    wakers.add(waker);
+  }
+
+  /** The listener hears when {@link #members} has grown. */
+  public void onAttach(Runnable listener) {
+    attachListeners.add(listener);
   }
 
   @Override
   public void wake(Key placement, String cause, boolean background) {
-    Loop loop = placement.namespace().isEmpty() ? clusterPlacements : namespacedPlacements;
-    if (loop != null && background) {
-      loop.triggerInBackground(placement, cause);
-    } else if (loop != null) {
-      loop.trigger(placement, cause);
-    }
+    wakers.forEach(waker -> waker.wake(placement, cause, background));
   }
 
-  /** Adds a member, and gives it the standing orders, which its next recheck takes up. */
-  public synchronized void attach(String member, MemberWorker worker) {
-    workers.put(member, worker);
-    orders.forEach(worker::accept);
+  /** Adds a member, and gives it the standing orders. */
+  public synchronized void attach(String member, Recipient recipient) {
+    recipients.put(member, recipient);
+    orders.forEach(recipient::adopt);
+    attachListeners.forEach(Runnable::run);
   }
 
   /** Removes a member. Its reports go with it. */
   public synchronized void detach(String member) {
-    workers.remove(member);
+    recipients.remove(member);
+    untouched.values().forEach(members -> members.remove(member));
+  }
+
+  /** The members that this process serves, as a live view. */
+  public Set<String> members() {
+    return Collections.unmodifiableSet(recipients.keySet());
   }
 
   /** Replaces a placement's order. Call it only once the record that it follows is stored. */
@@ -65,15 +81,18 @@ public final class Dispatcher implements Waker {
     for (String member : Sets.union(order.members().keySet(), before.keySet())) {
       Work was = before.get(member);
       Work is = order.members().get(member);
-      // An assignment that an earlier leader made may have been written for.
-      if (was != null && is != null && is.since().isAfter(was.since())) {
+      Recipient recipient = recipients.get(member);
+      // An assignment that another process has served may have been written for.
+      if (recipient instanceof MemberWorker
+          && was != null
+          && is != null
+          && is.since().isAfter(was.since())) {
         untouched
             .computeIfAbsent(placement, any -> new ConcurrentHashMap<>())
             .put(member, is.since());
       }
-      MemberWorker worker = workers.get(member);
-      if (worker != null) {
-        worker.offer(placement, order);
+      if (recipient != null) {
+        recipient.offer(placement, order);
       }
     }
   }
@@ -85,25 +104,28 @@ public final class Dispatcher implements Waker {
 
   /** What the members say about one placement, as it comes in. */
   public Reports reports(Key placement) {
+    Reports others = remote.apply(placement);
     return new Reports() {
       @Override
       public Optional<MemberReport> on(String member, Work work) {
-        return worker(member).flatMap(worker -> worker.report(placement, work));
+        return recipients.get(member) instanceof MemberWorker worker
+            ? worker.report(placement, work)
+            : others.on(member, work);
       }
 
       @Override
       public boolean isUntouched(String member, Instant since) {
-        return since.equals(untouched.getOrDefault(placement, Map.of()).get(member));
+        return recipients.get(member) instanceof MemberWorker
+            ? since.equals(untouched.getOrDefault(placement, Map.of()).get(member))
+            : others.isUntouched(member, since);
       }
 
       @Override
       public boolean hasPlaced(String member, String namespace) {
-        return worker(member).filter(worker -> worker.hasPlaced(namespace)).isPresent();
+        return recipients.get(member) instanceof MemberWorker worker
+            ? worker.hasPlaced(namespace)
+            : others.hasPlaced(member, namespace);
       }
     };
-  }
-
-  private Optional<MemberWorker> worker(String member) {
-    return Optional.ofNullable(workers.get(member));
   }
 }

@@ -180,6 +180,17 @@ final class MemberCaches {
             .isPresent();
   }
 
+  /** All for which {@link #hasPlaced} holds. */
+  Set<String> placedNamespaces() {
+    return Stream.concat(
+            scope.namespaces().stream(),
+            namespaces.filter(Watch::isCurrent).stream()
+                .flatMap(watch -> watch.cache().all().stream())
+                .map(RawObject::name))
+        .filter(this::hasPlaced)
+        .collect(Collectors.toSet());
+  }
+
   /** The watches of marked objects that are current. */
   Set<Watch> markedWatches() {
     return Stream.concat(namespaces.stream(), marked.running().stream())

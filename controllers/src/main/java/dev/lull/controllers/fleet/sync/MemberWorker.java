@@ -16,6 +16,7 @@ import dev.lull.model.Change;
 import dev.lull.model.Key;
 import dev.lull.model.RawObject;
 import java.time.Instant;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -28,7 +29,7 @@ import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** Does every placement's work on one member, from a queue of its own. */
-public final class MemberWorker {
+public final class MemberWorker implements Recipient {
   private static final int WORKERS = 4;
 
   private final String member;
@@ -42,6 +43,14 @@ public final class MemberWorker {
   private final Loop loop;
   private final MemberCaches caches;
   private volatile Set<Watch> searchedForOrphans = Set.of();
+  private volatile ReportListener listener = urgent -> {};
+
+  /** Hears when {@link #reports} or {@link #placedNamespaces} may have changed. Never blocks. */
+  @FunctionalInterface
+  public interface ReportListener {
+    /** It is urgent if the last report said that something works, and that no longer holds. */
+    void changed(boolean urgent);
+  }
 
   /**
    * Starts serving a member. It ends when the cluster closes.
@@ -67,8 +76,18 @@ public final class MemberWorker {
     cluster.followApis("fleet", () -> syncs.keySet().forEach(this::apisChanged));
   }
 
-  /** Hands over the newest order for a placement, and queues a pass if it changes anything here. */
-  synchronized void offer(Key placement, WorkOrder order) {
+  /** For a member whose reports are read by other processes. */
+  public void listen(ReportListener only) {
+    listener = only;
+  }
+
+  @Override
+  public void adopt(Key placement, WorkOrder order) {
+    accept(placement, order);
+  }
+
+  @Override
+  public synchronized void offer(Key placement, WorkOrder order) {
     if (accept(placement, order)) {
       loop.trigger(placement, "the placement has new work for " + member);
     }
@@ -76,7 +95,7 @@ public final class MemberWorker {
 
   /** Takes an order, and says whether it calls for a pass. */
   @CanIgnoreReturnValue
-  synchronized boolean accept(Key placement, WorkOrder order) {
+  private synchronized boolean accept(Key placement, WorkOrder order) {
     boolean involved = order.members().containsKey(member);
     PlacementSync sync = syncs.get(placement);
     if (sync == null && involved) {
@@ -97,6 +116,38 @@ public final class MemberWorker {
         .filter(report -> report.work().equals(work) && connected.getAsBoolean());
   }
 
+  /** The last report on each placement, whatever work it has been given since. */
+  public Map<Key, MemberReport> reports() {
+    Map<Key, MemberReport> reports = new HashMap<>();
+    if (connected.getAsBoolean()) {
+      syncs.forEach(
+          (placement, sync) ->
+              Optional.ofNullable(sync.report).ifPresent(report -> reports.put(placement, report)));
+    }
+    return reports;
+  }
+
+  /** Whether the member is known to have accepted no write for the assignment of this time. */
+  public boolean isUntouched(Key placement, Instant since) {
+    return dispatcher.reports(placement).isUntouched(member, since);
+  }
+
+  /** The namespaces in which a ResourcePlacement may write. */
+  public Set<String> placedNamespaces() {
+    return connected.getAsBoolean() ? caches.placedNamespaces() : Set.of();
+  }
+
+  /** Whether {@link #placedNamespaces} lacks some only because they cannot be seen yet. */
+  public boolean awaitsNamespaces() {
+    return !connected.getAsBoolean()
+        || caches.namespaces().filter(watch -> !watch.isCurrent()).isPresent();
+  }
+
+  /** Queues a pass, as when the hub has answered what the last one asked. */
+  public void resync(Key placement, String cause) {
+    loop.trigger(placement, cause);
+  }
+
   boolean hasPlaced(String namespace) {
     return connected.getAsBoolean() && caches.hasPlaced(namespace);
   }
@@ -104,12 +155,16 @@ public final class MemberWorker {
   /** Distrusts every report, and makes each again. */
   public void recheck() {
     syncs.keySet().forEach(this::recheck);
+    listener.changed(/* urgent= */ false);
   }
 
   private void recheck(Key placement) {
     PlacementSync sync = syncs.get(placement);
     if (sync != null) {
-      sync.report = null;
+      if (sync.report != null) {
+        sync.report = null;
+        listener.changed(/* urgent= */ false);
+      }
       loop.triggerInBackground(placement, "a cache of " + member + " synced or failed");
     }
   }
@@ -159,6 +214,7 @@ public final class MemberWorker {
             caches.cluster(),
             work,
             () -> connected.getAsBoolean() && work.equals(sync.order.members().get(member)),
+            order.others()::answers,
             () -> dispatcher.wrote(placement, member),
             change -> {});
     SyncPass pass =
@@ -217,8 +273,11 @@ public final class MemberWorker {
   }
 
   private void publish(PlacementSync sync, MemberReport report) {
-    if (!report.equals(sync.report)) {
+    MemberReport last = sync.report;
+    if (!report.equals(last)) {
       sync.report = report;
+      listener.changed(
+          last != null && last.work().equals(report.work()) && isClean(last) && !isClean(report));
       dispatcher.wake(sync.owner.placement(), member + " has reported", false);
     }
     // A search reads every marked object, so one for each placement would be quadratic.
@@ -228,6 +287,10 @@ public final class MemberWorker {
     }
   }
 
+  private static boolean isClean(MemberReport report) {
+    return report.problems().isEmpty() && report.obstacle().isEmpty();
+  }
+
   private synchronized void forget(PlacementSync sync) {
     if (!sync.order.members().containsKey(member)) {
       Key placement = sync.owner.placement();
@@ -235,6 +298,7 @@ public final class MemberWorker {
       namespaced.remove(placement);
       byMark.remove(sync.owner.id());
       caches.release(placement);
+      listener.changed(/* urgent= */ false);
       onStrays.run();
     }
   }
@@ -277,6 +341,7 @@ public final class MemberWorker {
       namespaced.keySet().stream()
           .filter(placement -> placement.namespace().equals(namespace))
           .forEach(placement -> loop.trigger(placement, "its namespace changed on " + member));
+      listener.changed(/* urgent= */ false);
       onStrays.run();
     }
 
@@ -284,6 +349,7 @@ public final class MemberWorker {
     public void recheckNamespaces() {
       String cause = "the namespaces of " + member + " synced or failed";
       namespaced.keySet().forEach(placement -> loop.triggerInBackground(placement, cause));
+      listener.changed(/* urgent= */ false);
       onStrays.run();
     }
   }

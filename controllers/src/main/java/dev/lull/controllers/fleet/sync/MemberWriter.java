@@ -7,9 +7,11 @@ import dev.lull.controllers.fleet.api.ApplyStrategy;
 import dev.lull.controllers.fleet.api.ObjectId;
 import dev.lull.controllers.fleet.kinds.FieldTakeover;
 import dev.lull.controllers.fleet.model.Work;
+import dev.lull.model.ApiException;
 import dev.lull.model.Json;
 import dev.lull.model.Key;
 import dev.lull.model.RawObject;
+import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CancellationException;
 import java.util.function.BooleanSupplier;
@@ -22,6 +24,7 @@ final class MemberWriter {
   private final Cluster member;
   private final Work work;
   private final BooleanSupplier stillWanted;
+  private final BooleanSupplier hubAnswers;
   private final Runnable onWrite;
   private final Consumer<PlannedChange> heldBack;
 
@@ -29,17 +32,20 @@ final class MemberWriter {
    * Serves one pass.
    *
    * @param stillWanted whether the work has not been replaced since the pass began
+   * @param hubAnswers see {@link OtherPlacements#answers}
    * @param onWrite hears of each write that the member accepts
    */
   MemberWriter(
       Cluster member,
       Work work,
       BooleanSupplier stillWanted,
+      BooleanSupplier hubAnswers,
       Runnable onWrite,
       Consumer<PlannedChange> heldBack) {
     this.member = member;
     this.work = work;
     this.stillWanted = stillWanted;
+    this.hubAnswers = hubAnswers;
     this.onWrite = onWrite;
     this.heldBack = heldBack;
   }
@@ -115,6 +121,18 @@ final class MemberWriter {
               return writable().patch(live, patch);
             })
         .orElse(live);
+  }
+
+  /** Refuses, as a server would, while the member is cut off from the hub. */
+  void checkMayReplace() {
+    if (!hubAnswers.getAsBoolean()) {
+      throw new ApiException(
+          503,
+          "HubUnreachable",
+          "It has to be deleted and made again, which waits for the hub",
+          List.of(),
+          null);
+    }
   }
 
   /** Deletes an object so that it can be created again, and says whether it is gone. */

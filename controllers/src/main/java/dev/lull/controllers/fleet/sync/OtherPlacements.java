@@ -2,6 +2,7 @@ package dev.lull.controllers.fleet.sync;
 
 import dev.lull.controllers.fleet.api.ObjectId;
 import dev.lull.model.Key;
+import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.function.BiPredicate;
 import tools.jackson.databind.node.ObjectNode;
@@ -15,7 +16,15 @@ public interface OtherPlacements {
   boolean dependOn(String member, ObjectNode container);
 
   /** Whether one of them wants an object that this placement gives up. */
-  Claim claim(String member, ObjectId id);
+  Claim claim(String member, ObjectNode object);
+
+  /** Says which objects a pass has just asked about. No others need an answer any more. */
+  default void asked(Set<ObjectId> objects) {}
+
+  /** False on a pulling member that is cut off from the hub. Nothing is deleted then. */
+  default boolean answers() {
+    return true;
+  }
 
   /** Answers by these two functions. */
   static OtherPlacements of(
@@ -27,8 +36,8 @@ public interface OtherPlacements {
       }
 
       @Override
-      public Claim claim(String member, ObjectId id) {
-        return claim.apply(member, id);
+      public Claim claim(String member, ObjectNode object) {
+        return claim.apply(member, ObjectId.of(object));
       }
     };
   }
@@ -40,6 +49,9 @@ public interface OtherPlacements {
 
     /** A placement that may want it has not been read yet. */
     record Unknown() implements Claim {}
+
+    /** The hub has been asked, and its answer will cause another pass. */
+    record Asked() implements Claim {}
 
     /** This placement, now or once its rollout reaches the member. */
     record By(Key placement) implements Claim {}

@@ -11,9 +11,11 @@ import dev.lull.model.ApiException;
 import dev.lull.model.Key;
 import dev.lull.model.RawObject;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import tools.jackson.databind.node.ObjectNode;
@@ -40,6 +42,7 @@ final class Pruner {
   /** What has been deleted and is not gone yet. Later steps wait for it. */
   private final List<ObjectNode> finalizing = new ArrayList<>();
 
+  private final Set<ObjectId> asked = new HashSet<>();
   private boolean blocked;
   private boolean awaitsOthers;
   private boolean raced;
@@ -89,6 +92,7 @@ final class Pruner {
       boolean mayDelete = finalizing.isEmpty() && !blocked;
       objects.forEach((id, object) -> prune(id, object, mayDelete, report));
     }
+    others.asked(asked);
     return !raced;
   }
 
@@ -98,7 +102,7 @@ final class Pruner {
         planner.forUnwanted(
             live,
             Optional.of(staying).filter(any -> report.seesAll()),
-            () -> claim(id),
+            () -> claim(id, live),
             container -> others.dependOn(member.name(), container));
     if (step.action() == Step.Action.DELETE_IF_EMPTY && mayDelete) {
       step = containers.stepFor(live);
@@ -127,9 +131,13 @@ final class Pruner {
     report.stuck(ObjectId.of(live), state);
   }
 
-  private OtherPlacements.Claim claim(ObjectId id) {
-    OtherPlacements.Claim claim = others.claim(member.name(), id);
-    awaitsOthers |= !(claim instanceof OtherPlacements.Claim.None);
+  private OtherPlacements.Claim claim(ObjectId id, ObjectNode live) {
+    asked.add(id);
+    OtherPlacements.Claim claim = others.claim(member.name(), live);
+    awaitsOthers |=
+        claim instanceof OtherPlacements.Claim.Unknown || claim instanceof OtherPlacements.Claim.By;
+    // What comes later in the order of removal must not overtake it.
+    blocked |= claim instanceof OtherPlacements.Claim.Asked;
     if (claim instanceof OtherPlacements.Claim.By by) {
       offers.put(id, by.placement());
     }

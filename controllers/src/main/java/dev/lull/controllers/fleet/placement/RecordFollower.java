@@ -1,0 +1,325 @@
+package dev.lull.controllers.fleet.placement;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import com.google.common.collect.Maps;
+import com.google.common.collect.Sets;
+import dev.lull.Cache;
+import dev.lull.Cluster;
+import dev.lull.Context;
+import dev.lull.Controller;
+import dev.lull.Declaration;
+import dev.lull.Loop;
+import dev.lull.Outcome;
+import dev.lull.RbacRule;
+import dev.lull.Source;
+import dev.lull.controllers.fleet.api.ClusterResourceOverride;
+import dev.lull.controllers.fleet.api.ClusterResourcePlacement;
+import dev.lull.controllers.fleet.api.MemberCluster;
+import dev.lull.controllers.fleet.api.Placement;
+import dev.lull.controllers.fleet.api.PlacementSpec;
+import dev.lull.controllers.fleet.api.ResourceOverride;
+import dev.lull.controllers.fleet.api.ResourcePlacement;
+import dev.lull.controllers.fleet.config.FleetSettings;
+import dev.lull.controllers.fleet.model.Member;
+import dev.lull.controllers.fleet.model.MemberState;
+import dev.lull.controllers.fleet.model.PlacementRecord;
+import dev.lull.controllers.fleet.model.Proposal;
+import dev.lull.controllers.fleet.model.Reports;
+import dev.lull.controllers.fleet.model.Revision;
+import dev.lull.controllers.fleet.model.WakeTime;
+import dev.lull.controllers.fleet.model.Work;
+import dev.lull.controllers.fleet.overridestatus.PlacedContents;
+import dev.lull.controllers.fleet.rollout.MemberStates;
+import dev.lull.controllers.fleet.source.ChangeDetector;
+import dev.lull.controllers.fleet.store.DamagedStateException;
+import dev.lull.controllers.fleet.store.StateSecrets;
+import dev.lull.controllers.fleet.store.Store;
+import dev.lull.controllers.fleet.sync.Dispatcher;
+import dev.lull.controllers.fleet.watch.Waker;
+import dev.lull.model.Change;
+import dev.lull.model.Json;
+import dev.lull.model.Key;
+import dev.lull.model.RawObject;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.BooleanSupplier;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.node.ObjectNode;
+
+/**
+ * In a sharded agent, gives the members that this replica serves their work for every placement,
+ * whichever replica decides it. It writes nothing: the stored record says all that a member is to
+ * do.
+ *
+ * <p>It also reads what each placement selects, since an object must not be deleted from a member
+ * while another placement is about to send it.
+ */
+public final class RecordFollower implements Controller<RawObject> {
+  private final Class<? extends Placement> type;
+  private final boolean namespaced;
+  private final FleetSettings settings;
+  private final Dispatcher dispatcher;
+  private final Function<Cluster, Shared> shared;
+  private final Map<Key, Followed> followed = new ConcurrentHashMap<>();
+  private @Nullable Caches caches;
+  private @Nullable Shared parts;
+
+  /** What the followers of both kinds have one of. */
+  private record Shared(
+      ChangeDetector detector, Claims claims, Handout handout, List<Waker> wakers) {}
+
+  private record Caches(
+      Cache<RawObject> placements, MemberList members, Cache<RawObject> secrets) {}
+
+  /** What is kept of one placement. */
+  private static final class Followed {
+    final Store store;
+    final Ending ending = new Ending();
+
+    /** The version of its spec whose picks are known. Until then, a status is worth a look. */
+    volatile String decided = "";
+
+    @Nullable Instant unrecordedSince;
+
+    Followed(Store store) {
+      this.store = store;
+    }
+  }
+
+  private RecordFollower(
+      Class<? extends Placement> type,
+      FleetSettings settings,
+      Dispatcher dispatcher,
+      Function<Cluster, Shared> shared) {
+    this.type = type;
+    this.namespaced = type == ResourcePlacement.class;
+    this.settings = settings;
+    this.dispatcher = dispatcher;
+    this.shared = shared;
+  }
+
+  /** The followers of both kinds. */
+  public static List<Controller<?>> both(
+      FleetSettings settings, Dispatcher dispatcher, PlacedContents contents) {
+    Map<String, Shared> byHub = new ConcurrentHashMap<>();
+    Function<Cluster, Shared> shared =
+        hub ->
+            byHub.computeIfAbsent(hub.name(), name -> share(hub, settings, dispatcher, contents));
+    return List.of(
+        new RecordFollower(ClusterResourcePlacement.class, settings, dispatcher, shared),
+        new RecordFollower(ResourcePlacement.class, settings, dispatcher, shared));
+  }
+
+  private static Shared share(
+      Cluster hub, FleetSettings settings, Dispatcher dispatcher, PlacedContents contents) {
+    List<Waker> wakers = new CopyOnWriteArrayList<>();
+    Waker all = (key, cause, background) -> wakers.forEach(it -> it.wake(key, cause, background));
+    ChangeDetector detector = new ChangeDetector(hub, settings, all, List.of());
+    Claims claims = new Claims(detector, hub.clock());
+    return new Shared(detector, claims, Handout.to(dispatcher, claims, contents), wakers);
+  }
+
+  @Override
+  public void declare(Declaration<RawObject> declaration) {
+    declaration.name(namespaced ? "fleet-records" : "fleet-cluster-records");
+    declaration.readOnly();
+    caches =
+        new Caches(
+            declaration.reconciles(Source.of(Source.of(type).kind())).filter(this::isNews),
+            new MemberList(
+                declaration
+                    .watches(
+                        Source.of(Source.of(MemberCluster.class).kind()),
+                        member -> List.copyOf(followed.keySet()))
+                    .filter(change -> change.labelsChanged() || change.object().terminating())),
+            declaration.watches(
+                StateSecrets.source(settings.namespace()),
+                secret -> PlacementController.owners(secret, namespaced)));
+    declaration.reads(ClusterResourceOverride.class);
+    declaration.reads(ResourceOverride.class);
+    declaration.followsApis();
+    declaration.needs(RbacRule.of("*", "*", "get", "list", "watch"));
+  }
+
+  private boolean isNews(Change change) {
+    Followed known = followed.get(change.object().key());
+    return change.generationChanged()
+        || known == null
+        || !known.decided.equals(HubCaches.specVersion(change.object()));
+  }
+
+  @Override
+  public void start(Cluster hub, Loop loop) {
+    parts = shared.apply(hub);
+    parts.wakers().add(Waker.of(loop, followed::containsKey));
+    parts.claims().register(caches().placements());
+    dispatcher.onAttach(
+        () ->
+            followed
+                .keySet()
+                .forEach(
+                    key -> loop.triggerInBackground(key, "this replica serves another member")));
+  }
+
+  private Caches caches() {
+    return requireNonNull(caches);
+  }
+
+  private Shared parts() {
+    return requireNonNull(parts);
+  }
+
+  @Override
+  public Outcome reconcile(RawObject object, Context<RawObject> context) {
+    Cluster hub = context.cluster();
+    return follow(
+        context.key(),
+        hub,
+        (state, wake) -> {
+          ObjectNode tree = object.tree();
+          if (object.terminating()) {
+            clear(hub, object, tree, state, wake);
+          } else {
+            place(object, tree, state, wake);
+          }
+        });
+  }
+
+  @Override
+  public Outcome gone(Key key, Cluster hub) {
+    return follow(
+        key,
+        hub,
+        (state, wake) -> {
+          forget(key);
+          Optional<PlacementRecord> record =
+              state.store.read(Deletion.NO_SPEC, caches().members().byName());
+          publish(key, state, Deletion.NO_SPEC, Work.Goal.OBSERVE, record, () -> true);
+          if (record.isEmpty()) {
+            followed.remove(key);
+          }
+        });
+  }
+
+  private Outcome follow(Key key, Cluster hub, Action action) {
+    Followed state =
+        followed.computeIfAbsent(
+            key,
+            any -> new Followed(new Store(hub, caches().secrets(), settings.namespace(), key)));
+    if (!caches().members().isCurrent() || !caches().secrets().freshness().isCurrent()) {
+      return Outcome.requeueAfter(settings.intervals().retry());
+    }
+    WakeTime wake = new WakeTime();
+    try {
+      action.run(state, wake);
+    } catch (DamagedStateException e) {
+      // The replica that decides the placement says so in its status.
+      parts().handout().withdraw(key);
+    }
+    return wake.outcome(hub.clock().instant());
+  }
+
+  private void place(RawObject object, ObjectNode tree, Followed state, WakeTime wake)
+      throws DamagedStateException {
+    boolean decided = tree.at("/status/observedGeneration").asLong(0) == object.generation();
+    Placement placement = Json.MAPPER.treeToValue(tree.without("status"), type);
+    Map<String, Member> members = caches().members().byName();
+    Optional<PlacementRecord> stored = state.store.read(placement.spec(), members);
+    if (state.store.isAheadOf(object)) {
+      // The newer spec may suspend the placement, or forbid a delete.
+      return;
+    }
+    PlacementRecord record = stored.orElse(PlacementRecord.EMPTY);
+    publish(
+        object.key(),
+        state,
+        placement.spec(),
+        Work.Goal.PLACE,
+        stored,
+        HubCaches.isUnchanged(caches().placements(), object));
+    Optional<Proposal> proposal =
+        parts().detector().propose(placement, record, state.store::find, wake);
+    if (decided && proposal.isPresent()) {
+      // Every replica keeps these for every placement, so they share the members' own strings.
+      Set<String> picks =
+          Sets.intersection(members.keySet(), record.picks().members()).immutableCopy();
+      parts().handout().note(object, placement, proposal.get().content(), picks, members);
+      state.decided = HubCaches.specVersion(object);
+    }
+    Set<Long> inUse = record.revisionsInUse();
+    state.store.trim(
+        record.revisions().stream()
+            .filter(revision -> inUse.contains(revision.number()))
+            .map(Revision::digest)
+            .collect(Collectors.toSet()));
+  }
+
+  private void clear(Cluster hub, RawObject object, ObjectNode tree, Followed state, WakeTime wake)
+      throws DamagedStateException {
+    Key key = object.key();
+    forget(key);
+    Placement placement = Json.MAPPER.treeToValue(tree, type);
+    boolean awaited =
+        tree.at("/metadata/finalizers")
+            .valueStream()
+            .anyMatch(name -> name.asString("").equals(PlacementController.FINALIZER));
+    Work.Goal goal =
+        awaited ? state.ending.goal(hub, object, placement.spec(), wake) : Work.Goal.OBSERVE;
+    BooleanSupplier unchanged = HubCaches.isUnchanged(caches().placements(), object);
+    Optional<PlacementRecord> record =
+        state.store.read(placement.spec(), caches().members().byName());
+    if (record.isEmpty() && awaited) {
+      // Mostly the members are clear, and the finalizer is about to go as the record has.
+      Instant now = hub.clock().instant();
+      state.unrecordedSince = requireNonNullElse(state.unrecordedSince, now);
+      wake.at(now.plus(settings.intervals().retry()));
+      if (!now.isBefore(state.unrecordedSince.plus(settings.intervals().retry()))) {
+        List<MemberState> searched =
+            MemberStates.searching(placement, goal, served(), Reports.NONE);
+        parts().handout().publish(key, state.store, searched, unchanged);
+        return;
+      }
+    } else {
+      state.unrecordedSince = null;
+    }
+    publish(key, state, placement.spec(), goal, record, unchanged);
+  }
+
+  private void publish(
+      Key key,
+      Followed state,
+      PlacementSpec spec,
+      Work.Goal goal,
+      Optional<PlacementRecord> record,
+      BooleanSupplier specIsCurrent) {
+    List<MemberState> states =
+        record
+            .map(
+                found ->
+                    MemberStates.of(spec, goal, found, state.store::find, served(), Reports.NONE))
+            .orElse(List.of());
+    parts().handout().publish(key, state.store, states, specIsCurrent);
+  }
+
+  private Map<String, Member> served() {
+    return Maps.filterKeys(caches().members().byName(), dispatcher.members()::contains);
+  }
+
+  private void forget(Key key) {
+    parts().detector().forget(key);
+    parts().handout().forget(key);
+  }
+
+  private interface Action {
+    void run(Followed state, WakeTime wake) throws DamagedStateException;
+  }
+}

@@ -1,0 +1,290 @@
+package dev.lull.controllers.fleet.remote;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.base.Strings;
+import com.google.common.collect.Comparators;
+import com.google.common.collect.Sets;
+import dev.lull.Cache;
+import dev.lull.Cluster;
+import dev.lull.Context;
+import dev.lull.Controller;
+import dev.lull.Declaration;
+import dev.lull.Listener;
+import dev.lull.Loop;
+import dev.lull.Outcome;
+import dev.lull.Source;
+import dev.lull.controllers.fleet.api.MemberCluster;
+import dev.lull.controllers.fleet.api.PullNames;
+import dev.lull.controllers.fleet.config.FleetSettings;
+import dev.lull.controllers.fleet.model.MemberReport;
+import dev.lull.controllers.fleet.model.Reports;
+import dev.lull.controllers.fleet.model.WakeTime;
+import dev.lull.controllers.fleet.model.Work;
+import dev.lull.controllers.fleet.store.DamagedStateException;
+import dev.lull.controllers.fleet.store.StateSecrets;
+import dev.lull.controllers.fleet.watch.Waker;
+import dev.lull.model.Change;
+import dev.lull.model.Json;
+import dev.lull.model.Key;
+import dev.lull.model.RawObject;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BiPredicate;
+import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+
+/**
+ * Reads the reports and heartbeats of the members that other processes serve. It runs on every
+ * replica, so one that takes over already knows who is there.
+ */
+public final class RemoteReports implements Controller<RawObject> {
+  /** However often a member writes its report, reading it takes at most this share of a thread. */
+  private static final int IDLE_PER_READ = 10;
+
+  private final FleetSettings settings;
+  private final boolean sharded;
+  private final Map<String, Seen> seen = new ConcurrentHashMap<>();
+  private final Map<String, Believed> believed = new ConcurrentHashMap<>();
+  private volatile Waker waker = (placement, cause, background) -> {};
+  private volatile Consumer<String> listener = member -> {};
+  private volatile Instant watchedSince = Instant.EPOCH;
+
+  private @Nullable Cache<RawObject> secrets;
+  private @Nullable Cache<RawObject> leases;
+
+  private record Believed(ReportSheet sheet, Instant read) {}
+
+  /**
+   * One member's signs of life, which the watches note, and its sheet, which the reconcile does.
+   */
+  private static final class Seen {
+    volatile Optional<Instant> heard = Optional.empty();
+    volatile Optional<String> cluster = Optional.empty();
+    volatile ReportSheet sheet = ReportSheet.EMPTY;
+    volatile String damage = "";
+
+    String version = "";
+    Instant read = Instant.EPOCH;
+    Instant nextRead = Instant.EPOCH;
+  }
+
+  /** With shards, pushed members report in this way too. */
+  public RemoteReports(FleetSettings settings, boolean sharded) {
+    this.settings = settings;
+    this.sharded = sharded;
+  }
+
+  /** The waker hears of each placement about which there is news. */
+  public void wakes(Waker only) {
+    waker = only;
+  }
+
+  /** The listener hears of each pulling member whose {@link #presence} has changed. */
+  public void listen(Consumer<String> only) {
+    listener = only;
+  }
+
+  /** The Leases of the agent's namespace. */
+  public static Source<RawObject> leasesIn(String namespace) {
+    return Source.of(Heartbeat.LEASE).inNamespace(namespace);
+  }
+
+  @Override
+  public void declare(Declaration<RawObject> declaration) {
+    declaration.name("fleet-reports");
+    declaration.readOnly();
+    declaration.workers(2);
+    declaration.reconciles(Source.of(Source.of(MemberCluster.class).kind()));
+    secrets = declaration.reads(StateSecrets.source(settings.namespace()));
+    leases = declaration.reads(leasesIn(settings.namespace()));
+  }
+
+  @Override
+  public void start(Cluster hub, Loop loop) {
+    watchedSince = hub.clock().instant();
+    watch(
+        hub,
+        loop,
+        StateSecrets.source(settings.namespace()),
+        PullNames::report,
+        (member, secret) -> secret.tree().path("data").has("gzip"));
+    watch(
+        hub,
+        loop,
+        leasesIn(settings.namespace()),
+        PullNames::heartbeat,
+        (member, lease) -> {
+          member.cluster = Heartbeat.clusterIn(lease);
+          return member.cluster.isPresent();
+        });
+  }
+
+  /** Notes the changes to each member's object of this name that are signs of life. */
+  private void watch(
+      Cluster hub,
+      Loop loop,
+      Source<RawObject> source,
+      UnaryOperator<String> nameOf,
+      BiPredicate<Seen, RawObject> isSign) {
+    hub.watch(
+        "fleet-reports",
+        source,
+        new Listener() {
+          private boolean wasCurrent;
+
+          @Override
+          public void changed(Change change) {
+            RemoteObjects.memberOf(change.object())
+                .filter(member -> nameOf.apply(member).equals(change.object().name()))
+                .ifPresent(
+                    name -> {
+                      Seen member = seen.computeIfAbsent(name, any -> new Seen());
+                      if (!change.initial()
+                          && change.after() != null
+                          && isSign.test(member, change.after())) {
+
+                        member.heard = Optional.of(hub.clock().instant());
+                      }
+                      loop.trigger(Key.of(name), change);
+                    });
+          }
+
+          @Override
+          public void recheck() {
+            if (!wasCurrent) {
+              watchedSince = hub.clock().instant();
+            }
+            wasCurrent = isCurrent();
+            seen.keySet()
+                .forEach(name -> loop.trigger(Key.of(name), "the hub's caches synced or failed"));
+          }
+        });
+  }
+
+  /** What is known of a member; empty while the hub's caches are behind. */
+  public Optional<Presence> presence(String member) {
+    Seen found = seen.getOrDefault(member, new Seen());
+    return Optional.of(presenceOf(found))
+        .filter(any -> isCurrent() && !watchedSince.equals(Instant.EPOCH));
+  }
+
+  private Presence presenceOf(Seen member) {
+    return new Presence(member.sheet, member.damage, member.heard, member.cluster, watchedSince);
+  }
+
+  private boolean isCurrent() {
+    return requireNonNull(secrets).freshness().isCurrent()
+        && requireNonNull(leases).freshness().isCurrent();
+  }
+
+  @Override
+  public Outcome reconcile(RawObject object, Context<RawObject> context) {
+    MemberCluster member = object.as(MemberCluster.class);
+    String name = object.name();
+    boolean pulls = member.spec().pulls();
+    if (!pulls && !sharded) {
+      return gone(context.key(), context.cluster());
+    }
+    Instant now = context.cluster().clock().instant();
+    WakeTime wake = new WakeTime();
+    Seen state = seen.computeIfAbsent(name, any -> new Seen());
+    read(name, state, context.cluster().clock(), wake);
+    boolean holds =
+        isCurrent()
+            && member.status().ready()
+            && presenceOf(state).isBelieved(pulls, now, settings.intervals(), wake);
+    believe(name, new Believed(holds ? state.sheet : ReportSheet.EMPTY, state.read));
+    if (pulls) {
+      listener.accept(name);
+    }
+    return wake.outcome(now);
+  }
+
+  @Override
+  public Outcome gone(Key key, Cluster hub) {
+    believe(key.name(), new Believed(ReportSheet.EMPTY, Instant.EPOCH));
+    believed.remove(key.name());
+    seen.remove(key.name());
+    return Outcome.done();
+  }
+
+  private void read(String name, Seen member, InstantSource clock, WakeTime wake) {
+    Instant now = clock.instant();
+    Optional<RawObject> secret =
+        requireNonNull(secrets).get(Key.of(settings.namespace(), PullNames.report(name)));
+    String version = secret.map(RawObject::resourceVersion).orElse("");
+    if (version.equals(member.version)) {
+      return;
+    }
+    if (now.isBefore(member.nextRead)) {
+      wake.at(member.nextRead);
+      return;
+    }
+    JsonNode data = secret.map(found -> found.tree().path("data")).orElse(Json.object());
+    member.version = version;
+    member.read = now;
+    try {
+      member.sheet = ReportSheet.unpack(PullNames.report(name), data);
+      member.damage = "";
+    } catch (DamagedStateException e) {
+      member.sheet = ReportSheet.EMPTY;
+      member.damage = Strings.nullToEmpty(e.getMessage());
+    }
+    Duration took = Duration.between(now, clock.instant());
+    member.nextRead =
+        now.plus(Comparators.min(took.multipliedBy(IDLE_PER_READ), settings.intervals().retry()));
+  }
+
+  private void believe(String member, Believed next) {
+    Believed last = believed.put(member, next);
+    Map<Key, ReportSheet.Entry> before = last == null ? Map.of() : last.sheet().entries();
+    Map<Key, ReportSheet.Entry> after = next.sheet().entries();
+    String cause = member + " has reported";
+    for (Key placement : Sets.union(before.keySet(), after.keySet())) {
+      if (!Objects.equals(before.get(placement), after.get(placement))) {
+        waker.wake(placement, cause, /* background= */ before.isEmpty() && after.size() > 1);
+      }
+    }
+  }
+
+  /** What these members say about one placement, as it comes in. */
+  public Reports about(Key placement) {
+    return new Reports() {
+      @Override
+      public Optional<MemberReport> on(String member, Work work) {
+        Believed found = believed.get(member);
+        ReportSheet.Entry entry = found == null ? null : found.sheet().entries().get(placement);
+        if (found == null || entry == null || !entry.token().equals(Terms.of(work).token())) {
+          return Optional.empty();
+        }
+        if (entry.untouched()) {
+          untouched.put(member, work.since());
+        }
+        return Optional.of(entry.findings().on(work, found.read()));
+      }
+
+      /** Of the members whose report this decision has read. */
+      private final Map<String, Instant> untouched = new HashMap<>();
+
+      @Override
+      public boolean isUntouched(String member, Instant since) {
+        return since.equals(untouched.get(member));
+      }
+
+      @Override
+      public boolean hasPlaced(String member, String namespace) {
+        Believed found = believed.get(member);
+        return found != null && found.sheet().namespaces().contains(namespace);
+      }
+    };
+  }
+}

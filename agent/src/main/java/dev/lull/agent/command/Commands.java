@@ -6,6 +6,7 @@ import dev.lull.agent.failure.Failure;
 import dev.lull.agent.failure.Failure.Exit;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Help;
@@ -58,9 +59,18 @@ public final class Commands {
             new CrdsCommand(),
             new RbacCommand(),
             new VersionCommand());
-    all.forEach(command -> line.addSubcommand(command.commandLine(console)));
-    line.addSubcommand(RolloutCommands.commandLine(console));
-    line.addSubcommand(new HelpCommand());
+    // picocli takes a quarter of a second to inspect them all, which only help and mistakes need.
+    String first = arguments.length == 0 ? "" : arguments[0];
+    Optional<Subcommand> named = all.stream().filter(each -> each.name().equals(first)).findAny();
+    if (named.isPresent()) {
+      line.addSubcommand(named.get().commandLine(console));
+    } else if (first.equals("rollout")) {
+      line.addSubcommand(RolloutCommands.commandLine(console));
+    } else {
+      all.forEach(command -> line.addSubcommand(command.commandLine(console)));
+      line.addSubcommand(RolloutCommands.commandLine(console));
+      line.addSubcommand(new HelpCommand());
+    }
     return line.setOut(console.out())
         .setErr(console.err())
         .setColorScheme(Help.defaultColorScheme(console.ansi() ? Help.Ansi.ON : Help.Ansi.OFF))

@@ -1,5 +1,7 @@
 package dev.lull.agent.command;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.lull.agent.config.Configuration;
 import dev.lull.agent.config.ConfigurationOptions;
 import java.io.IOException;
@@ -7,6 +9,7 @@ import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.function.Predicate;
 import picocli.CommandLine;
+import picocli.CommandLine.Command;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Model.OptionSpec;
 
@@ -43,6 +46,11 @@ abstract class Subcommand {
 
   abstract void run(Configuration configuration, Console console)
       throws IOException, InterruptedException;
+
+  /** What is typed to choose it. */
+  final String name() {
+    return requireNonNull(getClass().getAnnotation(Command.class)).name();
+  }
 
   /** Its own annotated options, followed by those of the settings. */
   final CommandLine commandLine(Console console) {

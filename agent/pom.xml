@@ -13,6 +13,11 @@
   <name>Lull agent</name>
   <description>The runnable jar: command line, HTTP endpoints and assembly.</description>
 
+  <properties>
+    <!-- -Dlull.archive.skip saves some seconds of the build, and the launcher then starts slower. -->
+    <lull.archive.skip>false</lull.archive.skip>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.lull</groupId>
@@ -194,13 +199,74 @@
         </executions>
       </plugin>
       <plugin>
+        <artifactId>maven-resources-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>launcher</id>
+            <phase>prepare-package</phase>
+            <goals>
+              <goal>copy-resources</goal>
+            </goals>
+            <configuration>
+              <outputDirectory>${project.build.directory}</outputDirectory>
+              <resources>
+                <resource>
+                  <directory>../bin</directory>
+                  <includes>
+                    <include>lull</include>
+                  </includes>
+                </resource>
+                <resource>
+                  <directory>src/main/launcher</directory>
+                  <includes>
+                    <include>lull-agent.classlist</include>
+                  </includes>
+                </resource>
+              </resources>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>exec-maven-plugin</artifactId>
+        <version>3.6.4</version>
+        <executions>
+          <execution>
+            <id>class-data-archive</id>
+            <phase>package</phase>
+            <goals>
+              <goal>exec</goal>
+            </goals>
+            <configuration>
+              <skip>${lull.archive.skip}</skip>
+              <executable>sh</executable>
+              <arguments>
+                <argument>${project.build.directory}/lull</argument>
+                <argument>--make-archive</argument>
+              </arguments>
+              <environmentVariables>
+                <JAVA_HOME>${java.home}</JAVA_HOME>
+              </environmentVariables>
+              <!-- 1: this JVM makes no archives. The launcher works without one. -->
+              <successCodes>0,1</successCodes>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
         <!-- docs/install.md says how to build the image. -->
         <groupId>com.google.cloud.tools</groupId>
         <artifactId>jib-maven-plugin</artifactId>
+        <dependencies>
+          <dependency>
+            <groupId>com.google.cloud.tools</groupId>
+            <artifactId>jib-layer-filter-extension-maven</artifactId>
+            <version>0.3.0</version>
+          </dependency>
+        </dependencies>
         <configuration>
           <skip>false</skip>
-          <!-- The version is read from the jar's manifest. -->
-          <containerizingMode>packaged</containerizingMode>
           <from>
             <image>eclipse-temurin:25-jre</image>
           </from>
@@ -208,13 +274,38 @@
             <image>lull-agent:${project.version}</image>
           </to>
           <container>
-            <mainClass>dev.lull.agent.Main</mainClass>
+            <entrypoint>/opt/lull/lull</entrypoint>
             <user>65532:65532</user>
-            <jvmFlags>
-              <jvmFlag>-XX:MaxRAMPercentage=60</jvmFlag>
-              <jvmFlag>-XX:+ExitOnOutOfMemoryError</jvmFlag>
-            </jvmFlags>
           </container>
+          <!-- Not the archive: only the base image's own Java can make one that it accepts. -->
+          <extraDirectories>
+            <paths>
+              <path>
+                <from>${project.build.directory}</from>
+                <into>/opt/lull</into>
+                <includes>lull,lull-agent.jar,lull-agent.classlist</includes>
+              </path>
+            </paths>
+            <permissions>
+              <permission>
+                <file>/opt/lull/lull</file>
+                <mode>755</mode>
+              </permission>
+            </permissions>
+          </extraDirectories>
+          <pluginExtensions>
+            <pluginExtension>
+              <!-- The jar holds all the classes and libraries that Jib would add. -->
+              <implementation>com.google.cloud.tools.jib.maven.extension.layerfilter.JibLayerFilterExtension</implementation>
+              <configuration implementation="com.google.cloud.tools.jib.maven.extension.layerfilter.Configuration">
+                <filters>
+                  <filter>
+                    <glob>/app/**</glob>
+                  </filter>
+                </filters>
+              </configuration>
+            </pluginExtension>
+          </pluginExtensions>
         </configuration>
       </plugin>
       <plugin>

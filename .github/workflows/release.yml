@@ -60,7 +60,7 @@ jobs:
         run: |
           sed -i "s|^  repository: .*|  repository: $IMAGE|" deploy/lull/values.yaml
           helm package deploy/lull --destination target/assets
-          cp agent/target/lull-agent.jar bin/lull target/assets
+          cp agent/target/{lull,lull-agent.jar,lull-agent.classlist} target/assets
           cd target/assets
           sha256sum lull* >SHA256SUMS
 

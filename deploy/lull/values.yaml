@@ -75,7 +75,7 @@ serviceAccountAnnotations: {}
 volumes: []
 volumeMounts: []
 
-# All Pods, the DaemonSet's too.
+# All Pods, the DaemonSet's too. The variable LULL_JAVA_OPTS adds or replaces JVM options.
 env: []
 podAnnotations: {}
 podLabels: {}

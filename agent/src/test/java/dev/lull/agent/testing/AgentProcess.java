@@ -19,13 +19,16 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
- * The packaged jar in a process of its own. It runs in an empty folder and inherits no setting or
+ * The packaged jar, started by its launcher. It runs in an empty folder and inherits no setting or
  * kubeconfig. The demo uses it too, so it needs no test library.
  */
 public final class AgentProcess implements AutoCloseable {
   /** Where the build leaves the jar, unless the property {@code lull.jar} says otherwise. */
   public static final Path JAR =
       Path.of(System.getProperty("lull.jar", "target/lull-agent.jar")).toAbsolutePath();
+
+  /** The script beside the jar. */
+  public static final Path LAUNCHER = JAR.resolveSibling("lull");
 
   private static final Pattern SERVES = Pattern.compile("serves (http://[^\\s\"]+)");
   private static final int PATIENCE_MINUTES = 3;
@@ -39,18 +42,13 @@ public final class AgentProcess implements AutoCloseable {
   private final CompletableFuture<Void> logEnded;
 
   private AgentProcess(Map<String, String> variables, Consumer<String> onLog, Object... arguments) {
-    ProcessBuilder builder =
-        new ProcessBuilder(
-            Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-            "-XX:TieredStopAtLevel=1",
-            "-XX:+UseSerialGC",
-            "-jar",
-            JAR.toString());
+    ProcessBuilder builder = new ProcessBuilder(LAUNCHER.toString());
     Stream.of(arguments).map(String::valueOf).forEach(builder.command()::add);
     builder
         .environment()
         .keySet()
         .removeIf(name -> name.matches("LULL_.*|KUBE.*|.*JAVA.*_OPTIONS"));
+    builder.environment().put("JAVA_HOME", System.getProperty("java.home"));
     builder.environment().putAll(variables);
     try {
       folder = Files.createTempDirectory("lull-agent-");

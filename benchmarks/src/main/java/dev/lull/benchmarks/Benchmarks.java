@@ -1,6 +1,8 @@
 package dev.lull.benchmarks;
 
 import dev.lull.benchmarks.fleet.FleetWorkloads;
+import dev.lull.benchmarks.footprint.Footprint;
+import dev.lull.benchmarks.harness.AgentCommand;
 import dev.lull.benchmarks.harness.Report;
 import dev.lull.benchmarks.harness.Run;
 import dev.lull.benchmarks.harness.Samples;
@@ -11,6 +13,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.stream.Stream;
 import picocli.CommandLine;
@@ -26,6 +29,7 @@ import picocli.CommandLine.ParameterException;
     description = "Measures Lull beside its peers, against a real API server on loopback.")
 public final class Benchmarks implements Callable<Integer> {
   private final List<Workload> workloads = new ArrayList<>();
+  private final List<Workload> ofAgent = new ArrayList<>();
   private final CommandLine commandLine = new CommandLine(this);
 
   @Option(names = "--only", split = ",", paramLabel = "NAME", description = "Suites or workloads.")
@@ -36,6 +40,12 @@ public final class Benchmarks implements Callable<Integer> {
 
   @Option(names = "--rounds", description = "How often each contender is measured.")
   private int rounds = 3;
+
+  @Option(
+      names = "--baseline",
+      paramLabel = "JAR",
+      description = "Another build's lull-agent.jar, to measure beside this build's agent.")
+  private Optional<Path> baseline = Optional.empty();
 
   @Option(names = "--smoke", description = "Only checks that the workloads run, at a tiny size.")
   private boolean smoke;
@@ -50,8 +60,10 @@ public final class Benchmarks implements Callable<Integer> {
   boolean help;
 
   private Benchmarks() {
+    ofAgent.addAll(FleetWorkloads.all());
+    ofAgent.add(new Footprint());
     workloads.addAll(RuntimeWorkloads.all());
-    workloads.addAll(FleetWorkloads.all());
+    workloads.addAll(ofAgent);
     commandLine.getCommandSpec().usageMessage().footer("Names: " + String.join(", ", names()));
   }
 
@@ -70,27 +82,38 @@ public final class Benchmarks implements Callable<Integer> {
     require(size > 0 && rounds > 0, "--size and --rounds must be above 0");
     require(!(smoke && publish), "The figures of --smoke mean nothing, so they are not published");
     require(
-        !publish || (size == 1 && workloads.stream().noneMatch(each -> only.contains(each.name()))),
+        !publish || (size == 1 && only.stream().allMatch(this::isSuite)),
         "--publish needs whole suites at their full size");
+    baseline.ifPresent(jar -> require(Files.isRegularFile(jar), "There is no file " + jar));
     Files.createDirectories(out);
 
     Samples tenth = new Samples(size / 10);
     Samples whole = new Samples(smoke ? 0.005 : size);
+    Samples theirs = new Samples(smoke ? 0.005 : size);
     List<Workload> chosen = workloads.stream().filter(this::isChosen).toList();
     for (String suite : chosen.stream().map(Workload::suite).distinct().toList()) {
       List<Workload> members = chosen.stream().filter(each -> each.suite().equals(suite)).toList();
-      if (!smoke) {
-        measure(members, tenth, 1);
+      for (Workload workload : members) {
+        if (!smoke && workload.scales()) {
+          workload.measure(new Run(workload, tenth, 1, false, out, AgentCommand.launcher()));
+        }
       }
-      measure(members, whole, smoke ? 1 : rounds);
-      report(new Report(suite, command(), whole.of(suite), tenth.of(suite)));
+      for (Workload workload : members) {
+        measure(workload, whole, theirs);
+      }
+      report(new Report(suite, command(), whole.of(suite), tenth.of(suite), theirs.of(suite)));
     }
     return 0;
   }
 
-  private void measure(List<Workload> members, Samples samples, int times) throws Exception {
-    for (Workload workload : members) {
-      workload.measure(new Run(workload, samples, times, smoke, out));
+  private void measure(Workload workload, Samples own, Samples theirs) throws Exception {
+    int times = smoke ? 1 : rounds;
+    Run run = new Run(workload, own, times, smoke, out, AgentCommand.launcher());
+    if (baseline.isPresent() && ofAgent.contains(workload)) {
+      AgentCommand other = AgentCommand.ofJar(baseline.get());
+      workload.compare(run, new Run(workload, theirs, times, smoke, out, other));
+    } else {
+      workload.measure(run);
     }
   }
 
@@ -105,6 +128,10 @@ public final class Benchmarks implements Callable<Integer> {
 
   private boolean isChosen(Workload workload) {
     return only.isEmpty() || only.contains(workload.suite()) || only.contains(workload.name());
+  }
+
+  private boolean isSuite(String name) {
+    return workloads.stream().anyMatch(workload -> workload.suite().equals(name));
   }
 
   private List<String> names() {

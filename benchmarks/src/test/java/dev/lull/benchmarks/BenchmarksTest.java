@@ -47,6 +47,7 @@ class BenchmarksTest {
         "--only=pod",
         "--size=0",
         "--rounds=0",
+        "--baseline=absent.jar",
         "--smoke --publish",
         "--only=pods --publish",
         "--size=0.5 --publish"

@@ -4,7 +4,6 @@ import static org.awaitility.Awaitility.await;
 
 import dev.lull.benchmarks.harness.Contender;
 import dev.lull.benchmarks.harness.Jvm;
-import dev.lull.benchmarks.harness.Program;
 import dev.lull.benchmarks.harness.Run;
 import dev.lull.controllers.fleet.config.FleetSettings;
 import java.io.IOException;
@@ -28,8 +27,9 @@ final class Agent implements AutoCloseable {
     this.hub = hub;
     this.quiet = run.isSmoke() ? Duration.ofMillis(300) : QUIET;
     this.jvm =
-        run.start(
-            Program.besideAgent(ProbedAgent.class).with(List.of(jvmOptions)),
+        run.startAgent(
+            ProbedAgent.class,
+            List.of(jvmOptions),
             "run",
             "--kubeconfig=" + hub.cluster().kubeconfig().file(),
             "--backend=" + backend.backend(),

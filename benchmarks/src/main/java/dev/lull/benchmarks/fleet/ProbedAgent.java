@@ -1,15 +1,13 @@
 package dev.lull.benchmarks.fleet;
 
-import dev.lull.agent.Main;
 import dev.lull.benchmarks.probe.Probe;
 
-/** The agent's jar as it is shipped, with a probe beside it. */
+/** Puts a probe into an agent that is started as it is shipped. */
 public final class ProbedAgent {
   private ProbedAgent() {}
 
-  /** Takes the agent's arguments. */
-  public static void main(String[] arguments) {
-    new Thread(() -> Main.main(arguments), "agent").start();
-    new Probe().serve();
+  /** For {@code -javaagent}. */
+  public static void premain(String unused) {
+    new Thread(new Probe()::serve, "probe").start();
   }
 }

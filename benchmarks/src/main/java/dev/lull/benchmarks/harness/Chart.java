@@ -27,6 +27,10 @@ final class Chart {
     return new Chart(samples).draw();
   }
 
+  static boolean showsAny(Samples samples) {
+    return samples.rows().stream().anyMatch(new Chart(samples)::isContest);
+  }
+
   private String draw() {
     int top = LINE / 2;
     for (List<Row> sideBySide :

@@ -8,8 +8,6 @@ import java.io.IOException;
 import java.io.Writer;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 
@@ -22,20 +20,10 @@ public final class Jvm implements AutoCloseable {
   private final Path log;
   private final Process process;
 
-  Jvm(Program program, List<String> arguments, Path log) throws IOException {
-    List<String> command = new ArrayList<>();
-    command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
-    command.add("-XX:+ExitOnOutOfMemoryError");
-    command.add("-Dorg.slf4j.simpleLogger.defaultLogLevel=warn");
-    command.addAll(program.options());
-    command.addAll(List.of("-cp", program.classpath(), program.mainClass()));
-    command.addAll(arguments);
-    this.name = program.mainClass();
+  Jvm(String name, ProcessBuilder builder, Path log) throws IOException {
+    this.name = name;
     this.log = log;
-    this.process =
-        new ProcessBuilder(command)
-            .redirectError(ProcessBuilder.Redirect.appendTo(log.toFile()))
-            .start();
+    this.process = builder.redirectError(ProcessBuilder.Redirect.appendTo(log.toFile())).start();
   }
 
   /** As {@link #ask(String, long)}, for a question without an argument. */

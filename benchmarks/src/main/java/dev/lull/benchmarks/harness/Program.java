@@ -7,6 +7,7 @@ import java.io.UncheckedIOException;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 
 /**
@@ -27,21 +28,25 @@ public record Program(String mainClass, String classpath, List<String> options) 
     return new Program("dev.lull.benchmarks.sdk." + simpleName, classpath, List.of());
   }
 
-  /** One of this module's, with nothing else but the agent's jar. */
-  public static Program besideAgent(Class<?> mainClass) {
-    Path jar = module().resolveSibling("agent/target/lull-agent.jar");
-    String classpath = module().resolve("target/classes") + File.pathSeparator + jar;
-    return new Program(mainClass.getName(), classpath, List.of());
-  }
-
   /** A copy with more JVM options. */
   public Program with(List<String> more) {
     return new Program(
         mainClass, classpath, ImmutableList.<String>builder().addAll(options).addAll(more).build());
   }
 
+  ProcessBuilder process(List<String> arguments) {
+    List<String> command = new ArrayList<>();
+    command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+    command.add("-XX:+ExitOnOutOfMemoryError");
+    command.add("-Dorg.slf4j.simpleLogger.defaultLogLevel=warn");
+    command.addAll(options);
+    command.addAll(List.of("-cp", classpath, mainClass));
+    command.addAll(arguments);
+    return new ProcessBuilder(command);
+  }
+
   /** The folder {@code benchmarks}, two above this class's {@code target/classes}. */
-  private static Path module() {
+  static Path module() {
     String classes = Program.class.getProtectionDomain().getCodeSource().getLocation().toString();
     return Path.of(URI.create(classes)).resolve("../..").normalize();
   }

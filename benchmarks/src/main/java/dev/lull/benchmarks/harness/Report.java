@@ -3,6 +3,7 @@ package dev.lull.benchmarks.harness;
 import static com.google.common.base.Preconditions.checkState;
 import static java.util.stream.Collectors.joining;
 
+import com.google.common.collect.ArrayListMultimap;
 import com.google.common.collect.ListMultimap;
 import com.google.common.collect.Streams;
 import java.io.IOException;
@@ -13,17 +14,29 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /** One suite's results, as Markdown tables and a chart. */
-public record Report(String suite, String command, Samples whole, Samples tenth) {
+public record Report(String suite, String command, Samples whole, Samples tenth, Samples baseline) {
+  /** One without a baseline. */
+  public Report(String suite, String command, Samples whole, Samples tenth) {
+    this(suite, command, whole, tenth, new Samples(1));
+  }
+
   /** The tables, with the command and the hardware. */
   public String markdown() {
     List<String> lines = new ArrayList<>();
-    lines.add("![A bar for each figure of the table below](" + chartPath() + ")");
-    lines.add("");
+    if (Chart.showsAny(whole)) {
+      lines.add("![A bar for each figure of the table below](" + chartPath() + ")");
+      lines.add("");
+    }
     lines.add("`" + command + "` on " + Hardware.describe() + ".");
     lines.add("Each figure is the median of its rounds, with the lowest and highest in brackets.");
     lines.add(
         "A target is judged by Lull's worse backend: a ratio by medians, a limit by the worst round.");
     lines.addAll(results());
+    if (!baseline.rows().isEmpty()) {
+      lines.add("");
+      lines.add("The baseline, in the same run. In brackets, this build's multiple of its figure.");
+      lines.addAll(comparison());
+    }
     if (!tenth.rows().isEmpty()) {
       lines.add("");
       lines.add(
@@ -39,17 +52,9 @@ public record Report(String suite, String command, Samples whole, Samples tenth)
     Files.writeString(folder.resolve(suite + ".md"), markdown());
     writeChart(folder);
     List<String> lines = new ArrayList<>();
-    for (Samples samples : List.of(tenth, whole)) {
-      for (Row row : samples.rows()) {
-        samples
-            .values(row)
-            .forEach(
-                (contender, value) ->
-                    lines.add(
-                        String.join(
-                            "\t", samples.title(row), "" + contender, "" + value, row.unit())));
-      }
-    }
+    addSamples(lines, tenth, "");
+    addSamples(lines, whole, "");
+    addSamples(lines, baseline, "baseline: ");
     Files.write(folder.resolve(suite + ".tsv"), lines);
   }
 
@@ -65,9 +70,23 @@ public record Report(String suite, String command, Samples whole, Samples tenth)
     writeChart(page.toAbsolutePath().resolveSibling(""));
   }
 
+  private static void addSamples(List<String> lines, Samples samples, String prefix) {
+    for (Row row : samples.rows()) {
+      samples
+          .values(row)
+          .forEach(
+              (contender, value) ->
+                  lines.add(
+                      String.join(
+                          "\t", samples.title(row), prefix + contender, "" + value, row.unit())));
+    }
+  }
+
   private void writeChart(Path folder) throws IOException {
-    Files.createDirectories(folder.resolve("images"));
-    Files.writeString(folder.resolve(chartPath()), Chart.of(whole));
+    if (Chart.showsAny(whole)) {
+      Files.createDirectories(folder.resolve("images"));
+      Files.writeString(folder.resolve(chartPath()), Chart.of(whole));
+    }
   }
 
   private String chartPath() {
@@ -91,14 +110,37 @@ public record Report(String suite, String command, Samples whole, Samples tenth)
   private List<String> growth() {
     List<String> lines = heading(Stream.empty());
     for (Row row : tenth.rows()) {
-      Stream<String> cells = whole.contenders().stream().map(each -> growth(row, each));
+      Stream<String> cells = whole.contenders().stream().map(each -> growth(tenth, row, each));
       lines.add(line(label(tenth, row), cells, Stream.empty()));
     }
     return lines;
   }
 
-  private String growth(Row row, Contender contender) {
-    Double small = tenth.medians(row).get(contender);
+  private List<String> comparison() {
+    List<String> lines = heading(Stream.of("target"));
+    for (Row row : baseline.rows()) {
+      Stream<String> cells = whole.contenders().stream().map(each -> growth(baseline, row, each));
+      lines.add(line(label(baseline, row), cells, Stream.of(verdictOnBaseline(row))));
+    }
+    return lines;
+  }
+
+  private String verdictOnBaseline(Row row) {
+    if (row.ofBaseline().isEmpty()) {
+      return "";
+    }
+    ListMultimap<Contender, Double> multiples = ArrayListMultimap.create();
+    ListMultimap<Contender, Double> own = whole.values(row);
+    baseline
+        .medians(row)
+        .forEach(
+            (contender, theirs) ->
+                multiples.put(contender, Figures.median(own.get(contender)) / theirs));
+    return Goal.atMost(row.ofBaseline().getAsDouble()).verdict(multiples);
+  }
+
+  private String growth(Samples from, Row row, Contender contender) {
+    Double small = from.medians(row).get(contender);
     Double large = whole.medians(row).get(contender);
     if (small == null || large == null) {
       return "";

@@ -22,15 +22,23 @@ public final class Run {
   private final Samples samples;
   private final int rounds;
   private final boolean smoke;
-  private final Path logs;
+  private final Path log;
+  private final AgentCommand agent;
 
   /** For the command. */
-  public Run(Workload workload, Samples samples, int rounds, boolean smoke, Path logs) {
+  public Run(
+      Workload workload,
+      Samples samples,
+      int rounds,
+      boolean smoke,
+      Path logs,
+      AgentCommand agent) {
     this.workload = workload;
     this.samples = samples;
     this.rounds = rounds;
     this.smoke = smoke;
-    this.logs = logs;
+    this.log = logs.resolve("jvms.log");
+    this.agent = agent;
   }
 
   /** What a full size comes to at this scale; at least 1. */
@@ -63,7 +71,25 @@ public final class Run {
   public Jvm start(Program program, String... arguments) throws IOException {
     List<String> options =
         smoke ? List.of("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC") : List.of();
-    return new Jvm(program.with(options), List.of(arguments), logs.resolve("jvms.log"));
+    return new Jvm(program.mainClass(), program.with(options).process(List.of(arguments)), log);
+  }
+
+  /** Starts an agent, which the caller closes. The class's {@code premain} serves the probe. */
+  public Jvm startAgent(Class<?> probe, List<String> jvmOptions, String... arguments)
+      throws IOException {
+    List<String> options = new ArrayList<>(jvmOptions);
+    options.add("-XX:+ExitOnOutOfMemoryError");
+    options.add(AgentCommand.premain(probe));
+    return new Jvm("The agent", agent.process(options, List.of(arguments)), log);
+  }
+
+  /** Starts one of the agent's commands with nothing added. Its output goes to the log. */
+  public Process startCommand(List<String> arguments) throws IOException {
+    return agent
+        .process(List.of(), arguments)
+        .redirectErrorStream(true)
+        .redirectOutput(ProcessBuilder.Redirect.appendTo(log.toFile()))
+        .start();
   }
 
   /** Notes one sample. */

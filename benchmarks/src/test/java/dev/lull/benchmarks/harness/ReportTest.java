@@ -40,10 +40,26 @@ class ReportTest {
   }
 
   @Test
+  void comparesEachBackendWithItsOwnBaselineAndJudgesTheWorse() {
+    Row row = new Row("Memory", 1, "MB").atMostOfBaseline(0.6);
+    Samples whole = new Samples(1);
+    whole.add("demo", row, LULL_OFFICIAL, 100);
+    whole.add("demo", row, LULL_FABRIC8, 70);
+    Samples baseline = new Samples(1);
+    baseline.add("demo", row, LULL_OFFICIAL, 200);
+    baseline.add("demo", row, LULL_FABRIC8, 100);
+
+    assertThat(new Report("demo", "run", whole, new Samples(0.1), baseline).markdown())
+        .contains("| Memory, MB | 200 (× 0.5) | 100 (× 0.7) | ≤ 0.6: 0.7, **missed** |")
+        .doesNotContain(".svg");
+  }
+
+  @Test
   void publishesMediansSpreadAndGrowthBetweenTheMarkers(@TempDir Path docs) throws IOException {
     Row row = new Row("%,d things", 20_000, "s");
     Samples whole = new Samples(1);
     List.of(3.0, 1234.5, 4.0).forEach(value -> whole.add("demo", row, LULL_OFFICIAL, value));
+    whole.add("demo", row, SDK, 9);
     Samples tenth = new Samples(0.1);
     tenth.add("demo", row, LULL_OFFICIAL, 0.5);
     Path page = docs.resolve("page.md");

@@ -8,7 +8,7 @@ import java.util.Optional;
 
 /**
  * The objects of one {@link Source}, with this process's own writes already in them. No read sends
- * a request, and each decodes a fresh copy.
+ * a request, and no reader can change what another gets: see {@link RawObject#as}.
  *
  * <p>A read throws {@link IllegalStateException} until the first list is complete. An object that
  * does not fit the type never passes for absent: {@link #get} throws, and the lists leave it out,

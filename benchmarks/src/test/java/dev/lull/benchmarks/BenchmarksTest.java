@@ -30,7 +30,7 @@ class BenchmarksTest {
 
     assertThat(Files.readAllLines(OUT.resolve("runtime.md")))
         .filteredOn(line -> line.startsWith("| "))
-        .hasSize(1 + 15)
+        .hasSize(1 + 16)
         .anyMatch(line -> line.matches(".* 25 settled objects: writes \\| 0 \\| 0 \\|.*0, met.*"));
     assertThat(
             DocumentBuilderFactory.newInstance()

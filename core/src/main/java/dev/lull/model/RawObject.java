@@ -6,8 +6,8 @@ import tools.jackson.databind.node.ObjectNode;
 
 /**
  * An object as the server sent it, immutable. The fields here cost nothing to read. The rest is
- * kept as bytes and decoded by each call of {@link #tree} or {@link #as}, so a reader may change
- * what it gets without harming the cache.
+ * kept as bytes and decoded by {@link #tree} or {@link #as}, so a reader may change what it gets
+ * without harming the cache.
  *
  * <p>Only Lull implements this interface, and may add methods to it.
  */
@@ -47,7 +47,8 @@ public interface RawObject {
 
   /**
    * Decodes the object into a record, a client's model class, {@code ObjectNode} or {@code
-   * RawObject}.
+   * RawObject}. Each call gives a new copy, unless the result is a record in which nothing can be
+   * changed, at any depth. Such a record may be shared between calls.
    *
    * @throws IllegalArgumentException if it does not fit the class; the message names the field
    */

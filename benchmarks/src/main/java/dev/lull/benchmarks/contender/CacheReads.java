@@ -4,8 +4,10 @@ import dev.lull.Cache;
 import dev.lull.Listener;
 import dev.lull.Manager;
 import dev.lull.Source;
+import dev.lull.model.Condition;
 import dev.lull.model.Key;
 import dev.lull.model.Kind;
+import dev.lull.model.Metadata;
 import dev.lull.model.RawObject;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.kubernetes.client.openapi.models.V1Pod;
@@ -29,6 +31,23 @@ public class CacheReads {
 
   @Param("")
   public String backend;
+
+  /** What a controller might declare of a Pod. Nothing in it can be changed. */
+  record PodRecord(Metadata metadata, Spec spec, Status status) {
+    record Spec(String nodeName, List<Container> containers) {
+      Spec {
+        containers = List.copyOf(containers);
+      }
+    }
+
+    record Container(String name, String image) {}
+
+    record Status(String phase, List<Condition> conditions) {
+      Status {
+        conditions = conditions == null ? List.of() : List.copyOf(conditions);
+      }
+    }
+  }
 
   private Manager manager;
   private Cache<RawObject> pods;
@@ -75,6 +94,12 @@ public class CacheReads {
   @Benchmark
   public Object typed() {
     return nextPod().as(model);
+  }
+
+  /** Its metadata, containers and conditions, as an immutable record. */
+  @Benchmark
+  public Object immutable() {
+    return nextPod().as(PodRecord.class);
   }
 
   private RawObject nextPod() {

@@ -2,6 +2,7 @@ package dev.lull.benchmarks.runtime;
 
 import dev.lull.benchmarks.contender.CacheReads;
 import dev.lull.benchmarks.harness.Contender;
+import dev.lull.benchmarks.harness.Goal;
 import dev.lull.benchmarks.harness.Row;
 import dev.lull.benchmarks.harness.Run;
 import dev.lull.benchmarks.harness.Workload;
@@ -39,10 +40,12 @@ record Reading(PodCluster pods) implements Workload {
       measure(run, lull, "metadata", "its metadata");
       measure(run, lull, "tree", "as a JSON tree");
       measure(run, lull, "typed", "as the client's model class");
+      measure(run, lull, "immutable", "again, as an immutable record", Goal.atMost(2));
     }
   }
 
-  private void measure(Run run, Contender lull, String method, String how) throws RunnerException {
+  private void measure(Run run, Contender lull, String method, String how, Goal... goals)
+      throws RunnerException {
     int passes = run.isSmoke() ? 0 : 1;
     TimeValue iteration = TimeValue.milliseconds(run.isSmoke() ? 1 : 200);
     Options options =
@@ -60,7 +63,7 @@ record Reading(PodCluster pods) implements Workload {
             .shouldFailOnError(true)
             .verbosity(VerboseMode.SILENT)
             .build();
-    Row row = new Row("Reading one of %,d cached Pods: " + how, PODS, "µs");
+    Row row = new Row("Reading one of %,d cached Pods: " + how, PODS, "µs", goals);
     BenchmarkResult result = new Runner(options).runSingle().getAggregatedResult();
     for (IterationResult each : result.getIterationResults()) {
       run.record(row, lull, each.getPrimaryResult().getScore());

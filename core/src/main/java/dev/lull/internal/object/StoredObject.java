@@ -32,6 +32,7 @@ public final class StoredObject implements RawObject {
   private record Spelling(String uid, String resourceVersion) {}
 
   private static final UUID NO_UUID = new UUID(0, 0);
+  private static final Kind SECRET = Kind.of("v1", "Secret");
 
   private final Origin origin;
   private final Traits traits;
@@ -191,6 +192,19 @@ public final class StoredObject implements RawObject {
     if (type == RawObject.class) {
       return type.cast(this);
     }
+    // A Secret is never shared, so that its values do not stay in the heap after its cache.
+    if (!type.isRecord() || kind().equals(SECRET)) {
+      return decode(type);
+    }
+    T value = SharedValues.INSTANCE.find(this, type);
+    if (value == null) {
+      value = decode(type);
+      SharedValues.INSTANCE.offer(this, value);
+    }
+    return value;
+  }
+
+  private <T> T decode(Class<T> type) {
     T decoded = Models.decode(this, json.unpack(), type);
     if (!isWhole()) {
       PartialObjects.remember(decoded);

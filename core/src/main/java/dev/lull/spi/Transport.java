@@ -35,6 +35,15 @@ public interface Transport extends AutoCloseable {
   /** Says that a call got no answer in time, so that later calls avoid its connection. */
   void abandonConnections();
 
+  /**
+   * A transport with the same credentials and connections of its own, which closes with this one.
+   * Leases are renewed through it, so that they wait behind no list, watch or write. By default it
+   * is this transport.
+   */
+  default Transport reserved() {
+    return this;
+  }
+
   /** Cancels every call, and ends the sockets and threads that this transport made. */
   @Override
   void close();

@@ -52,6 +52,7 @@ public final class PooledTransport implements Transport {
   private final Set<Pool> pools = new HashSet<>();
   private final Set<Exchange> exchanges = new HashSet<>();
   private @Nullable Pool current;
+  private @Nullable PooledTransport reserved;
   private boolean closed;
   private volatile boolean detectsSilence;
 
@@ -154,17 +155,30 @@ public final class PooledTransport implements Transport {
   }
 
   @Override
+  public synchronized Transport reserved() {
+    if (reserved == null && !closed) {
+      reserved = new PooledTransport(server, namespace, credentials, adjustHeaders, newAdapter);
+    }
+    return reserved == null ? this : reserved;
+  }
+
+  @Override
   public void close() {
     List<Exchange> open;
     List<Pool> closing;
+    PooledTransport sibling;
     synchronized (this) {
       closed = true;
+      sibling = reserved;
       current = null;
       open = List.copyOf(exchanges);
       closing = List.copyOf(pools);
       pools.clear();
     }
     open.forEach(Exchange::cancel);
+    if (sibling != null) {
+      sibling.close();
+    }
     credentials.close();
     closing.forEach(pool -> pool.adapter.close());
   }

@@ -26,9 +26,6 @@ public final class LeaseElection implements Election {
 
   /** Hears of leadership on the electing thread, so it must be brief. */
   public interface Observer {
-    /** A term is about to begin. */
-    void beforeLeading();
-
     /** A term began or ended, the first try is over, or the first has succeeded. */
     void leadershipChanged();
   }
@@ -144,7 +141,6 @@ public final class LeaseElection implements Election {
       return;
     }
     stepDown();
-    observer.beforeLeading();
     current = new Term(++terms, deadline);
     log.info("Leading, with Lease {}", name);
     observer.leadershipChanged();

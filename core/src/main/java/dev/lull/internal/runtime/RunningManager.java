@@ -1,6 +1,7 @@
 package dev.lull.internal.runtime;
 
 import static com.google.common.base.Preconditions.checkState;
+import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Ticker;
 import com.google.common.util.concurrent.Uninterruptibles;
@@ -15,6 +16,8 @@ import dev.lull.internal.leader.ShardElection;
 import dev.lull.internal.leader.Slots;
 import dev.lull.internal.metrics.SharedMeters;
 import dev.lull.internal.thread.Scope;
+import dev.lull.internal.thread.ShutdownHook;
+import dev.lull.internal.thread.Signal;
 import dev.lull.internal.thread.Task;
 import dev.lull.model.Key;
 import dev.lull.model.Timing;
@@ -34,9 +37,13 @@ import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** A started manager: its clusters, its Lease, and the order in which they begin and end. */
 final class RunningManager implements Manager, LeaseElection.Observer, ShardElection.Observer {
+  private static final Logger log = LoggerFactory.getLogger(RunningManager.class);
+
   private final ManagerSettings settings;
   private final Scope root;
   private final Scope electionScope;
@@ -50,13 +57,20 @@ final class RunningManager implements Manager, LeaseElection.Observer, ShardElec
   private final AtomicBoolean closing = new AtomicBoolean();
   private final CountDownLatch closed = new CountDownLatch(1);
   private final Object progress = new Object();
+  private final Signal electionChanged;
   private volatile Namespaces namespaces;
+
+  /** The latest term for which the caches were told to catch up. No work starts before that. */
+  private volatile long preparedTerm;
+
+  private volatile boolean leaseWasUsable;
 
   private RunningManager(ManagerSettings settings, Scope root, Transport transport) {
     this.settings = settings;
     this.root = root;
     this.namespaces = settings.namespaces();
     this.electionScope = root.child();
+    this.electionChanged = new Signal(electionScope, "leadership", this::followElection);
     Slots slots = settings.sharded() ? new Slots(Ticker.systemTicker()) : Slots.all();
     Share share =
         new Share(slots, settings.sharded() ? OptionalInt.empty() : OptionalInt.of(Slots.LEADER));
@@ -64,9 +78,9 @@ final class RunningManager implements Manager, LeaseElection.Observer, ShardElec
         new ClusterRuntime(this, null, "", root.child(), settings.backend(), transport, share);
     this.unrestricted = new ClusterView(ownCluster, new Caller("lull", null, this, root));
     Key lease = settings.lease();
-    // The election has its own requests, so it can release the Lease after the cluster's have
-    // ended.
-    ApiCalls calls = new ApiCalls(transport, settings.forCluster("", root, () -> {}));
+    // The election's requests have their own connection, so that nothing holds them up, and their
+    // own scope, so that the Lease can be released after the cluster's requests have ended.
+    ApiCalls calls = new ApiCalls(transport.reserved(), settings.forCluster("", root, () -> {}));
     String identity = settings.identity() + "_" + UUID.randomUUID();
     if (lease == null) {
       this.election = null;
@@ -102,7 +116,7 @@ final class RunningManager implements Manager, LeaseElection.Observer, ShardElec
     controllers.forEach(ownCluster::add);
     Key lease = settings.lease();
     if (election == null || lease == null) {
-      leadershipChanged();
+      wakeControllers();
       return;
     }
     SharedMeters meters = new SharedMeters(settings.meters(), root);
@@ -116,18 +130,41 @@ final class RunningManager implements Manager, LeaseElection.Observer, ShardElec
           () -> (double) slots.held().cardinality() / Slots.COUNT,
           "name",
           lease.name());
-      leadershipChanged();
+      preparedTerm = election.term(); // Shards catch up for each grant of slots instead.
+      wakeControllers();
     }
     electionScope.run("election", election::run);
   }
 
   @Override
-  public void beforeLeading() {
-    clusters.values().forEach(ClusterRuntime::catchUp);
+  public void leadershipChanged() {
+    electionChanged.raise();
   }
 
-  @Override
-  public void leadershipChanged() {
+  /**
+   * Runs beside the electing thread. It visits every informer and loop of every cluster, which
+   * under load can take longer than a renewal may wait.
+   */
+  private void followElection() {
+    // Read before the term, so that a replica that leads does so by the time it is ready.
+    boolean usable = requireNonNull(election).wasEverUsable();
+    long term = election.term();
+    try {
+      if (term != 0 && term != preparedTerm) {
+        clusters.values().forEach(ClusterRuntime::catchUp);
+        preparedTerm = term;
+      }
+      leaseWasUsable = usable;
+      wakeControllers();
+    } catch (RuntimeException | Error e) {
+      if (!closing.get()) {
+        log.error("A change of leadership was not followed, and will be tried again", e);
+        electionScope.after(settings.timings().of(Timing.LEASE_RETRY), electionChanged::raise);
+      }
+    }
+  }
+
+  private void wakeControllers() {
     ownCluster.openControllers();
     wakeAll();
     notifyWaiters();
@@ -170,7 +207,11 @@ final class RunningManager implements Manager, LeaseElection.Observer, ShardElec
 
   /** The number of the present term of leadership; 0 while standing by. */
   long term() {
-    return election == null ? 1 : election.term();
+    if (election == null) {
+      return 1;
+    }
+    long term = election.term();
+    return term == preparedTerm ? term : 0;
   }
 
   Map<String, ClusterRuntime> clusters() {
@@ -271,17 +312,7 @@ final class RunningManager implements Manager, LeaseElection.Observer, ShardElec
 
   @Override
   public void awaitShutdown() throws InterruptedException {
-    Thread hook = new Thread(this::close, "lull-shutdown");
-    Runtime.getRuntime().addShutdownHook(hook);
-    try {
-      closed.await();
-    } finally {
-      try {
-        Runtime.getRuntime().removeShutdownHook(hook);
-      } catch (IllegalStateException shuttingDown) {
-        // The hook is what closed the manager.
-      }
-    }
+    ShutdownHook.await(closed, this::close);
   }
 
   @Override
@@ -330,6 +361,6 @@ final class RunningManager implements Manager, LeaseElection.Observer, ShardElec
 
   private boolean isReady() {
     // The Lease counts, so that a Deployment whose replicas can never lead does not become ready.
-    return !closing.get() && ownCluster.isReady() && (election == null || election.wasEverUsable());
+    return !closing.get() && ownCluster.isReady() && (election == null || leaseWasUsable);
   }
 }

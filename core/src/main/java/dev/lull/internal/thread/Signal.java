@@ -19,8 +19,8 @@ public final class Signal {
   public synchronized void raise() {
     raised = true;
     if (!running) {
-      running = true;
       scope.run(name, this::drain);
+      running = true; // Not before, so that a thread that fails to start leaves the signal usable.
     }
   }
 

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.google.common.reflect.Reflection;
 import dev.lull.Cache;
 import dev.lull.Context;
 import dev.lull.Controller;
@@ -14,16 +15,19 @@ import dev.lull.Outcome;
 import dev.lull.model.ApiException;
 import dev.lull.model.Json;
 import dev.lull.model.Timing;
+import dev.lull.spi.Informers;
 import dev.lull.testkit.AuditLog;
 import dev.lull.testkit.Fault;
 import dev.lull.testkit.Kubeconfig;
 import dev.lull.testkit.Match;
 import dev.lull.testkit.Relay;
+import dev.lull.testkit.Reply;
 import dev.lull.testkit.Rule;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -168,6 +172,69 @@ abstract class LeaderContract extends Scenario {
     eventually().until(() -> audit.where(request -> request.isLease()).requests().size() >= 6);
     assertThat(manager.health().leading()).isTrue();
     assertThat(audit.where(request -> !request.isLease()).requests()).hasSizeLessThanOrEqualTo(1);
+  }
+
+  @Test
+  void theLeaseDoesNotWaitBehindAWatchThatFillsItsConnection() throws Exception {
+    Relay relay = closing(Relay.tcp(server));
+    Manager manager = ready(neverTimingOut(relay.kubeconfig()));
+    Cache<ConfigMap> cache = synced(manager, configMaps, change -> {});
+
+    relay.throttle(20_000);
+    Reply created =
+        admin.request(
+            "POST",
+            "/api/v1/namespaces/" + namespace + "/configmaps",
+            Map.of("Content-Type", "application/json"),
+            Json.MAPPER.writeValueAsString(ConfigMap.of(namespace, "large", "x".repeat(900_000))));
+    assertThat(created.code()).isEqualTo(201);
+
+    awaitRenewals();
+    assertThat(names(cache)).as("what the watch has delivered").isEmpty();
+  }
+
+  @Test
+  void theLeaseIsRenewedWhileANewLeaderIsSlowToPrepareItsCaches() throws Exception {
+    putWidget("a");
+    CountDownLatch preparing = new CountDownLatch(1);
+    CountDownLatch resume = new CountDownLatch(1);
+    Manager.Builder builder =
+        neverTimingOut(server.kubeconfig())
+            .add(controller((widget, context) -> context.status(Widget.Status.noting("led"))))
+            .replace(
+                Informers.class,
+                (connection, informers) ->
+                    Reflection.newProxy(
+                        Informers.class,
+                        (proxy, method, arguments) -> {
+                          if (method.getName().equals("catchUp")) {
+                            preparing.countDown();
+                            resume.await();
+                          }
+                          return method.invoke(informers, arguments);
+                        }));
+    Manager manager = closing(builder.start());
+    preparing.await();
+
+    awaitRenewals();
+    assertThat(manager.health().leading()).isFalse();
+    resume.countDown();
+    awaitNote("a", "led");
+  }
+
+  /** A renewal that is held up stays so, and is not rescued by a time limit or a missed ping. */
+  private Manager.Builder neverTimingOut(Kubeconfig kubeconfig) {
+    return builder(kubeconfig)
+        .leaderElection(namespace, "lease")
+        .timing(Timing.LEASE_RETRY, Duration.ofMillis(20))
+        .timing(Timing.LEASE_RENEW_DEADLINE, Duration.ofHours(1))
+        .timing(Timing.LEASE_DURATION, Duration.ofHours(2))
+        .timing(Timing.SILENCE_LIMIT, Duration.ofHours(1));
+  }
+
+  private void awaitRenewals() {
+    AuditLog renewals = server.audit().mark().where(request -> request.isLease());
+    eventually().until(() -> renewals.requests().size() >= 3);
   }
 
   @Test

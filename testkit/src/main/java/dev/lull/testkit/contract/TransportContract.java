@@ -289,6 +289,18 @@ public abstract class TransportContract extends AccessContract {
   }
 
   @Test
+  void theReservedConnectionIsKeptWhenTheOthersAreAbandonedAndClosesWithThem() throws IOException {
+    Leaks leaks = Leaks.snapshot();
+    try (Transport transport = open(asAdmin())) {
+      assertThat(Calls.user(transport.reserved())).isEqualTo(Calls.user(transport));
+      assertThat(leaks.newSockets()).hasSize(2);
+      transport.abandonConnections();
+      await().atMost(Calls.PATIENCE).until(() -> leaks.newSockets().size() == 1);
+    }
+    assertNothingLeft(leaks);
+  }
+
+  @Test
   void losingEveryIdleConnectionCostsAtMostOneRequest() throws IOException {
     try (Relay relay = Relay.http(cluster);
         Transport transport = open(relay.kubeconfig().access(), Timings.DEFAULT)) {

@@ -73,7 +73,7 @@ public final class ApiCalls {
       if (Json.MAPPER.readTree(body) instanceof ObjectNode tree) {
         return tree;
       }
-    } catch (JacksonException e) {
+    } catch (JacksonException | NumberFormatException e) {
       // Reported below, without the parser's message, which quotes the reply.
     }
     throw new ApiException("BadReply", "The reply to " + request + " is no JSON object", null);

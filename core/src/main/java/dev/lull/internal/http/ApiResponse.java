@@ -91,7 +91,7 @@ public final class ApiResponse extends InputStream implements Cancellable {
   public JsonNode status() {
     try {
       return Json.MAPPER.readTree(upTo(ERROR_BODY_LIMIT));
-    } catch (JacksonException notJson) {
+    } catch (JacksonException | NumberFormatException notJson) {
       return Json.object();
     }
   }

@@ -113,7 +113,7 @@ public final class Slice {
   public JsonNode tree() {
     try {
       return Json.MAPPER.readTree(bytes, from, to - from);
-    } catch (JacksonException e) {
+    } catch (JacksonException | NumberFormatException e) {
       // The parser's own message quotes the value.
       throw ValueScanner.malformed("a value does not parse");
     }

@@ -2,6 +2,7 @@ package dev.lull.internal.object;
 
 import com.google.common.collect.Iterables;
 import dev.lull.internal.json.Slice;
+import dev.lull.model.ApiException;
 import dev.lull.spi.Selection;
 import java.io.ByteArrayOutputStream;
 import java.util.HashMap;
@@ -104,6 +105,10 @@ final class Projection {
   }
 
   private static byte[] quoted(String name) {
-    return JsonStringEncoder.getInstance().quoteAsUTF8(name);
+    try {
+      return JsonStringEncoder.getInstance().quoteAsUTF8(name);
+    } catch (IllegalArgumentException halfASurrogatePair) {
+      throw new ApiException("BadReply", "The server sent a field name that is not Unicode", null);
+    }
   }
 }

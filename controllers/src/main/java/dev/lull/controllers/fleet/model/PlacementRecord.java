@@ -1,7 +1,9 @@
 package dev.lull.controllers.fleet.model;
 
+import static com.google.common.base.Preconditions.checkArgument;
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.base.Strings;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableSortedMap;
 import com.google.common.collect.ImmutableSortedSet;
@@ -59,8 +61,15 @@ public record PlacementRecord(
     requireNonNull(distribution);
     revisions = List.copyOf(revisions);
     members = ImmutableSortedMap.copyOf(members);
+    checkArgument(released.stream().allMatch(PlacementRecord::isWhole), "An object is half named");
     // The order makes an object at any API version the same object.
     released = ImmutableSortedSet.copyOf(ApplyOrder.APPLY, released);
+  }
+
+  private static boolean isWhole(ObjectId id) {
+    return !Strings.isNullOrEmpty(id.version())
+        && !Strings.isNullOrEmpty(id.kind())
+        && !Strings.isNullOrEmpty(id.name());
   }
 
   /** The revision that every member is heading for. */

@@ -57,7 +57,7 @@ class FormatTest {
   private static final ObjectId SECRET = ObjectId.of(Kind.of("v1", "Secret"), "shop", "token");
   private static final Desired FIRST =
       new Desired(1, Map.of("region", "eu"), Map.of("apps Deployment shop/web", 3), "rendered");
-  private static final PlacementRecord RECORD =
+  static final PlacementRecord RECORD =
       new PlacementRecord(
           new Picks("policy", Map.of("east", 7)),
           List.of(

@@ -8,6 +8,7 @@ import dev.lull.Cluster;
 import dev.lull.Explanation;
 import dev.lull.Health;
 import dev.lull.Manager;
+import dev.lull.internal.thread.ShutdownHook;
 import dev.lull.internal.thread.Task;
 import dev.lull.model.Key;
 import dev.lull.spi.Connection;
@@ -194,17 +195,7 @@ final class RunningOperator implements Manager {
 
   @Override
   public void awaitShutdown() throws InterruptedException {
-    Thread hook = new Thread(this::close, "lull-shutdown");
-    Runtime.getRuntime().addShutdownHook(hook);
-    try {
-      closed.await();
-    } finally {
-      try {
-        Runtime.getRuntime().removeShutdownHook(hook);
-      } catch (IllegalStateException shuttingDown) {
-        // The hook is what closed the operator.
-      }
-    }
+    ShutdownHook.await(closed, this::close);
   }
 
   @Override

@@ -2,7 +2,6 @@ package dev.lull.internal.runtime;
 
 import static com.google.common.base.Preconditions.checkArgument;
 import static com.google.common.base.Preconditions.checkState;
-import static dev.lull.internal.runtime.Declarations.isSameType;
 import static java.util.Objects.requireNonNull;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
@@ -347,23 +346,8 @@ final class ClusterView implements Cluster {
     return caller.fieldManager();
   }
 
-  /** Only its field manager shows which controller made a child, so pruning needs it unshared. */
-  void requireOwnFieldManager(Kind child) {
-    Declarations<?> own = caller.declarations().orElseThrow();
-    for (ControllerRunner<?> runner : cluster.controllers()) {
-      Declarations<?> other = runner.declarations();
-      checkState(
-          other.equals(own)
-              || cluster.manager().settings().fieldManager().isEmpty()
-              || !isSameType(other.primary().source().kind(), own.primary().source().kind())
-              || other.sources().stream()
-                  .noneMatch(
-                      source -> source.isOwned() && isSameType(source.source().kind(), child)),
-          "%s would prune the %s children of %s, which has the same field manager; remove fieldManager()",
-          own.name(),
-          child.name(),
-          other.name());
-    }
+  ClusterRuntime runtime() {
+    return cluster;
   }
 
   void requireNoLossyCopy(Object intent, ObjectNode manifest) {

@@ -1,7 +1,11 @@
 package dev.lull.internal.runtime;
 
+import static com.google.common.base.Preconditions.checkState;
+import static dev.lull.internal.runtime.Declarations.isSameType;
+
 import dev.lull.internal.object.StoredObject;
 import dev.lull.model.ApiException;
+import dev.lull.model.Kind;
 import dev.lull.model.RawObject;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -32,7 +36,7 @@ final class Pruning {
 
   synchronized void request(List<Class<?>> types) {
     for (DeclaredSource<?> source : declared.ownedSources(types)) {
-      cluster.requireOwnFieldManager(source.source().kind());
+      requireOwnFieldManager(source.source().kind());
       sources.add(source);
     }
   }
@@ -69,6 +73,29 @@ final class Pruning {
       throw new ApiException(409, "Conflict", why, List.of(), null);
     }
     unwanted.forEach(cluster::delete);
+  }
+
+  /** Only its field manager shows which controller made a child, so pruning needs it unshared. */
+  private void requireOwnFieldManager(Kind child) {
+    ClusterRuntime runtime = cluster.runtime();
+    if (runtime.manager().settings().fieldManager().isEmpty()) {
+      return;
+    }
+    for (ControllerRunner<?> runner : runtime.controllers()) {
+      Declarations<?> other = runner.declarations();
+      checkState(
+          other.equals(declared) || !hasSameChildren(other, child),
+          "%s would prune the %s children of %s, which has the same field manager; remove fieldManager()",
+          declared.name(),
+          child.name(),
+          other.name());
+    }
+  }
+
+  private boolean hasSameChildren(Declarations<?> other, Kind child) {
+    return isSameType(other.primary().source().kind(), declared.primary().source().kind())
+        && other.sources().stream()
+            .anyMatch(source -> source.isOwned() && isSameType(source.source().kind(), child));
   }
 
   /** By the applied fields, which a cache keeps even if it drops the annotations. */

@@ -7,7 +7,6 @@ import static java.util.Objects.requireNonNullElse;
 import com.google.common.base.Ticker;
 import com.google.common.collect.Comparators;
 import com.google.common.collect.ImmutableList;
-import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.lull.Loop;
 import dev.lull.Outcome;
 import dev.lull.internal.Recent;
@@ -17,7 +16,6 @@ import dev.lull.internal.thread.Scope;
 import dev.lull.model.ApiException;
 import dev.lull.model.Change;
 import dev.lull.model.Key;
-import dev.lull.model.Timing;
 import dev.lull.spi.WorkQueue;
 import dev.lull.spi.WorkQueue.Priority;
 import java.time.Duration;
@@ -33,15 +31,12 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
-import org.slf4j.MDC;
 
 /**
- * Hands a queue's keys to tasks. The lock guards the queue, and is never held while a task runs.
+ * Decides when each key of a queue is worked on, and hands it to the {@link AttemptRunner}. The
+ * lock guards the queue, and is never held while a task runs.
  */
 final class WorkLoop implements Loop {
-  private static final Logger log = LoggerFactory.getLogger(WorkLoop.class);
   private static final int REMEMBERED_TRIGGERS = 4;
   static final String NEW_SHARD = "taken over by this shard";
 
@@ -65,9 +60,8 @@ final class WorkLoop implements Loop {
   private final Spec spec;
   private final Scope scope;
   private final InstantSource clock;
-  private final Duration timeLimit;
   private final BooleanSupplier managerIsClosing;
-  private final ReconcileHistory history;
+  private final AttemptRunner runner;
   private final BacklogThrottle throttle;
   private final Runnable resume;
   private final LoopMeters meters;
@@ -93,9 +87,7 @@ final class WorkLoop implements Loop {
     this.spec = spec;
     this.scope = runtime.scope().child();
     this.clock = settings.clock();
-    this.timeLimit = settings.timings().of(Timing.RECONCILE_TIMEOUT);
     this.managerIsClosing = runtime.manager()::isClosing;
-    this.history = runtime.manager().history();
     this.throttle = runtime.manager().throttle();
     this.resume = () -> scope.after(Duration.ZERO, this::dispatch);
     this.onClose = onClose;
@@ -106,7 +98,7 @@ final class WorkLoop implements Loop {
     this.queue = runtime.connection().queues().create();
     this.meters = new LoopMeters(new SharedMeters(settings.meters(), scope), name, spec.workers());
     meters.observe(this::depth, this::active, this::unfinishedSeconds);
-    scope.onCancel(() -> history.forget(name));
+    this.runner = new AttemptRunner(name, spec, scope, meters, runtime.manager());
   }
 
   @Override
@@ -188,7 +180,7 @@ final class WorkLoop implements Loop {
     if (grant.isPresent()) {
       Attempt attempt = begin(work, term, grant.get());
       Cancellable claim = isNewWork(attempt) ? throttle.claim(scope) : Cancellable.NOTHING;
-      scope.run(name, () -> runWithTimeLimit(attempt, claim));
+      runner.start(attempt, ending -> finish(attempt, claim, ending));
       return;
     }
     List<Trigger> causes = requireNonNullElse(triggers.remove(key), List.of());
@@ -202,13 +194,14 @@ final class WorkLoop implements Loop {
 
   /** Runs one attempt on the caller's thread, with no time limit. */
   Ending runNow(Key key) {
-    return run(
+    Attempt attempt =
         begin(
             new WorkQueue.Work<>(key, Priority.HIGH, Duration.ZERO),
             spec.term().getAsLong(),
-            spec.admission().apply(key).orElseThrow()),
-        Cancellable.NOTHING,
-        Cancellable.NOTHING);
+            spec.admission().apply(key).orElseThrow());
+    Ending ending = runner.run(attempt);
+    finish(attempt, Cancellable.NOTHING, ending);
+    return ending;
   }
 
   private synchronized Attempt begin(WorkQueue.Work<Key> work, long term, Share.Grant grant) {
@@ -295,51 +288,6 @@ final class WorkLoop implements Loop {
   private synchronized void onTimer() {
     timerDue = null;
     dispatch();
-  }
-
-  private void runWithTimeLimit(Attempt attempt, Cancellable claim) {
-    run(
-        attempt,
-        claim,
-        scope.after(timeLimit, dev.lull.internal.thread.Task.current().orElseThrow()::cancel));
-  }
-
-  @CanIgnoreReturnValue
-  private Ending run(Attempt attempt, Cancellable claim, Cancellable limit) {
-    Ending ending = new Ending(Outcome.retry(), null, true);
-    try (MDC.MDCCloseable controller = MDC.putCloseable("controller", name);
-        MDC.MDCCloseable key = MDC.putCloseable("key", attempt.work().key().toString())) {
-      ending = runTask(attempt);
-    } finally {
-      limit.cancel();
-      finish(attempt, claim, ending);
-    }
-    return ending;
-  }
-
-  private Ending runTask(Attempt attempt) {
-    Outcome outcome;
-    try {
-      outcome = attempt.run(spec.task());
-    } catch (Exception | Error e) {
-      if (!isClosed()) {
-        record(attempt, null, FailureLog.report(name, attempt, e, timeLimit));
-      }
-      return new Ending(Outcome.retry(), e, Retries.isRetried(attempt, e));
-    }
-    boolean givesUp = outcome.isRetry() && !Retries.isRetried(attempt, null);
-    if (givesUp) {
-      log.warn("{} gives up on {} after {} attempts", name, attempt.work().key(), attempt.number());
-    }
-    record(attempt, outcome, outcome + (givesUp ? " (not retried)" : ""));
-    return new Ending(outcome, null, outcome.isRetry() && !givesUp);
-  }
-
-  private void record(Attempt attempt, @Nullable Outcome outcome, String shown) {
-    meters.finished(attempt, outcome);
-    if (!isClosed() && history.record(name, spec.kind(), attempt, outcome, shown)) {
-      meters.hotLoops.increment();
-    }
   }
 
   private synchronized void finish(Attempt attempt, Cancellable claim, Ending ending) {

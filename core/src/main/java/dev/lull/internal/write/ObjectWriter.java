@@ -208,28 +208,13 @@ public final class ObjectWriter {
 
   /** A delete, guarded by the target's UID and version. */
   public Written delete(Target target, String propagationPolicy) {
-    LiveObjects.Address address = objects.address(target.kind(), target.key());
-    Optional<StoredObject> known =
-        objects.withTargetUid(address, target, objects.newest(address, NeededFields.ANY));
-    if (known.isEmpty() || known.get().terminating()) {
-      return Written.skipped(known.orElse(null));
-    }
-    StoredObject live = known.get();
-    ObjectNode options = Json.object().put("propagationPolicy", propagationPolicy);
-    options
-        .putObject("preconditions")
-        .put("uid", live.uid())
-        .put("resourceVersion", versionGuard(target, live));
-    try {
-      return new Written(true, live, objects.delete(address, live.uid(), options).orElse(null));
-    } catch (ApiException e) {
-      boolean mayBeGone = LiveObjects.isMissing(e) || e.code() == 409;
-      if (mayBeGone
-          && objects.read(address).filter(now -> now.uid().equals(live.uid())).isEmpty()) {
-        return new Written(true, live, null);
-      }
-      throw e;
-    }
+    return GuardedRemoval.of(
+        objects,
+        target,
+        (address, live, options) -> {
+          options.put("propagationPolicy", propagationPolicy);
+          return new Written(true, live, objects.delete(address, live.uid(), options).orElse(null));
+        });
   }
 
   /** A live read, with {@code managedFields}. */

@@ -104,29 +104,18 @@ public final class SubresourceWriter {
   /** Evicts a Pod, unless it is gone, replaced or terminating. A disruption budget answers 429. */
   public Written evict(Target pod) {
     checkArgument(pod.kind().equals(POD), "Only a Pod can be evicted, not %s", pod);
-    LiveObjects.Address address = addressOf(pod);
-    Optional<StoredObject> known =
-        objects.withTargetUid(address, pod, objects.newest(address, NeededFields.ANY));
-    if (known.isEmpty() || known.get().terminating()) {
-      return Written.skipped(known.orElse(null));
-    }
-    StoredObject live = known.get();
-    ObjectNode eviction = Json.object().put("apiVersion", "policy/v1").put("kind", "Eviction");
-    eviction.putObject("metadata").put("namespace", live.namespace()).put("name", live.name());
-    eviction
-        .putObject("deleteOptions")
-        .putObject("preconditions")
-        .put("uid", live.uid())
-        .put("resourceVersion", ObjectWriter.versionGuard(pod, live));
-    try {
-      return create(pod, "eviction", eviction).written();
-    } catch (ApiException e) {
-      if ((LiveObjects.isMissing(e) || e.code() == 409)
-          && objects.read(address).filter(now -> now.uid().equals(live.uid())).isEmpty()) {
-        return new Written(true, live, null);
-      }
-      throw e;
-    }
+    return GuardedRemoval.of(
+        objects,
+        pod,
+        (address, live, options) -> {
+          ObjectNode eviction =
+              Json.object().put("apiVersion", "policy/v1").put("kind", "Eviction");
+          eviction
+              .putObject("metadata")
+              .put("namespace", live.namespace())
+              .put("name", live.name());
+          return create(pod, "eviction", eviction.set("deleteOptions", options)).written();
+        });
   }
 
   private Answer sendPatch(

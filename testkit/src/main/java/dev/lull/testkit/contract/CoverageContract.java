@@ -1,6 +1,7 @@
 package dev.lull.testkit.contract;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 
 import dev.lull.Cache;
 import dev.lull.Cluster;
@@ -220,6 +221,32 @@ abstract class CoverageContract extends Scenario {
         .contains("Widget is served is unknown");
     broken.close();
     eventually().until(() -> seen.contains("a") && manager.health().problems().isEmpty());
+  }
+
+  @Test
+  void aManagerOfAllNamespacesCannotBeLimitedLater() throws Exception {
+    Manager manager = ready(builder());
+
+    assertThatIllegalStateException()
+        .isThrownBy(() -> manager.namespaces(List.of(namespace)))
+        .withMessageContaining("start it with Builder.namespaces");
+  }
+
+  @Test
+  void aClusterScopedKindThatIsNotDeclaredSoKeepsItsControllerFromStarting() {
+    admin.apply(Widget.definition("Globe").replace("Namespaced", "Cluster"));
+    putWidget("a");
+    Source<RawObject> globes = Source.of(Kind.of("contract.lull.dev/v1", "Globe"));
+    Controller<Widget> controller =
+        controller(
+            declaration -> declaration.reads(globes),
+            (widget, context) -> seen.add(context.key().name()));
+    Manager manager = closing(builder().add(controller).namespaces(List.of(namespace)).start());
+
+    String refusal = "Globe is cluster-scoped; set clusterScoped in its @ApiKind";
+    eventually().until(() -> String.join("", manager.health().problems()).contains(refusal));
+    assertThat(manager.health().ready()).isFalse();
+    assertThat(seen).isEmpty();
   }
 
   private String note() {

@@ -2,6 +2,7 @@ package dev.lull.testkit.contract;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.lull.Controller;
 import dev.lull.Declaration;
 import dev.lull.Manager;
 import dev.lull.model.Metadata;
@@ -178,6 +179,25 @@ abstract class PruningContract extends Scenario {
     assertThat(admin.get(configMapPath("once")).path("data").values())
         .map(JsonNode::asString)
         .containsExactly("old", "old");
+  }
+
+  @Test
+  void refusesToPruneUnderAFieldManagerThatAnotherControllerShares() throws Exception {
+    putWidget("a", "{size: 0}");
+    Controller<Widget> other =
+        controller(
+            declaration -> {
+              owning(declaration);
+              declaration.name("other");
+            },
+            (widget, context) -> context.apply(ConfigMap.of("", "others", "x")));
+    Manager manager =
+        ready(builder().fieldManager("shared").add(other).add(controller(this::owning, parts)));
+
+    eventually().until(() -> stored().contains("others") && !lastError(manager, "a").isEmpty());
+    assertThat(lastError(manager, "a"))
+        .contains("would prune the ConfigMap children of other", "remove fieldManager()");
+    assertThat(audit.writes()).extracting(Request::name).containsExactly("others");
   }
 
   private void owning(Declaration<Widget> declaration) {

@@ -70,6 +70,8 @@
 {{- define "lull.rules.state" }}
 - {apiGroups: [""], resources: [secrets], verbs: [get, list, watch, create, patch, delete]}
 - {apiGroups: [""], resources: [configmaps], resourceNames: [lull-proxies], verbs: [list, watch]}
+# The heartbeats of members that pull.
+- {apiGroups: [coordination.k8s.io], resources: [leases], verbs: [get, list, watch, create, patch, delete]}
 {{- end }}
 
 {{- define "lull.rules.lease" }}

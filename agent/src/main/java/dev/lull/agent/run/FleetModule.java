@@ -5,6 +5,7 @@ import com.google.inject.multibindings.ProvidesIntoSet;
 import dev.lull.agent.config.Configuration;
 import dev.lull.controllers.fleet.Fleet;
 import dev.lull.controllers.fleet.api.FleetCrds;
+import dev.lull.controllers.fleet.config.FleetSettings;
 import jakarta.inject.Singleton;
 
 /** {@code --controllers fleet}. */
@@ -12,6 +13,9 @@ final class FleetModule extends AbstractModule {
   @ProvidesIntoSet
   @Singleton
   Feature fleet(Configuration configuration) {
-    return new Feature(Fleet.controllers(configuration.fleet()), FleetCrds.all());
+    FleetSettings settings = configuration.fleet();
+    return new Feature(
+        configuration.shard.on() ? Fleet.shardedControllers(settings) : Fleet.controllers(settings),
+        FleetCrds.all());
   }
 }

@@ -109,7 +109,9 @@ class CommandsTest {
     assertThat(documents("rbac").toString())
         .contains("memberclusters/status", "leases")
         .doesNotContain("identities");
-    assertThat(documents("rbac", "--leader-elect=false").toString()).doesNotContain("leases");
+    assertThat(documents("rbac", "--controllers=identity").toString()).contains("leases");
+    assertThat(documents("rbac", "--controllers=identity", "--leader-elect=false").toString())
+        .doesNotContain("leases");
     assertThat(documents("rbac", "--controllers", "discovery").toString())
         .contains("apiservices")
         .doesNotContain("leases", "secrets", "*");

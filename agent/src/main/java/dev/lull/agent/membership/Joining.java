@@ -77,7 +77,7 @@ public final class Joining {
       agent.stop(member, progress);
       agent.forget(member);
     }
-    registration.store(labels, Optional.of(secret));
+    registration.storePushed(labels, secret);
     progress.accept("hub: MemberCluster " + name + " refers to that Secret");
     if (pulled) {
       new Leaving(registration, progress).endPull();

@@ -89,7 +89,7 @@ public final class PullJoining {
     agent.install(member, scope, agent.manifests(grant, scope, secret, chosen));
     describe("member: ", scope, chosen);
 
-    register(labels);
+    register(labels, grant);
     leaving.endPush(Optional.of(member), /* asAgent= */ false);
   }
 
@@ -121,7 +121,7 @@ public final class PullJoining {
     }
 
     Optional<Cluster> pushed = leaving.tryConnect();
-    register(labels);
+    register(labels, grant);
     leaving.endPush(pushed, /* asAgent= */ true);
   }
 
@@ -145,7 +145,7 @@ public final class PullJoining {
     // A server goes on accepting the token of a deleted account for some seconds.
     boolean intact = account.find(hub).isPresent();
     registration.ensureNamespace();
-    registration.ensureAccount(grant);
+    account.ensure(hub);
     Token token =
         stored
             .filter(last -> intact && last.lifetime().equals(Optional.of(lifetime)))
@@ -200,7 +200,7 @@ public final class PullJoining {
     }
   }
 
-  private void register(Map<String, String> labels) {
+  private void register(Map<String, String> labels, Grant grant) {
     Optional<MemberCluster.SecretReference> own =
         registration
             .find()
@@ -209,7 +209,7 @@ public final class PullJoining {
                 reference ->
                     leaving.credential().isEmpty()
                         || !reference.name().equals(leaving.secretKey().name()));
-    registration.store(labels, Optional.empty());
+    registration.storePulling(labels, grant);
     progress.accept("hub: MemberCluster " + registration.name() + " pulls");
     own.ifPresent(
         reference ->

@@ -24,7 +24,6 @@ import dev.lull.model.Key;
 import dev.lull.model.Kind;
 import dev.lull.model.RawObject;
 import java.time.Duration;
-import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
@@ -34,6 +33,7 @@ import tools.jackson.databind.node.ObjectNode;
 /** A member's MemberCluster on the hub, in either mode, and where its other objects are. */
 public final class Registration {
   private static final String LABEL_WORD = "[A-Za-z0-9]([-\\w.]{0,61}[A-Za-z0-9])?";
+  private static final String NOTES = "/metadata/annotations";
   private static final String MEMBER_NAMESPACE = FleetApi.GROUP + "/member-namespace";
 
   private final Hub hub;
@@ -56,9 +56,8 @@ public final class Registration {
     this.settings = settings;
     this.name = name;
     Optional<String> earlier =
-        new HubAccount(settings.namespace(), name)
-            .find(hub.cluster())
-            .flatMap(found -> found.tree().at("/metadata/annotations").optional(MEMBER_NAMESPACE))
+        stored(hub, name)
+            .flatMap(found -> found.tree().at(NOTES).optional(MEMBER_NAMESPACE))
             .map(JsonNode::asString);
     checkArgument(
         earlier.isEmpty() || memberNamespace.isEmpty() || earlier.equals(memberNamespace),
@@ -96,20 +95,17 @@ public final class Registration {
     return new HubAccount(settings.namespace(), name);
   }
 
-  /** Makes that account, and notes on it what a later join or leave needs. */
-  void ensureAccount(Grant grant) {
-    Map<String, String> notes = new HashMap<>(grant.notes());
-    notes.put(MEMBER_NAMESPACE, agent.namespace());
-    account().ensure(hub.cluster(), notes);
-  }
-
   /** What the last join with {@code --pull} granted. The member's own word counts first. */
   Grant pullGrant(Optional<Cluster> member) {
     return member
         .flatMap(agent::find)
-        .or(() -> account().find(hub.cluster()))
+        .or(() -> stored(hub, name))
         .map(Grant::notedOn)
         .orElse(Grant.NONE);
+  }
+
+  private static Optional<RawObject> stored(Hub hub, String name) {
+    return hub.cluster().getLive(Manifests.MEMBER, Key.of(name));
   }
 
   Optional<MemberCluster> find() {
@@ -136,30 +132,39 @@ public final class Registration {
     }
   }
 
-  /**
-   * Stores the MemberCluster, with these labels added.
-   *
-   * @param secret holds the member's kubeconfig; absent if it pulls
-   */
-  void store(Map<String, String> labels, Optional<Key> secret) {
+  /** Stores the MemberCluster of a member whose kubeconfig is in this Secret. */
+  void storePushed(Map<String, String> labels, Key secret) {
     ObjectNode fields = Json.object();
-    labels.forEach((key, value) -> fields.withObject("/metadata/labels").put(key, value));
     ObjectNode spec = fields.putObject("spec");
-    if (secret.isPresent()) {
-      spec.putObject("kubeconfigSecret")
-          .put("name", secret.get().name())
-          .put("key", Credential.ENTRY);
-      // Push is the default, and the CRD of an earlier release has no mode.
-      if (find().filter(member -> member.spec().pulls()).isPresent()) {
-        spec.put("mode", "Push");
-      }
-    } else {
-      spec.put("mode", "Pull").putNull("kubeconfigSecret");
+    spec.putObject("kubeconfigSecret").put("name", secret.name()).put("key", Credential.ENTRY);
+    // Push is the default, and the CRD of an earlier release has no mode.
+    if (find().filter(member -> member.spec().pulls()).isPresent()) {
+      spec.put("mode", "Push");
+      Grant.NONE
+          .notes()
+          .keySet()
+          .forEach(fields.withObject(NOTES).putNull(MEMBER_NAMESPACE)::putNull);
     }
+    store(labels, fields);
+  }
+
+  /**
+   * Stores the MemberCluster of a member that pulls, with what a later join or leave needs. On its
+   * ServiceAccount that would be lost by a revocation, and the next join would grant everything.
+   */
+  void storePulling(Map<String, String> labels, Grant grant) {
+    ObjectNode fields = Json.object();
+    fields.putObject("spec").put("mode", "Pull").putNull("kubeconfigSecret");
+    grant.notes().forEach(fields.withObject(NOTES).put(MEMBER_NAMESPACE, agent.namespace())::put);
+    store(labels, fields);
+  }
+
+  private void store(Map<String, String> labels, ObjectNode fields) {
+    labels.forEach((key, value) -> fields.withObject("/metadata/labels").put(key, value));
     Key key = Key.of(name);
     for (int attempt = 1; ; attempt++) {
       try {
-        merge(Manifests.MEMBER, key, hub.cluster().getLive(Manifests.MEMBER, key), fields);
+        merge(Manifests.MEMBER, key, stored(hub, name), fields);
         return;
       } catch (ApiException e) {
         // The agent writes its status.

@@ -72,7 +72,7 @@ class HubCredentialTest {
     manager = Agent.builder(backend, edge.cluster().kubeconfig()).start();
     hubAdmin = manager.cluster().connect("admin", hub.cluster().kubeconfig().access());
     for (String member : List.of("edge", "other")) {
-      new HubAccount(hub.namespace(), member).ensure(hubAdmin, Map.of());
+      new HubAccount(hub.namespace(), member).ensure(hubAdmin);
       for (String name : List.of(".work-0", ".work-127", ".report")) {
         hub.apply("Secret", member + name, "");
       }

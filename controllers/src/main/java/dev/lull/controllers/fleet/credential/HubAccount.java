@@ -12,10 +12,8 @@ import dev.lull.controllers.fleet.api.PullNames;
 import dev.lull.model.Key;
 import dev.lull.model.RawObject;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.stream.IntStream;
-import tools.jackson.databind.node.ObjectNode;
 
 /**
  * A pulling member's ServiceAccount on the hub, with its Role. Deleting it revokes all its tokens.
@@ -33,12 +31,9 @@ public record HubAccount(String namespace, String member) {
     return hub.getLive(SERVICE_ACCOUNT, key());
   }
 
-  /** Makes what is missing, and gives the ServiceAccount these annotations. */
-  public void ensure(Cluster hub, Map<String, String> annotations) {
-    ObjectNode account = Manifests.of(SERVICE_ACCOUNT, key());
-    annotations.forEach(
-        (note, value) -> account.withObject("/metadata/annotations").put(note, value));
-    hub.apply(account);
+  /** Makes what is missing. */
+  public void ensure(Cluster hub) {
+    hub.apply(Manifests.of(SERVICE_ACCOUNT, key()));
     RbacRule.manifests(key().name(), key(), rules()).forEach(hub::apply);
   }
 

@@ -15,7 +15,8 @@ import picocli.CommandLine.Command;
       "",
       "Examples:",
       "  lull run --kubeconfig hub.yaml",
-      "  lull run --controllers fleet,discovery --backend official"
+      "  lull run --controllers fleet,discovery --backend official",
+      "  lull run --controllers member --kubeconfig edge.yaml   # after lull join --pull"
     })
 final class RunCommand extends Subcommand {
   RunCommand() {

@@ -76,7 +76,7 @@ public final class Configuration {
       split = ",",
       defaultValue = "fleet",
       converter = Converters.ControllerName.class,
-      description = "Any of fleet, discovery and identity.")
+      description = "Any of fleet, discovery and identity. On a member that pulls, member alone.")
   public Set<String> controllers;
 
   @Option(
@@ -152,7 +152,8 @@ public final class Configuration {
       paramLabel = "NAME",
       defaultValue = "lull",
       converter = Converters.Name.class,
-      description = "The Lease that replicas compete for.")
+      description =
+          "The Lease that replicas compete for. A member's agent defaults to lull-member.")
   public String leaseName;
 
   @Option(
@@ -318,11 +319,21 @@ public final class Configuration {
     return given.contains(flag);
   }
 
+  /** The way to the cluster that the agent runs against. */
+  public ClusterAccess access() {
+    return new ClusterAccess.KubeconfigFiles(kubeconfig.stream().toList(), context);
+  }
+
+  /** Whether that cluster is a member that pulls, and not a hub. */
+  public boolean runsOnMember() {
+    return controllers.contains("member");
+  }
+
   /** A builder of a manager on the hub, with no controller and no Lease yet. */
   public Manager.Builder managerBuilder() {
     return Manager.builder()
         .backend(backend)
-        .access(new ClusterAccess.KubeconfigFiles(kubeconfig.stream().toList(), context))
+        .access(access())
         .fieldManager("lull")
         .timing(Timing.REQUEST_TIMEOUT, requestTimeout);
   }

@@ -81,7 +81,7 @@ public final class Converters {
 
   static final class ControllerName extends Choice {
     ControllerName() {
-      super("fleet|discovery|identity");
+      super("fleet|discovery|identity|member");
     }
   }
 

@@ -37,7 +37,7 @@ public final class Hub implements AutoCloseable {
     }
     Hub hub = new Hub(builder.start());
     try {
-      hub.require(needed);
+      hub.require(needed, configuration.runsOnMember() ? "member" : "hub");
       return hub;
     } catch (RuntimeException e) {
       hub.close();
@@ -72,10 +72,10 @@ public final class Hub implements AutoCloseable {
     manager.close();
   }
 
-  private void require(Collection<Kind> needed) {
+  private void require(Collection<Kind> needed, String noun) {
     ApiCatalog apis = cluster().refreshApis();
     if (apis.failure().isPresent()) {
-      throw new Failure(Exit.UNREACHABLE, "Cannot reach the hub: %s", apis.failure().get());
+      throw new Failure(Exit.UNREACHABLE, "Cannot reach the %s: %s", noun, apis.failure().get());
     }
     List<String> missing =
         needed.stream()

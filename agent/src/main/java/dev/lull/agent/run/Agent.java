@@ -13,6 +13,8 @@ import dev.lull.agent.config.Configuration;
 import dev.lull.agent.hub.Hub;
 import dev.lull.agent.log.Logging;
 import dev.lull.controllers.fleet.api.FleetCrds;
+import dev.lull.controllers.fleet.credential.ScopeRights;
+import dev.lull.controllers.fleet.model.MemberScope;
 import dev.lull.controllers.identity.PodIdentity;
 import dev.lull.server.Route;
 import dev.lull.server.Server;
@@ -52,9 +54,13 @@ public final class Agent implements AutoCloseable {
     return Stream.concat(FleetCrds.all().stream(), PodIdentity.crds().stream()).toList();
   }
 
-  /** The least rights that it needs on the hub. */
+  /** The least rights that it needs on its cluster. */
   public List<RbacRule> rbacRules() {
-    return injector.getInstance(Manager.Builder.class).rbacRules();
+    List<RbacRule> declared = injector.getInstance(Manager.Builder.class).rbacRules();
+    // A member's agent places objects through a second connection, which declares nothing.
+    return configuration.runsOnMember()
+        ? Stream.concat(declared.stream(), ScopeRights.of(MemberScope.ALL).stream()).toList()
+        : declared;
   }
 
   /**

@@ -36,6 +36,11 @@ final class AgentModule extends AbstractModule {
     this.configuration = configuration;
     Set<String> chosen = configuration.controllers;
     checkArgument(!chosen.isEmpty(), "--controllers must name at least one controller");
+    if (configuration.runsOnMember()) {
+      checkArgument(
+          chosen.size() == 1, "member runs against a member, so it must be alone in --controllers");
+      checkArgument(!configuration.shard.on(), "--shard is for the hub's agent; leave it out");
+    }
     if (!chosen.contains("identity")) {
       checkArgument(
           configuration.identityListen.isEmpty(),
@@ -74,9 +79,14 @@ final class AgentModule extends AbstractModule {
 
     Map<String, AbstractModule> features =
         Map.of(
-            "fleet", new FleetModule(),
-            "discovery", new DiscoveryModule(),
-            "identity", new IdentityModule());
+            "fleet",
+            new FleetModule(),
+            "discovery",
+            new DiscoveryModule(),
+            "identity",
+            new IdentityModule(),
+            "member",
+            new MemberModule());
     configuration.controllers.forEach(name -> install(requireNonNull(features.get(name))));
   }
 
@@ -95,7 +105,9 @@ final class AgentModule extends AbstractModule {
     if (configuration.shard.on()) {
       builder.sharding(configuration.namespace, configuration.leaseName);
     } else if (configuration.leaderElect.on() && writes()) {
-      builder.leaderElection(configuration.namespace, configuration.leaseName);
+      boolean usual = configuration.runsOnMember() && !configuration.isGiven("--lease-name");
+      builder.leaderElection(
+          configuration.namespace, usual ? MemberModule.LEASE : configuration.leaseName);
     }
     return builder;
   }

@@ -39,6 +39,13 @@ class CommandsTest {
   }
 
   @Test
+  void aMembersAgentIsGivenItsSecretsAndLeaseAndEveryKindThatAPlacementMayHold() {
+    assertThat(lull.run("rbac", "--controllers", "member").output())
+        .containsSubsequence("kind: ClusterRole", "'*'", "kind: Role", "secrets", "leases")
+        .doesNotContain("fleet.lull.dev");
+  }
+
+  @Test
   void noArgumentsGiveTheUsage() {
     assertThat(lull.run().code()).isEqualTo(Exit.USAGE.code());
     assertThat(lull.run().err()).startsWith("Usage:");
@@ -66,6 +73,8 @@ class CommandsTest {
           run --node a | --node needs identity
           run --node a --controllers identity | needs --identity-listen
           run --node a --controllers identity,fleet | fleet cannot be among
+          run --controllers member,fleet | must be alone
+          run --controllers member --shard | for the hub's agent
           run --lease-duration 5s | --lease-renew-deadline
           run --hub-id a/b | hub id 'a/b'
           join east | --member-kubeconfig

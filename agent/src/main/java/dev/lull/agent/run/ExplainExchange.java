@@ -44,6 +44,7 @@ import tools.jackson.databind.node.ObjectNode;
 final class ExplainExchange {
   private static final Logger log = LoggerFactory.getLogger(ExplainExchange.class);
   private static final Kind SECRET = Kind.of("v1", "Secret");
+  private static final String TYPE = "explain.lull.dev/question";
   private static final String GROUP = "explain.lull.dev/group";
   private static final String NAMESPACE = "explain.lull.dev/namespace";
   private static final String NAME = "explain.lull.dev/name";
@@ -75,6 +76,8 @@ final class ExplainExchange {
   Source<RawObject> questions() {
     return Source.of(SECRET)
         .inNamespace(namespace())
+        // A pulling member can give its report the label, but no Secret can change its type.
+        .where("type", TYPE)
         .labelled(LabelSelector.of(GROUP, configuration.leaseName));
   }
 
@@ -195,7 +198,7 @@ final class ExplainExchange {
   private ObjectNode secret(String name) {
     ObjectNode secret = Json.object().put("apiVersion", "v1").put("kind", SECRET.name());
     secret.putObject("metadata").put("namespace", namespace()).put("name", name);
-    return secret;
+    return secret.put("type", TYPE);
   }
 
   /** With a field manager of its own, so that one answer does not replace another. */

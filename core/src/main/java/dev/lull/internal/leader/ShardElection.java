@@ -56,7 +56,7 @@ public final class ShardElection implements Election {
             calls.settings().clock());
     this.protocol =
         new ShardProtocol(
-            group.name() + "-" + UUID.randomUUID(),
+            ShardLeases.newName(group),
             new ShardLeases(calls, group, identity),
             exclusion,
             slots,

@@ -1,5 +1,7 @@
 package dev.lull.internal.leader;
 
+import java.util.regex.Pattern;
+import java.util.UUID;
 import dev.lull.internal.http.ApiCalls;
 import dev.lull.internal.http.ApiPaths;
 import dev.lull.internal.http.ApiRequest;
@@ -22,12 +24,19 @@ final class ShardLeases implements ShardLease.Store {
   private final String group;
   private final String identity;
   private final String collection;
+  private final Pattern names;
 
   ShardLeases(ApiCalls calls, Key group, String identity) {
     this.calls = calls;
     this.group = group.name();
     this.identity = identity;
+    this.names = Pattern.compile(Pattern.quote(group.name()) + "-[-0-9a-f]{36}");
     this.collection = LeaderLease.collectionIn(group.namespace());
+  }
+
+  /** The name for a new replica's Lease. */
+  static String newName(Key group) {
+    return group.name() + "-" + UUID.randomUUID();
   }
 
   @Override
@@ -38,6 +47,8 @@ final class ShardLeases implements ShardLease.Store {
         .path("items")
         .valueStream()
         .map(this::decode)
+        // Whoever may patch some other Lease in the namespace can give it the label, but not the name.
+        .filter(lease -> names.matcher(lease.name()).matches())
         .toList();
   }
 

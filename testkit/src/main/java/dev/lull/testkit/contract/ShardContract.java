@@ -209,8 +209,16 @@ abstract class ShardContract extends Scenario {
   }
 
   @Test
-  void shardsAndALeaderWaitForEachOther() throws Exception {
+  void shardsAndALeaderWaitForEachOtherAndForNoLeaseThatOnlyHasTheirLabel() throws Exception {
     putWidget("a");
+    admin.apply(
+        namespace,
+        """
+        apiVersion: coordination.k8s.io/v1
+        kind: Lease
+        metadata: {name: other, labels: {shard.lull.dev/group: group}}
+        spec: {holderIdentity: other, leaseDurationSeconds: 86400}
+        """);
     Function<String, Manager.Builder> replica =
         name -> replica(name, server.kubeconfig(), (widget, context) -> {});
     Manager leader = ready(replica.apply("leader").leaderElection(namespace, "group"));

@@ -1,7 +1,7 @@
 package dev.lull.agent.run;
 
-import dev.lull.controllers.fleet.remote.RemoteObjects;
 import dev.lull.Source;
+import dev.lull.controllers.fleet.remote.RemoteObjects;
 import dev.lull.model.Kind;
 import dev.lull.model.LabelSelector;
 import dev.lull.model.RawObject;
@@ -40,7 +40,8 @@ public record Replica(String name, int port) {
   /** The replica that holds a Lease, if one does. */
   public static Optional<Replica> holding(RawObject lease) {
     // A pulling member can write anything into its heartbeat.
-    return ofHolder(lease.tree().at("/spec/holderIdentity").asString("")).filter(any -> RemoteObjects.memberOf(lease).isEmpty());
+    return ofHolder(lease.tree().at("/spec/holderIdentity").asString(""))
+        .filter(any -> RemoteObjects.memberOf(lease).isEmpty());
   }
 
   String identity() {

@@ -21,7 +21,6 @@ import java.time.Instant;
 import java.util.Base64;
 import java.util.List;
 import java.util.Random;
-import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import java.util.zip.GZIPInputStream;
 import java.util.zip.GZIPOutputStream;
@@ -32,8 +31,8 @@ import tools.jackson.databind.node.ObjectNode;
 /** Members that fetch their work, beside one that is pushed to. */
 class PullTest extends FleetScenario {
   private static void quickHeartbeat(Agent.Settings settings) {
- settings.connectDeadline = Duration.ofSeconds(2);
-}
+    settings.connectDeadline = Duration.ofSeconds(2);
+  }
 
   private void pull(Side member, Kubeconfig toHub) {
     testbed.pull(member, toHub);

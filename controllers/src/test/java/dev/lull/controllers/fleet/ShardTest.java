@@ -91,6 +91,9 @@ class ShardTest extends FleetScenario {
     awaitRest();
 
     logs.forEach(AuditLog::assertNoWrites);
+    String report = system.text("Secret", "east.report", "/data/gzip");
+    system.delete("Secret", "east.report");
+    system.awaitText("Secret", "east.report", "/data/gzip", report);
     IntStream.range(0, 12).forEach(number -> hub.putConfig("c" + number, "two"));
     IntStream.range(0, 12)
         .forEach(number -> members.forEach(it -> it.awaitConfig("c" + number, "two")));
@@ -157,7 +160,12 @@ class ShardTest extends FleetScenario {
       String taker = "p" + number;
       hub.patch("ConfigMap", "moved", "metadata: {labels: {by: " + taker + "}}");
       members.forEach(
-          member -> member.awaitText("ConfigMap", "moved", Side.OWNER, "ResourcePlacement " + namespace + "/" + taker));
+          member ->
+              member.awaitText(
+                  "ConfigMap",
+                  "moved",
+                  Side.OWNER,
+                  "ResourcePlacement " + namespace + "/" + taker));
     }
 
     logs.forEach(AuditLog::assertNoWrites);

@@ -7,7 +7,6 @@ import dev.lull.model.Key;
 import dev.lull.model.Timing;
 import java.util.BitSet;
 import java.util.Optional;
-import java.util.UUID;
 import java.util.concurrent.TimeUnit;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;

@@ -1,7 +1,5 @@
 package dev.lull.internal.leader;
 
-import java.util.regex.Pattern;
-import java.util.UUID;
 import dev.lull.internal.http.ApiCalls;
 import dev.lull.internal.http.ApiPaths;
 import dev.lull.internal.http.ApiRequest;
@@ -12,6 +10,8 @@ import java.time.Duration;
 import java.util.Base64;
 import java.util.BitSet;
 import java.util.List;
+import java.util.UUID;
+import java.util.regex.Pattern;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -47,7 +47,8 @@ final class ShardLeases implements ShardLease.Store {
         .path("items")
         .valueStream()
         .map(this::decode)
-        // Whoever may patch some other Lease in the namespace can give it the label, but not the name.
+        // Whoever may patch some other Lease in the namespace can give it the label, but not the
+        // name.
         .filter(lease -> names.matcher(lease.name()).matches())
         .toList();
   }

@@ -1,5 +1,6 @@
 package dev.lull.controllers.fleet.member;
 
+import org.jspecify.annotations.Nullable;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Strings;
@@ -33,6 +34,7 @@ final class MemberConnection {
   private final ServedMember served;
 
   private volatile MemberAccess access;
+  private volatile @Nullable ReportWriter reports;
   private boolean foundAllOrphans;
 
   /**
@@ -135,24 +137,28 @@ final class MemberConnection {
   void publishReports(
       MemberWorker worker, RemoteObjects objects, FleetSettings.Intervals intervals) {
     Key key = Key.of(cluster.name());
-    AtomicReference<ReportWriter> writer = new AtomicReference<>();
+    
     Loop loop =
         cluster.loop(
             "fleet-reporting",
             1,
             any -> {
               WakeTime wake = new WakeTime();
-              requireNonNull(writer.get()).flush(Optional.of(worker), Optional::empty, wake);
+              requireNonNull(reports).flush(Optional.of(worker), Optional::empty, wake);
               return wake.outcome(cluster.clock().instant());
             });
-    ReportWriter reports =
-        objects.reportWriter(
+    ReportWriter writer = objects.reportWriter(
             cluster.name(),
             intervals,
             () -> loop.trigger(key, "the member's reports have changed"));
-    writer.set(reports);
-    worker.listen(reports::changed);
-    reports.changed(/* isUrgent= */ false);
+    reports = writer;
+    worker.listen(writer::changed);
+    writer.changed(/* isUrgent= */ false);
+  }
+
+  /** Has the reports stored again if their Secret has been made anew. */
+  void recheckReports() {
+    Optional.ofNullable(reports).ifPresent(ReportWriter::recheck);
   }
 
   /** Whether it has ever seen as many orphans as status had, so that fewer is news. */

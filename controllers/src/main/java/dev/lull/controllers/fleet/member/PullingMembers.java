@@ -1,5 +1,7 @@
 package dev.lull.controllers.fleet.member;
 
+import dev.lull.controllers.fleet.remote.Pacer;
+import dev.lull.controllers.fleet.api.PullNames;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.lull.controllers.fleet.api.MemberCluster;
@@ -23,6 +25,8 @@ import java.util.concurrent.ConcurrentHashMap;
 
 /** Keeps the work of each pulling member on the hub, and says how the member stands. */
 final class PullingMembers {
+  private static final int STATUS_INTERVALS = 15;
+
   private final MemberController.Parts parts;
   private final FleetSettings.Intervals intervals;
   private final Map<String, Served> served = new ConcurrentHashMap<>();
@@ -31,9 +35,11 @@ final class PullingMembers {
     final String uid;
     final OrderWriter writer;
     final Instant since;
+    final Pacer pacer;
     String acceptedId = "";
 
-    Served(String uid, OrderWriter writer, Instant since) {
+    Served(String uid, OrderWriter writer, Instant since, Pacer pacer) {
+ this.pacer = pacer;
       this.uid = uid;
       this.writer = writer;
       this.since = since;
@@ -69,11 +75,11 @@ final class PullingMembers {
       state.acceptedId =
           clusterId.equals(member.status().clusterId()) ? "" : member.status().clusterId();
       flush(name, state, Optional.empty(), wake);
-      wake.at(presence.silentFrom(intervals));
+      Optional.of(presence.silentFrom(intervals)).filter(now::isBefore).ifPresent(wake::at);
       throw e;
     }
     flush(name, state, Optional.of(presence.sheet()).filter(any -> alive), wake);
-    return status(member.status(), presence, state, now, wake);
+    return status(member.status(), presence, state, now, wake).flatMap(next -> paced(member.status(), next, state, now, wake));
   }
 
   private Served served(MemberCluster member, Instant now) {
@@ -88,23 +94,31 @@ final class PullingMembers {
               intervals,
               parts.hub().clock(),
               () -> parts.wake(name, "a placement has new work for it"));
-      state = new Served(member.metadata().uid(), writer, now);
+      state = new Served(member.metadata().uid(), writer, now, new Pacer(intervals.status().multipliedBy(STATUS_INTERVALS)));
       served.put(name, state);
       parts.dispatcher().attach(name, writer);
     }
     return state;
   }
 
-  private void flush(String name, Served state, Optional<ReportSheet> sheet, WakeTime wake)
-      throws RefusedException {
-    try {
-      state.writer.flush(
-          MemberWork.Header.of(name, state.acceptedId, parts.hubId().get(), parts.settings()),
-          sheet,
-          wake);
-    } catch (WorkSecrets.TooLargeException e) {
-      throw new RefusedException("WorkTooLarge", e.getMessage() + "; it keeps what it has");
+  private void flush(String name, Served state, Optional<ReportSheet> sheet, WakeTime wake) {
+    state.writer.flush(MemberWork.Header.of(name, state.acceptedId, parts.hubId().get(), parts.settings()), sheet, wake);
+  }
+
+  /**
+   * Each change of a member's readiness or properties has every placement decided again, so a member
+   * gets only so many. That it is no longer Ready always goes at once.
+   */
+  private static Optional<MemberStatus> paced(MemberStatus stored, MemberStatus next, Served state, Instant now, WakeTime wake) {
+    if (next.ready() && !(stored.ready() && next.properties().equals(stored.properties()))) {
+      Instant due = state.pacer.due(/* urgent= */ false);
+      if (now.isBefore(due)) {
+        wake.at(due);
+        return Optional.empty();
+      }
+      state.pacer.wrote(now, 0);
     }
+    return Optional.of(next);
   }
 
   private Optional<MemberStatus> status(
@@ -132,6 +146,9 @@ final class PullingMembers {
               stored,
               "Unreachable",
               "Its agent sends no heartbeat. If it runs, and has been cut off for longer than its token lasts, run lull join again");
+    }
+    if (state.writer.isTooLarge()) {
+      return notReady(stored, "WorkTooLarge", "Its placements do not fit %s Secrets; it keeps what it has".formatted(PullNames.MOST_PARTS));
     }
     if (!presence.damage().isEmpty()) {
       return notReady(stored, "BadReport", presence.damage());

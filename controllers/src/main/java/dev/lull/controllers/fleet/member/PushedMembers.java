@@ -40,6 +40,7 @@ final class PushedMembers {
   /** The status to store; empty while the stored one stands. */
   Optional<MemberStatus> observe(MemberCluster member, WakeTime wake) throws RefusedException {
     MemberConnection connection = connection(member);
+    connection.recheckReports();
     try {
       return observe(member, connection, parts.hub().clock().instant(), wake);
     } catch (RefusedException e) {

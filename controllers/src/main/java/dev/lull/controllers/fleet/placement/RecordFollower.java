@@ -1,5 +1,6 @@
 package dev.lull.controllers.fleet.placement;
 
+import tools.jackson.databind.JsonNode;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
@@ -230,7 +231,7 @@ public final class RecordFollower implements Controller<RawObject> {
 
   private void place(RawObject object, ObjectNode tree, Followed state, WakeTime wake)
       throws DamagedStateException {
-    boolean decided = tree.at("/status/observedGeneration").asLong(0) == object.generation();
+    JsonNode status = tree.path("status");
     Placement placement = Json.MAPPER.treeToValue(tree.without("status"), type);
     Map<String, Member> members = caches().members().byName();
     Optional<PlacementRecord> stored = state.store.read(placement.spec(), members);
@@ -248,6 +249,7 @@ public final class RecordFollower implements Controller<RawObject> {
         HubCaches.isUnchanged(caches().placements(), object));
     Optional<Proposal> proposal =
         parts().detector().propose(placement, record, state.store::find, wake);
+    boolean decided = state.decided.equals(HubCaches.specVersion(object)) || isDecided(object, status, record);
     if (decided && proposal.isPresent()) {
       // Every replica keeps these for every placement, so they share the members' own strings.
       Set<String> picks =
@@ -261,6 +263,15 @@ public final class RecordFollower implements Controller<RawObject> {
             .filter(revision -> inUse.contains(revision.number()))
             .map(Revision::digest)
             .collect(Collectors.toSet()));
+  }
+
+  /** Status and record come by different watches, so the record may not have the picks yet. */
+  private static boolean isDecided(RawObject object, JsonNode status, PlacementRecord record) {
+    Set<String> picks = record.picks().members();
+    return status.path("observedGeneration").asLong(0) == object.generation()
+        && status.path("decisions").valueStream()
+            .filter(decision -> decision.path("picked").asBoolean(false))
+            .allMatch(decision -> picks.contains(decision.path("clusterName").asString("")));
   }
 
   private void clear(Cluster hub, RawObject object, ObjectNode tree, Followed state, WakeTime wake)

@@ -1,5 +1,7 @@
 package dev.lull.controllers.fleet.remote;
 
+import java.util.Collection;
+import com.google.common.collect.ImmutableSortedSet;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
@@ -35,7 +37,7 @@ import tools.jackson.core.JacksonException;
 @JsonInclude(JsonInclude.Include.NON_EMPTY)
 record Findings(
     @Nullable Hindrance obstacle,
-    List<Problem> problems,
+    Collection<Problem> problems,
     @Nullable Failed notApplied,
     @Nullable Failed notAvailable,
     boolean complete,
@@ -57,7 +59,9 @@ record Findings(
           .thenComparing(Problem::type);
 
   Findings {
-    problems = Limits.list(problems, MOST_PROBLEMS, Findings::limited);
+    problems =
+        ImmutableSortedSet.copyOf(
+            PROBLEMS, Limits.list(problems, MOST_PROBLEMS, Findings::limited));
     notApplied = notApplied == null ? null : limited(notApplied);
     notAvailable = notAvailable == null ? null : limited(notAvailable);
     failed = listed(failed, Findings::limited);
@@ -104,11 +108,11 @@ record Findings(
       if (unreadable != null) {
         return new MemberReport.KindUnreadable(unreadable, message);
       }
-      // A stamp is a time of the hub's, so only a clock that was set back puts one ahead.
+      // Whoever confirmed a stamp of the future would also confirm the next restore from backup.
       return time == null
           ? new MemberReport.NoContent()
           : new MemberReport.UnknownContent(
-              within(time, read.plus(Duration.ofDays(1))).truncatedTo(ChronoUnit.MILLIS));
+              within(time, read).truncatedTo(ChronoUnit.MILLIS));
     }
 
     private static Instant within(Instant time, Instant latest) {
@@ -137,7 +141,7 @@ record Findings(
   static Findings of(MemberReport report) {
     return new Findings(
         report.obstacle().map(Hindrance::of).orElse(null),
-        ImmutableList.sortedCopyOf(PROBLEMS, report.problems()),
+        report.problems(),
         report.notApplied().orElse(null),
         report.notAvailable().orElse(null),
         report.complete(),
@@ -178,7 +182,8 @@ record Findings(
     return new MemberReport(
         work,
         Optional.ofNullable(obstacle).map(found -> found.toObstacle(read)),
-        Set.copyOf(problems),
+        // It is such a set already, so a decision pays for no copy.
+        ImmutableSortedSet.copyOf(PROBLEMS, problems),
         Optional.ofNullable(notApplied),
         Optional.ofNullable(notAvailable),
         complete,

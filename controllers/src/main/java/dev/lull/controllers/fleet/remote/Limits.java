@@ -1,5 +1,6 @@
 package dev.lull.controllers.fleet.remote;
 
+import java.util.Collection;
 import static com.google.common.base.Preconditions.checkArgument;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -54,7 +55,7 @@ final class Limits {
     return part;
   }
 
-  static <T> List<T> list(@Nullable List<T> given, int most, UnaryOperator<T> limit) {
+  static <T> List<T> list(@Nullable Collection<T> given, int most, UnaryOperator<T> limit) {
     return given == null || given.isEmpty()
         ? List.of()
         : given.stream().limit(most).map(each -> limit.apply(present(each))).toList();

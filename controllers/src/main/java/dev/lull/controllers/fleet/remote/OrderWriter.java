@@ -1,5 +1,6 @@
 package dev.lull.controllers.fleet.remote;
 
+import java.util.Collections;
 import com.google.common.collect.Sets;
 import dev.lull.controllers.fleet.config.FleetSettings;
 import dev.lull.controllers.fleet.model.WakeTime;
@@ -47,6 +48,14 @@ public final class OrderWriter implements Recipient {
 
   private final Map<Key, Instant> unconfirmedSince = new HashMap<>();
 
+  /** What the last flush found, if it left nothing to do. A heartbeat then costs no look at the orders. */
+  private List<Object> restingOn = List.of();
+
+  /** Where the last round of answers ran out of time. */
+  private int firstAsked;
+
+  private boolean tooLarge;
+
   /**
    * Writes nothing yet.
    *
@@ -89,15 +98,21 @@ public final class OrderWriter implements Recipient {
    * Writes what has changed, if a write is due.
    *
    * @param sheet the member's reports, if it is known to be there
-   * @throws WorkSecrets.TooLargeException if the work does not fit
+   
    */
   public void flush(MemberWork.Header header, Optional<ReportSheet> sheet, WakeTime wake) {
     Instant now = clock.instant();
+    boolean asks = sheet.filter(it -> !it.questions().isEmpty()).isPresent();
+    List<Object> basis = List.of(header, secrets.read());
+    if (!owed.get() && !asks && basis.equals(restingOn)) {
+      return;
+    }
     if (now.isBefore(pacer.due(/* urgent= */ false))) {
       wake.at(pacer.due(/* urgent= */ false));
       return;
     }
     owed.set(false);
+    restingOn = List.of();
     Map<Key, Order> next = new HashMap<>(secrets.read().map(MemberWork::orders).orElse(Map.of()));
     dropUnconfirmed(next, now, wake);
     Map<Key, WorkOrder> current = Map.copyOf(orders);
@@ -105,7 +120,16 @@ public final class OrderWriter implements Recipient {
     Map<Key, List<Answer>> answers =
         sheet.map(found -> answer(found, next, now, wake)).orElse(Map.of());
     boolean accepted = !header.clusterId().isEmpty();
-    boolean wrote = secrets.write(new MemberWork(header, accepted ? next : Map.of(), answers));
+    boolean wrote = false;
+    try {
+      wrote = secrets.write(new MemberWork(header, accepted ? next : Map.of(), answers));
+      tooLarge = false;
+    } catch (WorkSecrets.TooLargeException e) {
+      tooLarge = true;
+    }
+    if (answers.isEmpty() && held.isEmpty() && unconfirmedSince.isEmpty()) {
+      restingOn = List.of(header, secrets.read());
+    }
     if (wrote || clock.instant().isAfter(now.plus(LONGEST_ANSWERING))) {
       pacer.wrote(clock.instant(), next.size());
     }
@@ -115,6 +139,11 @@ public final class OrderWriter implements Recipient {
             orders.remove(placement, order);
           }
         });
+  }
+
+  /** Whether the work needs more Secrets than a member may read, so that the stored work stands. */
+  public boolean isTooLarge() {
+    return tooLarge;
   }
 
   /** After a start, the member keeps each stored order until its placement has been reconciled. */
@@ -159,7 +188,14 @@ public final class OrderWriter implements Recipient {
       ReportSheet sheet, Map<Key, Order> next, Instant now, WakeTime wake) {
     Instant deadline = clock.instant().plus(LONGEST_ANSWERING);
     Map<Key, List<Answer>> answers = new HashMap<>();
-    for (ReportSheet.Questions asked : sheet.questions()) {
+    List<ReportSheet.Questions> inTurn = new ArrayList<>(sheet.questions());
+    Collections.rotate(inTurn, -firstAsked);
+    for (ReportSheet.Questions asked : inTurn) {
+      if (clock.instant().isAfter(deadline)) {
+        wake.at(now);
+        break;
+      }
+      firstAsked = (firstAsked + 1) % inTurn.size();
       WorkOrder order = orders.get(asked.placement());
       Order written = next.get(asked.placement());
       if (written == null || !written.token().equals(asked.token())) {

@@ -5,10 +5,10 @@ import java.time.Duration;
 import java.time.Instant;
 
 /**
- * Says when the next write of one Secret is due. A few go at once, so that a single edit is quick.
+ * Says when the next write of one object is due. A few go at once, so that a single edit is quick.
  * After those, their rate depends on time and not on how many placements change.
  */
-final class Pacer {
+public final class Pacer {
   private static final int BURST = 4;
   private static final int PLACEMENTS_PER_INTERVAL = 250;
   private static final int MOST_INTERVALS = 15;
@@ -21,13 +21,14 @@ final class Pacer {
 
   private Instant last = Instant.EPOCH;
 
-  Pacer(Duration interval) {
+  /** After the burst, a small Secret is written once in this interval. */
+  public Pacer(Duration interval) {
     this.interval = interval;
     this.period = interval;
   }
 
   /** An urgent write does not wait for the burst to return. */
-  Instant due(boolean urgent) {
+  public Instant due(boolean urgent) {
     Instant paced =
         Comparators.max(
             last.plus(interval.dividedBy(20)), rested.minus(period.multipliedBy(BURST - 1)));
@@ -35,7 +36,7 @@ final class Pacer {
   }
 
   /** Notes a write. A larger Secret costs the hub more, so it is written less often. */
-  void wrote(Instant now, int placements) {
+  public void wrote(Instant now, int placements) {
     period =
         interval.multipliedBy(Math.min(MOST_INTERVALS, 1 + placements / PLACEMENTS_PER_INTERVAL));
     rested =

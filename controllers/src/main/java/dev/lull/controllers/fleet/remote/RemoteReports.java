@@ -1,5 +1,6 @@
 package dev.lull.controllers.fleet.remote;
 
+import java.util.List;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Strings;
@@ -66,12 +67,16 @@ public final class RemoteReports implements Controller<RawObject> {
   /**
    * One member's signs of life, which the watches note, and its sheet, which the reconcile does.
    */
-  private static final class Seen {
+  private final class Seen {
+    /** An honest member writes no faster than this reads. */
+    final Pacer pacer = new Pacer(settings.intervals().status());
+
     volatile Optional<Instant> heard = Optional.empty();
     volatile Optional<String> cluster = Optional.empty();
     volatile ReportSheet sheet = ReportSheet.EMPTY;
     volatile String damage = "";
 
+    List<Object> announced = List.of();
     String version = "";
     Instant read = Instant.EPOCH;
     Instant nextRead = Instant.EPOCH;
@@ -203,7 +208,10 @@ public final class RemoteReports implements Controller<RawObject> {
             && member.status().ready()
             && presenceOf(state).isBelieved(pulls, now, settings.intervals(), wake);
     believe(name, new Believed(holds ? state.sheet : ReportSheet.EMPTY, state.read));
-    if (pulls) {
+    Presence presence = presenceOf(state);
+    List<Object> news = List.of(state.version, state.cluster, presence.isAlive(now, settings.intervals()), watchedSince);
+    if (pulls && !news.equals(state.announced)) {
+      state.announced = news;
       listener.accept(name);
     }
     return wake.outcome(now);
@@ -240,12 +248,18 @@ public final class RemoteReports implements Controller<RawObject> {
       member.damage = Strings.nullToEmpty(e.getMessage());
     }
     Duration took = Duration.between(now, clock.instant());
+    member.pacer.wrote(now, 0);
     member.nextRead =
-        now.plus(Comparators.min(took.multipliedBy(IDLE_PER_READ), settings.intervals().retry()));
+        Comparators.max(
+            member.pacer.due(/* urgent= */ true),
+            now.plus(Comparators.min(took.multipliedBy(IDLE_PER_READ), settings.intervals().retry())));
   }
 
   private void believe(String member, Believed next) {
     Believed last = believed.put(member, next);
+    if (last != null && last.sheet().equals(next.sheet())) {
+      return;
+    }
     Map<Key, ReportSheet.Entry> before = last == null ? Map.of() : last.sheet().entries();
     Map<Key, ReportSheet.Entry> after = next.sheet().entries();
     String cause = member + " has reported";

@@ -1,5 +1,6 @@
 package dev.lull.controllers.fleet.remote;
 
+import com.google.common.collect.Sets;
 import static com.google.common.base.Preconditions.checkArgument;
 
 import com.google.common.collect.ImmutableMap;
@@ -130,6 +131,13 @@ public final class ReportSheet {
 
   List<Questions> questions() {
     return questions;
+  }
+
+  /** With what only the earlier sheet says, as well. */
+  ReportSheet over(ReportSheet earlier) {
+    Map<Key, Entry> both = new HashMap<>(earlier.entries);
+    both.putAll(entries);
+    return new ReportSheet(facts, Sets.union(namespaces, earlier.namespaces), both, questions);
   }
 
   /** Reads a report Secret's data, of which there may be none yet. */

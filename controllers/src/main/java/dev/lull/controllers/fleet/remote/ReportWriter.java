@@ -1,5 +1,6 @@
 package dev.lull.controllers.fleet.remote;
 
+import static java.util.Objects.requireNonNullElse;
 import com.google.common.collect.Sets;
 import dev.lull.Cache;
 import dev.lull.Cluster;
@@ -42,7 +43,7 @@ public final class ReportWriter {
   /** Null if it is damaged. */
   private @Nullable ReportSheet stored;
 
-  private String storedVersion = "";
+  private volatile String storedVersion = "";
   private boolean caughtUp;
 
   /**
@@ -86,6 +87,14 @@ public final class ReportWriter {
     }
   }
 
+  /** Hears, on any thread, that someone else may have deleted or changed the Secret. */
+  public void recheck() {
+    if (secrets.get(key).filter(it -> !it.resourceVersion().equals(storedVersion)).isPresent()) {
+      owed.set(false);
+      changed(/* isUrgent= */ false);
+    }
+  }
+
   /** Takes the place of a flush while the caller has nothing to say yet. */
   public void await(Instant deadline, WakeTime wake) {
     owed.set(false);
@@ -114,6 +123,7 @@ public final class ReportWriter {
     Optional<RawObject> secret =
         secrets.freshness().isCurrent() ? secrets.get(key) : Optional.empty();
     if (secret.isEmpty()) {
+      caughtUp = false;
       wake.at(now.plus(intervals.retry()));
       return;
     }
@@ -121,13 +131,15 @@ public final class ReportWriter {
     Optional<Pulled> pulled = pulling.get();
     ReportSheet next = sheetOf(worker, pulled);
     Instant deadline = started.plus(intervals.connectDeadline());
-    if (!caughtUp
-        && now.isBefore(deadline)
-        && (worker.filter(MemberWorker::awaitsNamespaces).isPresent()
-            || awaitsPasses(next, pulled))) {
-      // What is stored stands until the first passes have ended, so a restart writes nothing.
+    // What is stored stands until the first passes have ended, so a restart writes nothing.
+    boolean starting = !caughtUp && now.isBefore(deadline) && awaitsPasses(worker, next, pulled);
+    if (starting) {
       wake.at(deadline);
-      return;
+      if (pulled.isPresent()) {
+        // The hub would take a write for a sign that all of the sheet is current.
+        return;
+      }
+      next = next.over(requireNonNullElse(stored, ReportSheet.EMPTY));
     }
     ObjectNode data = next.equals(stored) ? Json.object() : next.pack();
     pulled
@@ -141,7 +153,7 @@ public final class ReportWriter {
     }
     stored = next;
     storedVersion = written.resourceVersion();
-    caughtUp = true;
+    caughtUp = !starting;
   }
 
   private void read(RawObject secret) {
@@ -155,7 +167,10 @@ public final class ReportWriter {
     }
   }
 
-  private boolean awaitsPasses(ReportSheet next, Optional<Pulled> pulled) {
+  private boolean awaitsPasses(Optional<MemberWorker> worker, ReportSheet next, Optional<Pulled> pulled) {
+    if (worker.filter(MemberWorker::awaitsNamespaces).isPresent()) {
+      return true;
+    }
     return stored != null
         && Sets.difference(stored.entries().keySet(), next.entries().keySet()).stream()
             .anyMatch(

@@ -53,11 +53,9 @@ public final class WorkSecrets {
   private Map<Integer, String> versions = Map.of();
 
   /** The work needs more Secrets than a member may read. Nothing has been written. */
-  public static final class TooLargeException extends RuntimeException {
-    private TooLargeException() {
-      super("Its placements do not fit " + PullNames.MOST_PARTS + " Secrets");
-    }
-  }
+  static final class TooLargeException extends RuntimeException {
+ private TooLargeException() {
+ super("The work does not fit " + PullNames.MOST_PARTS + " Secrets"); } }
 
   /** The cache must have all Secrets of the namespace. */
   public WorkSecrets(Cluster cluster, Cache<RawObject> secrets, String namespace, String member) {

@@ -116,7 +116,7 @@ class ReportSheetTest {
                     WORK, Optional.of(new MemberReport.UnknownContent(Instant.MAX)), 0, "{}")));
 
     assertThat(arrived(ReportSheet.unpack("east.report", sheet.pack())).obstacle())
-        .contains(new MemberReport.UnknownContent(Samples.NOW.plus(Duration.ofDays(1))));
+        .contains(new MemberReport.UnknownContent(Samples.NOW));
   }
 
   @Test

@@ -73,7 +73,11 @@ record Side(String name, TestCluster cluster, String namespace) {
 
   /** Lull's requests from now on. */
   AuditLog mark() {
-    return cluster.audit().mark();
+    AuditLog log = cluster.audit().mark();
+    // A scenario that was written for push mode does not expect the way by which work travels.
+    return Testbed.SERVING.equals("push")
+        ? log
+        : log.where(it -> !it.uri().matches(".*\\.(work-\\d+|report|heartbeat)\\b.*"));
   }
 
   String path(String kind, String object) {

@@ -11,6 +11,7 @@ import dev.lull.controllers.fleet.api.MemberCluster;
 import dev.lull.controllers.fleet.api.PlacementSpec;
 import dev.lull.controllers.fleet.api.Policy;
 import dev.lull.controllers.fleet.api.PullNames;
+import dev.lull.controllers.fleet.catalog.ReportedApis;
 import dev.lull.controllers.fleet.config.FleetSettings;
 import dev.lull.controllers.fleet.member.Members;
 import dev.lull.controllers.fleet.model.Item;
@@ -179,7 +180,12 @@ public record BundleChange(
       KindScopes scopes,
       Consumer<String> warnings) {
     for (MemberCluster member : members) {
-      if (!scopes.isComplete() && Member.of(member).candidate().ready()) {
+      if (!scopes.isComplete() && member.spec().pulls()) {
+        scopes.learnFrom(ReportedApis.of(hub, settings.namespace(), member));
+      }
+    }
+    for (MemberCluster member : members) {
+      if (!scopes.isComplete() && !member.spec().pulls() && Member.of(member).candidate().ready()) {
         String name = member.metadata().name();
         try (Cluster cluster = Members.open(hub, settings, name)) {
           scopes.learnFrom(cluster.refreshApis());

@@ -1,6 +1,5 @@
 package dev.lull.controllers.fleet.member;
 
-import org.jspecify.annotations.Nullable;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Strings;
@@ -19,7 +18,7 @@ import dev.lull.model.Key;
 import dev.lull.model.Metadata;
 import java.time.Instant;
 import java.util.Optional;
-import java.util.concurrent.atomic.AtomicReference;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One connection to a pushed member, made from one kubeconfig, whose token may be renewed. Only the
@@ -137,7 +136,7 @@ final class MemberConnection {
   void publishReports(
       MemberWorker worker, RemoteObjects objects, FleetSettings.Intervals intervals) {
     Key key = Key.of(cluster.name());
-    
+
     Loop loop =
         cluster.loop(
             "fleet-reporting",
@@ -147,7 +146,8 @@ final class MemberConnection {
               requireNonNull(reports).flush(Optional.of(worker), Optional::empty, wake);
               return wake.outcome(cluster.clock().instant());
             });
-    ReportWriter writer = objects.reportWriter(
+    ReportWriter writer =
+        objects.reportWriter(
             cluster.name(),
             intervals,
             () -> loop.trigger(key, "the member's reports have changed"));

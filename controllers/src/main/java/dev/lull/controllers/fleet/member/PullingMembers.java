@@ -1,11 +1,10 @@
 package dev.lull.controllers.fleet.member;
 
-import dev.lull.controllers.fleet.remote.Pacer;
-import dev.lull.controllers.fleet.api.PullNames;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.lull.controllers.fleet.api.MemberCluster;
 import dev.lull.controllers.fleet.api.MemberStatus;
+import dev.lull.controllers.fleet.api.PullNames;
 import dev.lull.controllers.fleet.api.StatusText;
 import dev.lull.controllers.fleet.config.FleetSettings;
 import dev.lull.controllers.fleet.model.WakeTime;
@@ -13,9 +12,9 @@ import dev.lull.controllers.fleet.remote.Heartbeat;
 import dev.lull.controllers.fleet.remote.MemberFacts;
 import dev.lull.controllers.fleet.remote.MemberWork;
 import dev.lull.controllers.fleet.remote.OrderWriter;
+import dev.lull.controllers.fleet.remote.Pacer;
 import dev.lull.controllers.fleet.remote.Presence;
 import dev.lull.controllers.fleet.remote.ReportSheet;
-import dev.lull.controllers.fleet.remote.WorkSecrets;
 import dev.lull.model.Condition;
 import java.time.Instant;
 import java.util.List;
@@ -39,7 +38,7 @@ final class PullingMembers {
     String acceptedId = "";
 
     Served(String uid, OrderWriter writer, Instant since, Pacer pacer) {
- this.pacer = pacer;
+      this.pacer = pacer;
       this.uid = uid;
       this.writer = writer;
       this.since = since;
@@ -79,7 +78,8 @@ final class PullingMembers {
       throw e;
     }
     flush(name, state, Optional.of(presence.sheet()).filter(any -> alive), wake);
-    return status(member.status(), presence, state, now, wake).flatMap(next -> paced(member.status(), next, state, now, wake));
+    return status(member.status(), presence, state, now, wake)
+        .flatMap(next -> paced(member.status(), next, state, now, wake));
   }
 
   private Served served(MemberCluster member, Instant now) {
@@ -94,7 +94,12 @@ final class PullingMembers {
               intervals,
               parts.hub().clock(),
               () -> parts.wake(name, "a placement has new work for it"));
-      state = new Served(member.metadata().uid(), writer, now, new Pacer(intervals.status().multipliedBy(STATUS_INTERVALS)));
+      state =
+          new Served(
+              member.metadata().uid(),
+              writer,
+              now,
+              new Pacer(intervals.status().multipliedBy(STATUS_INTERVALS)));
       served.put(name, state);
       parts.dispatcher().attach(name, writer);
     }
@@ -102,14 +107,18 @@ final class PullingMembers {
   }
 
   private void flush(String name, Served state, Optional<ReportSheet> sheet, WakeTime wake) {
-    state.writer.flush(MemberWork.Header.of(name, state.acceptedId, parts.hubId().get(), parts.settings()), sheet, wake);
+    state.writer.flush(
+        MemberWork.Header.of(name, state.acceptedId, parts.hubId().get(), parts.settings()),
+        sheet,
+        wake);
   }
 
   /**
-   * Each change of a member's readiness or properties has every placement decided again, so a member
-   * gets only so many. That it is no longer Ready always goes at once.
+   * Each change of a member's readiness or properties has every placement decided again, so a
+   * member gets only so many. That it is no longer Ready always goes at once.
    */
-  private static Optional<MemberStatus> paced(MemberStatus stored, MemberStatus next, Served state, Instant now, WakeTime wake) {
+  private static Optional<MemberStatus> paced(
+      MemberStatus stored, MemberStatus next, Served state, Instant now, WakeTime wake) {
     if (next.ready() && !(stored.ready() && next.properties().equals(stored.properties()))) {
       Instant due = state.pacer.due(/* urgent= */ false);
       if (now.isBefore(due)) {
@@ -148,7 +157,11 @@ final class PullingMembers {
               "Its agent sends no heartbeat. If it runs, and has been cut off for longer than its token lasts, run lull join again");
     }
     if (state.writer.isTooLarge()) {
-      return notReady(stored, "WorkTooLarge", "Its placements do not fit %s Secrets; it keeps what it has".formatted(PullNames.MOST_PARTS));
+      return notReady(
+          stored,
+          "WorkTooLarge",
+          "Its placements do not fit %s Secrets; it keeps what it has"
+              .formatted(PullNames.MOST_PARTS));
     }
     if (!presence.damage().isEmpty()) {
       return notReady(stored, "BadReport", presence.damage());

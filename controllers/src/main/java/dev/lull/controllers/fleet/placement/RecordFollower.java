@@ -1,6 +1,5 @@
 package dev.lull.controllers.fleet.placement;
 
-import tools.jackson.databind.JsonNode;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
@@ -54,6 +53,7 @@ import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
@@ -249,7 +249,8 @@ public final class RecordFollower implements Controller<RawObject> {
         HubCaches.isUnchanged(caches().placements(), object));
     Optional<Proposal> proposal =
         parts().detector().propose(placement, record, state.store::find, wake);
-    boolean decided = state.decided.equals(HubCaches.specVersion(object)) || isDecided(object, status, record);
+    boolean decided =
+        state.decided.equals(HubCaches.specVersion(object)) || isDecided(object, status, record);
     if (decided && proposal.isPresent()) {
       // Every replica keeps these for every placement, so they share the members' own strings.
       Set<String> picks =
@@ -269,7 +270,9 @@ public final class RecordFollower implements Controller<RawObject> {
   private static boolean isDecided(RawObject object, JsonNode status, PlacementRecord record) {
     Set<String> picks = record.picks().members();
     return status.path("observedGeneration").asLong(0) == object.generation()
-        && status.path("decisions").valueStream()
+        && status
+            .path("decisions")
+            .valueStream()
             .filter(decision -> decision.path("picked").asBoolean(false))
             .allMatch(decision -> picks.contains(decision.path("clusterName").asString("")));
   }

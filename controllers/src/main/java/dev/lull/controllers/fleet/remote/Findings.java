@@ -1,13 +1,11 @@
 package dev.lull.controllers.fleet.remote;
 
-import java.util.Collection;
-import com.google.common.collect.ImmutableSortedSet;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.google.common.base.CharMatcher;
 import com.google.common.collect.Comparators;
-import com.google.common.collect.ImmutableList;
+import com.google.common.collect.ImmutableSortedSet;
 import dev.lull.controllers.fleet.api.Difference;
 import dev.lull.controllers.fleet.api.MemberPlacementStatus.Differing;
 import dev.lull.controllers.fleet.api.MemberPlacementStatus.Failed;
@@ -19,13 +17,12 @@ import dev.lull.controllers.fleet.model.Problem;
 import dev.lull.controllers.fleet.model.Work;
 import dev.lull.model.Json;
 import dev.lull.model.Kind;
-import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
+import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
@@ -111,8 +108,7 @@ record Findings(
       // Whoever confirmed a stamp of the future would also confirm the next restore from backup.
       return time == null
           ? new MemberReport.NoContent()
-          : new MemberReport.UnknownContent(
-              within(time, read).truncatedTo(ChronoUnit.MILLIS));
+          : new MemberReport.UnknownContent(within(time, read).truncatedTo(ChronoUnit.MILLIS));
     }
 
     private static Instant within(Instant time, Instant latest) {

@@ -1,6 +1,5 @@
 package dev.lull.controllers.fleet.remote;
 
-import java.util.Collection;
 import static com.google.common.base.Preconditions.checkArgument;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -8,6 +7,7 @@ import com.google.common.base.Strings;
 import com.google.common.primitives.Ints;
 import dev.lull.controllers.fleet.api.ObjectId;
 import dev.lull.model.Kind;
+import java.util.Collection;
 import java.util.List;
 import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;

@@ -1,6 +1,5 @@
 package dev.lull.controllers.fleet.remote;
 
-import java.util.Collections;
 import com.google.common.collect.Sets;
 import dev.lull.controllers.fleet.config.FleetSettings;
 import dev.lull.controllers.fleet.model.WakeTime;
@@ -12,6 +11,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -48,7 +48,10 @@ public final class OrderWriter implements Recipient {
 
   private final Map<Key, Instant> unconfirmedSince = new HashMap<>();
 
-  /** What the last flush found, if it left nothing to do. A heartbeat then costs no look at the orders. */
+  /**
+   * What the last flush found, if it left nothing to do. A heartbeat then costs no look at the
+   * orders.
+   */
   private List<Object> restingOn = List.of();
 
   /** Where the last round of answers ran out of time. */
@@ -98,7 +101,6 @@ public final class OrderWriter implements Recipient {
    * Writes what has changed, if a write is due.
    *
    * @param sheet the member's reports, if it is known to be there
-   
    */
   public void flush(MemberWork.Header header, Optional<ReportSheet> sheet, WakeTime wake) {
     Instant now = clock.instant();

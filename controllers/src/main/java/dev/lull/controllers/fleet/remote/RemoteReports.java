@@ -1,6 +1,5 @@
 package dev.lull.controllers.fleet.remote;
 
-import java.util.List;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Strings;
@@ -33,6 +32,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -209,7 +209,12 @@ public final class RemoteReports implements Controller<RawObject> {
             && presenceOf(state).isBelieved(pulls, now, settings.intervals(), wake);
     believe(name, new Believed(holds ? state.sheet : ReportSheet.EMPTY, state.read));
     Presence presence = presenceOf(state);
-    List<Object> news = List.of(state.version, state.cluster, presence.isAlive(now, settings.intervals()), watchedSince);
+    List<Object> news =
+        List.of(
+            state.version,
+            state.cluster,
+            presence.isAlive(now, settings.intervals()),
+            watchedSince);
     if (pulls && !news.equals(state.announced)) {
       state.announced = news;
       listener.accept(name);
@@ -252,7 +257,8 @@ public final class RemoteReports implements Controller<RawObject> {
     member.nextRead =
         Comparators.max(
             member.pacer.due(/* urgent= */ true),
-            now.plus(Comparators.min(took.multipliedBy(IDLE_PER_READ), settings.intervals().retry())));
+            now.plus(
+                Comparators.min(took.multipliedBy(IDLE_PER_READ), settings.intervals().retry())));
   }
 
   private void believe(String member, Believed next) {

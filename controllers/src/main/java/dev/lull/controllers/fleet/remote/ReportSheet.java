@@ -1,12 +1,12 @@
 package dev.lull.controllers.fleet.remote;
 
-import com.google.common.collect.Sets;
 import static com.google.common.base.Preconditions.checkArgument;
 
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.ImmutableSortedSet;
 import com.google.common.collect.Interner;
 import com.google.common.collect.Interners;
+import com.google.common.collect.Sets;
 import dev.lull.controllers.fleet.store.DamagedStateException;
 import dev.lull.controllers.fleet.store.SecretPayload;
 import dev.lull.model.Json;

@@ -1,9 +1,11 @@
 package dev.lull.controllers.fleet.remote;
 
 import static java.util.Objects.requireNonNullElse;
+
 import com.google.common.collect.Sets;
 import dev.lull.Cache;
 import dev.lull.Cluster;
+import dev.lull.controllers.fleet.catalog.ReportedApis;
 import dev.lull.controllers.fleet.config.FleetSettings;
 import dev.lull.controllers.fleet.model.WakeTime;
 import dev.lull.controllers.fleet.model.Work;
@@ -25,7 +27,6 @@ import tools.jackson.databind.node.ObjectNode;
 
 /** Keeps one member's report Secret equal to what its worker finds. */
 public final class ReportWriter {
-  private static final String APIS = "apis";
 
   private final Cluster hub;
   private final Cache<RawObject> secrets;
@@ -145,7 +146,7 @@ public final class ReportWriter {
     pulled
         .map(Pulled::apis)
         .filter(apis -> !apis.isEmpty())
-        .ifPresent(apis -> data.put(APIS, apis));
+        .ifPresent(apis -> data.put(ReportedApis.KEY, apis));
     RawObject written =
         data.isEmpty() ? secret.get() : hub.patch(secret.get(), Json.object().set("data", data));
     if (!written.resourceVersion().equals(storedVersion)) {
@@ -167,7 +168,8 @@ public final class ReportWriter {
     }
   }
 
-  private boolean awaitsPasses(Optional<MemberWorker> worker, ReportSheet next, Optional<Pulled> pulled) {
+  private boolean awaitsPasses(
+      Optional<MemberWorker> worker, ReportSheet next, Optional<Pulled> pulled) {
     if (worker.filter(MemberWorker::awaitsNamespaces).isPresent()) {
       return true;
     }

@@ -54,8 +54,10 @@ public final class WorkSecrets {
 
   /** The work needs more Secrets than a member may read. Nothing has been written. */
   static final class TooLargeException extends RuntimeException {
- private TooLargeException() {
- super("The work does not fit " + PullNames.MOST_PARTS + " Secrets"); } }
+    private TooLargeException() {
+      super("The work does not fit " + PullNames.MOST_PARTS + " Secrets");
+    }
+  }
 
   /** The cache must have all Secrets of the namespace. */
   public WorkSecrets(Cluster cluster, Cache<RawObject> secrets, String namespace, String member) {

@@ -30,6 +30,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
 import java.util.function.Function;
+import tools.jackson.core.JacksonException;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -273,7 +274,13 @@ public final class Store {
         throw new DamagedStateException(recordKey.name(), "names a revision of over 256 MiB");
       }
     }
-    Content content = new Content(items);
+    Content content;
+    try {
+      content = new Content(items);
+    } catch (JacksonException | IllegalArgumentException e) {
+      // The cause is left out, since its message may quote a placed Secret.
+      throw new DamagedStateException(recordKey.name(), "names a revision that is damaged");
+    }
     if (!content.digest().equals(revision.digest())) {
       throw new DamagedStateException(recordKey.name(), "names the wrong chunks for a revision");
     }

@@ -12,7 +12,6 @@ import dev.lull.controllers.fleet.store.DamagedStateException;
 import dev.lull.controllers.fleet.store.SecretPayload;
 import dev.lull.model.Json;
 import dev.lull.model.Key;
-import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;

@@ -24,4 +24,14 @@ class FleetBenchmarksIT {
         .anyMatch(line -> line.matches("\\| Hub writes .* simulated members \\| [1-9] \\|.*"))
         .anyMatch(line -> line.matches("\\| Restart with 5 placements: writes .* 0, met \\|"));
   }
+
+  @Test
+  void aKilledShardCausesNoWriteOnAMember() throws Exception {
+    assertThat(Benchmarks.execute("--smoke", "--only=shards-fabric8", "--out=" + OUT)).isZero();
+
+    assertThat(Files.readAllLines(OUT.resolve("shards.md")))
+        .filteredOn(line -> line.matches(".* killed: (deletes|writes) on members.*"))
+        .hasSize(2)
+        .allMatch(line -> line.endsWith(": 0, met |"));
+  }
 }

@@ -10,6 +10,7 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
 import java.util.function.BooleanSupplier;
+import java.util.stream.Stream;
 
 /** The agent of one hub, in a fresh JVM. Only names and addresses are set. */
 final class Agent implements AutoCloseable {
@@ -24,12 +25,15 @@ final class Agent implements AutoCloseable {
   private final Duration quiet;
 
   Agent(Run run, Hub hub, Contender backend, String... jvmOptions) throws IOException {
+    this(run, hub, backend, List.of(), jvmOptions);
+  }
+
+  Agent(Run run, Hub hub, Contender backend, List<String> flags, String... jvmOptions)
+      throws IOException {
     this.hub = hub;
     this.quiet = run.isSmoke() ? Duration.ofMillis(300) : QUIET;
-    this.jvm =
-        run.startAgent(
-            ProbedAgent.class,
-            List.of(jvmOptions),
+    List<String> usual =
+        List.of(
             "run",
             "--kubeconfig=" + hub.cluster().kubeconfig().file(),
             "--backend=" + backend.backend(),
@@ -38,6 +42,11 @@ final class Agent implements AutoCloseable {
             // The default, which when given also holds for the first check of the hub.
             "--request-timeout=30s",
             "--http=127.0.0.1:0");
+    this.jvm =
+        run.startAgent(
+            ProbedAgent.class,
+            List.of(jvmOptions),
+            Stream.concat(usual.stream(), flags.stream()).toArray(String[]::new));
   }
 
   Jvm jvm() {

@@ -5,7 +5,7 @@ import dev.lull.benchmarks.harness.Run;
 import dev.lull.benchmarks.harness.Workload;
 import java.util.List;
 
-/** The suite {@code fleet}. */
+/** The suites {@code fleet} and {@code shards}. */
 public final class FleetWorkloads {
   static final String SUITE = "fleet";
 
@@ -13,7 +13,13 @@ public final class FleetWorkloads {
 
   /** The workloads, each of which starts and stops its own servers. */
   public static List<Workload> all() {
-    return List.of(new RealEdit(), new SimulatedEdit(), new Restart(), new LargeFleet());
+    return List.of(
+        new RealEdit(),
+        new SimulatedEdit(),
+        new Restart(),
+        new LargeFleet(),
+        new ShardedFleet(Contender.LULL_OFFICIAL),
+        new ShardedFleet(Contender.LULL_FABRIC8));
   }
 
   /** Both backends. A smoke run takes one for each workload, since starting JVMs is most of it. */

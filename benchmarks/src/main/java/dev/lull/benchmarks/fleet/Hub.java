@@ -9,6 +9,9 @@ import dev.lull.testkit.Admin;
 import dev.lull.testkit.Kubeconfig;
 import dev.lull.testkit.Reply;
 import dev.lull.testkit.TestCluster;
+import java.util.Base64;
+import java.util.BitSet;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
@@ -121,6 +124,26 @@ final class Hub implements AutoCloseable {
 
   boolean isRemoved(String application) {
     return admin.find(placements() + "/" + application).isEmpty();
+  }
+
+  /** Whether an agent has looked at the namespace's placement. */
+  boolean hasStatus() {
+    return !admin.get(CLUSTER_PLACEMENTS + "/" + namespace()).at("/status/conditions").isEmpty();
+  }
+
+  /** The slots that each shard claims, by its {@code --replica-name}. */
+  Map<String, BitSet> slotsByReplica() {
+    Map<String, BitSet> slots = new HashMap<>();
+    for (ObjectNode lease :
+        admin.list("/apis/coordination.k8s.io/v1/namespaces/" + id + "/leases")) {
+      String claims = lease.at("/metadata/annotations/shard.lull.dev~1slots").asString("");
+      if (!claims.isEmpty()) {
+        String holder = lease.at("/spec/holderIdentity").asString("");
+        slots.put(
+            holder.replaceFirst(":.*", ""), BitSet.valueOf(Base64.getDecoder().decode(claims)));
+      }
+    }
+    return slots;
   }
 
   /** Whether status says that every member has the namespace. */

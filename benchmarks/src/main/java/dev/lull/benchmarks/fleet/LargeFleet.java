@@ -41,16 +41,9 @@ final class LargeFleet implements Workload {
         agent.awaitThat(hub::hasPlacedNamespace);
 
         AuditLog log = hub.cluster().audit().mark();
-        long before = members.writes();
         double cpu = agent.jvm().cpuSeconds();
         long began = System.nanoTime();
-        applications.place();
-        for (int fifth = 1; fifth <= 5; fifth++) {
-          long due = (long) applications.count() * members.size() * fifth / 5;
-          agent.awaitThat(() -> members.writes() - before >= due);
-          run.say(due + " objects are on the members");
-        }
-        applications.awaitReady(agent);
+        applications.placeOn(members, agent);
         double seconds = (System.nanoTime() - began) / 1e9;
         cpu = agent.jvm().cpuSeconds() - cpu;
 

@@ -5,7 +5,9 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.base.Splitter;
+import com.google.common.collect.ConcurrentHashMultiset;
 import com.google.common.collect.Maps;
+import com.google.common.collect.Multiset;
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpHandler;
 import dev.lull.model.Json;
@@ -22,6 +24,7 @@ import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
@@ -48,6 +51,8 @@ final class SimulatedApi implements HttpHandler {
   private final Map<String, SimulatedResource> resources =
       Map.copyOf(Maps.transformValues(KINDS, SimulatedResource::new));
 
+  private final Multiset<String> methods = ConcurrentHashMultiset.create();
+
   SimulatedApi() {
     seed("namespaces", "kube-system", "{}");
     for (int node = 0; node < NODES; node++) {
@@ -65,8 +70,14 @@ final class SimulatedApi implements HttpHandler {
     return resources.values().stream().mapToLong(SimulatedResource::version).sum();
   }
 
+  /** How many requests have had such a method, refused ones included. */
+  long requests(String... anyOf) {
+    return Stream.of(anyOf).mapToLong(methods::count).sum();
+  }
+
   @Override
   public void handle(HttpExchange exchange) throws IOException {
+    methods.add(exchange.getRequestMethod());
     try (exchange) {
       exchange.getResponseHeaders().set("Content-Type", "application/json");
       String path = exchange.getRequestURI().getPath();

@@ -61,6 +61,15 @@ final class SimulatedMembers implements AutoCloseable {
     return apis.stream().mapToLong(SimulatedApi::writes).sum();
   }
 
+  /** How many requests to create or change there have been, refused ones included. */
+  long writeRequests() {
+    return apis.stream().mapToLong(api -> api.requests("POST", "PUT", "PATCH")).sum();
+  }
+
+  long deleteRequests() {
+    return apis.stream().mapToLong(api -> api.requests("DELETE")).sum();
+  }
+
   @Override
   public void close() {
     threads.shutdownNow();

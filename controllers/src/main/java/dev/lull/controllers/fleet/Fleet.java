@@ -58,8 +58,7 @@ public final class Fleet {
 
   private static List<Controller<?>> hubControllers(FleetSettings settings, boolean sharded) {
     RemoteReports reports = new RemoteReports(settings, sharded);
-    Dispatcher dispatcher = new Dispatcher(reports::about);
-    reports.wakes(dispatcher);
+    Dispatcher dispatcher = reports.dispatcher();
     List<Controller<?>> controllers = new ArrayList<>();
     controllers.add(reports);
     controllers.add(new MemberController(settings, dispatcher, reports, sharded));

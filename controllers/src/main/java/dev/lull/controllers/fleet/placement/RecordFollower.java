@@ -163,12 +163,9 @@ public final class RecordFollower implements Controller<RawObject> {
     parts = shared.apply(hub);
     parts.wakers().add(Waker.of(loop, followed::containsKey));
     parts.claims().register(caches().placements());
-    dispatcher.onAttach(
-        () ->
-            followed
-                .keySet()
-                .forEach(
-                    key -> loop.triggerInBackground(key, "this replica serves another member")));
+    String cause = "a member has changed hands";
+    dispatcher.onMemberChange(
+        member -> followed.keySet().forEach(key -> loop.triggerInBackground(key, cause)));
   }
 
   private Caches caches() {
@@ -258,12 +255,15 @@ public final class RecordFollower implements Controller<RawObject> {
       parts().handout().note(object, placement, proposal.get().content(), picks, members);
       state.decided = HubCaches.specVersion(object);
     }
-    Set<Long> inUse = record.revisionsInUse();
-    state.store.trim(
-        record.revisions().stream()
-            .filter(revision -> inUse.contains(revision.number()))
-            .map(Revision::digest)
-            .collect(Collectors.toSet()));
+    // Until then a status will bring it here again, and the record need not be read twice.
+    if (decided) {
+      Set<Long> inUse = record.revisionsInUse();
+      state.store.trim(
+          record.revisions().stream()
+              .filter(revision -> inUse.contains(revision.number()))
+              .map(Revision::digest)
+              .collect(Collectors.toSet()));
+    }
   }
 
   /** Status and record come by different watches, so the record may not have the picks yet. */

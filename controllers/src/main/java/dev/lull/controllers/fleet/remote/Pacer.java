@@ -10,7 +10,7 @@ import java.time.Instant;
  */
 public final class Pacer {
   private static final int BURST = 4;
-  private static final int PLACEMENTS_PER_INTERVAL = 250;
+  private static final int PLACEMENTS_PER_INTERVAL = 125;
   private static final int MOST_INTERVALS = 15;
 
   private final Duration interval;

@@ -23,7 +23,7 @@ import dev.lull.controllers.fleet.model.WakeTime;
 import dev.lull.controllers.fleet.model.Work;
 import dev.lull.controllers.fleet.store.DamagedStateException;
 import dev.lull.controllers.fleet.store.StateSecrets;
-import dev.lull.controllers.fleet.watch.Waker;
+import dev.lull.controllers.fleet.sync.Dispatcher;
 import dev.lull.model.Change;
 import dev.lull.model.Json;
 import dev.lull.model.Key;
@@ -55,7 +55,8 @@ public final class RemoteReports implements Controller<RawObject> {
   private final boolean sharded;
   private final Map<String, Seen> seen = new ConcurrentHashMap<>();
   private final Map<String, Believed> believed = new ConcurrentHashMap<>();
-  private volatile Waker waker = (placement, cause, background) -> {};
+  private final Dispatcher dispatcher;
+  private volatile @Nullable ReportWakes wakes;
   private volatile Consumer<String> listener = member -> {};
   private volatile Instant watchedSince = Instant.EPOCH;
 
@@ -86,11 +87,12 @@ public final class RemoteReports implements Controller<RawObject> {
   public RemoteReports(FleetSettings settings, boolean sharded) {
     this.settings = settings;
     this.sharded = sharded;
+    this.dispatcher = new Dispatcher(this::about);
   }
 
-  /** The waker hears of each placement about which there is news. */
-  public void wakes(Waker only) {
-    waker = only;
+  /** One that has these reports beside those of its own workers. */
+  public Dispatcher dispatcher() {
+    return dispatcher;
   }
 
   /** The listener hears of each pulling member whose {@link #presence} has changed. */
@@ -115,6 +117,14 @@ public final class RemoteReports implements Controller<RawObject> {
 
   @Override
   public void start(Cluster hub, Loop loop) {
+    ReportWakes gathered = new ReportWakes(hub, settings.intervals(), dispatcher);
+    wakes = gathered;
+    if (sharded) {
+      // A placement has to wait for the other replicas' members anyway.
+      dispatcher.onReport(gathered::wake);
+      dispatcher.onMemberChange(
+          member -> loop.trigger(Key.of(member), "the member has changed hands"));
+    }
     watchedSince = hub.clock().instant();
     watch(
         hub,
@@ -202,7 +212,13 @@ public final class RemoteReports implements Controller<RawObject> {
     Instant now = context.cluster().clock().instant();
     WakeTime wake = new WakeTime();
     Seen state = seen.computeIfAbsent(name, any -> new Seen());
-    read(name, state, context.cluster().clock(), wake);
+    if (pulls || !dispatcher.members().contains(name)) {
+      read(name, state, context.cluster().clock(), wake);
+    } else {
+      // Its worker is here, and is asked in place of the Secret.
+      state.version = "";
+      state.sheet = ReportSheet.EMPTY;
+    }
     boolean holds =
         isCurrent()
             && member.status().ready()
@@ -269,21 +285,28 @@ public final class RemoteReports implements Controller<RawObject> {
     Map<Key, ReportSheet.Entry> before = last == null ? Map.of() : last.sheet().entries();
     Map<Key, ReportSheet.Entry> after = next.sheet().entries();
     String cause = member + " has reported";
-    for (Key placement : Sets.union(before.keySet(), after.keySet())) {
+    boolean background = before.isEmpty() && after.size() > 1;
+    for (Key placement : Sets.union(after.keySet(), before.keySet())) {
       if (!Objects.equals(before.get(placement), after.get(placement))) {
-        waker.wake(placement, cause, /* background= */ before.isEmpty() && after.size() > 1);
+        requireNonNull(wakes).wake(placement, cause, background);
       }
     }
   }
 
   /** What these members say about one placement, as it comes in. */
-  public Reports about(Key placement) {
+  private Reports about(Key placement) {
     return new Reports() {
+      /** Of the members whose report this decision has read. */
+      private final Map<String, Instant> untouched = new HashMap<>();
+
+      private @Nullable Work lastWork;
+      private String lastToken = "";
+
       @Override
       public Optional<MemberReport> on(String member, Work work) {
         Believed found = believed.get(member);
         ReportSheet.Entry entry = found == null ? null : found.sheet().entries().get(placement);
-        if (found == null || entry == null || !entry.token().equals(Terms.of(work).token())) {
+        if (found == null || entry == null || !entry.token().equals(tokenOf(work))) {
           return Optional.empty();
         }
         if (entry.untouched()) {
@@ -292,8 +315,14 @@ public final class RemoteReports implements Controller<RawObject> {
         return Optional.of(entry.findings().on(work, found.read()));
       }
 
-      /** Of the members whose report this decision has read. */
-      private final Map<String, Instant> untouched = new HashMap<>();
+      /** The members of one wave mostly have equal work. */
+      private String tokenOf(Work work) {
+        if (!work.equals(lastWork)) {
+          lastWork = work;
+          lastToken = Terms.of(work).token();
+        }
+        return lastToken;
+      }
 
       @Override
       public boolean isUntouched(String member, Instant since) {

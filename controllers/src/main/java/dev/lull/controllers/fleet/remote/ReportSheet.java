@@ -2,6 +2,8 @@ package dev.lull.controllers.fleet.remote;
 
 import static com.google.common.base.Preconditions.checkArgument;
 
+import com.google.common.base.Ascii;
+import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.ImmutableSortedSet;
 import com.google.common.collect.Interner;
@@ -40,6 +42,9 @@ public final class ReportSheet {
 
   private static final int MOST_ENTRIES = 50_000;
   private static final int FORMAT = 1;
+  private static final int LONGEST_TOKEN = 64;
+  private static final Comparator<Key> BY_PATH =
+      Comparator.comparing(Key::namespace).thenComparing(Key::name);
 
   /** A hub holds these for every member of every placement, and most are alike. */
   private static final Interner<Entry> ENTRIES = Interners.newWeakInterner();
@@ -164,7 +169,9 @@ public final class ReportSheet {
                       keyOf(path),
                       ENTRIES.intern(
                           new Entry(
-                              Limits.text(token, Limits.NAME), findings, group.untouched()))));
+                              Ascii.truncate(Limits.present(token), LONGEST_TOKEN, ""),
+                              findings,
+                              group.untouched()))));
     }
     return new ReportSheet(
         Optional.ofNullable(stored.facts()),
@@ -211,20 +218,18 @@ public final class ReportSheet {
   }
 
   private Optional<ObjectNode> pack(Map<Key, Entry> some) {
-    Map<List<Object>, Group> groups = new LinkedHashMap<>();
-    some.entrySet().stream()
-        .map(it -> Map.entry(it.getKey().toString(), it.getValue()))
-        .sorted(Map.Entry.comparingByKey())
-        .forEach(
-            it -> {
-              Entry entry = it.getValue();
-              groups
-                  .computeIfAbsent(
-                      List.of(entry.findings(), entry.untouched()),
-                      any -> new Group(entry.findings(), entry.untouched(), new LinkedHashMap<>()))
-                  .tokens()
-                  .put(it.getKey(), entry.token());
-            });
+    // Entries are cheap to hash, so one with no token stands for its group.
+    Map<Entry, Group> groups = new LinkedHashMap<>();
+    for (Map.Entry<Key, Entry> each :
+        ImmutableList.sortedCopyOf(Map.Entry.comparingByKey(BY_PATH), some.entrySet())) {
+      Entry entry = each.getValue();
+      groups
+          .computeIfAbsent(
+              new Entry("", entry.findings(), entry.untouched()),
+              any -> new Group(entry.findings(), entry.untouched(), new LinkedHashMap<>()))
+          .tokens()
+          .put(each.getKey().toString(), entry.token());
+    }
     byte[] json =
         Json.MAPPER.writeValueAsBytes(
             new Stored(

@@ -2,11 +2,13 @@ package dev.lull.controllers.fleet.remote;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.google.common.collect.Maps;
 import com.google.common.collect.Sets;
 import dev.lull.Cache;
 import dev.lull.Cluster;
 import dev.lull.controllers.fleet.catalog.ReportedApis;
 import dev.lull.controllers.fleet.config.FleetSettings;
+import dev.lull.controllers.fleet.model.MemberReport;
 import dev.lull.controllers.fleet.model.WakeTime;
 import dev.lull.controllers.fleet.model.Work;
 import dev.lull.controllers.fleet.store.DamagedStateException;
@@ -15,7 +17,6 @@ import dev.lull.model.Json;
 import dev.lull.model.Key;
 import dev.lull.model.RawObject;
 import java.time.Instant;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -46,6 +47,9 @@ public final class ReportWriter {
 
   private volatile String storedVersion = "";
   private boolean caughtUp;
+
+  /** The reports that {@link #stored} was made from. */
+  private Map<Key, MemberReport> storedFrom = Map.of();
 
   /**
    * What a pulling member adds to its reports.
@@ -130,7 +134,8 @@ public final class ReportWriter {
     }
     read(secret.get());
     Optional<Pulled> pulled = pulling.get();
-    ReportSheet next = sheetOf(worker, pulled);
+    Map<Key, MemberReport> reports = worker.map(MemberWorker::reports).orElse(Map.of());
+    ReportSheet next = sheetOf(worker, reports, pulled);
     Instant deadline = started.plus(intervals.connectDeadline());
     // What is stored stands until the first passes have ended, so a restart writes nothing.
     boolean starting = !caughtUp && now.isBefore(deadline) && awaitsPasses(worker, next, pulled);
@@ -153,6 +158,7 @@ public final class ReportWriter {
       pacer.wrote(hub.clock().instant(), next.entries().size());
     }
     stored = next;
+    storedFrom = reports;
     storedVersion = written.resourceVersion();
     caughtUp = !starting;
   }
@@ -160,6 +166,7 @@ public final class ReportWriter {
   private void read(RawObject secret) {
     if (!secret.resourceVersion().equals(storedVersion)) {
       storedVersion = secret.resourceVersion();
+      storedFrom = Map.of();
       try {
         stored = ReportSheet.unpack(key.name(), secret.tree().path("data"));
       } catch (DamagedStateException writtenAgain) {
@@ -179,24 +186,28 @@ public final class ReportWriter {
                 placement -> pulled.map(it -> it.orders().containsKey(placement)).orElse(true));
   }
 
-  private static ReportSheet sheetOf(Optional<MemberWorker> worker, Optional<Pulled> pulled) {
-    Map<Key, ReportSheet.Entry> entries = new HashMap<>();
-    worker.ifPresent(
-        found ->
-            found
-                .reports()
-                .forEach(
-                    (placement, report) ->
-                        tokenOf(placement, report.work(), pulled)
-                            .ifPresent(
-                                token ->
-                                    entries.put(
-                                        placement,
-                                        ReportSheet.entry(
-                                            token,
-                                            Findings.of(report),
-                                            found.isUntouched(
-                                                placement, report.work().since()))))));
+  private ReportSheet sheetOf(
+      Optional<MemberWorker> worker, Map<Key, MemberReport> reports, Optional<Pulled> pulled) {
+    Map<Key, ReportSheet.Entry> entries = Maps.newHashMapWithExpectedSize(reports.size());
+    reports.forEach(
+        (placement, report) -> {
+          ReportSheet.Entry known = stored == null ? null : stored.entries().get(placement);
+          // Most reports have not changed since the last write. An order may get another token.
+          if (known != null
+              && !known.untouched()
+              && pulled.isEmpty()
+              && report.equals(storedFrom.get(placement))) {
+            entries.put(placement, known);
+            return;
+          }
+          boolean untouched = worker.orElseThrow().isUntouched(placement, report.work().since());
+          tokenOf(placement, report.work(), pulled)
+              .ifPresent(
+                  token ->
+                      entries.put(
+                          placement, ReportSheet.entry(token, Findings.of(report), untouched)));
+        });
+
     return new ReportSheet(
         pulled.map(Pulled::facts),
         worker.map(MemberWorker::placedNamespaces).orElse(Set.of()),

@@ -14,6 +14,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Consumer;
 import java.util.function.Function;
 
 /** Where placements and members meet. No call waits on a member. */
@@ -26,7 +27,8 @@ public final class Dispatcher implements Waker {
   private final Map<Key, Map<String, Instant>> untouched = new ConcurrentHashMap<>();
 
   private final List<Waker> wakers = new CopyOnWriteArrayList<>();
-  private final List<Runnable> attachListeners = new CopyOnWriteArrayList<>();
+  private final List<Consumer<String>> memberListeners = new CopyOnWriteArrayList<>();
+  private volatile Waker reportWaker = this;
 
   /**
    * Starts with no member.
@@ -42,9 +44,18 @@ public final class Dispatcher implements Waker {
     wakers.add(waker);
   }
 
-  /** The listener hears when {@link #members} has grown. */
-  public void onAttach(Runnable listener) {
-    attachListeners.add(listener);
+  /** The listener hears of each member that is attached or detached. */
+  public void onMemberChange(Consumer<String> listener) {
+    memberListeners.add(listener);
+  }
+
+  /** Has this waker hear of the workers' reports, in place of the placements' queues. */
+  public void onReport(Waker waker) {
+    reportWaker = waker;
+  }
+
+  void reported(Key placement, String member) {
+    reportWaker.wake(placement, member + " has reported", /* background= */ false);
   }
 
   @Override
@@ -56,13 +67,14 @@ public final class Dispatcher implements Waker {
   public synchronized void attach(String member, Recipient recipient) {
     recipients.put(member, recipient);
     orders.forEach(recipient::adopt);
-    attachListeners.forEach(Runnable::run);
+    memberListeners.forEach(listener -> listener.accept(member));
   }
 
   /** Removes a member. Its reports go with it. */
   public synchronized void detach(String member) {
     recipients.remove(member);
     untouched.values().forEach(members -> members.remove(member));
+    memberListeners.forEach(listener -> listener.accept(member));
   }
 
   /** The members that this process serves, as a live view. */

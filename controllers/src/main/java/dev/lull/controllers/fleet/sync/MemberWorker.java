@@ -278,7 +278,7 @@ public final class MemberWorker implements Recipient {
       sync.report = report;
       listener.changed(
           last != null && last.work().equals(report.work()) && isClean(last) && !isClean(report));
-      dispatcher.wake(sync.owner.placement(), member + " has reported", false);
+      dispatcher.reported(sync.owner.placement(), member);
     }
     // A search reads every marked object, so one for each placement would be quadratic.
     boolean watchesChanged = !caches.markedWatches().equals(searchedForOrphans);

@@ -29,7 +29,7 @@ class PacerTest {
   @Test
   void aBurstGoesAtOnceAndTheRestOnceInAPeriod() {
     assertThat(writes(10, false, 7)).containsExactly(0.0, 0.1, 0.2, 0.3, 2.0, 4.0, 6.0);
-    assertThat(writes(1_000, false, 6)).endsWith(10.0, 20.0);
+    assertThat(writes(1_000, false, 6)).endsWith(18.0, 36.0);
     assertThat(writes(50_000, false, 6)).endsWith(30.0, 60.0);
   }
 
@@ -43,6 +43,6 @@ class PacerTest {
     Pacer pacer = new Pacer(Duration.ofSeconds(2));
     IntStream.range(0, 100).forEach(second -> pacer.wrote(START.plusSeconds(second), 1_000));
 
-    assertThat(pacer.due(false)).isEqualTo(START.plusSeconds(109));
+    assertThat(pacer.due(false)).isEqualTo(START.plusSeconds(117));
   }
 }

@@ -95,7 +95,8 @@ final class Wave {
               .filter(any -> turn.blocker().get().isTrouble())
               .or(turn::blocker);
     }
-    if (blocker.isPresent()) {
+    // Surplus replicas wait for a silent member too, though no member counts as outdated then.
+    if (blocker.isPresent() || in.spec().replicaSplit() != null) {
       budget.wakeAtGraceEnds(wake);
     }
     if (target.number() != record.newestNumber()

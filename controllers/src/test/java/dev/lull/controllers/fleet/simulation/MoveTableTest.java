@@ -97,6 +97,8 @@ class MoveTableTest {
       textBlock =
           """
       split; wait 99 | 4 4 4 | Ready is True
+      cut m2; split; wait 99 | 12 12 12 | Ready is False
+      cut m2; split; wait 199 | 4 4 12 | Ready is False
       split; wait 99; drain m0; wait 4 | 4 4 4 | Ready is False
       split; wait 99; drain m0; wait 6 | 4 6 4 | Ready is False
       split; wait 99; drain m0; wait 11 | 0 6 6 | Ready is True

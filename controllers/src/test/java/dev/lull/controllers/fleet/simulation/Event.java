@@ -158,6 +158,7 @@ record Event(String description, Consumer<World> effect) {
   static List<Event> healing(int size) {
     List<String> all = IntStream.range(0, size).mapToObj(it -> "m" + it).toList();
     return List.of(
+        new Event("cut off no more", world -> world.cutsNextAsker = false),
         new Event("reconnect all", world -> world.members.forEach(world::reconnect)),
         refuse(all, false),
         selector("ConfigMap"),

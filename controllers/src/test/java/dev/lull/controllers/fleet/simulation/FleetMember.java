@@ -8,6 +8,7 @@ import dev.lull.controllers.fleet.model.MemberReport;
 import dev.lull.controllers.fleet.model.Work;
 import dev.lull.controllers.fleet.schedule.Candidate;
 import dev.lull.controllers.fleet.sync.SimulatedMember;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
@@ -30,17 +31,64 @@ final class FleetMember {
   Optional<Instant> unreachableFrom = Optional.empty();
 
   Instant readySince = Instant.EPOCH;
+
+  /** What the decider has assigned. See {@link #doing} for what has arrived. */
   Optional<Work> work = Optional.empty();
+
   Optional<MemberReport> report = Optional.empty();
   Optional<Instant> untouchedSince = Optional.empty();
 
   /** Whether something has happened that calls for a pass. */
   boolean dirty;
 
+  /** Empty if the decider's own process serves it. */
+  Optional<RemoteServer> server = Optional.empty();
+
+  /** How long its work, and its report, travel if another process serves it. */
+  Duration lag = Duration.ZERO;
+
   private final Map<Item, ObjectNode> trees = new HashMap<>();
 
   FleetMember(String name) {
     this.name = name;
+  }
+
+  boolean pulls() {
+    return server.filter(it -> it.pulls).isPresent();
+  }
+
+  /** The work that its server has. */
+  Optional<Work> doing() {
+    return server.map(RemoteServer::work).orElse(work);
+  }
+
+  /** The last report that has reached the hub. */
+  Optional<MemberReport> reported() {
+    return server.map(RemoteServer::storedReport).orElse(report);
+  }
+
+  boolean canSync() {
+    return server.map(RemoteServer::canSync).orElse(answers);
+  }
+
+  /** Drops what only its server's memory holds. */
+  void forget() {
+    report = Optional.empty();
+    untouchedSince = Optional.empty();
+  }
+
+  /** Its server knows that nothing has been written for an assignment that it sees begin. */
+  void noteAssignment(Optional<Work> before, Optional<Work> next) {
+    if (next.isPresent()
+        && before.filter(it -> next.get().since().isAfter(it.since())).isPresent()) {
+      untouchedSince = next.map(Work::since);
+    }
+  }
+
+  /** Makes its MemberCluster Ready. */
+  void answersAgain(Instant now) {
+    readySince = unreachableSince(now).isPresent() ? now : readySince;
+    unreachableFrom = Optional.empty();
   }
 
   Optional<Instant> unreachableSince(Instant now) {
@@ -85,7 +133,11 @@ final class FleetMember {
 
   /** The image that it has been told to run; empty if it is to write none. */
   String assignedImage() {
-    return work.filter(it -> !it.onlyReportsDiff()).stream()
+    return imageIn(work);
+  }
+
+  String imageIn(Optional<Work> some) {
+    return some.filter(it -> !it.onlyReportsDiff()).stream()
         .flatMap(it -> it.wanted().objects().stream())
         .filter(item -> item.id().kind().equals("Deployment"))
         .map(item -> SimulatedMember.imageOf(tree(item)))

@@ -4,12 +4,15 @@ import static org.junit.jupiter.params.provider.Arguments.arguments;
 
 import com.google.common.base.Splitter;
 import com.google.common.base.Strings;
+import com.google.common.collect.HashBasedTable;
+import com.google.common.collect.Table;
 import dev.lull.controllers.fleet.api.ObjectId;
 import dev.lull.controllers.fleet.api.Strategy;
 import dev.lull.controllers.fleet.model.Assignment;
 import dev.lull.controllers.fleet.model.History;
 import dev.lull.controllers.fleet.model.Hold;
 import dev.lull.controllers.fleet.model.PlacementRecord;
+import dev.lull.controllers.fleet.model.Problem;
 import dev.lull.controllers.fleet.model.Rendering;
 import dev.lull.controllers.fleet.model.Work;
 import dev.lull.controllers.fleet.sync.SimulatedMember;
@@ -37,7 +40,9 @@ final class Rules {
   private final World world;
   private final Map<String, Instant> assignedAt = new HashMap<>();
   private final Map<String, List<Object>> contents = new HashMap<>();
-  private final Map<String, Wave> waves = new HashMap<>();
+
+  /** By member and time of assignment, since a member may still be at work on an earlier one. */
+  private final Table<String, Instant, Wave> waves = HashBasedTable.create();
 
   /** The image that a wave gave each member in place of another, until it has been seen to work. */
   private final Map<String, String> unproved = new HashMap<>();
@@ -53,6 +58,7 @@ final class Rules {
   /** A restored status stands until the member has reported, as any status does after a restart. */
   private final Set<String> unheard = new HashSet<>();
 
+  private String onlyCause = "";
   private Instant runBegan = Instant.EPOCH;
   private Instant lastEdit = Instant.EPOCH;
 
@@ -141,7 +147,10 @@ final class Rules {
         .forEach(
             (name, held) -> {
               assignedAt.put(name, held.since());
-              waves.put(name, new Wave(Integer.MAX_VALUE, new HashMap<>(), new HashSet<>()));
+              waves.put(
+                  name,
+                  held.since(),
+                  new Wave(Integer.MAX_VALUE, new HashMap<>(), new HashSet<>()));
             });
     world.members.forEach(member -> unheard.add(member.name));
     unproved.clear();
@@ -194,7 +203,10 @@ final class Rules {
       List<Object> content = List.of(work.wanted().digest(), work.applyStrategy());
       if (work.goal() == Work.Goal.PLACE && content.equals(contents.put(member.name, content))) {
         // Its removal has been called off, and what it is to hold was judged before.
-        waves.put(member.name, new Wave(Integer.MAX_VALUE, new HashMap<>(), new HashSet<>()));
+        waves.put(
+            member.name,
+            work.since(),
+            new Wave(Integer.MAX_VALUE, new HashMap<>(), new HashSet<>()));
         continue;
       }
       boolean mended =
@@ -202,6 +214,7 @@ final class Rules {
               && !member.cluster.isServing();
       waves.put(
           member.name,
+          work.since(),
           mended ? new Wave(Integer.MAX_VALUE, new HashMap<>(), new HashSet<>()) : wave);
 
       Optional<String> breach =
@@ -262,7 +275,7 @@ final class Rules {
   }
 
   private Optional<String> breachByUpdate(FleetMember member, List<FleetMember> wave) {
-    if (!changesImage(member) || !member.cluster.isServing() || unproved.containsKey(member.name)) {
+    if (!changesImage(member) || !isKnownToServe(member) || unproved.containsKey(member.name)) {
       return Optional.empty();
     }
     String image = member.assignedImage();
@@ -277,7 +290,7 @@ final class Rules {
       return Optional.of("it got " + image + " once the member that failed on it had left");
     }
     // Whether its trouble is old, or the last wave's, only the decider knows.
-    if (member.report.filter(it -> !it.problems().isEmpty()).isPresent()) {
+    if (member.reported().filter(it -> !it.problems().isEmpty()).isPresent()) {
       return Optional.empty();
     }
     List<FleetMember> counted = wanted().stream().filter(it -> !isLost(it)).toList();
@@ -319,7 +332,15 @@ final class Rules {
         world.members.stream().filter(it -> isHolding(it) && it.cluster.isServing()).count();
     return Optional.of(
             "it was cleared with %s others serving, and a floor of %s".formatted(serving, floor))
-        .filter(any -> member.cluster.isServing() && serving < floor);
+        .filter(any -> isKnownToServe(member) && serving < floor);
+  }
+
+  /** A report that it has become available may still be on its way from another process. */
+  private static boolean isKnownToServe(FleetMember member) {
+    return member.cluster.isServing()
+        && member.server.flatMap(RemoteServer::storedReport).stream()
+            .flatMap(report -> report.problems().stream())
+            .noneMatch(problem -> problem.type() == Problem.Type.UNAVAILABLE);
   }
 
   private boolean isHolding(FleetMember member) {
@@ -366,7 +387,8 @@ final class Rules {
 
       @Override
       public void deleted(ObjectId id) {
-        boolean leaving = member.work.orElseThrow().goal() == Work.Goal.REMOVE;
+        check(member.answers, "%s deleted %s while cut off", member.name, id);
+        boolean leaving = member.doing().orElseThrow().goal() == Work.Goal.REMOVE;
         check(
             givenUp.contains(leaving ? member.name : id.name()),
             "%s lost %s, which is wanted",
@@ -383,13 +405,13 @@ final class Rules {
         "%s: %s is newer than the hub, and was changed unconfirmed",
         member.name,
         id);
-    Wave wave = waves.get(member.name);
+    Wave wave = waves.get(member.name, member.doing().orElseThrow().since());
     check(
         !wave.breaches().containsKey(member.name),
         "%s: %s",
         member.name,
         wave.breaches().get(member.name));
-    if (member.work.orElseThrow().goal() == Work.Goal.PLACE) {
+    if (member.doing().orElseThrow().goal() == Work.Goal.PLACE) {
       wave.writers().add(member.name);
       check(
           wave.writers().size() <= wave.limit(),
@@ -401,24 +423,47 @@ final class Rules {
   }
 
   private void written(FleetMember member, ObjectId id) {
+    check(
+        onlyCause.isEmpty(), "%s: %s was written only because of: %s", member.name, id, onlyCause);
     member.untouchedSince = Optional.empty();
-    writtenAt.put(member.name + " " + id, member.work.orElseThrow().since());
+    writtenAt.put(member.name + " " + id, member.doing().orElseThrow().since());
     unknownToHub.remove(member.name + " " + id);
   }
 
   /** A member may run only the image that a decision has assigned to it. */
   void synced(FleetMember member, String imageBefore) {
-    unheard.remove(member.name);
-    if (member.report.filter(it -> it.obstacle().isEmpty()).isPresent()) {
+    if (member.server.isEmpty()) {
+      heard(member);
+    }
+    if (isOnAssignedWork(member)
+        && member.report.filter(it -> it.obstacle().isEmpty()).isPresent()) {
       // What it holds is what the hub wants after all, or ReportDiff has shown how it differs.
       accountFor(member);
     }
     String image = member.cluster.image();
     check(
-        image.isEmpty() || image.equals(imageBefore) || image.equals(member.assignedImage()),
+        image.isEmpty()
+            || image.equals(imageBefore)
+            || image.equals(member.imageIn(member.doing())),
         "%s got %s outside any wave",
         member.name,
         image);
+  }
+
+  private static boolean isOnAssignedWork(FleetMember member) {
+    return member.doing().map(Work::since).equals(member.work.map(Work::since));
+  }
+
+  /** The member's report has reached the decider. */
+  void heard(FleetMember member) {
+    unheard.remove(member.name);
+  }
+
+  /** Requires that no member is written to during this, since nothing but the cause has changed. */
+  void expectNoWrites(String cause, Runnable aftermath) {
+    onlyCause = cause;
+    aftermath.run();
+    onlyCause = "";
   }
 
   private void accountFor(FleetMember member) {

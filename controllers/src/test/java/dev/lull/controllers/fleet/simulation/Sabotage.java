@@ -26,5 +26,13 @@ enum Sabotage {
   /** A pause is ignored. */
   NO_PAUSE,
   /** A copy may go before its replacement runs. */
-  NO_SURGE
+  NO_SURGE,
+  /** A pulling member that gets no answer deletes anyway. */
+  SILENCE_IS_CONSENT,
+  /** A pulling member drops its work when it is cut off. */
+  NO_COPY,
+  /** A member's new server begins by writing its objects again. */
+  REWRITING,
+  /** A changed record is handed out by the decider, but other replicas read the one before. */
+  STALE_RECORD
 }

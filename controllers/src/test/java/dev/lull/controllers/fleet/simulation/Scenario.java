@@ -21,7 +21,14 @@ record Scenario(long seed, int size, List<Event> events) {
     int size = 2 + random.nextInt(5);
     List<Event> events = Lists.newArrayList(Event.run(10));
     int length = SHORTEST + Math.floorMod(seed, LONGEST - SHORTEST + 1);
+    if (isSpread(seed)) {
+      events.add(0, Serving.opening(random, size));
+    }
     while (events.size() <= length) {
+      if (isSpread(seed) && random.nextInt(6) == 0) {
+        events.add(Serving.random(random, size));
+        continue;
+      }
       Event event =
           isSteered(seed) && random.nextInt(3) == 0
               ? Steering.random(random, size)
@@ -37,6 +44,11 @@ record Scenario(long seed, int size, List<Event> events) {
   /** Every other history has stages, undos and moves too. */
   private static boolean isSteered(long seed) {
     return seed % 2 == 1;
+  }
+
+  /** One history in four, steered or not, has shards or members that pull. */
+  private static boolean isSpread(long seed) {
+    return seed % 8 >= 6;
   }
 
   /** Plays it, ends the faults, and returns the first rule that was broken. */
@@ -67,15 +79,16 @@ record Scenario(long seed, int size, List<Event> events) {
 
   /** The same failure, without every event that it does not need. */
   Scenario shrunk(Sabotage sabotage) {
+    Scenario small = this;
     for (int index = events.size() - 1; index >= 0; index--) {
-      List<Event> fewer = new ArrayList<>(events);
+      List<Event> fewer = new ArrayList<>(small.events);
       fewer.remove(index);
       Scenario smaller = new Scenario(seed, size, fewer);
       if (smaller.breach(sabotage).isPresent()) {
-        return smaller.shrunk(sabotage);
+        small = smaller;
       }
     }
-    return this;
+    return small.events.size() < events.size() ? small.shrunk(sabotage) : this;
   }
 
   /** The seed, the shrunk history and the rule that it breaks. */

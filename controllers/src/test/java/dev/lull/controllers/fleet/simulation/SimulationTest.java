@@ -41,7 +41,12 @@ class SimulationTest {
         "LATE_STATUS   | 0   | Ready, though|Ready, though",
         "NO_APPROVALS  | 0   | wait and approval|wait and approval",
         "NO_PAUSE      | 161 | while paused|while paused",
-        "NO_SURGE      | 0   | before its replacement ran|it was cleared with"
+        "NO_SURGE      | 0   | before its replacement ran|it was cleared with",
+        "SILENCE_IS_CONSENT | 302 | while cut off|while cut off",
+        "NO_COPY       | 158 | did not repair|did not repair",
+        "REWRITING     | 23  | only because of: replace|only because of: replace",
+        "REWRITING     | 22  | only because of: switch|only because of: switch",
+        "STALE_RECORD  | 6   | derives other work|derives other work"
       })
   void withoutARuleSomeHistoryFails(Sabotage sabotage, long from, String breach, String or) {
     // A sabotage may break other rules too. The search for a rare one starts near a known failure.

@@ -6,13 +6,16 @@ import com.google.common.collect.Comparators;
 import com.google.common.collect.Maps;
 import dev.lull.controllers.fleet.api.ApplyStrategy;
 import dev.lull.controllers.fleet.api.ClusterResourcePlacement;
+import dev.lull.controllers.fleet.api.ObjectId;
 import dev.lull.controllers.fleet.api.Placement;
 import dev.lull.controllers.fleet.api.PlacementSpec;
 import dev.lull.controllers.fleet.api.PlacementStatus;
 import dev.lull.controllers.fleet.config.FleetSettings;
 import dev.lull.controllers.fleet.model.Content;
+import dev.lull.controllers.fleet.model.Contents;
 import dev.lull.controllers.fleet.model.Controls;
 import dev.lull.controllers.fleet.model.History;
+import dev.lull.controllers.fleet.model.Item;
 import dev.lull.controllers.fleet.model.Member;
 import dev.lull.controllers.fleet.model.MemberReport;
 import dev.lull.controllers.fleet.model.MemberState;
@@ -25,14 +28,19 @@ import dev.lull.controllers.fleet.model.WakeTime;
 import dev.lull.controllers.fleet.model.Work;
 import dev.lull.controllers.fleet.rollout.Decider;
 import dev.lull.controllers.fleet.rollout.Inputs;
+import dev.lull.controllers.fleet.rollout.MemberStates;
 import dev.lull.controllers.fleet.rollout.Recovery;
 import dev.lull.controllers.fleet.rollout.RolloutDecision;
 import dev.lull.controllers.fleet.source.Debouncer;
 import dev.lull.controllers.fleet.status.StatusComposer;
+import dev.lull.controllers.fleet.sync.OtherPlacements;
+import dev.lull.model.Json;
+import dev.lull.model.Kind;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -47,12 +55,18 @@ import java.util.stream.Stream;
  */
 final class World implements Reports {
   private static final Duration NOTICE = Duration.ofSeconds(20);
+  private static final ObjectId CONFIG = ObjectId.of(Kind.of("v1", "ConfigMap"), "shop", "config");
 
   final List<FleetMember> members = new ArrayList<>();
   final Rules rules = new Rules(this);
   final SteeringRules steering = new SteeringRules(this);
   final ControlObjects objects = new ControlObjects();
-  private final Sabotage sabotage;
+  final Sabotage sabotage;
+
+  /** Whether other replicas serve the pushed members. */
+  boolean sharded;
+
+  boolean cutsNextAsker;
 
   Instant now = Instant.parse("2030-01-01T00:00:00Z");
   HubState hub = HubState.FIRST;
@@ -63,6 +77,11 @@ final class World implements Reports {
   int recordWrites;
 
   private Optional<PlacementRecord> stored = Optional.empty();
+
+  /** The stored record as other replicas read it; empty until one needs it. */
+  private Optional<PlacementRecord> followed = Optional.empty();
+
+  private final Set<String> newlyServed = new HashSet<>();
   private final Map<String, Content> chunks = new HashMap<>();
   private Optional<Runnable> backup = Optional.empty();
 
@@ -84,17 +103,69 @@ final class World implements Reports {
 
   /** The agent forgets all that is not stored. */
   void restart() {
+    followed = Optional.empty();
+    handOver();
+    members.forEach(member -> member.server.ifPresent(RemoteServer::hubRestarted));
+  }
+
+  /** Another replica decides from now on. It has watched the stored reports all along. */
+  void handOver() {
     kept = stored;
     decider = new Decider(FleetSettings.Limits.DEFAULT);
     debouncer = new Debouncer(FleetSettings.Intervals.DEFAULT);
     lastSettled = proposal;
     wake = new WakeTime();
     for (FleetMember member : members) {
-      member.work = Optional.empty();
-      member.report = Optional.empty();
-      member.untouchedSince = Optional.empty();
+      if (member.server.isEmpty()) {
+        member.work = Optional.empty();
+        member.forget();
+      }
     }
     rules.restarted();
+  }
+
+  /** Has a member served in this mode, by a process that starts after the gap. */
+  void serve(FleetMember member, boolean pulls, Duration gap) {
+    member.answersAgain(now);
+    member.forget();
+    member.dirty = true;
+    member.server =
+        pulls || sharded
+            ? Optional.of(new RemoteServer(this, member, pulls, gap))
+            : Optional.empty();
+  }
+
+  /** As {@code lull join} does, which needs the member to answer, and stops its old agent. */
+  void switchMode(FleetMember member, Duration gap) {
+    if (member.answers) {
+      serve(member, !member.pulls(), gap);
+      newlyServed.add(member.name);
+    }
+  }
+
+  /** Moves a pushed member to another replica, or restarts a pulling member's agent. */
+  void replaceServer(FleetMember member, Duration gap) {
+    if (member.server.isPresent()) {
+      member.server.get().replace(gap);
+      member.dirty = true;
+      newlyServed.add(member.name);
+    }
+  }
+
+  /** Someone deletes a ConfigMap that the member's agent had in order, and the agent sees that. */
+  void drift(FleetMember member) {
+    Optional<Item> config =
+        member
+            .report
+            .filter(it -> it.complete() && it.obstacle().isEmpty() && member.canSync())
+            .map(MemberReport::work)
+            .filter(it -> !it.suspended() && !it.onlyReportsDiff())
+            .flatMap(it -> it.wanted().find(CONFIG));
+    if (config.isPresent()) {
+      member.cluster.delete(CONFIG);
+      sync(member);
+      Rules.check(member.cluster.ids().contains(CONFIG), "%s did not repair drift", member.name);
+    }
   }
 
   void edit(UnaryOperator<HubState> change) {
@@ -133,17 +204,24 @@ final class World implements Reports {
   void cutOff(FleetMember member, boolean noticed) {
     if (member.answers) {
       member.answers = false;
-      member.unreachableFrom = Optional.of(noticed ? now : now.plus(NOTICE));
+      if (member.pulls()) {
+        member.server.orElseThrow().cutOff();
+      } else {
+        member.unreachableFrom = Optional.of(noticed ? now : now.plus(NOTICE));
+      }
     }
   }
 
   void reconnect(FleetMember member) {
-    if (member.unreachableSince(now).isPresent()) {
-      member.readySince = now;
-      member.report = Optional.empty();
+    // A pulling member is Ready only once the hub has heard from it.
+    if (!member.pulls()) {
+      if (member.unreachableSince(now).isPresent()) {
+        member.report = Optional.empty();
+        member.server.ifPresent(RemoteServer::withdrawReport);
+      }
+      member.answersAgain(now);
     }
     member.answers = true;
-    member.unreachableFrom = Optional.empty();
     member.dirty = true;
   }
 
@@ -182,17 +260,20 @@ final class World implements Reports {
     Instant end = now.plus(time);
     for (int steps = 0; ; steps++) {
       assertThat(steps).as("steps before the agent comes to rest").isLessThan(2_000);
-      Optional<FleetMember> due = members.stream().filter(it -> it.dirty && it.answers).findFirst();
+      Optional<FleetMember> due = dueMember();
       if (due.isPresent()) {
         sync(due.get());
         continue;
       }
-      Instant next =
-          members.stream()
-              .flatMap(
-                  it -> Stream.of(it.cluster.startsAt(), it.unreachableFrom.filter(now::isBefore)))
-              .flatMap(Optional::stream)
-              .reduce(wake.time().orElse(Instant.MAX), Comparators::min);
+      Instant next = nextChange();
+      Instant arrival = nextArrival();
+      if (arrival.isBefore(next) && !arrival.isAfter(end)) {
+        now = Comparators.max(now, arrival);
+        if (advanceServers()) {
+          reconcile();
+        }
+        continue;
+      }
       if (next.isAfter(end)) {
         now = end;
         return;
@@ -203,16 +284,65 @@ final class World implements Reports {
     }
   }
 
-  /** One pass on one member, and the reconcile that its report causes. */
+  private Optional<FleetMember> dueMember() {
+    return members.stream().filter(it -> it.dirty && it.canSync()).findFirst();
+  }
+
+  private Instant nextChange() {
+    return members.stream()
+        .flatMap(it -> Stream.of(it.cluster.startsAt(), it.unreachableFrom.filter(now::isBefore)))
+        .flatMap(Optional::stream)
+        .reduce(wake.time().orElse(Instant.MAX), Comparators::min);
+  }
+
+  private Instant nextArrival() {
+    WakeTime arrival = new WakeTime();
+    members.forEach(member -> member.server.ifPresent(server -> server.wakeAt(arrival)));
+    return arrival.time().orElse(Instant.MAX);
+  }
+
+  private boolean advanceServers() {
+    boolean news = false;
+    for (FleetMember member : members) {
+      news |= member.server.map(RemoteServer::advance).orElse(false);
+    }
+    return news;
+  }
+
+  /** Whether nothing would happen any more, however long one waited. */
+  boolean isAtRest() {
+    return dueMember().isEmpty()
+        && nextChange().equals(Instant.MAX)
+        && nextArrival().equals(Instant.MAX);
+  }
+
+  /** One pass on one member. Its report causes a reconcile, or sets out for the hub. */
   void sync(FleetMember member) {
-    member.dirty = !member.answers;
-    if (member.answers && member.work.isPresent()) {
-      Work work = member.work.get();
-      String image = member.cluster.image();
-      MemberReport report = member.cluster.sync(distort(work, member), now, rules.observer(member));
-      member.report = Optional.of(distort(report, work));
-      rules.synced(member, image);
+    member.dirty = !member.canSync();
+    if (member.dirty || member.doing().isEmpty()) {
+      return;
+    }
+    Work work = member.doing().get();
+    String image = member.cluster.image();
+    if (newlyServed.remove(member.name) && sabotage == Sabotage.REWRITING) {
+      member.cluster.delete(CONFIG);
+    }
+    member.server.ifPresent(RemoteServer::beginPass);
+    MemberReport report =
+        member.cluster.sync(
+            distort(work, member),
+            now,
+            id -> member.server.map(it -> it.claim(id)).orElseGet(OtherPlacements.Claim.None::new),
+            rules.observer(member));
+    member.report = Optional.of(distort(report, work));
+    rules.synced(member, image);
+    if (member.server.isEmpty()) {
       reconcile();
+    } else if (cutsNextAsker && member.answers && member.server.get().isAsking()) {
+      cutsNextAsker = false;
+      cutOff(member, true);
+    } else {
+      member.server.get().send();
     }
   }
 
@@ -246,6 +376,7 @@ final class World implements Reports {
     decision.wakeAt().ifPresent(wake::at);
     if (decision.mustStore() || (stored.isEmpty() && !decision.record().members().isEmpty())) {
       chunks.put(seen.content().digest(), seen.content());
+      followed = stored.filter(any -> sabotage == Sabotage.STALE_RECORD);
       stored = Optional.of(decision.record());
       recordWrites++;
     }
@@ -256,6 +387,7 @@ final class World implements Reports {
       rules.revised();
     }
     List<FleetMember> reassigned = publish(stored.isPresent() ? decision.members() : List.of());
+    offer(sharded ? derive(current.spec(), fleet) : decision.members());
     status =
         new StatusComposer(current, decision.members(), now)
             .placing(decision, seen, Optional.empty())
@@ -272,16 +404,11 @@ final class World implements Reports {
   private List<FleetMember> publish(List<MemberState> states) {
     List<FleetMember> reassigned = new ArrayList<>();
     for (FleetMember member : members) {
-      Optional<Work> next =
-          states.stream()
-              .filter(it -> it.name().equals(member.name))
-              .map(MemberState::work)
-              .findAny();
-      if (next.isPresent()
-          && member.work.filter(it -> next.get().since().isAfter(it.since())).isPresent()) {
-        member.untouchedSince = next.map(Work::since);
+      Optional<Work> next = workOf(member, states);
+      if (member.server.isEmpty()) {
+        member.noteAssignment(member.work, next);
+        member.dirty |= !next.equals(member.work);
       }
-      member.dirty |= !next.equals(member.work);
       member.work = next;
       if (rules.isNewAssignment(member)) {
         reassigned.add(member);
@@ -291,6 +418,37 @@ final class World implements Reports {
     return reassigned;
   }
 
+  private static Optional<Work> workOf(FleetMember member, List<MemberState> states) {
+    return states.stream()
+        .filter(it -> it.name().equals(member.name))
+        .map(MemberState::work)
+        .findAny();
+  }
+
+  /** The work as a replica finds it that has only the record's JSON. */
+  private List<MemberState> derive(PlacementSpec spec, Map<String, Member> fleet) {
+    if (followed.isEmpty()) {
+      followed =
+          stored.map(
+              it ->
+                  Json.MAPPER.readValue(Json.MAPPER.writeValueAsBytes(it), PlacementRecord.class));
+    }
+    Contents contents = revision -> Optional.ofNullable(chunks.get(revision.digest()));
+    return followed
+        .map(it -> MemberStates.of(spec, Work.Goal.PLACE, it, contents, fleet, Reports.NONE))
+        .orElse(List.of());
+  }
+
+  private void offer(List<MemberState> states) {
+    for (FleetMember member : members) {
+      if (member.server.isPresent()) {
+        Optional<Work> work = workOf(member, states).filter(any -> stored.isPresent());
+        Rules.check(work.equals(member.work), "The replica of %s derives other work", member.name);
+        member.server.get().offer(work);
+      }
+    }
+  }
+
   FleetMember member(String name) {
     return members.get(Integer.parseInt(name.substring(1)));
   }
@@ -298,13 +456,20 @@ final class World implements Reports {
   @Override
   public Optional<MemberReport> on(String name, Work work) {
     FleetMember member = member(name);
-    return member.report.filter(
-        it -> it.work().equals(work) && member.unreachableSince(now).isEmpty());
+    return member
+        .server
+        .map(server -> server.on(work))
+        .orElseGet(() -> member.report.filter(it -> it.work().equals(work)))
+        .filter(any -> member.unreachableSince(now).isEmpty());
   }
 
   @Override
   public boolean isUntouched(String name, Instant since) {
-    return member(name).untouchedSince.equals(Optional.of(since));
+    FleetMember member = member(name);
+    return member
+        .server
+        .map(server -> server.isUntouched(since) && member.unreachableSince(now).isEmpty())
+        .orElse(member.untouchedSince.equals(Optional.of(since)));
   }
 
   @Override

@@ -17,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import tools.jackson.core.JsonPointer;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -133,8 +134,18 @@ public final class SimulatedMember {
         .put("availableReplicas", replicas);
   }
 
-  /** Does the work, as one pass would. */
-  public MemberReport sync(Work work, Instant now, Observer observer) {
+  /** Deletes an object behind the agent's back. */
+  public void delete(ObjectId id) {
+    objects.remove(id);
+  }
+
+  /**
+   * Does the work, as one pass would.
+   *
+   * @param claims says whether another placement wants an object that is to go
+   */
+  public MemberReport sync(
+      Work work, Instant now, Function<ObjectId, OtherPlacements.Claim> claims, Observer observer) {
     SyncPlanner planner = new SyncPlanner(OWNER, work, EXCLUSIONS, now);
     ReportBuilder report = new ReportBuilder(work);
     if (planner.hasNothingToDo()) {
@@ -157,10 +168,7 @@ public final class SimulatedMember {
       }
       Step step =
           planner.forUnwanted(
-              objects.get(id),
-              Optional.of(List.of()),
-              OtherPlacements.Claim.None::new,
-              any -> false);
+              objects.get(id), Optional.of(List.of()), () -> claims.apply(id), any -> false);
       if (step.action() == Step.Action.DELETE && !work.suspended()) {
         observer.deleted(id);
         objects.remove(id);

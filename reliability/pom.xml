@@ -62,7 +62,7 @@
     <profile>
       <id>chaos</id>
       <properties>
-        <chaos.seeds>1-30</chaos.seeds>
+        <chaos.seeds>1-8,101-106,201-208,301-308</chaos.seeds>
         <excludedGroups />
       </properties>
       <build>

@@ -5,10 +5,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.google.common.base.Splitter;
 import com.google.common.base.Stopwatch;
 import com.google.common.collect.Lists;
+import com.google.common.math.IntMath;
 import dev.lull.reliability.stage.Agent;
 import dev.lull.reliability.stage.Stage;
 import dev.lull.testkit.Request;
 import java.io.IOException;
+import java.math.RoundingMode;
 import java.nio.file.Files;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -20,7 +22,7 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
-/** The chaos run. Odd seeds use the official backend, and even ones fabric8. */
+/** The chaos run. A seed's number gives its {@link Layout}. */
 @Tag("long")
 class ChaosIT {
   private static final int STORMS = Integer.getInteger("chaos.storms", 1);
@@ -28,31 +30,27 @@ class ChaosIT {
   private static final Duration SILENCE = Duration.ofSeconds(Long.getLong("chaos.silence", 1));
   private static final Totals TOTALS = new Totals();
 
-  /** Serves seed after seed, until one fails or needs the other backend. */
+  /** Serves seed after seed, until one fails or needs another layout. */
   private static Fleet fleet;
 
   /** Numbers and ranges, such as {@code 1-30,47}. */
   static List<Long> seeds() {
     return Splitter.on(',')
-        .splitToStream(System.getProperty("chaos.seeds", "1"))
+        .splitToStream(System.getProperty("chaos.seeds", "1,101,202"))
         .map(
             range ->
                 Splitter.on('-').trimResults().splitToStream(range).map(Long::valueOf).toList())
         .flatMap(ends -> LongStream.rangeClosed(ends.get(0), ends.get(ends.size() - 1)).boxed())
-        .sorted(Comparator.comparing(ChaosIT::backend))
+        .sorted(Comparator.comparing(seed -> Layout.of(seed).toString()))
         .toList();
-  }
-
-  private static String backend(long seed) {
-    return seed % 2 == 1 ? "official" : "fabric8";
   }
 
   @ParameterizedTest(name = "seed {0}")
   @MethodSource("seeds")
   void theFleetWeathersAStorm(long seed) {
-    if (fleet == null || !fleet.backend().equals(backend(seed))) {
+    if (fleet == null || !fleet.layout().equals(Layout.of(seed))) {
       closeFleet();
-      fleet = new Fleet(backend(seed), Agent.JAR.toString(), 2);
+      fleet = new Fleet(Layout.of(seed), Agent.JAR.toString());
     }
     try {
       run(seed);
@@ -68,7 +66,8 @@ class ChaosIT {
     trial.begin();
     List<Outages.Outage> outages = new Outages(fleet, trial.dice).all();
     List<Duration> settling = new ArrayList<>();
-    for (List<Outages.Outage> some : Lists.partition(outages, outages.size() / STORMS)) {
+    int perStorm = IntMath.divide(outages.size(), STORMS, RoundingMode.UP);
+    for (List<Outages.Outage> some : Lists.partition(outages, perStorm)) {
       trial.play(Storm.draw(fleet, trial.scene, trial.dice, TURNS, some));
       settling.add(trial.settle(SILENCE));
     }
@@ -79,13 +78,13 @@ class ChaosIT {
     assertThat(trial.taken()).as("the steps that were not refused").hasSizeGreaterThan(TURNS / 2);
     List<String> begun = outages.stream().map(outage -> outage.begin().kind()).toList();
     assertThat(trial.taken()).as("the steps that were not refused").containsAll(begun);
-    TOTALS.addSeed(fleet.backend(), trial.taken(), begun, writes);
+    TOTALS.addSeed(fleet.layout().backend(), trial.taken(), begun, writes);
     trial.judged().forEach(TOTALS::addJudged);
     settling.forEach(TOTALS::addSettling);
     System.out.printf(
         "Seed %d on %s passed in %s: %d steps, %d writes by the agent, of which %d deletes%n",
         seed,
-        fleet.backend(),
+        fleet.layout(),
         watch,
         trial.taken().size(),
         writes.size(),

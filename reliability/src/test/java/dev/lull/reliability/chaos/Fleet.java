@@ -1,5 +1,6 @@
 package dev.lull.reliability.chaos;
 
+import static com.google.common.base.Preconditions.checkState;
 import static dev.lull.reliability.oracle.World.HUB;
 import static dev.lull.reliability.oracle.World.MEMBERS;
 
@@ -13,15 +14,17 @@ import dev.lull.testkit.Relay;
 import dev.lull.testkit.TestCluster;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
-import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.awaitility.core.ConditionTimeoutException;
+import tools.jackson.databind.node.ObjectNode;
 
-/** The agent's replicas at work on the stage, with a relay on every way that they take. */
+/** The agents at work on the stage, with a relay on every way from one cluster to another. */
 final class Fleet implements AutoCloseable {
-  private static final Address LEASE = new Address(HUB, "Lease", Stage.SYSTEM, "lull");
   private static final int LEASE_SECONDS = Integer.getInteger("chaos.lease", 3);
   private static final List<String> FLAGS =
       List.of(
@@ -32,53 +35,64 @@ final class Fleet implements AutoCloseable {
           "--connect-deadline=5s");
 
   private final Stage stage = Stage.shared();
-  private final Agent.Launch launch;
+  private final Layout layout;
+  private final String classPath;
   private final Map<String, Relay> toMembers;
-  private final List<Replica> replicas;
+  private final List<Replica> replicas = new ArrayList<>();
+  private final Map<String, Replica> memberAgents = new HashMap<>();
   private final Kubelet kubelet = new Kubelet(stage);
+  private int added;
+  private int struck;
 
-  private enum State {
-    RUNNING,
-    PAUSED,
-    KILLED
-  }
-
-  private final class Replica {
-    final String name;
-    final Relay toHub = Relay.tcp(stage.cluster(HUB));
-    State state;
-    Agent agent;
-
-    Replica(String name) {
-      this.name = name;
-      start();
-    }
-
-    void start() {
-      agent = new Agent(name, toHub.kubeconfig(), launch);
-      state = State.RUNNING;
-    }
-  }
-
-  Fleet(String backend, String classPath, int size) {
-    launch = new Agent.Launch(backend, 256, classPath, FLAGS);
+  Fleet(Layout layout, String classPath) {
+    this.layout = layout;
+    this.classPath = classPath;
     stage.clear();
-    toMembers = Maps.toMap(MEMBERS, member -> Relay.tcp(stage.cluster(member)));
-    replicas = IntStream.rangeClosed(1, size).mapToObj(i -> new Replica("chaos" + i)).toList();
+    toMembers = Maps.toMap(layout.pushed(), member -> Relay.tcp(stage.cluster(member)));
+    for (String member : layout.pulling()) {
+      Relay toHub = Relay.tcp(stage.cluster(HUB));
+      Kubeconfig own = stage.joinPulling(member, toHub.url(), layout.backend());
+      memberAgents.put(member, new Replica(member, toHub, own, launch("--controllers=member")));
+    }
+    while (replicas.size() < layout.replicas()) {
+      addReplica();
+    }
+  }
+
+  private Agent.Launch launch(String flag) {
+    List<String> flags = Stream.concat(FLAGS.stream(), Stream.of(flag)).toList();
+    return new Agent.Launch(layout.backend(), 256, classPath, flags);
   }
 
   Stage stage() {
     return stage;
   }
 
-  String backend() {
-    return launch.backend();
+  Layout layout() {
+    return layout;
+  }
+
+  /** Gives the hub its MemberCluster, and the kubeconfig of a pushed member. */
+  void join(String member) {
+    if (toMembers.containsKey(member)) {
+      stage.storeKubeconfig(member, kubeconfig(member).text());
+    }
+    enrol(member);
+  }
+
+  /** Makes its MemberCluster, or resets it. */
+  void enrol(String member) {
+    if (toMembers.containsKey(member)) {
+      stage.enrol(member);
+    } else {
+      stage.enrolPulling(member);
+    }
   }
 
   Kubeconfig kubeconfig(String cluster) {
-    return cluster.equals(HUB)
-        ? stage.cluster(HUB).kubeconfig()
-        : toMembers.get(cluster).kubeconfig();
+    return toMembers.containsKey(cluster)
+        ? toMembers.get(cluster).kubeconfig()
+        : stage.cluster(cluster).kubeconfig();
   }
 
   /** Stores a kubeconfig with the token of another ServiceAccount. */
@@ -98,16 +112,12 @@ final class Fleet implements AutoCloseable {
     stage.storeKubeconfig(member, kubeconfig(member).withToken(token).text());
   }
 
-  /** Starts again a replica that found the hub down as it started. No other may end unasked. */
   void supervise() {
-    for (Replica replica : replicas) {
-      if (replica.state != State.KILLED && !replica.agent.isAlive()) {
-        if (replica.agent.hasStarted()) {
-          replica.agent.assertAlive();
-        }
-        replica.start();
-      }
-    }
+    agents().forEach(Replica::supervise);
+  }
+
+  private List<Replica> agents() {
+    return Stream.concat(replicas.stream(), memberAgents.values().stream()).toList();
   }
 
   /** Waits for a member's Deployment to change, but not long: another outage may be in the way. */
@@ -133,88 +143,128 @@ final class Fleet implements AutoCloseable {
         .now(address -> address.kind().equals("Deployment") && MEMBERS.contains(address.cluster()));
   }
 
-  void killLeader() {
-    Replica leader = leader();
-    leader.agent.close();
-    leader.state = State.KILLED;
+  void killReplica() {
+    victim().kill();
   }
 
   void replaceKilled() {
-    replicas.stream().filter(replica -> replica.state == State.KILLED).forEach(Replica::start);
+    replicas.forEach(Replica::replaceIfKilled);
   }
 
-  void pauseLeader() {
-    Replica leader = leader();
-    leader.agent.pause();
-    leader.state = State.PAUSED;
+  void pauseReplica() {
+    victim().pause();
   }
 
-  /** Waits until the other replica has the Lease, which may need the outages that remain to end. */
+  /** Waits until another replica has its work, which may need the outages that remain to end. */
   void resumeDeposed() {
     for (Replica replica : replicas) {
-      if (replica.state == State.PAUSED) {
+      if (replica.isPaused()) {
         try {
-          Stage.patiently("another replica leads")
+          Stage.patiently("another replica has taken over")
               .atMost(Duration.ofSeconds(3L * LEASE_SECONDS))
-              .until(() -> !holder().equals(Optional.of(replica)));
+              .until(() -> leases().stream().noneMatch(replica::holds));
         } catch (ConditionTimeoutException e) {
           throw new IllegalStateException("its Lease ran out, but no other replica took it", e);
         } finally {
-          replica.agent.resume();
-          replica.state = State.RUNNING;
+          replica.resume();
         }
       }
     }
   }
 
+  void addReplica() {
+    Relay toHub = Relay.tcp(stage.cluster(HUB));
+    String name = "chaos" + ++added;
+    replicas.add(
+        new Replica(name, toHub, toHub.kubeconfig(), launch("--shard=" + layout.sharded())));
+  }
+
+  /** Stops the oldest replica that runs, for good. */
+  void retireReplica() {
+    try (Replica oldest =
+        replicas.stream().filter(Replica::isRunning).findFirst().orElse(replicas.get(0))) {
+      replicas.remove(oldest);
+      if (oldest.isRunning()) {
+        oldest.stop();
+      }
+    }
+  }
+
+  /** The agent of a member that pulls. */
+  Replica agentOf(String member) {
+    return memberAgents.get(member);
+  }
+
+  /** Waits until a member is not Ready, but not long: another outage may be in the way. */
+  void reconnectOnceMissed(String member) {
+    Address address = new Address(HUB, "MemberCluster", "", member);
+    try {
+      Stage.patiently(member + " is missed")
+          .atMost(Duration.ofSeconds(10))
+          .until(() -> stage.journal().find(address).filter(World::isReady).isEmpty());
+    } catch (ConditionTimeoutException e) {
+      throw new IllegalStateException("it is back before the hub has missed it", e);
+    } finally {
+      heal(member);
+    }
+  }
+
+  /** The way between the hub and a member, in either direction, or one replica's way to the hub. */
   Relay wayTo(String cluster) {
-    return cluster.equals(HUB) ? leader().toHub : toMembers.get(cluster);
+    if (cluster.equals(HUB)) {
+      return victim().toHub;
+    }
+    return toMembers.containsKey(cluster) ? toMembers.get(cluster) : agentOf(cluster).toHub;
   }
 
   void heal(String cluster) {
     if (cluster.equals(HUB)) {
       replicas.forEach(replica -> replica.toHub.heal());
     } else {
-      toMembers.get(cluster).heal();
+      wayTo(cluster).heal();
     }
   }
 
-  /** The Lease's holder if it runs, and else the replica that is next. */
-  private Replica leader() {
+  /** The leader, or each shard in turn. If none of them runs, the replica that is next. */
+  private Replica victim() {
     supervise();
-    return holder()
-        .filter(replica -> replica.state == State.RUNNING)
-        .or(() -> replicas.stream().filter(replica -> replica.state == State.RUNNING).findFirst())
-        .orElseThrow(() -> new IllegalStateException("no replica runs"));
+    List<Replica> running = replicas.stream().filter(Replica::isRunning).toList();
+    checkState(!running.isEmpty(), "no replica runs");
+    List<Replica> working =
+        running.stream().filter(replica -> leases().stream().anyMatch(replica::holds)).toList();
+    return working.isEmpty() ? running.get(0) : working.get(struck++ % working.size());
   }
 
-  private Optional<Replica> holder() {
-    String identity =
-        stage
-            .journal()
-            .find(LEASE)
-            .map(lease -> lease.at("/spec/holderIdentity").asString(""))
-            .orElse("");
-    return replicas.stream().filter(replica -> identity.startsWith(replica.name + ":")).findFirst();
+  /** The leader's Lease, or those of the shards. */
+  private Collection<ObjectNode> leases() {
+    return stage
+        .journal()
+        .now(
+            address ->
+                address.cluster().equals(HUB)
+                    && address.kind().equals("Lease")
+                    && address.namespace().equals(Stage.SYSTEM)
+                    && address.name().matches(layout.sharded() ? "lull-.+" : "lull"))
+        .objects()
+        .values();
   }
 
-  /** Whether every replica is past its start, and one has renewed the Lease since this time. */
+  /**
+   * Whether every agent is past its start, and the leader or each shard has renewed its Lease since
+   * this time.
+   */
   boolean isLedSince(Instant time) {
-    return replicas.stream().allMatch(replica -> replica.agent.hasStarted())
-        && stage
-            .journal()
-            .find(LEASE)
-            .filter(lease -> Instant.parse(lease.at("/spec/renewTime").asString()).isAfter(time))
-            .isPresent();
+    Collection<ObjectNode> leases = leases();
+    return agents().stream().allMatch(Replica::hasStarted)
+        && leases.size() == (layout.sharded() ? replicas.size() : 1)
+        && leases.stream()
+            .allMatch(lease -> Instant.parse(lease.at("/spec/renewTime").asString()).isAfter(time));
   }
 
   @Override
   public void close() {
     kubelet.close();
-    for (Replica replica : replicas) {
-      replica.agent.close();
-      replica.toHub.close();
-    }
+    agents().forEach(Replica::close);
     toMembers.values().forEach(Relay::close);
   }
 }

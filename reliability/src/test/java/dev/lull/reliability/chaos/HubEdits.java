@@ -129,7 +129,7 @@ final class HubEdits {
         dice.oneIn(2)
             ? new Step("delete member", member, () -> stage.leave(member))
             : new Step("label and taint member", member, () -> hub.patch(path, change)),
-        new Step("put member", member, () -> stage.enrol(member)));
+        new Step("put member", member, () -> fleet.enrol(member)));
   }
 
   /** Brings every member under the override of the image, or out of it, at the same moment. */
@@ -142,7 +142,7 @@ final class HubEdits {
   }
 
   List<Step> kubeconfig() {
-    String member = dice.member();
+    String member = dice.anyOf(fleet.layout().pushed());
     String other = dice.anyOf(MEMBERS.stream().filter(name -> !name.equals(member)).toList());
     String account = dice.value();
     Step rotate = new Step("rotate kubeconfig", member, () -> fleet.rotate(member, account));

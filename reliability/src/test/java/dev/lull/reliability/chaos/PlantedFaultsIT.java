@@ -46,7 +46,8 @@ class PlantedFaultsIT {
   @Test
   void eachCheckFindsItsFault(@TempDir Path folder) throws IOException {
     compilePlants(folder);
-    try (Fleet fleet = new Fleet("fabric8", folder + File.pathSeparator + Agent.JAR, 1)) {
+    Layout layout = new Layout("fabric8", 1, false, List.of());
+    try (Fleet fleet = new Fleet(layout, folder + File.pathSeparator + Agent.JAR)) {
       Trial trial = new Trial(fleet, 0);
       Scene scene = trial.scene;
       HubEdits hub = new HubEdits(fleet, scene, trial.dice);

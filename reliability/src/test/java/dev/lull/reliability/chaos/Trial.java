@@ -71,9 +71,7 @@ final class Trial {
   /** Places the scene. Each member has objects of its own, some under names that the hub uses. */
   void begin() {
     MemberEdits members = new MemberEdits(stage, scene, dice);
-    for (String member : MEMBERS) {
-      stage.join(member, fleet.kubeconfig(member));
-    }
+    MEMBERS.forEach(fleet::join);
     scene.content().forEach(hub::apply);
     String host = dice.member();
     take(members.create(host, scene.namespace(scene.web)));
@@ -132,10 +130,11 @@ final class Trial {
         lastWrong = now;
       } else if (!silence.isZero()) {
         for (AuditLog log : audits.values()) {
-          pending.addAll(Silence.check(log.requests(), now.minus(silence)));
+          pending.addAll(
+              Silence.check(log.requests(), now.minus(silence), fleet.layout().replicas()));
         }
         if (!fleet.isLedSince(now.minusSeconds(2))) {
-          pending.add("A replica is starting, or none leads");
+          pending.add("An agent is starting, or a Lease is not renewed");
         }
       }
       if (unsafe.isEmpty() && pending.isEmpty()) {
@@ -198,14 +197,14 @@ final class Trial {
   private AssertionError failure(List<String> complaints) {
     return new AssertionError(
         """
-        Seed %d failed on the %s backend (%s):
+        Seed %d failed on %s (%s):
           %s
         To draw the same steps again: mvn verify -pl reliability -am -Pchaos -Dchaos.seeds=%d
         Its history, which is also in %s beside the agents' logs:
         %s"""
             .formatted(
                 seed,
-                fleet.backend(),
+                fleet.layout(),
                 scene,
                 String.join("\n  ", complaints),
                 seed,

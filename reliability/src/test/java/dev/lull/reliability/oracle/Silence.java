@@ -8,17 +8,18 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * The agent only keeps its Lease and renews its watches. The official backend renews every watch
- * each 30 to 40 s, so starts are counted for each watch and not in all.
+ * The agent only keeps its Leases, heartbeats among them, and renews its watches. The official
+ * backend renews every watch each 30 to 40 s, so starts are counted for each watch and not in all.
  */
 public final class Silence {
-  /** One for each replica. */
-  private static final int MOST_STARTS = 2;
-
   private Silence() {}
 
-  /** What else one cluster's audit log shows from that time on, which is a few seconds ago. */
-  public static List<String> check(List<Request> requests, Instant since) {
+  /**
+   * What else one cluster's audit log shows from that time on, which is a few seconds ago.
+   *
+   * @param replicas each may start a watch once
+   */
+  public static List<String> check(List<Request> requests, Instant since, int replicas) {
     List<String> complaints = new ArrayList<>();
     Multiset<String> starts = HashMultiset.create();
     for (Request request : requests) {
@@ -31,7 +32,7 @@ public final class Silence {
       }
       String watched = request.uri().replaceAll("(resourceVersion|timeoutSeconds)=[^&]*", "");
       starts.add(watched);
-      if (!request.open() || starts.count(watched) > MOST_STARTS) {
+      if (!request.open() || starts.count(watched) > replicas) {
         complaints.add("The agent restarts a watch: " + request);
       }
     }

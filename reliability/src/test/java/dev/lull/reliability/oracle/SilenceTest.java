@@ -44,25 +44,26 @@ class SilenceTest {
             watch(12, "configmaps", true),
             watch(13, "configmaps", true),
             watch(13, "secrets", true));
-    assertThat(Silence.check(requests, SINCE)).isEmpty();
+    assertThat(Silence.check(requests, SINCE, 2)).isEmpty();
   }
 
   @Test
   void writesAndReadsDo() {
     List<Request> requests =
         List.of(request(11, "patch", "", "configmaps"), request(12, "list", "", "secrets"));
-    assertThat(Silence.check(requests, SINCE)).hasSize(2);
+    assertThat(Silence.check(requests, SINCE, 2)).hasSize(2);
   }
 
   @Test
   void soDoesAWatchThatHasEndedAlready() {
-    assertThat(Silence.check(List.of(watch(11, "secrets", false)), SINCE)).hasSize(1);
+    assertThat(Silence.check(List.of(watch(11, "secrets", false)), SINCE, 2)).hasSize(1);
   }
 
   @Test
   void soDoesAThirdStartOfOneWatch() {
     List<Request> requests =
         List.of(watch(11, "secrets", true), watch(12, "secrets", true), watch(13, "secrets", true));
-    assertThat(Silence.check(requests, SINCE)).hasSize(1);
+    assertThat(Silence.check(requests, SINCE, 2)).hasSize(1);
+    assertThat(Silence.check(requests, SINCE, 3)).as("with three replicas").isEmpty();
   }
 }

@@ -38,7 +38,7 @@ public final class Agent implements AutoCloseable {
   }
 
   /** Starts it, and does not wait. */
-  public Agent(String name, Kubeconfig hub, Launch launch) {
+  public Agent(String name, Kubeconfig cluster, Launch launch) {
     log = Stage.report("%s-%s-%d.log".formatted(name, launch.backend(), STARTED.incrementAndGet()));
     List<String> command =
         new ArrayList<>(
@@ -54,7 +54,7 @@ public final class Agent implements AutoCloseable {
                 "--class-path=" + launch.classPath(),
                 "dev.lull.agent.Main",
                 "run",
-                "--kubeconfig=" + hub.file(),
+                "--kubeconfig=" + cluster.file(),
                 "--backend=" + launch.backend(),
                 "--replica-name=" + name,
                 "--http=127.0.0.1:0",
@@ -96,6 +96,12 @@ public final class Agent implements AutoCloseable {
 
   public void resume() {
     program.signal("CONT");
+  }
+
+  /** Sends SIGTERM, and waits until it has ended. */
+  public void stop() {
+    program.terminate();
+    Stage.patiently("the agent of " + log + " has stopped").until(() -> !isAlive());
   }
 
   /** The body of one of its routes, which must answer 200. */

@@ -57,6 +57,11 @@ final class Program implements AutoCloseable {
     return process.isAlive();
   }
 
+  /** Sends SIGTERM. {@link Process#destroy} would also close its input, which kills it. */
+  void terminate() {
+    process.toHandle().destroy();
+  }
+
   void signal(String name) {
     run("/bin/sh", "-c", "kill -" + name + " " + pid());
   }

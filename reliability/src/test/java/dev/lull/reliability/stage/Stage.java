@@ -7,8 +7,10 @@ import static org.awaitility.Awaitility.await;
 
 import com.google.common.base.Suppliers;
 import com.google.common.collect.Maps;
+import com.google.common.collect.ObjectArrays;
 import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.lull.reliability.oracle.Address;
 import dev.lull.reliability.oracle.World;
 import dev.lull.testkit.Admin;
@@ -64,15 +66,14 @@ public final class Stage {
                             "--storage-media-type=application/json"))
             .toList();
     clusters = Maps.uniqueIndex(TestCluster.startAll(specs), TestCluster::name);
-    hub()
-        .apply(
-            Program.run(
-                Program.jdk("java"),
-                "-XX:TieredStopAtLevel=1",
-                "-jar",
-                Agent.JAR.toString(),
-                "crds"));
+    hub().apply(lull("crds"));
     hub().create("/api/v1/namespaces", "metadata: {name: " + SYSTEM + "}");
+  }
+
+  @CanIgnoreReturnValue
+  private static String lull(String... arguments) {
+    String[] java = {Program.jdk("java"), "-XX:TieredStopAtLevel=1", "-jar", Agent.JAR.toString()};
+    return Program.run(ObjectArrays.concat(java, arguments, String.class));
   }
 
   /** This JVM's stage, started on first use. */
@@ -146,6 +147,36 @@ public final class Stage {
     enrol(member);
   }
 
+  /**
+   * Runs {@code lull join --pull}, and returns the kubeconfig that the agent's Pod would have.
+   *
+   * @param hubServer where that agent is to find the hub
+   */
+  public Kubeconfig joinPulling(String member, URI hubServer, String backend) {
+    lull(
+        "join",
+        member,
+        "--pull",
+        "--backend=" + backend,
+        "--kubeconfig=" + cluster(HUB).kubeconfig().file(),
+        "--member-kubeconfig=" + cluster(member).kubeconfig().file(),
+        "--hub-server=" + hubServer);
+    return cluster(member).kubeconfig(SYSTEM, "lull-member");
+  }
+
+  /** As {@link #enrol}, for a member that has joined to pull. */
+  public void enrolPulling(String member) {
+    hub()
+        .apply(
+            """
+            apiVersion: fleet.lull.dev/v1
+            kind: MemberCluster
+            metadata: {name: %s}
+            spec: {mode: Pull, taints: []}
+            """
+                .formatted(member));
+  }
+
   public void leave(String member) {
     hub().delete(FLEET + "memberclusters/" + member);
   }
@@ -166,8 +197,10 @@ public final class Stage {
         hub().delete(path);
       }
     }
-    hub().delete("/api/v1/namespaces/" + SYSTEM + "/secrets");
-    hub().delete("/apis/coordination.k8s.io/v1/namespaces/" + SYSTEM + "/leases");
+    for (TestCluster cluster : clusters()) {
+      cluster.admin().delete("/api/v1/namespaces/" + SYSTEM + "/secrets");
+      cluster.admin().delete("/apis/coordination.k8s.io/v1/namespaces/" + SYSTEM + "/leases");
+    }
   }
 
   private static URI startEtcd() {

@@ -90,7 +90,9 @@ class PullIT {
         assertThat(WEST.admin().find(page(application))).isPresent();
         placed = requestsAbout(application);
 
-        assertThat(join().output()).contains("west is Ready");
+        assertFails(join("--label=tier=edge"), Exit.USAGE, "Give --pull to keep it so");
+        assertThat(HUB.admin().find(pushSecret())).isEmpty();
+        assertThat(join("--push").output()).contains("west is Ready");
         assertThat(pod.log().toString() + hubAgent.log()).doesNotContain(first);
       }
       assertAgentIsGone();
@@ -178,7 +180,7 @@ class PullIT {
         "without the agent of west");
     logs.forEach(AuditLog::assertNoWrites);
 
-    join("--timeout=0").output();
+    join("--push", "--timeout=0").output();
     assertThat(Credential.in(HUB.admin().get(pushSecret())).orElseThrow().scope())
         .as("a switch of mode widens nothing")
         .isEqualTo(credential.scope());

@@ -1,5 +1,6 @@
 package dev.lull.agent;
 
+import org.junit.jupiter.api.Tag;
 import static dev.lull.agent.Scene.FLEET;
 import static dev.lull.agent.Scene.HUB;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -18,6 +19,7 @@ import org.junit.jupiter.params.provider.ArgumentsSource;
 /** What {@code apis} and {@code plan} tell of a member that the hub cannot reach. */
 @ParameterizedClass
 @ArgumentsSource(SharedOutBackends.class)
+@Tag("long")
 class PullingMemberCommandsIT {
   private final Scene scene;
 

@@ -39,7 +39,7 @@ import picocli.CommandLine.Parameters;
           + " --namespaces. On the hub it stores a MemberCluster, and a kubeconfig with a"
           + " short-lived token that the agent renews. Then it waits until the member is Ready.",
       "With --pull it installs an agent on the member, which fetches its work from the hub. The"
-          + " hub gets no credential of the member. Joining again with or without --pull switches"
+          + " hub gets no credential of the member. Joining again with --pull or --push switches"
           + " the mode, and deletes no placed object."
     },
     footer = {
@@ -86,6 +86,11 @@ final class JoinCommand extends Subcommand {
 
   @Option(names = "--pull", description = "An agent on the member connects to the hub.")
   boolean pull;
+
+  @Option(
+      names = "--push",
+      description = "The hub connects to the member. That is the default, unless the member pulls.")
+  boolean push;
 
   @Option(
       names = "--print-manifests",
@@ -209,6 +214,10 @@ final class JoinCommand extends Subcommand {
           joining.install(memberContext.open(hub, memberKubeconfig), grant, labels, chosen);
         }
       } else {
+        checkArgument(
+            push || !registration.pulls(),
+            "%s pulls. Give --pull to keep it so, or --push to give the hub a credential of it",
+            name);
         Path file = requireNonNull(memberKubeconfig);
         Cluster member = memberContext.open(hub, file);
         new Joining(registration, say)
@@ -242,6 +251,7 @@ final class JoinCommand extends Subcommand {
   }
 
   private void checkMode() {
+    checkArgument(!(pull && push), "Give --pull or --push, not both");
     checkArgument(
         pull
             || !(printManifests

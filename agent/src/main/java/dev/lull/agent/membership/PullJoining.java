@@ -196,7 +196,8 @@ public final class PullJoining {
                     .map(both -> "by the proxy and server " + both)
                     .orElse("at " + server.address())));
     if (route.isEmpty() && server.isLoopback()) {
-      progress.accept(where + "warning: a Pod cannot reach the hub there; give --hub-server");
+      progress.accept(
+          where + "warning: a Pod cannot reach a loopback address; give another in --hub-server");
     }
   }
 

@@ -114,8 +114,12 @@ public final class Registration {
 
   /** Whether it pulls, or a join or leave that was interrupted has left its account. */
   boolean hasPulled() {
-    return find().filter(member -> member.spec().pulls()).isPresent()
-        || account().find(hub.cluster()).isPresent();
+    return pulls() || account().find(hub.cluster()).isPresent();
+  }
+
+  /** Whether it is a member that pulls. */
+  public boolean pulls() {
+    return find().filter(member -> member.spec().pulls()).isPresent();
   }
 
   /** Refuses what the hub would, but only after the member had been written to. */

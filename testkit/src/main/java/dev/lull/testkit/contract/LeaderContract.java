@@ -1,5 +1,6 @@
 package dev.lull.testkit.contract;
 
+import org.junit.jupiter.api.Tag;
 import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -175,6 +176,7 @@ abstract class LeaderContract extends Scenario {
   }
 
   @Test
+  @Tag("long")
   void theLeaseDoesNotWaitBehindAWatchThatFillsItsConnection() throws Exception {
     Relay relay = closing(Relay.tcp(server));
     Manager manager = ready(neverTimingOut(relay.kubeconfig()));

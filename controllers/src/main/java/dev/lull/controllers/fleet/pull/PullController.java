@@ -96,7 +96,8 @@ public final class PullController implements Controller<RawObject> {
       throws DamagedStateException {
 
     Uplink hub = connect(secret);
-    Optional<Instant> awaited = hub.awaitedUntil(settings.intervals().connectDeadline());
+    // The copy may be older than the hub's work, but a hub that is silent must not put off repairs.
+    Optional<Instant> awaited = hub.awaitedUntil(settings.intervals().retry());
     if (awaited.isPresent()) {
       return Outcome.requeueAfter(
           Duration.between(context.cluster().clock().instant(), awaited.get()));

@@ -1,6 +1,5 @@
 package dev.lull.agent;
 
-import org.junit.jupiter.api.Tag;
 import static dev.lull.agent.Scene.FLEET;
 import static dev.lull.agent.Scene.HUB;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -12,6 +11,7 @@ import dev.lull.discovery.ApiGroupVersion;
 import dev.lull.testkit.contract.SharedOutBackends;
 import java.util.List;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedClass;
 import org.junit.jupiter.params.provider.ArgumentsSource;

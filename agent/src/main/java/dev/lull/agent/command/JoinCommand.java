@@ -209,7 +209,7 @@ final class JoinCommand extends Subcommand {
         if (memberKubeconfig == null) {
           joining.print(grant, labels, chosen, all -> output.printManifests(console, all));
           say.accept(
-              "On the member, give them to: kubectl apply --server-side --force-conflicts -f");
+              "On the member, run: kubectl apply --server-side --force-conflicts -f FILE");
         } else {
           joining.install(memberContext.open(hub, memberKubeconfig), grant, labels, chosen);
         }

@@ -117,7 +117,7 @@ public final class PullJoining {
     }
     for (String dropped : Sets.difference(earlier.namespacesOrAll(), scope.namespaces())) {
       progress.accept(
-          "member: delete the Role and RoleBinding %s in %s".formatted(agent.role(), dropped));
+          "member: warning: its agent keeps its rights in %s until you delete the Role and RoleBinding %s there".formatted(dropped, agent.role()));
     }
 
     Optional<Cluster> pushed = leaving.tryConnect();

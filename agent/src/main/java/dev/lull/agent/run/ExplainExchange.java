@@ -150,7 +150,7 @@ final class ExplainExchange {
       List<Recollection> answers = answersIn(cache);
       all.addAll(answers);
       silent(others, answers)
-          .forEach(each -> problems.add("The replica " + each.name() + " did not answer"));
+          .forEach(each -> problems.add("The replica " + each.identity() + " did not answer"));
       cache.get(question).ifPresent(stored -> withdraw(hub, stored));
     } finally {
       ownQuestions.remove(question.name());

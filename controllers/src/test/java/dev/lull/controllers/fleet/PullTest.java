@@ -186,6 +186,8 @@ class PullTest extends FleetScenario {
     Placed placed = place(ON_EAST, "ConfigMap", "Secret").awaitReady();
     AuditLog log = east.mark().where(request -> !request.uri().contains(Agent.NAMESPACE));
 
+    system.apply("MemberCluster", "east", "spec: {mode: Pull}");
+    testbed.awaitMember("east", "AwaitingAgent", "its Pod");
     pull(east);
     placed.awaitReady();
     awaitRest();

@@ -78,7 +78,7 @@ final class PullingMembers {
       throw e;
     }
     flush(name, state, Optional.of(presence.sheet()).filter(any -> alive), wake);
-    return status(member.status(), presence, state, now, wake)
+    return status(name, member.status(), presence, state, now, wake)
         .flatMap(next -> paced(member.status(), next, state, now, wake));
   }
 
@@ -130,8 +130,7 @@ final class PullingMembers {
     return Optional.of(next);
   }
 
-  private Optional<MemberStatus> status(
-      MemberStatus before, Presence presence, Served state, Instant now, WakeTime wake) {
+  private Optional<MemberStatus> status(String name, MemberStatus before, Presence presence, Served state, Instant now, WakeTime wake) {
     MemberStatus stored =
         new MemberStatus(
             before.conditions(),
@@ -145,8 +144,9 @@ final class PullingMembers {
       wake.at(silentFrom);
     }
     if (!presence.isAlive(now, intervals)) {
-      if (state.acceptedId.isEmpty()) {
-        return notReady(stored, "AwaitingAgent", "Its agent has not been heard yet");
+      // A Ready that is left from push mode says nothing of the agent.
+      if (state.acceptedId.isEmpty() || !parts.objects().hasHeartbeat(name)) {
+        return notReady(stored, "AwaitingAgent", "Its agent has not been heard yet; see that its Pod runs on the member");
       }
       // After a start, the next heartbeat may just not be due yet.
       return now.isBefore(silentFrom)

@@ -55,6 +55,11 @@ public record MemberScope(Set<String> namespaces, Set<String> groups) {
             .collect(Collectors.toSet()));
   }
 
+  /** These namespaces, on a member that is taken to have served this group when it joined. */
+  public static MemberScope serving(Set<String> namespaces, String group) {
+    return new MemberScope(namespaces, mayBeGranted(group) ? Set.of(group) : Set.of());
+  }
+
   private static boolean mayBeGranted(String group) {
     return !group.isEmpty() && !group.equals(ENDPOINT_SLICES);
   }

@@ -1,5 +1,7 @@
 package dev.lull.controllers.fleet.plan;
 
+import dev.lull.controllers.fleet.model.MemberScope;
+import java.util.Set;
 import com.google.common.collect.Lists;
 import dev.lull.controllers.fleet.api.ApplyStrategy;
 import dev.lull.controllers.fleet.api.ObjectId;
@@ -34,6 +36,22 @@ final class AssignedChanges {
       }
     }
     return changes;
+  }
+
+  /** What becomes of changes on a member that joined with these namespaces; with none, it has all. */
+  static List<PlannedChange> within(Set<String> namespaces, List<PlannedChange> changes) {
+    List<PlannedChange> left = new ArrayList<>();
+    for (PlannedChange change : changes) {
+      ObjectId id = change.object();
+      MemberScope scope = MemberScope.serving(namespaces, id.group());
+      Optional<String> refusal = scope.refusal(id);
+      if (refusal.isEmpty()) {
+        left.add(change);
+      } else if (!scope.provides(id) && change.action() != Action.Delete && change.action() != Action.Release) {
+        left.add(new PlannedChange(Action.Refuse, id, refusal.get(), List.of()));
+      }
+    }
+    return left;
   }
 
   private static Optional<PlannedChange> write(Item wanted, Optional<Item> held, Work next) {

@@ -1,5 +1,6 @@
 package dev.lull.controllers.fleet.plan;
 
+import dev.lull.controllers.fleet.credential.Credential;
 import static com.google.common.base.Preconditions.checkArgument;
 
 import com.google.common.base.Strings;
@@ -106,7 +107,10 @@ public final class Planner {
   private final Cache<RawObject> secrets;
   private final String hubId;
   private final Map<String, Member> members = new TreeMap<>();
-  private final Set<String> pulling = new LinkedHashSet<>();
+  
+  /** The members that pull, each with the namespaces that its last join granted. */
+  private final Map<String, Set<String>> pulling = new HashMap<>();
+
   private final Map<Key, Placement> placements = new LinkedHashMap<>();
   private final Map<Key, OverridePolicy> overrides = new HashMap<>();
   private final Map<String, DryRun> dryRuns = new HashMap<>();
@@ -120,7 +124,7 @@ public final class Planner {
         MemberCluster decoded = member.as(MemberCluster.class);
         members.put(member.name(), Member.of(decoded));
         if (decoded.spec().pulls()) {
-          pulling.add(member.name());
+          pulling.put(member.name(), Credential.scopeIn(member.tree()).namespaces());
         }
       }
     }
@@ -297,7 +301,7 @@ public final class Planner {
     List<Plan.Member> foreseen = new ArrayList<>();
     if (decision.intake() instanceof Intake.Current) {
       for (MemberState state : decision.members()) {
-        if (pulling.contains(state.name())) {
+        if (pulling.containsKey(state.name())) {
           foreseen.add(fromAssignment(state, record, store));
           continue;
         }
@@ -351,7 +355,7 @@ public final class Planner {
     return new Plan.Member(
         name,
         next.member().candidate().ready() ? "" : NOT_READY,
-        AssignedChanges.between(assigned.get(), next.work()),
+        AssignedChanges.within(pulling.getOrDefault(name, Set.of()), AssignedChanges.between(assigned.get(), next.work())),
         /* fromAssignment= */ true);
   }
 

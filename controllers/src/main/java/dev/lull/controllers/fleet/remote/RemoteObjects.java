@@ -89,6 +89,11 @@ public final class RemoteObjects {
     lease.filter(it -> !pulls || it.terminating()).ifPresent(this::delete);
   }
 
+  /** Whether a pulling member's agent has sent a heartbeat since the member began to pull. */
+  public boolean hasHeartbeat(String member) {
+    return leases.get(Key.of(namespace, PullNames.heartbeat(member))).flatMap(Heartbeat::clusterIn).isPresent();
+  }
+
   /** The member may have given it a finalizer. */
   private void delete(RawObject object) {
     ObjectNode patch = Json.object();

@@ -39,6 +39,18 @@ class AssignedChangesTest {
   }
 
   @Test
+  void whatALimitedMemberMayNotWriteIsRefused() {
+    Work next = work(of(SAME, item("ResourceQuota", "quota", "a")), "{}", Set.of());
+    List<PlannedChange> changes = AssignedChanges.between(of(item("ConfigMap", "old", "a")), next);
+
+    assertThat(AssignedChanges.within(Set.of(), changes)).isEqualTo(changes);
+    assertThat(shown(AssignedChanges.within(Set.of("shop"), changes)))
+        .containsExactlyInAnyOrder("Create same", "Refuse quota", "Delete old");
+    assertThat(shown(AssignedChanges.within(Set.of("blog"), changes)))
+        .containsExactlyInAnyOrder("Refuse same", "Refuse quota");
+  }
+
+  @Test
   void aSecretsValuesAreNotShown() {
     Work next = work(of(item("Secret", "key", "bmV3")), "{}", Set.of());
 

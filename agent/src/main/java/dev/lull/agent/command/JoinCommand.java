@@ -208,8 +208,7 @@ final class JoinCommand extends Subcommand {
         PullJoining joining = new PullJoining(registration, server, say);
         if (memberKubeconfig == null) {
           joining.print(grant, labels, chosen, all -> output.printManifests(console, all));
-          say.accept(
-              "On the member, run: kubectl apply --server-side --force-conflicts -f FILE");
+          say.accept("On the member, run: kubectl apply --server-side --force-conflicts -f FILE");
         } else {
           joining.install(memberContext.open(hub, memberKubeconfig), grant, labels, chosen);
         }

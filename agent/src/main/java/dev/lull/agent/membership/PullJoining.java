@@ -117,7 +117,8 @@ public final class PullJoining {
     }
     for (String dropped : Sets.difference(earlier.namespacesOrAll(), scope.namespaces())) {
       progress.accept(
-          "member: warning: its agent keeps its rights in %s until you delete the Role and RoleBinding %s there".formatted(dropped, agent.role()));
+          "member: warning: its agent keeps its rights in %s until you delete the Role and RoleBinding %s there"
+              .formatted(dropped, agent.role()));
     }
 
     Optional<Cluster> pushed = leaving.tryConnect();

@@ -130,7 +130,13 @@ final class PullingMembers {
     return Optional.of(next);
   }
 
-  private Optional<MemberStatus> status(String name, MemberStatus before, Presence presence, Served state, Instant now, WakeTime wake) {
+  private Optional<MemberStatus> status(
+      String name,
+      MemberStatus before,
+      Presence presence,
+      Served state,
+      Instant now,
+      WakeTime wake) {
     MemberStatus stored =
         new MemberStatus(
             before.conditions(),
@@ -146,7 +152,10 @@ final class PullingMembers {
     if (!presence.isAlive(now, intervals)) {
       // A Ready that is left from push mode says nothing of the agent.
       if (state.acceptedId.isEmpty() || !parts.objects().hasHeartbeat(name)) {
-        return notReady(stored, "AwaitingAgent", "Its agent has not been heard yet; see that its Pod runs on the member");
+        return notReady(
+            stored,
+            "AwaitingAgent",
+            "Its agent has not been heard yet; see that its Pod runs on the member");
       }
       // After a start, the next heartbeat may just not be due yet.
       return now.isBefore(silentFrom)

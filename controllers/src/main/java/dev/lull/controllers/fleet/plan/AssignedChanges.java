@@ -1,7 +1,5 @@
 package dev.lull.controllers.fleet.plan;
 
-import dev.lull.controllers.fleet.model.MemberScope;
-import java.util.Set;
 import com.google.common.collect.Lists;
 import dev.lull.controllers.fleet.api.ApplyStrategy;
 import dev.lull.controllers.fleet.api.ObjectId;
@@ -10,6 +8,7 @@ import dev.lull.controllers.fleet.kinds.HelmHook;
 import dev.lull.controllers.fleet.kinds.Kinds;
 import dev.lull.controllers.fleet.model.Footprint;
 import dev.lull.controllers.fleet.model.Item;
+import dev.lull.controllers.fleet.model.MemberScope;
 import dev.lull.controllers.fleet.model.Rendering;
 import dev.lull.controllers.fleet.model.Work;
 import dev.lull.controllers.fleet.sync.PlannedChange;
@@ -17,6 +16,7 @@ import dev.lull.controllers.fleet.sync.PlannedChange.Action;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 
 /** Foresees changes on a member that cannot be read, by taking it to hold what it is assigned. */
 final class AssignedChanges {
@@ -38,7 +38,9 @@ final class AssignedChanges {
     return changes;
   }
 
-  /** What becomes of changes on a member that joined with these namespaces; with none, it has all. */
+  /**
+   * What becomes of changes on a member that joined with these namespaces; with none, it has all.
+   */
   static List<PlannedChange> within(Set<String> namespaces, List<PlannedChange> changes) {
     List<PlannedChange> left = new ArrayList<>();
     for (PlannedChange change : changes) {
@@ -47,7 +49,9 @@ final class AssignedChanges {
       Optional<String> refusal = scope.refusal(id);
       if (refusal.isEmpty()) {
         left.add(change);
-      } else if (!scope.provides(id) && change.action() != Action.Delete && change.action() != Action.Release) {
+      } else if (!scope.provides(id)
+          && change.action() != Action.Delete
+          && change.action() != Action.Release) {
         left.add(new PlannedChange(Action.Refuse, id, refusal.get(), List.of()));
       }
     }

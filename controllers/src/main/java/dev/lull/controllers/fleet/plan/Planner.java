@@ -1,6 +1,5 @@
 package dev.lull.controllers.fleet.plan;
 
-import dev.lull.controllers.fleet.credential.Credential;
 import static com.google.common.base.Preconditions.checkArgument;
 
 import com.google.common.base.Strings;
@@ -21,6 +20,7 @@ import dev.lull.controllers.fleet.api.ResourcePlacement;
 import dev.lull.controllers.fleet.api.StatusText;
 import dev.lull.controllers.fleet.bundle.BundleChange;
 import dev.lull.controllers.fleet.config.FleetSettings;
+import dev.lull.controllers.fleet.credential.Credential;
 import dev.lull.controllers.fleet.member.Members;
 import dev.lull.controllers.fleet.model.Assignment;
 import dev.lull.controllers.fleet.model.Content;
@@ -107,7 +107,7 @@ public final class Planner {
   private final Cache<RawObject> secrets;
   private final String hubId;
   private final Map<String, Member> members = new TreeMap<>();
-  
+
   /** The members that pull, each with the namespaces that its last join granted. */
   private final Map<String, Set<String>> pulling = new HashMap<>();
 
@@ -355,7 +355,9 @@ public final class Planner {
     return new Plan.Member(
         name,
         next.member().candidate().ready() ? "" : NOT_READY,
-        AssignedChanges.within(pulling.getOrDefault(name, Set.of()), AssignedChanges.between(assigned.get(), next.work())),
+        AssignedChanges.within(
+            pulling.getOrDefault(name, Set.of()),
+            AssignedChanges.between(assigned.get(), next.work())),
         /* fromAssignment= */ true);
   }
 

@@ -91,7 +91,10 @@ public final class RemoteObjects {
 
   /** Whether a pulling member's agent has sent a heartbeat since the member began to pull. */
   public boolean hasHeartbeat(String member) {
-    return leases.get(Key.of(namespace, PullNames.heartbeat(member))).flatMap(Heartbeat::clusterIn).isPresent();
+    return leases
+        .get(Key.of(namespace, PullNames.heartbeat(member)))
+        .flatMap(Heartbeat::clusterIn)
+        .isPresent();
   }
 
   /** The member may have given it a finalizer. */

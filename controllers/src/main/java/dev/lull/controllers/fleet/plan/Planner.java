@@ -336,7 +336,7 @@ public final class Planner {
     return Json.MAPPER.treeToValue(tree, placement.getClass());
   }
 
-  private static Plan.Member fromAssignment(MemberState next, PlacementRecord record, Store store) {
+  private Plan.Member fromAssignment(MemberState next, PlacementRecord record, Store store) {
     String name = next.name();
     Assignment now = record.members().get(name);
     Optional<Rendering> assigned =

@@ -73,7 +73,13 @@ public final class MemberWorker implements Recipient {
     this.onStrays = onStrays;
     this.loop = cluster.loop("fleet-delivery", WORKERS, this::sync);
     this.caches = new MemberCaches(cluster, scope, hubId, new Observer());
-    cluster.followApis("fleet", () -> syncs.keySet().forEach(this::apisChanged));
+    cluster.followApis(
+        "fleet",
+        () -> {
+          syncs.keySet().forEach(this::apisChanged);
+          // A pulling member reports what it serves.
+          listener.changed(/* urgent= */ false);
+        });
   }
 
   /** For a member whose reports are read by other processes. */

@@ -112,6 +112,12 @@ public interface Declaration<T> {
   /** As {@link #rateLimit}, but counted for each object alone. */
   void rateLimitPerObject(int reconciles, Duration period);
 
+  /**
+   * With {@link Manager.Builder#sharding}, gives each replica about the same number of the
+   * reconciled objects. For few objects that each cost much, which a hash would divide unevenly.
+   */
+  void balanceShards();
+
   /** Gives up the right to write the reconciled objects' status, as for someone else's kind. */
   void withoutStatus();
 

@@ -1,5 +1,6 @@
 package dev.lull.model;
 
+import org.jspecify.annotations.Nullable;
 import static com.google.common.base.Preconditions.checkArgument;
 import static java.util.Objects.requireNonNull;
 
@@ -33,8 +34,21 @@ public record Kind(String group, String version, String name) {
     return group.isEmpty() ? version : group + "/" + version;
   }
 
+  // Written out, since a record's own are slow until compiled, and every request needs them.
   @Override
-  public String toString() {
+  public boolean equals(@Nullable Object other) {
+    return other instanceof Kind kind
+        && name.equals(kind.name)
+        && group.equals(kind.group)
+        && version.equals(kind.version);
+  }
+
+  @Override
+  public int hashCode() {
+    return (group.hashCode() * 31 + version.hashCode()) * 31 + name.hashCode();
+  }
+
+  @Override public String toString() {
     return apiVersion() + " " + name;
   }
 }

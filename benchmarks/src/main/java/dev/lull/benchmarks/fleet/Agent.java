@@ -55,10 +55,15 @@ final class Agent implements AutoCloseable {
 
   /** Waits for something that the agent brings about. Fails at once if the agent has ended. */
   void awaitThat(BooleanSupplier condition) {
+    awaitThat(POLL, condition);
+  }
+
+  /** The same, for a condition that costs the hub too much to be asked for often. */
+  void awaitThat(Duration poll, BooleanSupplier condition) {
     await()
         .pollInSameThread()
         .pollDelay(Duration.ZERO)
-        .pollInterval(POLL)
+        .pollInterval(poll)
         .atMost(PATIENCE)
         .until(
             () -> {

@@ -1,5 +1,7 @@
 package dev.lull.benchmarks.fleet;
 
+import java.time.Duration;
+import dev.lull.benchmarks.harness.Goal;
 import static dev.lull.benchmarks.harness.Goal.atMost;
 
 import com.google.common.io.Closer;
@@ -25,7 +27,8 @@ record ShardedFleet(Contender backend) implements Workload {
   private static final int PLACEMENTS = 1_000;
   private static final int MEMBERS = 100;
   private static final int REPLICAS = 3;
-  private static final String HEAP_LIMIT = "-Xmx1g";
+  private static final Duration POLL = Duration.ofMillis(250);
+private static final String HEAP_LIMIT = "-Xmx1g";
   private static final String FLEET = "%,d placements of " + MEMBERS + " simulated members, ";
   private static final String ONE = FLEET + "one process: ";
   private static final String SHARDS = FLEET + REPLICAS + " shards: ";
@@ -41,12 +44,13 @@ record ShardedFleet(Contender backend) implements Workload {
   private static final Row CPU =
       new Row(SHARDS + "each one's CPU, of the one process's", PLACEMENTS, "%", atMost(45));
   private static final Row WRITES = new Row(SHARDS + "hub writes", PLACEMENTS, "");
+  private static final Goal TWO_LEASES = atMost(2.0 * Timing.LEASE_DURATION.byDefault().toSeconds());
+  private static final Row HELD =
+      new Row(KILL + "the others claim its slots", PLACEMENTS, "s", TWO_LEASES);
+  private static final Row ARRIVED =
+      new Row(KILL + "an edit to its placement is on all members", PLACEMENTS, "s", TWO_LEASES);
   private static final Row SERVED =
-      new Row(
-          KILL + "an edit to its placement is Ready on all",
-          PLACEMENTS,
-          "s",
-          atMost(2.0 * Timing.LEASE_DURATION.byDefault().toSeconds()));
+      new Row(KILL + "that edit is Ready", PLACEMENTS, "s", TWO_LEASES);
   private static final Row DELETES =
       new Row(KILL + "deletes on members", PLACEMENTS, "", atMost(0));
   private static final Row REWRITES =
@@ -129,7 +133,7 @@ record ShardedFleet(Contender backend) implements Workload {
         closer.register(replica::close);
         replicas.add(replica);
       }
-      replicas.get(0).awaitThat(() -> isDivided(hub.slotsByReplica()));
+      replicas.get(0).awaitThat(() -> isDivided(hub.slotsByReplica(), REPLICAS));
       AuditLog log = settle(run, hub, members, replicas.get(0));
       for (Agent replica : replicas) {
         Cost cost = Cost.of(replica).above(idle);
@@ -160,12 +164,15 @@ record ShardedFleet(Contender backend) implements Workload {
     long began = System.nanoTime();
     replicas.remove(holder).jvm().close();
     hub.write(application, "second");
-    replicas.get(0).awaitThat(() -> hub.isReady(application, 2));
+    Agent survivor = replicas.get(0);
+    survivor.awaitThat(POLL, () -> isDivided(hub.slotsByReplica(), REPLICAS - 1));
+    run.record(HELD, backend, (System.nanoTime() - began) / 1e9);
+    survivor.awaitThat(() -> members.writeRequests() - writes >= members.size());
+    run.record(ARRIVED, backend, (System.nanoTime() - began) / 1e9);
+    survivor.awaitThat(POLL, () -> hub.isReady(application, 2));
     run.record(SERVED, backend, (System.nanoTime() - began) / 1e9);
 
-    for (Agent survivor : replicas) {
-      survivor.awaitIdle();
-    }
+    for (Agent replica : replicas) { replica.awaitIdle(); }
     run.record(DELETES, backend, (double) (members.deleteRequests() - deletes));
     run.record(REWRITES, backend, (double) (members.writeRequests() - writes - members.size()));
     run.record(KILL_WRITES, backend, log.writes().size());
@@ -181,8 +188,8 @@ record ShardedFleet(Contender backend) implements Workload {
     return log;
   }
 
-  private static boolean isDivided(Map<String, BitSet> slots) {
-    return slots.values().stream().filter(held -> !held.isEmpty()).count() == REPLICAS
+  private static boolean isDivided(Map<String, BitSet> slots, int replicas) {
+    return slots.values().stream().filter(held -> !held.isEmpty()).count() == replicas
         && slots.values().stream().mapToInt(BitSet::cardinality).sum() == Slots.COUNT;
   }
 

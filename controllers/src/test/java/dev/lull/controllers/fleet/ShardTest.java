@@ -52,6 +52,13 @@ class ShardTest extends FleetScenario {
         .count();
   }
 
+  private List<String> reportBatches() {
+    return system.list("Secret").stream()
+        .map(secret -> secret.at("/metadata/name").asString())
+        .filter(name -> name.startsWith("lull-reports-"))
+        .toList();
+  }
+
   private void awaitDivided() {
     eventually(
         () -> {
@@ -69,9 +76,8 @@ class ShardTest extends FleetScenario {
               .hasSize(testbed.replicas().size())
               .satisfies(
                   counts -> assertThat(counts.stream().mapToInt(it -> it).sum()).isEqualTo(1_024));
-          members.forEach(
-              member ->
-                  assertThat(testbed.replicas()).filteredOn(it -> serves(it, member)).hasSize(1));
+          members.forEach( member -> assertThat(testbed.replicas()).filteredOn(it -> serves(it, member)).hasSize(1));
+          assertThat(testbed.replicas()).allMatch(it -> members.stream().anyMatch(member -> serves(it, member)));
         });
   }
 
@@ -91,9 +97,8 @@ class ShardTest extends FleetScenario {
     awaitRest();
 
     logs.forEach(AuditLog::assertNoWrites);
-    String report = system.text("Secret", "east.report", "/data/gzip");
-    system.delete("Secret", "east.report");
-    system.awaitText("Secret", "east.report", "/data/gzip", report);
+    reportBatches().forEach(name -> system.delete("Secret", name));
+    eventually(() -> assertThat(reportBatches()).hasSize(2));
     IntStream.range(0, 12).forEach(number -> hub.putConfig("c" + number, "two"));
     IntStream.range(0, 12)
         .forEach(number -> members.forEach(it -> it.awaitConfig("c" + number, "two")));

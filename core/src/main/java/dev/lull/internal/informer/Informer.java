@@ -1,5 +1,6 @@
 package dev.lull.internal.informer;
 
+import dev.lull.internal.object.StoredObject;
 import dev.lull.internal.http.ApiCalls;
 import dev.lull.internal.http.ConnectionSettings;
 import dev.lull.internal.json.Slice;
@@ -112,7 +113,8 @@ final class Informer {
 
   /** Overlays the server's answer to a write, as this informer's watch will show it. */
   void wrote(Slice answer) {
-    store.wrote(parser.parse(answer), Selections.matches(selection, answer));
+    StoredObject object = parser.parse(answer);
+store.wrote(object, Selections.matches(selection, object, answer));
   }
 
   private Stream<HandlerQueue> handlerQueues() {

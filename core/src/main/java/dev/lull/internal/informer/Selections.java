@@ -1,5 +1,6 @@
 package dev.lull.internal.informer;
 
+import dev.lull.internal.object.StoredObject;
 import dev.lull.internal.json.Slice;
 import dev.lull.model.LabelSelector;
 import dev.lull.spi.Selection;
@@ -12,10 +13,10 @@ import tools.jackson.databind.JsonNode;
 public final class Selections {
   private Selections() {}
 
-  static boolean matches(Selection selection, Slice object) {
-    boolean unfiltered =
-        selection.fields().isEmpty() && selection.labels().equals(LabelSelector.EVERYTHING);
-    return unfiltered || matches(selection, object.tree());
+  static boolean matches(Selection selection, StoredObject object, Slice whole) {
+    return selection.fields().isEmpty()
+        ? selection.labels().matches(object.labels())
+        : matches(selection, whole.tree());
   }
 
   /** Whether the selectors match. The namespace is not compared. */

@@ -1,5 +1,6 @@
 package dev.lull.internal.leader;
 
+import com.google.common.collect.ImmutableMultiset;
 import com.google.common.base.Ticker;
 import dev.lull.internal.http.ApiCalls;
 import dev.lull.model.ApiException;
@@ -21,7 +22,10 @@ public final class ShardElection implements Election {
     /** Whether the controllers could do their share. Until then, the others keep it. */
     boolean canJoin();
 
-    /** These slots are about to be taken. */
+    /** Has a slot once for each key in it that is to be divided by count. */
+ImmutableMultiset<Integer> heavySlots();
+
+/** These slots are about to be taken. */
     void beforeTaking(BitSet slots);
 
     /** Slots were taken or lost, or the first round has succeeded. */
@@ -61,7 +65,7 @@ public final class ShardElection implements Election {
             slots,
             calls.settings().timings(),
             Ticker.systemTicker(),
-            observer::beforeTaking);
+            observer::heavySlots, observer::beforeTaking);
   }
 
   @Override

@@ -1,5 +1,8 @@
 package dev.lull.internal.leader;
 
+import org.jspecify.annotations.Nullable;
+import java.util.function.Supplier;
+import com.google.common.collect.ImmutableMultiset;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.base.Ticker;
@@ -23,9 +26,7 @@ import java.util.stream.LongStream;
 /**
  * One replica's part in dividing the slots, with no coordinator.
  *
- * <p>Each replica renews a Lease of its own, which lists its claims. Rendezvous hashing over the
- * active Leases says who should hold a slot, so a replica that joins or leaves moves only its
- * share. Safety does not rest on that. It rests on three rules:
+ * <p>Each replica renews a Lease of its own, which lists its claims. The {@link SlotDivision} over the active Leases says who should hold a slot. Safety does not rest on that. It rests on three rules:
  *
  * <ol>
  *   <li>A slot is taken only after a list has shown this replica's claim and no other, and a
@@ -48,14 +49,15 @@ final class ShardProtocol {
   private final Slots slots;
   private final Timings timings;
   private final Ticker ticker;
-  private final Consumer<BitSet> beforeTaking;
+  private final Supplier<ImmutableMultiset<Integer>> heavySlots;
+private final Consumer<BitSet> beforeTaking;
 
   /** The others' Leases by UID, with those that somebody deleted too early. */
   private final Map<String, Seen> others = new HashMap<>();
 
   private volatile boolean leaving;
   private String ownUid = "";
-  private Set<String> members = Set.of();
+  private @Nullable SlotDivision division;
   private BitSet share = new BitSet();
 
   ShardProtocol(
@@ -64,8 +66,7 @@ final class ShardProtocol {
       LeaderExclusion exclusion,
       Slots slots,
       Timings timings,
-      Ticker ticker,
-      Consumer<BitSet> beforeTaking) {
+      Ticker ticker, Supplier<ImmutableMultiset<Integer>> heavySlots, Consumer<BitSet> beforeTaking) { this.heavySlots = heavySlots;
     this.name = name;
     this.store = store;
     this.exclusion = exclusion;
@@ -86,7 +87,7 @@ final class ShardProtocol {
     observe(listed);
     boolean active = !leaving;
     boolean excluding = exclusion.holds();
-    BitSet wanted = active && excluding ? shareAmong(activeMembers()) : new BitSet();
+    BitSet wanted = active && excluding ? shareWith(stored.claims()) : new BitSet();
     slots.keepOnly(wanted, timings.of(Timing.SHUTDOWN_GRACE));
     others.values().forEach(other -> wanted.andNot(other.lease().claims()));
     BitSet claims = slots.held();
@@ -164,37 +165,16 @@ final class ShardProtocol {
     return ticker.read() - other.since() > other.lease().duration().toNanos();
   }
 
-  private Set<String> activeMembers() {
-    Set<String> active =
-        others.values().stream()
-            .filter(other -> other.lease().active() && !isSilent(other))
-            .map(other -> other.lease().name())
-            .collect(Collectors.toCollection(HashSet::new));
-    active.add(name);
-    return active;
-  }
-
-  private BitSet shareAmong(Set<String> active) {
-    if (!active.equals(members)) {
-      members = active;
-      share = new BitSet();
-      share.set(0, Slots.COUNT);
-      long[] own = weightsOf(name);
-      for (String member : active) {
-        long[] weights = weightsOf(member);
-        IntStream.range(0, Slots.COUNT)
-            .filter(slot -> weights[slot] > own[slot])
-            .forEach(share::clear);
-      }
+  private BitSet shareWith(BitSet ownClaims) {
+    Map<String, BitSet> claims = new HashMap<>(Map.of(name, ownClaims));
+    others.values().stream()
+        .filter(other -> other.lease().active() && !isSilent(other))
+        .forEach(other -> claims.put(other.lease().name(), other.lease().claims()));
+    SlotDivision now = new SlotDivision(claims, heavySlots.get());
+    if (!now.equals(division)) {
+      division = now;
+      share = now.shareOf(name);
     }
     return (BitSet) share.clone();
-  }
-
-  /** The same on every JVM, since the sequence of {@link Random} is specified. */
-  private static long[] weightsOf(String member) {
-    return LongStream.generate(
-            new Random(Hashing.murmur3_128().hashString(member, UTF_8).asLong())::nextLong)
-        .limit(Slots.COUNT)
-        .toArray();
   }
 }

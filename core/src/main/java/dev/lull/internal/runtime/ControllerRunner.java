@@ -191,8 +191,8 @@ final class ControllerRunner<T> {
     if (listeningTerm != 0) {
       Set<Key> keys = new LinkedHashSet<>(reconciled);
       declared.sources().forEach(source -> source.addPresentKeys(keys));
-      keys.stream().filter(taken).forEach(key -> loop.triggerInBackground(key, WorkLoop.NEW_SHARD));
-      loop.queueParkedKeys();
+      keys.removeIf(taken.negate());
+loop.queueTakenKeys(keys);
     }
   }
 

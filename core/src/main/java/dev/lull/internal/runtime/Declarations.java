@@ -50,6 +50,7 @@ final class Declarations<T> implements Declaration<T> {
   private Limits limits = Limits.NONE;
   private boolean writesStatus = true;
   private boolean readOnly;
+private boolean balancesShards;
   private volatile boolean primaryIsNamespaced;
 
   private Declarations(Controller<T> controller) {
@@ -156,8 +157,9 @@ final class Declarations<T> implements Declaration<T> {
     limits = limits.withPerKey(new Limits.Rate(reconciles, period));
   }
 
-  @Override
-  public void withoutStatus() {
+  @Override public void balanceShards() { balancesShards = true; }
+
+@Override public void withoutStatus() {
     writesStatus = false;
   }
 
@@ -204,6 +206,11 @@ final class Declarations<T> implements Declaration<T> {
 
   boolean isReadOnly() {
     return readOnly;
+  }
+
+  /** The keys that shards divide by count. */
+  Stream<Key> heavyKeys() {
+    return balancesShards ? primary().listedObjects().stream().map(RawObject::key) : Stream.empty();
   }
 
   boolean ownsAnything() {

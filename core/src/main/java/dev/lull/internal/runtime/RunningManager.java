@@ -1,5 +1,6 @@
 package dev.lull.internal.runtime;
 
+import com.google.common.collect.ImmutableMultiset;
 import static com.google.common.base.Preconditions.checkState;
 import static java.util.Objects.requireNonNull;
 
@@ -176,7 +177,14 @@ final class RunningManager implements Manager, LeaseElection.Observer, ShardElec
   }
 
   @Override
-  public void beforeTaking(BitSet slots) {
+  public ImmutableMultiset<Integer> heavySlots() {
+    return ownCluster.controllers().stream()
+        .flatMap(controller -> controller.declarations().heavyKeys())
+        .map(Slots::of)
+        .collect(ImmutableMultiset.toImmutableMultiset());
+  }
+
+  @Override public void beforeTaking(BitSet slots) {
     clusters.values().forEach(cluster -> cluster.beforeTaking(slots));
   }
 

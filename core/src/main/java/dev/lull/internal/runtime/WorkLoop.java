@@ -1,5 +1,7 @@
 package dev.lull.internal.runtime;
 
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Lists;
 import static dev.lull.internal.runtime.Trigger.REQUEUE;
 import static dev.lull.internal.runtime.Trigger.RETRY;
 import static java.util.Objects.requireNonNullElse;
@@ -38,7 +40,8 @@ import org.jspecify.annotations.Nullable;
  */
 final class WorkLoop implements Loop {
   private static final int REMEMBERED_TRIGGERS = 4;
-  static final String NEW_SHARD = "taken over by this shard";
+private static final int REMEMBERED_CHANGES = 1_000;
+  private static final String NEW_SHARD = "taken over by this shard";
 
   /**
    * What a loop does.
@@ -72,6 +75,9 @@ final class WorkLoop implements Loop {
 
   /** The keys of other shards that no cache would show again. */
   private final Set<Key> parked;
+
+  /** The keys of other shards that changed last, oldest first. Their holder may have been dead. */
+  private final Set<Key> changedElsewhere = new LinkedHashSet<>();
 
   private final Retries retries = new Retries();
   private final RateLimiter overallRate;
@@ -166,6 +172,18 @@ final class WorkLoop implements Loop {
     }
   }
 
+  /** Queues the keys that this shard has taken. Those that changed last are likeliest to need it. */
+  synchronized void queueTakenKeys(Set<Key> keys) {
+    Iterables.concat(Lists.reverse(List.copyOf(changedElsewhere)), keys)
+        .forEach(key -> {
+          if (keys.contains(key)) {
+            enqueue(key, Priority.LOW, Trigger.of(NEW_SHARD));
+          }
+        });
+    changedElsewhere.removeAll(keys);
+    queueParkedKeys();
+  }
+
   /** Looks again at the keys that were other shards'. */
   synchronized void queueParkedKeys() {
     List<Key> keys = List.copyOf(parked);
@@ -188,7 +206,13 @@ final class WorkLoop implements Loop {
     queue.forget(key);
     queue.done(key);
     if (spec.kind().isEmpty() || !causes.stream().allMatch(Trigger::isReplayable)) {
-      parked.add(key);
+      parked.add(key); }
+    if (work.priority() == Priority.HIGH ) {
+      changedElsewhere.remove(key);
+      changedElsewhere.add(key);
+      if (changedElsewhere.size() > REMEMBERED_CHANGES) {
+        changedElsewhere.remove(changedElsewhere.iterator().next());
+      }
     }
   }
 

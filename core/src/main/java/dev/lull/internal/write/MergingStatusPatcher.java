@@ -43,7 +43,8 @@ public final class MergingStatusPatcher implements StatusPatcher {
       String id = live.uid() + "/" + manager;
       JsonNode liveStatus = live.tree().path("status");
       ObjectNode patch = StatusMerge.patch(liveStatus, status, replaced, now);
-      if (patch.isEmpty() || digests(status, liveStatus).equals(rewritten.get(id))) {
+      String settled = rewritten.get(id);
+if (patch.isEmpty() || (settled != null && settled.equals(digests(status, liveStatus)))) {
         return Written.skipped(live);
       }
       try {

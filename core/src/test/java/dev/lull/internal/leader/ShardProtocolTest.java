@@ -1,5 +1,8 @@
 package dev.lull.internal.leader;
 
+import java.util.stream.Collectors;
+import java.util.Set;
+import com.google.common.collect.ImmutableMultiset;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.base.Ticker;
@@ -45,6 +48,7 @@ class ShardProtocolTest {
   private int versions;
   private Random faults;
   private boolean deletesFail;
+private ImmutableMultiset<Integer> heavy = ImmutableMultiset.of();
 
   @Test
   void theSlotOfAKeyNeverChanges() {
@@ -70,7 +74,47 @@ class ShardProtocolTest {
   }
 
   @Test
-  void aKilledReplicasSlotsAreTakenWithinTwoLeaseDurations() {
+  void heavyKeysAreDividedByCountAndAJoinOrLeaveMovesOnlyItsShare() {
+    for (int seed = 0; seed < 20; seed++) {
+      stored.clear();
+      replicas.clear();
+      heavy = heavyKeys("member-" + seed + "-", 12);
+      List.of("a" + seed, "b" + seed, "c" + seed).forEach(this::join);
+      run(RETRY.multipliedBy(5));
+      assertAllAreHeld();
+      assertThat(replicas).allSatisfy(it -> assertThat(heavyHeldBy(it)).hasSize(4));
+      List<Set<Integer>> before = replicas.stream().map(this::heavyHeldBy).toList();
+
+      Replica newcomer = join("d" + seed);
+      run(RETRY.multipliedBy(5));
+      assertAllAreHeld();
+      assertThat(replicas).allSatisfy(it -> assertThat(heavyHeldBy(it)).hasSize(3));
+      List<Set<Integer>> joined = replicas.stream().map(this::heavyHeldBy).toList();
+      IntStream.range(0, 3)
+          
+          .forEach(i -> assertThat(before.get(i)).containsAll(joined.get(i)));
+
+      replicas.remove(newcomer);
+      run(LEASE.plus(RETRY.multipliedBy(3)));
+      assertAllAreHeld();
+      IntStream.range(0, 3)
+          .forEach(i -> assertThat(heavyHeldBy(replicas.get(i))).containsAll(joined.get(i)));
+    }
+  }
+
+  private static ImmutableMultiset<Integer> heavyKeys(String prefix, int count) {
+    return IntStream.iterate(0, number -> number + 1)
+        .mapToObj(number -> Slots.of(Key.of(prefix + number)))
+        .distinct()
+        .limit(count)
+        .collect(ImmutableMultiset.toImmutableMultiset());
+  }
+
+  private Set<Integer> heavyHeldBy(Replica replica) {
+    return heavy.stream().filter(replica.slots.held()::get).collect(Collectors.toSet());
+  }
+
+  @Test void aKilledReplicasSlotsAreTakenWithinTwoLeaseDurations() {
     List.of("a", "b", "c").forEach(this::join);
     run(RETRY.multipliedBy(3));
 
@@ -233,7 +277,9 @@ class ShardProtocolTest {
       nanos += (choice == 2 ? LEASE.plus(RETRY) : RETRY).toNanos();
     } else if (choice == 6 && !delayed.isEmpty()) {
       delayed.remove(faults.nextInt(delayed.size())).run();
-    } else if (choice < 10 && !leaders.isEmpty()) {
+    } else if (choice == 19) {
+heavy = heavyKeys("member-", faults.nextInt(30));
+} else if (choice < 10 && !leaders.isEmpty()) {
       leaders.get(0).attempt();
     } else {
       replicas.get(faults.nextInt(replicas.size())).rounds();
@@ -351,7 +397,7 @@ class ShardProtocolTest {
 
     Replica(String name) {
       protocol =
-          new ShardProtocol(name, this, exclusion, slots, Timings.DEFAULT, ticker, any -> pause());
+          new ShardProtocol(name, this, exclusion, slots, Timings.DEFAULT, ticker, () -> heavy, any -> pause());
     }
 
     void rounds() {

@@ -33,7 +33,7 @@ final class MemberConnection {
   private final ServedMember served;
 
   private volatile MemberAccess access;
-  private volatile @Nullable ReportWriter reports;
+  
   private boolean foundAllOrphans;
 
   /**
@@ -132,36 +132,11 @@ final class MemberConnection {
     return served;
   }
 
-  /** Has the worker's reports stored on the hub, for the replicas that decide its placements. */
-  void publishReports(
-      MemberWorker worker, RemoteObjects objects, FleetSettings.Intervals intervals) {
-    Key key = Key.of(cluster.name());
+  String name() {
+return cluster.name();
+}
 
-    Loop loop =
-        cluster.loop(
-            "fleet-reporting",
-            1,
-            any -> {
-              WakeTime wake = new WakeTime();
-              requireNonNull(reports).flush(Optional.of(worker), Optional::empty, wake);
-              return wake.outcome(cluster.clock().instant());
-            });
-    ReportWriter writer =
-        objects.reportWriter(
-            cluster.name(),
-            intervals,
-            () -> loop.trigger(key, "the member's reports have changed"));
-    reports = writer;
-    worker.listen(writer::changed);
-    writer.changed(/* isUrgent= */ false);
-  }
-
-  /** Has the reports stored again if their Secret has been made anew. */
-  void recheckReports() {
-    Optional.ofNullable(reports).ifPresent(ReportWriter::recheck);
-  }
-
-  /** Whether it has ever seen as many orphans as status had, so that fewer is news. */
+/** Whether it has ever seen as many orphans as status had, so that fewer is news. */
   boolean hasFoundAll(int orphans, int stored) {
     foundAllOrphans |= orphans >= stored;
     return foundAllOrphans;

@@ -1,5 +1,6 @@
 package dev.lull.controllers.fleet.member;
 
+import dev.lull.controllers.fleet.remote.BatchWriter;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Suppliers;
@@ -86,9 +87,7 @@ public final class MemberController implements Controller<MemberCluster> {
       Predicate<String> placementExists,
       ClusterClaims claims,
       Dispatcher dispatcher,
-      RemoteObjects objects,
-      RemoteReports reports) {
-    void wake(String member, String cause) {
+      RemoteObjects objects, RemoteReports reports, BatchWriter batches) { void wake(String member, String cause) {
       loop.trigger(Key.of(member), cause);
     }
   }
@@ -136,7 +135,8 @@ public final class MemberController implements Controller<MemberCluster> {
             .watches(RemoteReports.leasesIn(settings.namespace()), MemberController::owner)
             .filter(MemberController::comesOrGoes)
             .writable();
-    declaration.needs(RbacRule.of("", "namespaces", "get"));
+    declaration.balanceShards();
+declaration.needs(RbacRule.of("", "namespaces", "get"));
     declaration.needs(RbacRule.of("", "secrets", "get").inNamespace(settings.namespace()));
     declaration.needs(
         RbacRule.of("", "configmaps", "list", "watch")
@@ -221,12 +221,12 @@ public final class MemberController implements Controller<MemberCluster> {
                 declared.placements().stream().anyMatch(it -> !it.byIndex(BY_MARK, mark).isEmpty()),
             new ClusterClaims(declared.members(), declared.hubIdentity()),
             dispatcher,
-            new RemoteObjects(hub, declared.secrets(), declared.leases(), settings.namespace()),
-            reports);
+            new RemoteObjects(hub, declared.secrets(), declared.leases(), settings.namespace()), reports, reports.newWriter(hub));
     parts = made;
     pushed = new PushedMembers(made);
     pulling = new PullingMembers(made);
     reports.listen(name -> made.wake(name, "the member has been heard, or has not"));
+    made.batches().members().forEach(name -> loop.triggerInBackground(Key.of(name), "the member has reports on the hub"));
   }
 
   @Override
@@ -247,7 +247,10 @@ public final class MemberController implements Controller<MemberCluster> {
     } else {
       requireNonNull(pulling).leave(name);
     }
-    requireNonNull(parts).objects().keep(name, pulls, pulls || sharded);
+    requireNonNull(parts).objects().keep(name, pulls);
+if (pulls || !sharded) {
+parts.batches().clear(name);
+}
     WakeTime wake = new WakeTime();
     Optional<MemberStatus> status;
     try {
@@ -265,7 +268,8 @@ public final class MemberController implements Controller<MemberCluster> {
   @Override
   public Outcome gone(Key key, Cluster hub) {
     released(key);
-    requireNonNull(parts).objects().keep(key.name(), /* pulls= */ false, /* reports= */ false);
+    requireNonNull(parts).objects().keep(key.name(), /* pulls= */ false);
+parts.batches().clear(key.name());
     return Outcome.done();
   }
 

@@ -40,7 +40,7 @@ final class PushedMembers {
   /** The status to store; empty while the stored one stands. */
   Optional<MemberStatus> observe(MemberCluster member, WakeTime wake) throws RefusedException {
     MemberConnection connection = connection(member);
-    connection.recheckReports();
+    
     try {
       return observe(member, connection, parts.hub().clock().instant(), wake);
     } catch (RefusedException e) {
@@ -125,7 +125,7 @@ final class PushedMembers {
                 parts.settings(),
                 parts.dispatcher());
     if (parts.sharded()) {
-      connection.publishReports(worker, parts.objects(), parts.settings().intervals());
+      parts.batches().serve(connection.name(), worker);
     }
     return worker;
   }
@@ -185,7 +185,8 @@ final class PushedMembers {
   private void close(String name) {
     MemberConnection connection = connections.remove(name);
     if (connection != null) {
-      connection.close(parts.dispatcher());
+      parts.batches().release(name);
+connection.close(parts.dispatcher());
       parts.claims().release(name);
     }
   }

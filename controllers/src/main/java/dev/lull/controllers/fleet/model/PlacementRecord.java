@@ -1,5 +1,6 @@
 package dev.lull.controllers.fleet.model;
 
+import java.util.stream.Collectors;
 import static com.google.common.base.Preconditions.checkArgument;
 import static java.util.Objects.requireNonNull;
 
@@ -204,6 +205,17 @@ public record PlacementRecord(
           .ifPresent(previous -> numbers.add(previous.revision()));
     }
     return numbers;
+  }
+
+  /** The revisions that are {@link #revisionsInUse in use}, oldest first. */
+  public List<Revision> inUse() {
+    Set<Long> numbers = revisionsInUse();
+    return revisions.stream().filter(each -> numbers.contains(each.number())).toList();
+  }
+
+  /** The digests of their contents. */
+  public Set<String> digestsInUse() {
+    return inUse().stream().map(Revision::digest).collect(Collectors.toSet());
   }
 
   /** With only the latest revisions, and those that are in use. */

@@ -1,5 +1,8 @@
 package dev.lull.controllers.fleet.placement;
 
+import java.util.Comparator;
+import com.google.common.collect.ImmutableSortedMap;
+import dev.lull.controllers.fleet.model.Work;
 import dev.lull.controllers.fleet.api.Placement;
 import dev.lull.controllers.fleet.model.Content;
 import dev.lull.controllers.fleet.model.Member;
@@ -24,7 +27,7 @@ interface Handout {
       new Handout() {
         @Override
         public void publish(
-            Key key, Store store, List<MemberState> states, BooleanSupplier specIsCurrent) {}
+            Key key, Store store, Map<String, Work> work, BooleanSupplier specIsCurrent) {}
 
         @Override
         public void withdraw(Key key) {}
@@ -46,7 +49,17 @@ interface Handout {
    *
    * @param specIsCurrent whether the placement still is as it was read
    */
-  void publish(Key key, Store store, List<MemberState> states, BooleanSupplier specIsCurrent);
+  void publish(Key key, Store store, Map<String, Work> work, BooleanSupplier specIsCurrent);
+
+  /** The same, for the work of these states. */
+  default void publish(
+      Key key, Store store, List<MemberState> states, BooleanSupplier specIsCurrent) {
+    publish(
+        key,
+        store,
+        states.stream().collect(ImmutableSortedMap.toImmutableSortedMap(Comparator.naturalOrder(), MemberState::name, MemberState::work)),
+        specIsCurrent);
+  }
 
   /** Stops all work for a placement, and leaves its objects as they are. */
   void withdraw(Key key);
@@ -67,12 +80,12 @@ interface Handout {
     return new Handout() {
       @Override
       public void publish(
-          Key key, Store store, List<MemberState> states, BooleanSupplier specIsCurrent) {
+          Key key, Store store, Map<String, Work> work, BooleanSupplier specIsCurrent) {
         BooleanSupplier recordIsCurrent = store.recordVersion();
         dispatcher.publish(
             key,
             new WorkOrder(
-                states.stream().collect(Collectors.toMap(MemberState::name, MemberState::work)),
+                work,
                 () -> recordIsCurrent.getAsBoolean() && specIsCurrent.getAsBoolean(),
                 OtherPlacements.of(
                     store::othersDependOn, (member, id) -> claims.on(member, id, key)),

@@ -150,6 +150,13 @@ public final class PlacementController implements Controller<RawObject> {
   @Override
   public void start(Cluster hub, Loop loop) {
     dispatcher.register(Waker.of(loop, states::containsKey));
+    // The loop notes the keys of other shards, and after a take-over looks at the latest first.
+    dispatcher.onEdit(
+        (key, cause) -> {
+          if (key.namespace().isEmpty() != namespaced && !states.containsKey(key)) {
+            loop.trigger(key, cause);
+          }
+        });
     Shared both = shared.apply(hub);
     caches = requireNonNull(declared).apply(both);
     both.claims().register(caches.placements());

@@ -105,7 +105,7 @@ final class Reconciliation {
       boolean written = state.status.offer(context, placement.status(), status, wake);
       new ControlWriter(context.cluster(), hub.controls(), context.key(), controls, wake)
           .write(context.object(), decision, status, written);
-      store.prune(inUse(next).stream().map(Revision::digest).collect(Collectors.toSet()));
+      store.prune(next.digestsInUse());
       hub.mirror().sync(context, placement, decision, proposal.get().content(), store::find, wake);
     }
     return wake.outcome(now());
@@ -116,17 +116,12 @@ final class Reconciliation {
     return context.cluster().clock().instant().truncatedTo(ChronoUnit.MILLIS);
   }
 
-  private static List<Revision> inUse(PlacementRecord record) {
-    Set<Long> numbers = record.revisionsInUse();
-    return record.revisions().stream().filter(each -> numbers.contains(each.number())).toList();
-  }
-
   /** Stores again what is damaged and known, and returns why an assigned revision is lost. */
   private Optional<String> repairRevisions(PlacementRecord record) {
     Set<Long> assigned =
         record.members().values().stream().map(Assignment::revision).collect(Collectors.toSet());
     Optional<String> lost = Optional.empty();
-    for (Revision revision : inUse(record)) {
+    for (Revision revision : record.inUse()) {
       store
           .repair(revision)
           .ifPresent(

@@ -123,7 +123,12 @@ public final class RecordFollower implements Controller<RawObject> {
   private static Shared share(
       Cluster hub, FleetSettings settings, Dispatcher dispatcher, PlacedContents contents) {
     List<Waker> wakers = new CopyOnWriteArrayList<>();
-    Waker all = (key, cause, background) -> wakers.forEach(it -> it.wake(key, cause, background));
+    Waker all = (key, cause, background) -> {
+      wakers.forEach(it -> it.wake(key, cause, background));
+      if (!background) {
+        dispatcher.edited(key, cause);
+      }
+    };
     ChangeDetector detector = new ChangeDetector(hub, settings, all, List.of());
     Claims claims = new Claims(detector, hub.clock());
     return new Shared(detector, claims, Handout.to(dispatcher, claims, contents), wakers);
@@ -163,12 +168,9 @@ public final class RecordFollower implements Controller<RawObject> {
     parts = shared.apply(hub);
     parts.wakers().add(Waker.of(loop, followed::containsKey));
     parts.claims().register(caches().placements());
-    String cause = "a member has changed hands";
-    dispatcher.onMemberChange(
-        member -> followed.keySet().forEach(key -> loop.triggerInBackground(key, cause)));
-  }
+    }
 
-  private Caches caches() {
+private Caches caches() {
     return requireNonNull(caches);
   }
 
@@ -247,7 +249,7 @@ public final class RecordFollower implements Controller<RawObject> {
     Optional<Proposal> proposal =
         parts().detector().propose(placement, record, state.store::find, wake);
     boolean decided =
-        state.decided.equals(HubCaches.specVersion(object)) || isDecided(object, status, record);
+        state.decided.equals(HubCaches.specVersion(object)) || state.store.isFor(object) || isDecided(object, status, record);
     if (decided && proposal.isPresent()) {
       // Every replica keeps these for every placement, so they share the members' own strings.
       Set<String> picks =
@@ -257,16 +259,11 @@ public final class RecordFollower implements Controller<RawObject> {
     }
     // Until then a status will bring it here again, and the record need not be read twice.
     if (decided) {
-      Set<Long> inUse = record.revisionsInUse();
-      state.store.trim(
-          record.revisions().stream()
-              .filter(revision -> inUse.contains(revision.number()))
-              .map(Revision::digest)
-              .collect(Collectors.toSet()));
-    }
-  }
+      state.store.trim(record.digestsInUse());
+}
+}
 
-  /** Status and record come by different watches, so the record may not have the picks yet. */
+/** Status and record come by different watches, so the record may not have the picks yet. */
   private static boolean isDecided(RawObject object, JsonNode status, PlacementRecord record) {
     Set<String> picks = record.picks().members();
     return status.path("observedGeneration").asLong(0) == object.generation()
@@ -298,7 +295,7 @@ public final class RecordFollower implements Controller<RawObject> {
       wake.at(now.plus(settings.intervals().retry()));
       if (!now.isBefore(state.unrecordedSince.plus(settings.intervals().retry()))) {
         List<MemberState> searched =
-            MemberStates.searching(placement, goal, served(), Reports.NONE);
+            MemberStates.searching(placement, goal, caches().members().byName(), Reports.NONE);
         parts().handout().publish(key, state.store, searched, unchanged);
         return;
       }
@@ -315,17 +312,12 @@ public final class RecordFollower implements Controller<RawObject> {
       Work.Goal goal,
       Optional<PlacementRecord> record,
       BooleanSupplier specIsCurrent) {
-    List<MemberState> states =
+    Set<String> members = caches().members().byName().keySet();
+    Map<String, Work> work =
         record
-            .map(
-                found ->
-                    MemberStates.of(spec, goal, found, state.store::find, served(), Reports.NONE))
-            .orElse(List.of());
-    parts().handout().publish(key, state.store, states, specIsCurrent);
-  }
-
-  private Map<String, Member> served() {
-    return Maps.filterKeys(caches().members().byName(), dispatcher.members()::contains);
+            .map(found -> MemberStates.workOf(spec, goal, found, state.store::find, members))
+            .orElse(Map.of());
+    parts().handout().publish(key, state.store, work, specIsCurrent);
   }
 
   private void forget(Key key) {

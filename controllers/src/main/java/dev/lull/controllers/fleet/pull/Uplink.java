@@ -250,7 +250,7 @@ final class Uplink {
       return false;
     }
     String renewalFailure = connection.renewal().map(Condition::message).orElse("");
-    current.flush(local.worker(), () -> Optional.of(local.extras(renewalFailure, trouble)), wake);
+    current.flush(local.worker(), () -> local.extras(renewalFailure, trouble), wake);
     return current.hasCaughtUp();
   }
 

@@ -1,5 +1,6 @@
 package dev.lull.controllers.fleet.remote;
 
+import java.util.stream.Stream;
 import dev.lull.ApplyOption;
 import dev.lull.Cache;
 import dev.lull.Cluster;
@@ -14,7 +15,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import tools.jackson.databind.node.ObjectNode;
 
-/** The objects on the hub through which members that other processes serve report and get work. */
+/** The objects on the hub through which pulling members get work and report. */
 public final class RemoteObjects {
   private static final Pattern NAME = Pattern.compile("(.+)\\.(?:work-\\d+|report|heartbeat)");
 
@@ -43,38 +44,18 @@ public final class RemoteObjects {
     return new WorkSecrets(hub, secrets, namespace, member);
   }
 
-  /**
-   * Writes the reports of a member that this replica serves, once {@link #keep} has been called.
-   */
-  public ReportWriter reportWriter(
-      String member, FleetSettings.Intervals intervals, Runnable trigger) {
-    return new ReportWriter(
-        hub, secrets, Key.of(namespace, PullNames.report(member)), intervals, trigger);
-  }
-
-  /**
-   * Makes the objects that a member needs, which it may not create itself, and deletes the others.
-   *
-   * @param pulls whether it has work and a heartbeat
-   * @param reports whether it has a report
-   */
-  public void keep(String member, boolean pulls, boolean reports) {
+  /** Makes the objects that a member needs if it pulls, and may not create. Or deletes them. */
+  public void keep(String member, boolean pulls) {
     Optional<RawObject> report = secrets.get(Key.of(namespace, PullNames.report(member)));
     Optional<RawObject> lease = leases.get(Key.of(namespace, PullNames.heartbeat(member)));
     if (!pulls) {
       work(member).delete();
     }
-    // A pulling member's last report says nothing of how it is served from now on.
-    boolean outdated = !pulls && lease.isPresent();
-    if (report.isEmpty() && reports) {
+    if (report.isEmpty() && pulls) {
       hub.apply(
           StateSecrets.manifest(namespace, PullNames.report(member), Json.object()),
           ApplyOption.CREATE_ONLY);
     }
-    report
-        .filter(StateSecrets::isState)
-        .filter(it -> !reports || outdated || it.terminating())
-        .ifPresent(this::delete);
     if (lease.isEmpty() && pulls) {
       ObjectNode manifest =
           Json.object()
@@ -86,7 +67,9 @@ public final class RemoteObjects {
           .put("name", PullNames.heartbeat(member));
       hub.apply(manifest, ApplyOption.CREATE_ONLY);
     }
-    lease.filter(it -> !pulls || it.terminating()).ifPresent(this::delete);
+    Stream.concat(report.filter(StateSecrets::isState).stream(), lease.stream())
+        .filter(it -> !pulls || it.terminating())
+        .forEach(this::delete);
   }
 
   /** Whether a pulling member's agent has sent a heartbeat since the member began to pull. */

@@ -62,6 +62,7 @@ public final class RemoteReports implements Controller<RawObject> {
 
   private @Nullable Cache<RawObject> secrets;
   private @Nullable Cache<RawObject> leases;
+private @Nullable ReportBatches batches;
 
   private record Believed(ReportSheet sheet, Instant read) {}
 
@@ -73,7 +74,11 @@ public final class RemoteReports implements Controller<RawObject> {
     final Pacer pacer = new Pacer(settings.intervals().status());
 
     volatile Optional<Instant> heard = Optional.empty();
-    volatile Optional<String> cluster = Optional.empty();
+    
+/** As {@link #heard}, for a pushed member. */
+volatile Optional<Instant> batched = Optional.empty();
+
+volatile Optional<String> cluster = Optional.empty();
     volatile ReportSheet sheet = ReportSheet.EMPTY;
     volatile String damage = "";
 
@@ -100,6 +105,15 @@ public final class RemoteReports implements Controller<RawObject> {
     listener = only;
   }
 
+  /**
+   * Stores the reports of this replica's pushed members.
+   *
+   * @param hub of a controller that may write the agent's Secrets
+   */
+  public BatchWriter newWriter(Cluster hub) {
+    return new BatchWriter(hub, requireNonNull(secrets), requireNonNull(batches), settings);
+  }
+
   /** The Leases of the agent's namespace. */
   public static Source<RawObject> leasesIn(String namespace) {
     return Source.of(Heartbeat.LEASE).inNamespace(namespace);
@@ -111,7 +125,8 @@ public final class RemoteReports implements Controller<RawObject> {
     declaration.readOnly();
     declaration.workers(2);
     declaration.reconciles(Source.of(Source.of(MemberCluster.class).kind()));
-    secrets = declaration.reads(StateSecrets.source(settings.namespace()));
+    secrets = declaration.reads(ReportBatches.source(settings.namespace()));
+batches = new ReportBatches(secrets);
     leases = declaration.reads(leasesIn(settings.namespace()));
   }
 
@@ -124,6 +139,8 @@ public final class RemoteReports implements Controller<RawObject> {
       dispatcher.onReport(gathered::wake);
       dispatcher.onMemberChange(
           member -> loop.trigger(Key.of(member), "the member has changed hands"));
+      dispatcher.followsFrom(hub.clock().instant());
+watchBatches(hub, loop);
     }
     watchedSince = hub.clock().instant();
     watch(
@@ -140,6 +157,25 @@ public final class RemoteReports implements Controller<RawObject> {
         (member, lease) -> {
           member.cluster = Heartbeat.clusterIn(lease);
           return member.cluster.isPresent();
+        });
+  }
+
+  private void watchBatches(Cluster hub, Loop loop) {
+    ReportBatches stored = requireNonNull(batches);
+    // What is there already is no sign of life.
+    stored.refresh();
+    stored.listen(
+        member -> {
+          seen.computeIfAbsent(member, any -> new Seen()).batched = Optional.of(hub.clock().instant());
+          loop.trigger(Key.of(member), "the member's reports have changed");
+        });
+    hub.watch(
+        "fleet-report-batches",
+        StateSecrets.source(settings.namespace()),
+        change -> {
+          if (ReportBatches.isBatch(change.object())) {
+            stored.refresh();
+          }
         });
   }
 
@@ -212,17 +248,23 @@ public final class RemoteReports implements Controller<RawObject> {
     Instant now = context.cluster().clock().instant();
     WakeTime wake = new WakeTime();
     Seen state = seen.computeIfAbsent(name, any -> new Seen());
-    if (pulls || !dispatcher.members().contains(name)) {
-      read(name, state, context.cluster().clock(), wake);
-    } else {
-      // Its worker is here, and is asked in place of the Secret.
+    boolean usable = isCurrent() && member.status().ready();
+    if (!pulls) {
       state.version = "";
       state.sheet = ReportSheet.EMPTY;
+      // A worker that is here is asked in place of the Secret.
+      ReportSheet sheet =
+          dispatcher.members().contains(name) ? ReportSheet.EMPTY : requireNonNull(batches).sheetOf(name);
+      boolean holds =
+          usable
+              && new Presence(sheet, "", state.batched, Optional.empty(), watchedSince)
+                  .isBelieved(/* pulls= */ false, now, settings.intervals(), wake);
+      believe(name, new Believed(holds ? sheet : ReportSheet.EMPTY, state.batched.orElse(watchedSince)));
+      return wake.outcome(now);
     }
+    read(name, state, context.cluster().clock(), wake);
     boolean holds =
-        isCurrent()
-            && member.status().ready()
-            && presenceOf(state).isBelieved(pulls, now, settings.intervals(), wake);
+        usable && presenceOf(state).isBelieved(/* pulls= */ true, now, settings.intervals(), wake);
     believe(name, new Believed(holds ? state.sheet : ReportSheet.EMPTY, state.read));
     Presence presence = presenceOf(state);
     List<Object> news =
@@ -231,7 +273,7 @@ public final class RemoteReports implements Controller<RawObject> {
             state.cluster,
             presence.isAlive(now, settings.intervals()),
             watchedSince);
-    if (pulls && !news.equals(state.announced)) {
+    if (!news.equals(state.announced)) {
       state.announced = news;
       listener.accept(name);
     }
@@ -285,12 +327,15 @@ public final class RemoteReports implements Controller<RawObject> {
     Map<Key, ReportSheet.Entry> before = last == null ? Map.of() : last.sheet().entries();
     Map<Key, ReportSheet.Entry> after = next.sheet().entries();
     String cause = member + " has reported";
-    boolean background = before.isEmpty() && after.size() > 1;
-    for (Key placement : Sets.union(after.keySet(), before.keySet())) {
-      if (!Objects.equals(before.get(placement), after.get(placement))) {
-        requireNonNull(wakes).wake(placement, cause, background);
-      }
-    }
+    boolean background = (before.isEmpty() || after.isEmpty()) && before.size() + after.size() > 1;
+    after.forEach(
+        (placement, entry) -> {
+          if (!entry.equals(before.get(placement))) {
+            requireNonNull(wakes).wake(placement, cause, background);
+          }
+        });
+    Sets.difference(before.keySet(), after.keySet())
+        .forEach(placement -> requireNonNull(wakes).wake(placement, cause, background));
   }
 
   /** What these members say about one placement, as it comes in. */

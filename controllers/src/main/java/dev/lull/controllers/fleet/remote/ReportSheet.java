@@ -1,5 +1,7 @@
 package dev.lull.controllers.fleet.remote;
 
+import dev.lull.controllers.fleet.model.MemberReport;
+import dev.lull.controllers.fleet.sync.MemberWorker;
 import static com.google.common.base.Preconditions.checkArgument;
 
 import com.google.common.base.Ascii;
@@ -59,6 +61,15 @@ public final class ReportSheet {
 
   /** One placement's report, on the work that has this token. */
   record Entry(String token, Findings findings, boolean untouched) {
+    Entry with(String otherToken) {
+      return ENTRIES.intern(new Entry(otherToken, findings, untouched));
+    }
+
+    /** Stands for all entries that say the same about whatever work. */
+    Entry withoutToken() {
+      return new Entry("", findings, untouched);
+    }
+
     // Large findings may stand for many placements, and must not be hashed for each.
     @Override
     public int hashCode() {
@@ -121,6 +132,11 @@ public final class ReportSheet {
     return ENTRIES.intern(new Entry(token, FINDINGS.intern(findings), untouched));
   }
 
+  /** What a worker has found, under the token of that work. */
+  static Entry entry(String token, MemberWorker worker, Key placement, MemberReport report) {
+    return entry(token, Findings.of(report), worker.isUntouched(placement, report.work().since()));
+  }
+
   /** Empty if the member's agent is the hub's own, or has not got that far. */
   public Optional<MemberFacts> facts() {
     return facts;
@@ -180,7 +196,7 @@ public final class ReportSheet {
         stored.questions());
   }
 
-  private static Key keyOf(String path) {
+  static Key keyOf(String path) {
     int slash = path.indexOf('/');
     return KEYS.intern(Key.of(path.substring(0, Math.max(0, slash)), path.substring(slash + 1)));
   }
@@ -217,15 +233,24 @@ public final class ReportSheet {
         .orElseThrow(() -> new IllegalStateException("The member's report does not fit a Secret"));
   }
 
+  /** What is left of it after {@link #pack}. */
+  ReportSheet fitted() {
+    try {
+      return unpack("A sheet", pack());
+    } catch (DamagedStateException e) {
+      throw new IllegalStateException(e);
+    }
+  }
+
   private Optional<ObjectNode> pack(Map<Key, Entry> some) {
-    // Entries are cheap to hash, so one with no token stands for its group.
+    
     Map<Entry, Group> groups = new LinkedHashMap<>();
     for (Map.Entry<Key, Entry> each :
         ImmutableList.sortedCopyOf(Map.Entry.comparingByKey(BY_PATH), some.entrySet())) {
       Entry entry = each.getValue();
       groups
           .computeIfAbsent(
-              new Entry("", entry.findings(), entry.untouched()),
+              entry.withoutToken(),
               any -> new Group(entry.findings(), entry.untouched(), new LinkedHashMap<>()))
           .tokens()
           .put(each.getKey().toString(), entry.token());

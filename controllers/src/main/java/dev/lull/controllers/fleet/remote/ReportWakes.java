@@ -24,7 +24,8 @@ final class ReportWakes {
 
   private final Map<Key, Wake> pending = new ConcurrentHashMap<>();
   private final AtomicBoolean owed = new AtomicBoolean();
-  private final Waker placements;
+  private final AtomicBoolean urgent = new AtomicBoolean();
+private final Waker placements;
   private final InstantSource clock;
   private final Pacer pacer;
   private final Loop loop;
@@ -40,9 +41,14 @@ final class ReportWakes {
 
   /** As {@link Waker#wake}. */
   void wake(Key placement, String cause, boolean background) {
-    pending.merge(
-        placement, new Wake(cause, background), (first, next) -> first.background() ? next : first);
-    if (!owed.getAndSet(true)) {
+    Wake wake = new Wake(cause, background);
+    Wake first = pending.putIfAbsent(placement, wake);
+    if (first != null && first.background() && !background) {
+      pending.put(placement, wake);
+    }
+    // The flush has the priority of its trigger, and passes that on.
+    boolean raises = !background && !urgent.getAndSet(true);
+    if (!owed.getAndSet(true) || raises) {
       loop.trigger(ALL, cause);
     }
   }
@@ -54,6 +60,7 @@ final class ReportWakes {
       return Outcome.requeueAfter(Duration.between(now, due));
     }
     owed.set(false);
+urgent.set(false);
     pacer.wrote(now, pending.size());
     for (Key placement : List.copyOf(pending.keySet())) {
       Optional.ofNullable(pending.remove(placement))

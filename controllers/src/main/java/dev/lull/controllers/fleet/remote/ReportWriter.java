@@ -1,5 +1,6 @@
 package dev.lull.controllers.fleet.remote;
 
+import java.util.HashMap;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.collect.Maps;
@@ -26,7 +27,7 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.node.ObjectNode;
 
-/** Keeps one member's report Secret equal to what its worker finds. */
+/** Keeps a pulling member's report Secret equal to what its worker finds. */
 public final class ReportWriter {
 
   private final Cluster hub;
@@ -45,11 +46,10 @@ public final class ReportWriter {
   /** Null if it is damaged. */
   private @Nullable ReportSheet stored;
 
-  private volatile String storedVersion = "";
+  private String storedVersion = "";
   private boolean caughtUp;
 
-  /** The reports that {@link #stored} was made from. */
-  private Map<Key, MemberReport> storedFrom = Map.of();
+  
 
   /**
    * What a pulling member adds to its reports.
@@ -92,14 +92,6 @@ public final class ReportWriter {
     }
   }
 
-  /** Hears, on any thread, that someone else may have deleted or changed the Secret. */
-  public void recheck() {
-    if (secrets.get(key).filter(it -> !it.resourceVersion().equals(storedVersion)).isPresent()) {
-      owed.set(false);
-      changed(/* isUrgent= */ false);
-    }
-  }
-
   /** Takes the place of a flush while the caller has nothing to say yet. */
   public void await(Instant deadline, WakeTime wake) {
     owed.set(false);
@@ -117,7 +109,7 @@ public final class ReportWriter {
    * @param worker empty if the member is not served
    */
   public void flush(
-      Optional<MemberWorker> worker, Supplier<Optional<Pulled>> pulling, WakeTime wake) {
+      Optional<MemberWorker> worker, Supplier<Pulled> pulling, WakeTime wake) {
     Instant now = hub.clock().instant();
     if (now.isBefore(pacer.due(urgent.get()))) {
       wake.at(pacer.due(urgent.get()));
@@ -133,40 +125,34 @@ public final class ReportWriter {
       return;
     }
     read(secret.get());
-    Optional<Pulled> pulled = pulling.get();
-    Map<Key, MemberReport> reports = worker.map(MemberWorker::reports).orElse(Map.of());
-    ReportSheet next = sheetOf(worker, reports, pulled);
+    Pulled pulled = pulling.get();
+    ReportSheet next = sheetOf(worker, pulled);
     Instant deadline = started.plus(intervals.connectDeadline());
-    // What is stored stands until the first passes have ended, so a restart writes nothing.
-    boolean starting = !caughtUp && now.isBefore(deadline) && awaitsPasses(worker, next, pulled);
-    if (starting) {
+    // What is stored stands until the first passes have ended, so a restart writes nothing. The hub
+    // would take a write for a sign that all of the sheet is current.
+    if (!caughtUp && now.isBefore(deadline) && awaitsPasses(worker, next, pulled)) {
       wake.at(deadline);
-      if (pulled.isPresent()) {
-        // The hub would take a write for a sign that all of the sheet is current.
-        return;
-      }
-      next = next.over(requireNonNullElse(stored, ReportSheet.EMPTY));
+      return;
     }
     ObjectNode data = next.equals(stored) ? Json.object() : next.pack();
-    pulled
-        .map(Pulled::apis)
-        .filter(apis -> !apis.isEmpty())
-        .ifPresent(apis -> data.put(ReportedApis.KEY, apis));
+    if (!pulled.apis().isEmpty()) {
+      data.put(ReportedApis.KEY, pulled.apis());
+    }
     RawObject written =
         data.isEmpty() ? secret.get() : hub.patch(secret.get(), Json.object().set("data", data));
     if (!written.resourceVersion().equals(storedVersion)) {
       pacer.wrote(hub.clock().instant(), next.entries().size());
     }
     stored = next;
-    storedFrom = reports;
+    
     storedVersion = written.resourceVersion();
-    caughtUp = !starting;
+    caughtUp = true;
   }
 
   private void read(RawObject secret) {
     if (!secret.resourceVersion().equals(storedVersion)) {
       storedVersion = secret.resourceVersion();
-      storedFrom = Map.of();
+      
       try {
         stored = ReportSheet.unpack(key.name(), secret.tree().path("data"));
       } catch (DamagedStateException writtenAgain) {
@@ -176,50 +162,36 @@ public final class ReportWriter {
   }
 
   private boolean awaitsPasses(
-      Optional<MemberWorker> worker, ReportSheet next, Optional<Pulled> pulled) {
+      Optional<MemberWorker> worker, ReportSheet next, Pulled pulled) {
     if (worker.filter(MemberWorker::awaitsNamespaces).isPresent()) {
       return true;
     }
     return stored != null
         && Sets.difference(stored.entries().keySet(), next.entries().keySet()).stream()
             .anyMatch(
-                placement -> pulled.map(it -> it.orders().containsKey(placement)).orElse(true));
+                pulled.orders()::containsKey);
   }
 
-  private ReportSheet sheetOf(
-      Optional<MemberWorker> worker, Map<Key, MemberReport> reports, Optional<Pulled> pulled) {
-    Map<Key, ReportSheet.Entry> entries = Maps.newHashMapWithExpectedSize(reports.size());
-    reports.forEach(
-        (placement, report) -> {
-          ReportSheet.Entry known = stored == null ? null : stored.entries().get(placement);
-          // Most reports have not changed since the last write. An order may get another token.
-          if (known != null
-              && !known.untouched()
-              && pulled.isEmpty()
-              && report.equals(storedFrom.get(placement))) {
-            entries.put(placement, known);
-            return;
-          }
-          boolean untouched = worker.orElseThrow().isUntouched(placement, report.work().since());
-          tokenOf(placement, report.work(), pulled)
-              .ifPresent(
-                  token ->
-                      entries.put(
-                          placement, ReportSheet.entry(token, Findings.of(report), untouched)));
-        });
-
+  private static ReportSheet sheetOf(Optional<MemberWorker> worker, Pulled pulled) {
+    Map<Key, ReportSheet.Entry> entries = new HashMap<>();
+    worker
+        .map(MemberWorker::reports)
+        .orElse(Map.of())
+        .forEach(
+            (placement, report) -> {
+              Order order = pulled.orders().get(placement);
+              if (order != null) {
+                // A report on earlier work gets the token of that work, so nobody believes it.
+                Work work = report.work();
+                String token = order.work().equals(work) ? order.token() : Terms.of(work).token();
+                entries.put(
+                    placement, ReportSheet.entry(token, worker.orElseThrow(), placement, report));
+              }
+            });
     return new ReportSheet(
-        pulled.map(Pulled::facts),
+        Optional.of(pulled.facts()),
         worker.map(MemberWorker::placedNamespaces).orElse(Set.of()),
         entries,
-        pulled.map(Pulled::questions).orElse(List.of()));
-  }
-
-  /** A report on earlier work goes under the token of that work, and so is believed by nobody. */
-  private static Optional<String> tokenOf(Key placement, Work work, Optional<Pulled> pulled) {
-    return pulled.isEmpty()
-        ? Optional.of(Terms.of(work).token())
-        : Optional.ofNullable(pulled.get().orders().get(placement))
-            .map(order -> order.work().equals(work) ? order.token() : Terms.of(work).token());
+        pulled.questions());
   }
 }

@@ -1,5 +1,11 @@
 package dev.lull.controllers.fleet.rollout;
 
+import java.util.concurrent.ConcurrentHashMap;
+import com.google.common.collect.ImmutableSortedMap;
+import com.google.common.collect.Interner;
+import com.google.common.collect.Interners;
+import com.google.common.collect.Maps;
+import static java.util.Objects.requireNonNull;
 import dev.lull.controllers.fleet.api.ApplyStrategy;
 import dev.lull.controllers.fleet.api.MemberPlacementStatus;
 import dev.lull.controllers.fleet.api.Placement;
@@ -45,53 +51,44 @@ public final class MemberStates {
       Contents contents,
       Map<String, Member> members,
       Reports reports) {
-    Map<Long, Optional<Content>> loaded = new HashMap<>();
-    Duration period =
-        Duration.ofSeconds(spec.strategy().rollingUpdate().unavailablePeriodSeconds());
-    Optional<Set<Kind>> kinds = Optional.of(record.footprint().kinds());
+    AssignedWork assigned = new AssignedWork(spec, goal, record, contents);
     List<MemberState> states = new ArrayList<>();
-    for (Map.Entry<String, Assignment> entry : record.members().entrySet()) {
-      String name = entry.getKey();
-      Assignment assignment = entry.getValue();
-      Member member = members.get(name);
-      if (member == null) {
-        continue;
-      }
-      Work.Goal own = goal == Work.Goal.PLACE && assignment.isLeaving() ? Work.Goal.REMOVE : goal;
-      Optional<Revision> revision =
-          record.revision(assignment.revision()).filter(any -> own == Work.Goal.PLACE);
-      Optional<Rendering> rendering =
-          revision
-              .flatMap(found -> loaded.computeIfAbsent(found.number(), any -> contents.of(found)))
-              .map(content -> assignment.desired().render(content, name))
-              .filter(rendered -> rendered.digest().equals(assignment.desired().digest()));
-      Work work =
-          new Work(
-              own,
-              rendering,
-              applyStrategy(spec, revision),
-              assignment.since(),
-              goal == Work.Goal.PLACE ? assignment.history() : History.ALL,
-              kinds,
-              record.released(),
-              spec.strategy().deleteStrategy(),
-              spec.resourceSelectors().isEmpty(),
-              period,
-              spec.suspend(),
-              assignment.admitted(),
-              revision.filter(Revision::inherited).isPresent(),
-              spec.strategy().reportBackStrategy().mirrorsTo());
-      states.add(new MemberState(member, assignment, work, reports.on(name, work)));
-    }
+    record
+        .members()
+        .forEach(
+            (name, assignment) -> {
+              Member member = members.get(name);
+              if (member != null) {
+                Work work = assigned.of(name, assignment);
+                states.add(new MemberState(member, assignment, work, reports.on(name, work)));
+              }
+            });
     return states;
   }
 
-  /** A switch to ReportDiff only stops writes, so it needs no wave. */
-  private static ApplyStrategy applyStrategy(PlacementSpec spec, Optional<Revision> revision) {
-    ApplyStrategy current = spec.strategy().applyStrategy();
-    return current.onlyReportsDiff()
-        ? current
-        : revision.map(Revision::applyStrategy).orElse(current);
+  /**
+   * The work of those same members, for a process that serves only some of them. Each is made when
+   * it is first asked for, on any thread, so a member that is taken over needs no new read.
+   */
+  public static Map<String, Work> workOf(
+      PlacementSpec spec,
+      Work.Goal goal,
+      PlacementRecord record,
+      Contents contents,
+      Set<String> members) {
+    // Every replica keeps this for every placement, so names and equal assignments are shared.
+    Interner<Assignment> equal = Interners.newStrongInterner();
+    ImmutableSortedMap.Builder<String, Assignment> listed = ImmutableSortedMap.naturalOrder();
+    for (String name : members) {
+      Optional.ofNullable(record.members().get(name))
+          .ifPresent(found -> listed.put(name, equal.intern(found)));
+    }
+    Map<String, Assignment> assignments = listed.buildOrThrow();
+    AssignedWork assigned = new AssignedWork(spec, goal, record, contents);
+    Map<String, Work> made = new ConcurrentHashMap<>();
+    return Maps.asMap(
+        assignments.keySet(),
+        name -> made.computeIfAbsent(name, any -> assigned.of(name, requireNonNull(assignments.get(name)))));
   }
 
   /**

@@ -31,7 +31,7 @@ import tools.jackson.databind.node.ObjectNode;
  */
 public final class SecretPayload {
   /** Past this, nothing is unpacked: a chunk or a record is far smaller. */
-  static final int MOST_BYTES = 16 << 20;
+  public static final int MOST_BYTES = 16 << 20;
 
   /** The newest format. Each Secret has the lowest that can express it, and all are read. */
   static final int FORMAT = 2;

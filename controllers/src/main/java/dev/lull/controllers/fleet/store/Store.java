@@ -1,5 +1,6 @@
 package dev.lull.controllers.fleet.store;
 
+import static java.util.Objects.requireNonNullElse;
 import static com.google.common.base.Preconditions.checkState;
 
 import com.google.common.base.Strings;
@@ -55,6 +56,7 @@ public final class Store {
   private String recordUid = "";
   private String markKey = "";
   private String decidedFor = "";
+private String readFor = "";
 
   /**
    * Names the chunks that are written while no stored record has a key. The next record gets it.
@@ -100,7 +102,9 @@ public final class Store {
       record = unpackRecord(secret.get(), old -> old.migrate(spec, members, this::find));
       recordVersion = secret.get().resourceVersion();
       recordUid = secret.get().uid();
-      markKey = secret.get().tree().path("data").path(MARK_KEY).asString("");
+      ObjectNode tree = secret.get().tree();
+markKey = tree.path("data").path(MARK_KEY).asString("");
+readFor = tree.at("/metadata/annotations").path(DECIDED_FOR).asString("");
     }
     return Optional.of(record);
   }
@@ -126,17 +130,22 @@ public final class Store {
   }
 
   /**
-   * Whether the stored record follows from a later spec than this, which a cache has yet to show.
+   * Whether the record that was last read follows from a later spec, which a cache has yet to show.
    */
   public boolean isAheadOf(RawObject cached) {
+    return generationOf(cached) > cached.generation();
+  }
+
+  /** Whether the record that was last read follows from this very spec. */
+  public boolean isFor(RawObject cached) {
+    return generationOf(cached) == cached.generation();
+  }
+
+  private long generationOf(RawObject cached) {
     String prefix = cached.uid() + "/";
-    return secrets
-        .get(recordKey)
-        .map(secret -> secret.tree().at("/metadata/annotations").path(DECIDED_FOR).asString(""))
-        .filter(version -> version.startsWith(prefix))
-        .map(version -> Longs.tryParse(version.substring(prefix.length())))
-        .filter(generation -> generation > cached.generation())
-        .isPresent();
+    return !recordVersion.isEmpty() && readFor.startsWith(prefix)
+        ? requireNonNullElse(Longs.tryParse(readFor.substring(prefix.length())), 0L)
+        : 0;
   }
 
   /** Lets later reads give this in place of the stored record, until that changes. */

@@ -1,5 +1,9 @@
 package dev.lull.controllers.fleet.sync;
 
+import java.util.function.BiConsumer;
+import com.google.common.collect.Comparators;
+import com.google.common.collect.HashMultimap;
+import com.google.common.collect.SetMultimap;
 import com.google.common.collect.Sets;
 import dev.lull.controllers.fleet.model.MemberReport;
 import dev.lull.controllers.fleet.model.Reports;
@@ -28,7 +32,13 @@ public final class Dispatcher implements Waker {
 
   private final List<Waker> wakers = new CopyOnWriteArrayList<>();
   private final List<Consumer<String>> memberListeners = new CopyOnWriteArrayList<>();
-  private volatile Waker reportWaker = this;
+  private final List<BiConsumer<Key, String>> editListeners = new CopyOnWriteArrayList<>();
+
+/** By member, the placements whose order was out of date when it was attached. */
+private final SetMultimap<String, Key> outdated = HashMultimap.create();
+
+private volatile Waker reportWaker = this;
+private volatile Instant followingSince = Instant.MAX;
 
   /**
    * Starts with no member.
@@ -49,13 +59,33 @@ public final class Dispatcher implements Waker {
     memberListeners.add(listener);
   }
 
+  /** Says from when this replica has followed the work of members that others serve. */
+  public void followsFrom(Instant time) {
+    followingSince = time;
+  }
+
+  /** Whether this replica saw the work being assigned, and after this time. */
+  boolean isRecent(Work work, Instant time) {
+    return work.since().isAfter(Comparators.max(followingSince, time));
+  }
+
   /** Has this waker hear of the workers' reports, in place of the placements' queues. */
   public void onReport(Waker waker) {
     reportWaker = waker;
   }
 
-  void reported(Key placement, String member) {
-    reportWaker.wake(placement, member + " has reported", /* background= */ false);
+  /** The listener hears of each edit to what a placement selects, whichever replica decides it. */
+  public void onEdit(BiConsumer<Key, String> listener) {
+    editListeners.add(listener);
+  }
+
+  /** Tells those listeners of an edit, and of its cause. */
+  public void edited(Key placement, String cause) {
+    editListeners.forEach(listener -> listener.accept(placement, cause));
+  }
+
+  void reported(Key placement, String member, boolean background) {
+    reportWaker.wake(placement, member + " has reported", background);
   }
 
   @Override
@@ -66,13 +96,20 @@ public final class Dispatcher implements Waker {
   /** Adds a member, and gives it the standing orders. */
   public synchronized void attach(String member, Recipient recipient) {
     recipients.put(member, recipient);
-    orders.forEach(recipient::adopt);
+    orders.forEach(
+        (placement, order) -> {
+          recipient.adopt(placement, order);
+          if (order.members().containsKey(member) && !order.isCurrent().getAsBoolean()) {
+            outdated.put(member, placement);
+          }
+        });
     memberListeners.forEach(listener -> listener.accept(member));
   }
 
   /** Removes a member. Its reports go with it. */
   public synchronized void detach(String member) {
     recipients.remove(member);
+outdated.removeAll(member);
     untouched.values().forEach(members -> members.remove(member));
     memberListeners.forEach(listener -> listener.accept(member));
   }
@@ -91,10 +128,13 @@ public final class Dispatcher implements Waker {
       untouched.remove(placement);
     }
     for (String member : Sets.union(order.members().keySet(), before.keySet())) {
-      Work was = before.get(member);
-      Work is = order.members().get(member);
       Recipient recipient = recipients.get(member);
-      // An assignment that another process has served may have been written for.
+      if (recipient == null) {
+        continue;
+      }
+      // Another process may have served the newer assignment already, and have written for it.
+      Work was = outdated.remove(member, placement) ? null : before.get(member);
+      Work is = order.members().get(member);
       if (recipient instanceof MemberWorker
           && was != null
           && is != null
@@ -103,9 +143,7 @@ public final class Dispatcher implements Waker {
             .computeIfAbsent(placement, any -> new ConcurrentHashMap<>())
             .put(member, is.since());
       }
-      if (recipient != null) {
-        recipient.offer(placement, order);
-      }
+      recipient.offer(placement, order);
     }
   }
 

@@ -1,5 +1,8 @@
 package dev.lull.controllers.fleet.sync;
 
+import com.google.common.cache.CacheBuilder;
+import com.google.common.cache.CacheLoader;
+import com.google.common.cache.LoadingCache;
 import dev.lull.Cluster;
 import dev.lull.Listener;
 import dev.lull.Source;
@@ -28,6 +31,12 @@ final class MemberCaches {
   private static final Kind AUTOSCALER = Kind.of("autoscaling/v1", "HorizontalPodAutoscaler");
   private static final String BY_PLACEMENT = "placement";
   private static final String BY_TARGET = "target";
+
+  /** Every pass and decision of a namespaced placement asks this of its namespace. */
+  private static final LoadingCache<RawObject, Boolean> MARKED =
+      CacheBuilder.newBuilder()
+          .weakKeys()
+          .build(CacheLoader.from(namespace -> Marks.on(namespace.tree()).isPresent()));
 
   private final Cluster cluster;
   private final MemberScope scope;
@@ -176,8 +185,7 @@ final class MemberCaches {
         || namespaces
             .filter(Watch::isCurrent)
             .flatMap(watch -> watch.cache().get(Key.of(namespace)))
-            .flatMap(found -> Marks.on(found.tree()))
-            .isPresent();
+            .filter(MARKED::getUnchecked).isPresent();
   }
 
   /** All for which {@link #hasPlaced} holds. */

@@ -33,7 +33,8 @@ public final class MemberWorker implements Recipient {
   private static final int WORKERS = 4;
 
   private final String member;
-  private final FleetSettings settings;
+  private final String recheckCause;
+private final FleetSettings settings;
   private final BooleanSupplier connected;
   private final Dispatcher dispatcher;
   private final Runnable onStrays;
@@ -67,7 +68,8 @@ public final class MemberWorker implements Recipient {
       Dispatcher dispatcher,
       Runnable onStrays) {
     this.member = cluster.name();
-    this.settings = settings;
+    this.recheckCause = "a cache of " + member + " synced or failed";
+this.settings = settings;
     this.connected = connected;
     this.dispatcher = dispatcher;
     this.onStrays = onStrays;
@@ -171,8 +173,20 @@ public final class MemberWorker implements Recipient {
         sync.report = null;
         listener.changed(/* urgent= */ false);
       }
-      loop.triggerInBackground(placement, "a cache of " + member + " synced or failed");
+      if (isNew(sync)) {
+        loop.trigger(placement, recheckCause);
+      } else {
+        loop.triggerInBackground(placement, recheckCause);
+      }
     }
+  }
+
+  /** Work that came just before the member was taken over, and that nobody may have done. */
+  private boolean isNew(PlacementSync sync) {
+    Work work = sync.order.members().get(member);
+    return work != null
+        && !sync.hasReported
+        && dispatcher.isRecent(work, now().minus(settings.intervals().connectDeadline()));
   }
 
   private void apisChanged(Key placement) {
@@ -221,7 +235,10 @@ public final class MemberWorker implements Recipient {
             work,
             () -> connected.getAsBoolean() && work.equals(sync.order.members().get(member)),
             order.others()::answers,
-            () -> dispatcher.wrote(placement, member),
+            () -> {
+sync.hasWritten = true;
+dispatcher.wrote(placement, member);
+},
             change -> {});
     SyncPass pass =
         new SyncPass(
@@ -282,9 +299,11 @@ public final class MemberWorker implements Recipient {
     MemberReport last = sync.report;
     if (!report.equals(last)) {
       sync.report = report;
+sync.hasReported = true;
       listener.changed(
           last != null && last.work().equals(report.work()) && isClean(last) && !isClean(report));
-      dispatcher.reported(sync.owner.placement(), member);
+      // A first look that wrote nothing mostly finds what status says already.
+dispatcher.reported(sync.owner.placement(), member, last == null && !sync.hasWritten);
     }
     // A search reads every marked object, so one for each placement would be quadratic.
     boolean watchesChanged = !caches.markedWatches().equals(searchedForOrphans);

@@ -17,14 +17,16 @@ final class PlacementSync {
   final Owner owner;
   volatile WorkOrder order = WorkOrder.NONE;
   volatile @Nullable MemberReport report;
+volatile boolean hasReported;
 
   /** The objects that it gives up and keeps only until another placement takes them over. */
   volatile Map<ObjectId, Key> offers = Map.of();
 
-  /** These two belong to the running pass. */
+  /** These belong to the running pass. */
   final SyncCache cache;
 
   int failures;
+boolean hasWritten;
 
   private boolean wantsOrder;
 
@@ -46,9 +48,10 @@ final class PlacementSync {
   }
 
   /** Asks for a pass with any order after this one. */
-  synchronized void wantsNextOrder(WorkOrder used, Loop loop) {
+  @SuppressWarnings("ReferenceEquality") // To compare orders would make the work of every member.
+synchronized void wantsNextOrder(WorkOrder used, Loop loop) {
     wantsOrder = true;
-    if (!used.equals(order)) {
+    if (used != order) {
       loop.trigger(owner.placement(), "a newer order has come");
     }
   }

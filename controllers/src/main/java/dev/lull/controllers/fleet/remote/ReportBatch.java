@@ -1,0 +1,142 @@
+package dev.lull.controllers.fleet.remote;
+
+import java.util.ArrayList;
+import java.util.BitSet;
+import dev.lull.controllers.fleet.store.DamagedStateException;
+import java.util.HashMap;
+import java.util.HashSet;
+import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.ImmutableSortedMap;
+import dev.lull.model.Json;
+import tools.jackson.databind.JsonNode;
+import dev.lull.model.Key;
+import java.util.LinkedHashMap;
+import java.util.List;
+import com.google.common.collect.Lists;
+import java.util.Map;
+import com.google.common.collect.Maps;
+import tools.jackson.databind.node.ObjectNode;
+import java.util.Optional;
+import dev.lull.controllers.fleet.store.SecretPayload;
+import java.util.Set;
+import java.util.TreeMap;
+import static com.google.common.base.Preconditions.checkArgument;
+/**
+ * The sheets of several pushed members, as one Secret holds them. What many members say about a
+ * placement is stored once, so the size grows with the placements and hardly with the members.
+ *
+ * @param members by name
+ */
+record ReportBatch(Map<String, Numbered> members) {
+  static final ReportBatch EMPTY = new ReportBatch(Map.of());
+
+  private static final int FORMAT = 1;
+
+  /** One member's sheet. Of two for the same member, the one with the higher number is newer. */
+  record Numbered(long number, ReportSheet sheet) {}
+
+  private record Stored(List<StoredMember> members, List<Group> reports) {}
+
+  private record StoredMember(String name, long number, Set<String> namespaces) {}
+
+  /**
+   * What some members all say about some placements.
+   *
+   * @param members their positions in the batch
+   * @param tokens by placement, as {@code namespace/name} or {@code name}
+   */
+  private record Group(
+      Findings findings, boolean untouched, List<Integer> members, Map<String, String> tokens) {}
+
+  ReportBatch {
+    members = ImmutableSortedMap.copyOf(members);
+  }
+
+  /** Divides it into batches that each fit a Secret, in order, and gives each with its data. */
+  List<Map.Entry<ReportBatch, ObjectNode>> pack() {
+    byte[] json = Json.MAPPER.writeValueAsBytes(stored());
+    List<ObjectNode> parts = SecretPayload.pack(json, FORMAT);
+    if (parts.size() == 1 && json.length <= SecretPayload.MOST_BYTES) {
+      return List.of(Map.entry(this, parts.get(0)));
+    }
+    if (members.size() == 1) {
+      return new ReportBatch(
+              Maps.transformValues(members, it -> new Numbered(it.number(), it.sheet().fitted())))
+          .pack();
+    }
+    return Lists.partition(List.copyOf(members.entrySet()), (members.size() + 1) / 2).stream()
+        .flatMap(half -> new ReportBatch(ImmutableMap.copyOf(half)).pack().stream())
+        .toList();
+  }
+
+  private Stored stored() {
+    List<StoredMember> listed = new ArrayList<>();
+    Map<Key, Map<ReportSheet.Entry, BitSet>> byPlacement = new HashMap<>();
+    members.forEach(
+        (name, each) -> {
+          each.sheet()
+              .entries()
+              .forEach(
+                  (placement, entry) ->
+                      byPlacement
+                          .computeIfAbsent(placement, any -> new LinkedHashMap<>(2))
+                          .computeIfAbsent(entry, any -> new BitSet())
+                          .set(listed.size()));
+          listed.add(new StoredMember(name, each.number(), each.sheet().namespaces()));
+        });
+    Map<List<Object>, Group> groups = new LinkedHashMap<>();
+    byPlacement.forEach(
+        (placement, entries) ->
+            entries.forEach(
+                (entry, who) ->
+                    groups
+                        .computeIfAbsent(
+                            List.of(entry.withoutToken(), who),
+                            any ->
+                                new Group(
+                                    entry.findings(),
+                                    entry.untouched(),
+                                    who.stream().boxed().toList(),
+                                    new TreeMap<>()))
+                        .tokens()
+                        .put(placement.toString(), entry.token())));
+    return new Stored(listed, List.copyOf(groups.values()));
+  }
+
+  static ReportBatch unpack(String name, JsonNode data) throws DamagedStateException {
+    return SecretPayload.unpack(
+        name, part -> Optional.of(data).filter(any -> part == 0), ReportBatch::parse);
+  }
+
+  private static ReportBatch parse(byte[] json) {
+    Stored stored = Limits.present(Json.MAPPER.readValue(json, Stored.class));
+    List<StoredMember> listed = Limits.present(stored.members());
+    List<ImmutableMap.Builder<Key, ReportSheet.Entry>> entries =
+        listed.stream().map(any -> ImmutableMap.<Key, ReportSheet.Entry>builder()).toList();
+    for (Group group : Limits.present(stored.reports())) {
+      ReportSheet.Entry shared =
+          ReportSheet.entry("", Limits.present(Limits.present(group).findings()), group.untouched());
+      Set<Integer> positions = new HashSet<>(Limits.present(group.members()));
+      checkArgument(positions.stream().allMatch(it -> it != null && it >= 0 && it < listed.size()));
+      Limits.present(group.tokens())
+          .forEach(
+              (path, token) -> {
+                Map.Entry<Key, ReportSheet.Entry> entry =
+                    Map.entry(ReportSheet.keyOf(path), shared.with(Limits.present(token)));
+                positions.forEach(position -> entries.get(position).put(entry));
+              });
+    }
+    Map<String, Numbered> members = new HashMap<>();
+    for (int position = 0; position < listed.size(); position++) {
+      StoredMember member = Limits.present(listed.get(position));
+      ReportSheet sheet =
+          new ReportSheet(
+              Optional.empty(),
+              Set.copyOf(Limits.list(member.namespaces(), Integer.MAX_VALUE, name -> name)),
+              entries.get(position).buildOrThrow(),
+              List.of());
+      members.put(Limits.present(member.name()), new Numbered(member.number(), sheet));
+    }
+    return new ReportBatch(members);
+  }
+}

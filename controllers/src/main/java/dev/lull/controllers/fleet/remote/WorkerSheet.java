@@ -1,0 +1,57 @@
+package dev.lull.controllers.fleet.remote;
+
+import com.google.common.collect.ImmutableMap;
+import java.time.Instant;
+import dev.lull.model.Key;
+import java.util.List;
+import java.util.Map;
+import dev.lull.controllers.fleet.model.MemberReport;
+import dev.lull.controllers.fleet.sync.MemberWorker;
+import java.util.Optional;
+/** Makes the sheets of one pushed member from its worker's reports. For one thread at a time. */
+final class WorkerSheet {
+  private final MemberWorker worker;
+  private final Instant deadline;
+  private boolean caughtUp;
+
+  /** The last entries, and the reports that they were made from. */
+  private Map<Key, ReportSheet.Entry> entries = Map.of();
+
+  private Map<Key, MemberReport> reports = Map.of();
+
+  /** Until the deadline, an earlier worker's report stands for one that this has yet to make. */
+  WorkerSheet(MemberWorker worker, Instant deadline) {
+    this.worker = worker;
+    this.deadline = deadline;
+  }
+
+  /** Empty once its sheets have nothing of an earlier worker's. */
+  Optional<Instant> awaitedUntil() {
+    return Optional.of(deadline).filter(any -> !caughtUp);
+  }
+
+  /** The sheet to follow the stored one. */
+  ReportSheet next(ReportSheet stored, Instant now) {
+    Map<Key, MemberReport> current = worker.reports();
+    ImmutableMap.Builder<Key, ReportSheet.Entry> next =
+        ImmutableMap.builderWithExpectedSize(current.size());
+    current.forEach((placement, report) -> next.put(placement, entry(placement, report)));
+    entries = next.buildOrThrow();
+    reports = current;
+    ReportSheet sheet =
+        new ReportSheet(Optional.empty(), worker.placedNamespaces(), entries, List.of());
+    caughtUp =
+        caughtUp
+            || !now.isBefore(deadline)
+            || (!worker.awaitsNamespaces()
+                && entries.keySet().containsAll(stored.entries().keySet()));
+    return caughtUp ? sheet : sheet.over(stored);
+  }
+
+  private ReportSheet.Entry entry(Key placement, MemberReport report) {
+    ReportSheet.Entry known = entries.get(placement);
+    return known != null && !known.untouched() && report.equals(reports.get(placement))
+        ? known
+        : ReportSheet.entry(Terms.of(report.work()).token(), worker, placement, report);
+  }
+}

@@ -1,0 +1,106 @@
+package dev.lull.controllers.fleet.rollout;
+
+import dev.lull.controllers.fleet.api.ApplyStrategy;
+import dev.lull.controllers.fleet.model.Assignment;
+import dev.lull.controllers.fleet.model.Content;
+import dev.lull.controllers.fleet.model.Contents;
+import java.time.Duration;
+import java.util.HashMap;
+import dev.lull.controllers.fleet.model.History;
+import dev.lull.model.Kind;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import dev.lull.controllers.fleet.api.ObjectId;
+import java.util.Optional;
+import dev.lull.controllers.fleet.model.PlacementRecord;
+import dev.lull.controllers.fleet.api.PlacementSpec;
+import dev.lull.controllers.fleet.model.Rendering;
+import dev.lull.controllers.fleet.model.Revision;
+import java.util.Set;
+import dev.lull.controllers.fleet.model.Work;
+/**
+ * Turns the assignments of one record into work. Members that follow each other with equal work
+ * share one instance. It keeps nothing of the record that grows with the members.
+ */
+final class AssignedWork {
+  private final PlacementSpec spec;
+  private final Work.Goal goal;
+  private final Optional<Set<Kind>> kinds;
+  private final Set<ObjectId> released;
+  private final Map<Long, Assigned> revisions = new HashMap<>(2);
+  private @Nullable Assignment lastAssignment;
+  private @Nullable Work lastWork;
+
+  private record Assigned(Optional<Revision> revision, Optional<Content> content) {
+    static final Assigned NOTHING = new Assigned(Optional.empty(), Optional.empty());
+  }
+
+  /**
+   * Reads the contents that members are to hold.
+   *
+   * @param goal of the members that are not leaving
+   */
+  AssignedWork(PlacementSpec spec, Work.Goal goal, PlacementRecord record, Contents contents) {
+    this.spec = spec;
+    this.goal = goal;
+    this.kinds = Optional.of(record.footprint().kinds());
+    this.released = record.released();
+    for (Assignment assignment : record.members().values()) {
+      if (goalOf(assignment) == Work.Goal.PLACE) {
+        revisions.computeIfAbsent(
+            assignment.revision(),
+            number -> {
+              Optional<Revision> revision = record.revision(number);
+              return new Assigned(revision, revision.flatMap(contents::of));
+            });
+      }
+    }
+  }
+
+  private Work.Goal goalOf(Assignment assignment) {
+    return goal == Work.Goal.PLACE && assignment.isLeaving() ? Work.Goal.REMOVE : goal;
+  }
+
+  synchronized Work of(String member, Assignment assignment) {
+    Work.Goal own = goalOf(assignment);
+    Assigned assigned =
+        own == Work.Goal.PLACE
+            ? revisions.getOrDefault(assignment.revision(), Assigned.NOTHING)
+            : Assigned.NOTHING;
+    Optional<Rendering> rendering =
+        assigned
+            .content()
+            .map(content -> assignment.desired().render(content, member))
+            .filter(rendered -> rendered.digest().equals(assignment.desired().digest()));
+    if (lastWork == null
+        || !assignment.equals(lastAssignment)
+        || !rendering.equals(lastWork.rendering())) {
+      lastAssignment = assignment;
+      lastWork =
+          new Work(
+              own,
+              rendering,
+              applyStrategy(assigned.revision()),
+              assignment.since(),
+              goal == Work.Goal.PLACE ? assignment.history() : History.ALL,
+              kinds,
+              released,
+              spec.strategy().deleteStrategy(),
+              spec.resourceSelectors().isEmpty(),
+              Duration.ofSeconds(spec.strategy().rollingUpdate().unavailablePeriodSeconds()),
+              spec.suspend(),
+              assignment.admitted(),
+              assigned.revision().filter(Revision::inherited).isPresent(),
+              spec.strategy().reportBackStrategy().mirrorsTo());
+    }
+    return lastWork;
+  }
+
+  /** A switch to ReportDiff only stops writes, so it needs no wave. */
+  private ApplyStrategy applyStrategy(Optional<Revision> revision) {
+    ApplyStrategy current = spec.strategy().applyStrategy();
+    return current.onlyReportsDiff()
+        ? current
+        : revision.map(Revision::applyStrategy).orElse(current);
+  }
+}

@@ -108,7 +108,32 @@ class ShardTest extends FleetScenario {
 
   @Test
   @Tag("long")
-  void oneBudgetHoldsOverPushedAndPullingMembersThroughHandOvers() {
+  void reportsSurviveARestartUnwrittenAndGoWithTheirMembersOrWithSharding() {
+    restart(SHARDS);
+    awaitDivided();
+    hub.putConfig("config", "one");
+    place("", "ConfigMap").awaitReady();
+    awaitRest();
+
+    List<AuditLog> logs = markAll();
+    restart(SHARDS);
+    awaitDivided();
+    awaitRest();
+    logs.forEach(AuditLog::assertNoWrites);
+    List<String> earlier = reportBatches();
+    assertThat(earlier).isNotEmpty();
+
+    hub.putConfig("config", "two");
+    members.forEach(member -> member.awaitConfig("config", "two"));
+    eventually(() -> assertThat(reportBatches()).hasSize(3).doesNotContainAnyElementsOf(earlier));
+
+    testbed.leave(east.name());
+    eventually(() -> assertThat(reportBatches()).hasSize(2));
+    restart();
+    eventually(() -> assertThat(reportBatches()).isEmpty());
+  }
+
+  @Test @Tag("long") void oneBudgetHoldsOverPushedAndPullingMembersThroughHandOvers() {
     restart(SHARDS);
     testbed.pull(west, hub.cluster().kubeconfig());
     hub.apply("Deployment", "web", workload("good", 1));

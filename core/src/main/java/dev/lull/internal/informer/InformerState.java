@@ -5,8 +5,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * One informer's {@link Freshness}. Each call for a catch-up begins a round, and only a list of the
- * present round makes the informer current. A failure is logged once, however often it recurs.
+ * One informer's {@link Freshness}. Each call for a catch-up begins a round, and only a list or a {@link VersionCheck} of the present round makes the informer current. A failure is logged once, however often it recurs.
  */
 final class InformerState {
   private static final Logger log = LoggerFactory.getLogger(InformerState.class);
@@ -16,7 +15,8 @@ final class InformerState {
   private final Runnable onChange;
   private volatile Freshness freshness =
       new Freshness(Freshness.State.SYNCING, "the first list is under way");
-  private volatile long round;
+  private long round;
+private long listedRound;
   private volatile long notCurrentSince = System.nanoTime();
   private boolean failureLogged;
 
@@ -33,30 +33,51 @@ final class InformerState {
     return freshness.state() == Freshness.State.NOT_SERVED;
   }
 
-  long round() {
-    return round;
+  /** Whether a round has begun since the last list did. */
+  synchronized boolean needsList() {
+    return listedRound != round;
+  }
+
+  synchronized void beginList() {
+    listedRound = round;
   }
 
   double secondsStale() {
     return freshness.isCurrent() ? 0 : (System.nanoTime() - notCurrentSince) / 1e9;
   }
 
-  void beginRound() {
+  /** Returns its number. */
+  long beginRound() {
+    long begun;
     synchronized (this) {
-      round = round + 1;
+      begun = ++round;
       if (!freshness.isCurrent()) {
-        return;
+        return begun;
       }
       leaveCurrent(new Freshness(Freshness.State.CATCHING_UP, "listing again as the new leader"));
     }
     onChange.run();
+    return begun;
   }
 
-  /** Marks the informer current. False, with no effect, if a later round has begun. */
-  boolean becomeCurrent(long listedRound) {
+  /** Ends a round with no list. False, with no effect, if anything has happened since it began. */
+  boolean confirm(long begun) {
     synchronized (this) {
-      if (listedRound != round || freshness.isCurrent()) {
-        return listedRound == round;
+      if (begun != round || !needsList() || freshness.state() != Freshness.State.CATCHING_UP) {
+        return false;
+      }
+      listedRound = round;
+      freshness = CURRENT;
+    }
+    onChange.run();
+    return true;
+  }
+
+  /** Marks the informer current. False, with no effect, if a round has begun since the last list. */
+  boolean becomeCurrent() {
+    synchronized (this) {
+      if (needsList() || freshness.isCurrent()) {
+        return !needsList();
       }
       freshness = CURRENT;
       if (failureLogged) {

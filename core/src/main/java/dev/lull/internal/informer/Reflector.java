@@ -1,5 +1,7 @@
 package dev.lull.internal.informer;
 
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 import com.google.common.base.Throwables;
 import dev.lull.discovery.ApiCatalog;
 import dev.lull.discovery.ApiResource;
@@ -45,7 +47,8 @@ import tools.jackson.databind.JsonNode;
  * which ends during WATCH.
  */
 final class Reflector {
-  private static final int PAGE_SIZE = 500;
+  private static final Logger log = LoggerFactory.getLogger(Reflector.class);
+private static final int PAGE_SIZE = 500;
   private static final int EMPTY_WATCHES_BEFORE_RELIST = 3;
   private static final Duration BRIEF = Duration.ofMillis(900);
 
@@ -69,7 +72,6 @@ final class Reflector {
 
   private Step step = Step.LIST;
   private String version = "";
-  private volatile long listedRound;
   private boolean tokensExpire;
   private volatile @Nullable BackgroundList backgroundList;
   private boolean missedEvents;
@@ -111,9 +113,38 @@ final class Reflector {
     }
   }
 
-  /** Lists afresh. The informer is not current until that is done. */
+  /** Makes sure that the store has every change so far. It is not current until then. */
   void catchUp() {
-    state.beginRound();
+    
+    boolean checks =
+        state.freshness().isCurrent()
+            && !selection.metadataOnly()
+            && store.size() >= VersionCheck.FEWEST_OBJECTS;
+    long round = state.beginRound();
+    if (checks) {
+      scope.run("version check", () -> checkOrListAgain(round));
+    } else {
+      listAgain();
+    }
+  }
+
+  private void checkOrListAgain(long round) {
+    Selection metadata = selection.keeping(List.of("/metadata"));
+    try (PagedList pages =
+        pages(
+            token ->
+                requests.page(
+                    Resources.resolve(discovery, selection.kind()), metadata, PAGE_SIZE, token))) {
+      if (VersionCheck.passes(store, calls.settings().cluster(), pages) && state.confirm(round)) { return; }
+    } catch (RuntimeException e) {
+      log.debug("The versions of {} could not be checked", selection, e);
+    } catch (InterruptedException closing) {
+      Thread.currentThread().interrupt();
+    }
+    if (state.needsList()) { listAgain(); }
+  }
+
+  private void listAgain() {
     openWatch.cancel();
     wakeUps.release();
   }
@@ -128,7 +159,7 @@ final class Reflector {
   private void advance() throws InterruptedException {
     wakeUps.drainPermits();
     ApiResource resource = Resources.resolve(discovery, selection.kind());
-    switch (listedRound == state.round() ? step : Step.LIST) {
+    switch (state.needsList() ? Step.LIST : step) {
       case LIST -> list(resource);
       case VERIFY -> verify(resource);
       case WATCH -> watch(resource);
@@ -138,7 +169,7 @@ final class Reflector {
   private void list(ApiResource resource) throws InterruptedException {
     step = Step.LIST;
     dropBackgroundList();
-    listedRound = state.round();
+    state.beginList();
     if (tokensExpire) {
       startBackgroundList(resource);
     } else {
@@ -174,7 +205,7 @@ final class Reflector {
     if (!isListed()) {
       openWatch.cancel(); // The reflector's thread then finds the list's failure.
     } else if (!openWatch.equals(Cancellable.NOTHING)) {
-      state.becomeCurrent(listedRound);
+      state.becomeCurrent();
     }
   }
 
@@ -221,8 +252,8 @@ final class Reflector {
       openWatch = reply;
       listFailure().ifPresent(Throwables::throwIfUnchecked);
       if ((isListed() && !replaying)
-          ? !state.becomeCurrent(listedRound)
-          : listedRound != state.round()) {
+          ? !state.becomeCurrent()
+          : state.needsList()) {
         return;
       }
       Slicer events = new Slicer(reply, ApiCalls.MAX_OBJECT_BYTES, buffer::grow);
@@ -286,7 +317,7 @@ final class Reflector {
             ? known
             : new ApiException("BadReply", failure.toString(), failure);
     if (scope.isCancelled()
-        || (listedRound != state.round() && refusal.reason().equals("Closed"))) {
+        || (state.needsList() && refusal.reason().equals("Closed"))) {
       return;
     }
     missedEvents = true;

@@ -119,6 +119,21 @@ final class Store {
     handlerQueues.remove(handlerQueue);
   }
 
+  synchronized long watchedVersion() {
+    return watchedVersion;
+  }
+
+  /** Whether the watch has shown all that a list with these objects' versions shows, or more. */
+  synchronized boolean hasReached(Map<Key, Long> versions, long listVersion) {
+    boolean isPast = watchedVersion > listVersion;
+    return allWatched().stream()
+            .allMatch(
+                object ->
+                    object.version() > listVersion
+                        || object.version() == versions.getOrDefault(object.key(), -1L))
+        && (isPast || versions.keySet().stream().allMatch(key -> watched(key) != null));
+  }
+
   /** Starts collecting a list beside the store. */
   synchronized Relist beginList() {
     listsBegun++;

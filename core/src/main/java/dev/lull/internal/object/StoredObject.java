@@ -1,5 +1,8 @@
 package dev.lull.internal.object;
 
+import tools.jackson.databind.JsonNode;
+import static java.util.Objects.requireNonNull;
+import dev.lull.internal.json.Slice;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.primitives.Longs;
@@ -123,6 +126,11 @@ public final class StoredObject implements RawObject {
   /** The field managers that have applied it through Lull. */
   public Set<String> appliers() {
     return applied.keySet();
+  }
+
+  /** Its {@code metadata}, for which the rest need not be decoded. */
+  public JsonNode metadata() {
+    return requireNonNull(Slice.of(json.unpack()).fields().get("metadata")).tree();
   }
 
   /** Whether another object from the same parser says exactly the same. */

@@ -288,9 +288,7 @@ final class Reconciliation<T> implements Context<T> {
   }
 
   private static List<String> finalizersOf(RawObject object) {
-    return object
-        .tree()
-        .at("/metadata/finalizers")
+    return ((StoredObject) object).metadata().path("finalizers")
         .valueStream()
         .map(JsonNode::asString)
         .collect(Collectors.toCollection(ArrayList::new));

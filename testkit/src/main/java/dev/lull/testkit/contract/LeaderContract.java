@@ -1,5 +1,8 @@
 package dev.lull.testkit.contract;
 
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import dev.lull.Listener;
 import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -81,8 +84,39 @@ abstract class LeaderContract extends Scenario {
     assertThat(takeOver.writes()).noneMatch(write -> write.code() == 409);
   }
 
-  @Test
-  void aReplicaThatHasLostItsLeaseStartsNoWrite() throws Exception {
+  @ParameterizedTest
+  @ValueSource(strings = {"nothing", "a creation", "an update", "a deletion"})
+  @Tag("long")
+  void aLargeCacheIsListedWholeOnlyIfItsWatchHasMissedSomething(String missed) throws Exception {
+    IntStream.range(0, 200).forEach(i -> putWidget("w" + i));
+    Function<Kubeconfig, Manager.Builder> idle =
+        access -> neverTimingOut(access).add(controller((widget, context) -> {}));
+    Manager first = ready(idle.apply(server.kubeconfig()));
+    Relay relay = httpRelay();
+    Manager second = ready(idle.apply(relay.kubeconfig()));
+    Cache<Widget> cache = second.cluster().watch("test", widgets, Listener.NONE);
+    Rule held = relay.on(Match.watch("widgets")).inject(Fault.holdEvents());
+    switch (missed) {
+      case "a creation" -> putWidget("new");
+      case "an update" -> putWidget("w7", "{size: 7}");
+      case "a deletion" -> admin.delete(widgetPath("w7"));
+      default -> held.close();
+    }
+    int before = relay.calls().size();
+
+    first.close();
+    eventually().until(() -> second.health().leading() && cache.freshness().isCurrent());
+
+    assertThat(cache.get(key("new")).isPresent()).isEqualTo(missed.equals("a creation"));
+    assertThat(cache.get(key("w7")).isEmpty()).isEqualTo(missed.equals("a deletion"));
+    assertThat(cache.get(key("w7")).filter(it -> it.size() == 7).isPresent())
+        .isEqualTo(missed.equals("an update"));
+    assertThat(relay.calls().stream().skip(before).filter(Match.list("widgets")))
+        .extracting(call -> call.headers().toString().contains("PartialObjectMetadata"))
+        .isEqualTo(missed.equals("nothing") ? List.of(true) : List.of(true, false));
+  }
+
+  @Test void aReplicaThatHasLostItsLeaseStartsNoWrite() throws Exception {
     Relay relay = httpRelay();
     CountDownLatch reconciling = new CountDownLatch(1);
     CountDownLatch resume = new CountDownLatch(1);

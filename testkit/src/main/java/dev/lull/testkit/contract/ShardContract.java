@@ -124,7 +124,30 @@ abstract class ShardContract extends Scenario {
   }
 
   @Test
-  void aLoopsKeysAndAConnectedClusterAreDividedToo() throws Exception {
+  void whatChangedAfterAShardStoppedWorkingGoesFirstAtTheTakeOver() throws Exception {
+    IntStream.range(0, KEYS).forEach(i -> putWidget("w" + i));
+    Relay relay = httpRelay();
+    List<String> order = new CopyOnWriteArrayList<>();
+    ready(replica("cut off", relay.kubeconfig(), (widget, context) -> {}));
+    Manager survivor =
+        ready(
+            replica("survivor", server.kubeconfig(), (widget, context) -> order.add(context.key().name()))
+                .workers(1));
+    eventually().until(() -> owners.size() == KEYS && owners.containsValue("survivor") && claimants() == 2);
+    survivor.awaitIdle(PATIENCE);
+    List<String> others =
+        owners.keySet().stream().filter(name -> !order.contains(name)).sorted().toList();
+    List<String> edited = List.of(others.get(others.size() / 2), others.get(0));
+    order.clear();
+
+    relay.on(Match.path(".*")).inject(Fault.hang());
+    edited.forEach(name -> putWidget(name, "{size: 3}"));
+
+    eventually().until(() -> order.containsAll(others));
+    assertThat(order).startsWith(edited.get(1), edited.get(0));
+  }
+
+  @Test void aLoopsKeysAndAConnectedClusterAreDividedToo() throws Exception {
     Multiset<String> done = ConcurrentHashMultiset.create();
     List<Manager> replicas = new ArrayList<>();
     for (String name : List.of("first", "second")) {

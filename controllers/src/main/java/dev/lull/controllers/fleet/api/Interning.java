@@ -1,5 +1,6 @@
 package dev.lull.controllers.fleet.api;
 
+import java.time.Instant;
 import com.google.common.collect.Interner;
 import com.google.common.collect.Interners;
 import dev.lull.model.Condition;
@@ -17,7 +18,11 @@ abstract class Interning<T> extends StdConverter<T, T> {
     return instances.intern(value);
   }
 
-  static final class OfConditions extends Interning<Condition> {}
+  static final class OfNames extends Interning<String> {}
+
+static final class OfTimes extends Interning<Instant> {}
+
+static final class OfConditions extends Interning<Condition> {}
 
   static final class OfDecisions extends Interning<Decision> {}
 }

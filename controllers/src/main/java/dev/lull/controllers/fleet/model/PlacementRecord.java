@@ -1,5 +1,6 @@
 package dev.lull.controllers.fleet.model;
 
+import dev.lull.controllers.fleet.api.Compact;
 import java.util.stream.Collectors;
 import static com.google.common.base.Preconditions.checkArgument;
 import static java.util.Objects.requireNonNull;
@@ -61,7 +62,7 @@ public record PlacementRecord(
     requireNonNull(release);
     requireNonNull(distribution);
     revisions = List.copyOf(revisions);
-    members = ImmutableSortedMap.copyOf(members);
+    members = Compact.byMember(members);
     checkArgument(released.stream().allMatch(PlacementRecord::isWhole), "An object is half named");
     // The order makes an object at any API version the same object.
     released = ImmutableSortedSet.copyOf(ApplyOrder.APPLY, released);

@@ -91,8 +91,15 @@ public final class RecordFollower implements Controller<RawObject> {
 
     @Nullable Instant unrecordedSince;
 
-    Followed(Store store) {
-      this.store = store;
+    private @Nullable Placement placement;
+
+    Followed(Store store) { this.store = store; }
+
+    Placement withoutStatus(RawObject object, Class<? extends Placement> type) {
+      if (placement == null || !placement.metadata().resourceVersion().equals(object.resourceVersion())) {
+        placement = Json.MAPPER.treeToValue(object.tree().without("status"), type);
+      }
+      return placement;
     }
   }
 
@@ -185,12 +192,7 @@ private Caches caches() {
         context.key(),
         hub,
         (state, wake) -> {
-          ObjectNode tree = object.tree();
-          if (object.terminating()) {
-            clear(hub, object, tree, state, wake);
-          } else {
-            place(object, tree, state, wake);
-          }
+          if (object.terminating()) { clear(hub, object, state, wake); } else { place(object, state, wake); }
         });
   }
 
@@ -228,10 +230,9 @@ private Caches caches() {
     return wake.outcome(hub.clock().instant());
   }
 
-  private void place(RawObject object, ObjectNode tree, Followed state, WakeTime wake)
+  private void place(RawObject object, Followed state, WakeTime wake)
       throws DamagedStateException {
-    JsonNode status = tree.path("status");
-    Placement placement = Json.MAPPER.treeToValue(tree.without("status"), type);
+    Placement placement = state.withoutStatus(object, type);
     Map<String, Member> members = caches().members().byName();
     Optional<PlacementRecord> stored = state.store.read(placement.spec(), members);
     if (state.store.isAheadOf(object)) {
@@ -249,22 +250,17 @@ private Caches caches() {
     Optional<Proposal> proposal =
         parts().detector().propose(placement, record, state.store::find, wake);
     boolean decided =
-        state.decided.equals(HubCaches.specVersion(object)) || state.store.isFor(object) || isDecided(object, status, record);
+        state.decided.equals(HubCaches.specVersion(object)) || state.store.isFor(object) || isDecided(object, record);
     if (decided && proposal.isPresent()) {
-      // Every replica keeps these for every placement, so they share the members' own strings.
-      Set<String> picks =
-          Sets.intersection(members.keySet(), record.picks().members()).immutableCopy();
-      parts().handout().note(object, placement, proposal.get().content(), picks, members);
-      state.decided = HubCaches.specVersion(object);
+      parts().handout().note(object, placement, proposal.get().content(), record.picks().members(), members);
+state.decided = HubCaches.specVersion(object);
     }
-    // Until then a status will bring it here again, and the record need not be read twice.
-    if (decided) {
-      state.store.trim(record.digestsInUse());
-}
+    state.store.trim(record.digestsInUse());
 }
 
 /** Status and record come by different watches, so the record may not have the picks yet. */
-  private static boolean isDecided(RawObject object, JsonNode status, PlacementRecord record) {
+  private static boolean isDecided(RawObject object, PlacementRecord record) {
+JsonNode status = object.tree().path("status");
     Set<String> picks = record.picks().members();
     return status.path("observedGeneration").asLong(0) == object.generation()
         && status
@@ -274,9 +270,8 @@ private Caches caches() {
             .allMatch(decision -> picks.contains(decision.path("clusterName").asString("")));
   }
 
-  private void clear(Cluster hub, RawObject object, ObjectNode tree, Followed state, WakeTime wake)
-      throws DamagedStateException {
-    Key key = object.key();
+  private void clear(Cluster hub, RawObject object, Followed state, WakeTime wake) throws DamagedStateException { Key key = object.key();
+ObjectNode tree = object.tree();
     forget(key);
     Placement placement = Json.MAPPER.treeToValue(tree, type);
     boolean awaited =

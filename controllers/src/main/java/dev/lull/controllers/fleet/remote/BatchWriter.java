@@ -1,5 +1,6 @@
 package dev.lull.controllers.fleet.remote;
 
+import static java.util.Objects.requireNonNull;
 import dev.lull.model.ApiException;
 import dev.lull.Cache;
 import dev.lull.Cluster;
@@ -161,10 +162,12 @@ private Instant nextFlush = Instant.EPOCH;
       ReportBatch.Numbered last =
           stored == null ? new ReportBatch.Numbered(0, ReportSheet.EMPTY) : stored.numbered();
       WorkerSheet source = served.get(member);
-      ReportSheet sheet = source == null ? ReportSheet.EMPTY : source.next(last.sheet(), now);
+      boolean starting = source != null && source.awaitedUntil().isPresent();
+ReportSheet sheet = source == null ? ReportSheet.EMPTY : source.next(last.sheet(), now);
       if (!sheet.equals(last.sheet())) {
-        news.put(member, new ReportBatch.Numbered(last.number() + 1, sheet));
-      }
+        news.put(member, new ReportBatch.Numbered(last.number() + 1, sheet)); } else if (starting && requireNonNull(source).awaitedUntil().isEmpty()) {
+batches.announce(member);
+}
     }
     return news;
   }

@@ -132,14 +132,9 @@ batches = new ReportBatches(secrets);
 
   @Override
   public void start(Cluster hub, Loop loop) {
-    ReportWakes gathered = new ReportWakes(hub, settings.intervals(), dispatcher);
-    wakes = gathered;
+    wakes = new ReportWakes(hub, settings.intervals(), dispatcher);
     if (sharded) {
-      // A placement has to wait for the other replicas' members anyway.
-      dispatcher.onReport(gathered::wake);
-      dispatcher.onMemberChange(
-          member -> loop.trigger(Key.of(member), "the member has changed hands"));
-      dispatcher.followsFrom(hub.clock().instant());
+      dispatcher.shardSince(hub.clock().instant());
 watchBatches(hub, loop);
     }
     watchedSince = hub.clock().instant();
@@ -252,10 +247,8 @@ watchBatches(hub, loop);
     if (!pulls) {
       state.version = "";
       state.sheet = ReportSheet.EMPTY;
-      // A worker that is here is asked in place of the Secret.
-      ReportSheet sheet =
-          dispatcher.members().contains(name) ? ReportSheet.EMPTY : requireNonNull(batches).sheetOf(name);
-      boolean holds =
+      ReportSheet sheet = requireNonNull(batches).sheetOf(name);
+boolean holds =
           usable
               && new Presence(sheet, "", state.batched, Optional.empty(), watchedSince)
                   .isBelieved(/* pulls= */ false, now, settings.intervals(), wake);

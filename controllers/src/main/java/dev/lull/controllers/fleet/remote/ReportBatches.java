@@ -60,7 +60,7 @@ final class ReportBatches {
         && StateSecrets.isState(secret);
   }
 
-  /** The listener hears of each member whose newest sheet has changed. It must not block. */
+  /** The listener hears of each member whose newest sheet has changed or been confirmed. It must not block. */
   void listen(Consumer<String> listener) {
     listeners.add(listener);
   }
@@ -99,8 +99,13 @@ synchronized void refresh() {
     newest = next;
     Set<String> changed = new HashSet<>(Sets.union(last.keySet(), next.keySet()));
     changed.removeIf(member -> Objects.compare(last.get(member), next.get(member), Comparator.nullsFirst(BY_AGE)) == 0);
-    changed.forEach(member -> listeners.forEach(listener -> listener.accept(member)));
+    changed.forEach(this::announce);
     
+  }
+
+  /** Tells the listeners that a member's newest sheet is current, changed or not. */
+  void announce(String member) {
+    listeners.forEach(listener -> listener.accept(member));
   }
 
   private static Read read(RawObject secret) {

@@ -20,7 +20,7 @@ import java.util.Set;
 import dev.lull.controllers.fleet.model.Work;
 /**
  * Turns the assignments of one record into work. Members that follow each other with equal work
- * share one instance. It keeps nothing of the record that grows with the members.
+ * share one instance. 
  */
 final class AssignedWork {
   private final PlacementSpec spec;

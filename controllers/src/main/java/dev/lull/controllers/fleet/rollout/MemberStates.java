@@ -1,5 +1,6 @@
 package dev.lull.controllers.fleet.rollout;
 
+import com.google.common.collect.Sets;
 import java.util.concurrent.ConcurrentHashMap;
 import com.google.common.collect.ImmutableSortedMap;
 import com.google.common.collect.Interner;
@@ -76,19 +77,11 @@ public final class MemberStates {
       PlacementRecord record,
       Contents contents,
       Set<String> members) {
-    // Every replica keeps this for every placement, so names and equal assignments are shared.
-    Interner<Assignment> equal = Interners.newStrongInterner();
-    ImmutableSortedMap.Builder<String, Assignment> listed = ImmutableSortedMap.naturalOrder();
-    for (String name : members) {
-      Optional.ofNullable(record.members().get(name))
-          .ifPresent(found -> listed.put(name, equal.intern(found)));
-    }
-    Map<String, Assignment> assignments = listed.buildOrThrow();
-    AssignedWork assigned = new AssignedWork(spec, goal, record, contents);
+    Map<String, Assignment> assignments = record.members();
+AssignedWork assigned = new AssignedWork(spec, goal, record, contents);
     Map<String, Work> made = new ConcurrentHashMap<>();
     return Maps.asMap(
-        assignments.keySet(),
-        name -> made.computeIfAbsent(name, any -> assigned.of(name, requireNonNull(assignments.get(name)))));
+        Sets.intersection(assignments.keySet(), members), name -> made.computeIfAbsent(name, any -> assigned.of(name, requireNonNull(assignments.get(name)))));
   }
 
   /**

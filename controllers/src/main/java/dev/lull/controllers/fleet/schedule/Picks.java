@@ -1,5 +1,6 @@
 package dev.lull.controllers.fleet.schedule;
 
+import dev.lull.controllers.fleet.api.Compact;
 import com.google.common.collect.ImmutableMap;
 import java.util.Map;
 import java.util.Set;
@@ -16,7 +17,7 @@ public record Picks(String policyDigest, Map<String, Integer> scores) {
   public static final Picks NONE = new Picks("", Map.of());
 
   public Picks {
-    scores = ImmutableMap.copyOf(new TreeMap<>(scores));
+    scores = Compact.byMember(scores);
   }
 
   /** The picked members, by name. */

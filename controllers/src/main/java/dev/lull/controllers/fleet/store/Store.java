@@ -395,15 +395,13 @@ readFor = tree.at("/metadata/annotations").path(DECIDED_FOR).asString("");
   }
 
   /**
-   * For a reader that writes nothing: lets go of the record, and of all contents but these.
+   * For a reader that writes nothing: lets go of all contents but these.
    *
    * @param inUse as for {@link #prune}
    */
   public void trim(Set<String> inUse) {
     contents.keySet().retainAll(inUse);
     sound.clear();
-    record = PlacementRecord.EMPTY;
-    recordVersion = "";
   }
 
   /** Returns whether the Secrets that are named by the digest are no longer needed. */

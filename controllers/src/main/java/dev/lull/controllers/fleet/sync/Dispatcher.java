@@ -31,14 +31,14 @@ public final class Dispatcher implements Waker {
   private final Map<Key, Map<String, Instant>> untouched = new ConcurrentHashMap<>();
 
   private final List<Waker> wakers = new CopyOnWriteArrayList<>();
-  private final List<Consumer<String>> memberListeners = new CopyOnWriteArrayList<>();
+  
   private final List<BiConsumer<Key, String>> editListeners = new CopyOnWriteArrayList<>();
 
 /** By member, the placements whose order was out of date when it was attached. */
 private final SetMultimap<String, Key> outdated = HashMultimap.create();
 
-private volatile Waker reportWaker = this;
-private volatile Instant followingSince = Instant.MAX;
+
+private volatile Instant shardSince = Instant.MAX;
 
   /**
    * Starts with no member.
@@ -54,24 +54,21 @@ private volatile Instant followingSince = Instant.MAX;
     wakers.add(waker);
   }
 
-  /** The listener hears of each member that is attached or detached. */
-  public void onMemberChange(Consumer<String> listener) {
-    memberListeners.add(listener);
+  /**
+   * Makes it that of a shard, which has followed all members' work since this time. A shard reads
+   * its own workers' reports as it does the others', so a hand-over changes no decision.
+   */
+  public void shardSince(Instant time) {
+    shardSince = time;
   }
 
-  /** Says from when this replica has followed the work of members that others serve. */
-  public void followsFrom(Instant time) {
-    followingSince = time;
+  private boolean isShard() {
+    return !shardSince.equals(Instant.MAX);
   }
 
   /** Whether this replica saw the work being assigned, and after this time. */
   boolean isRecent(Work work, Instant time) {
-    return work.since().isAfter(Comparators.max(followingSince, time));
-  }
-
-  /** Has this waker hear of the workers' reports, in place of the placements' queues. */
-  public void onReport(Waker waker) {
-    reportWaker = waker;
+    return work.since().isAfter(Comparators.max(shardSince, time));
   }
 
   /** The listener hears of each edit to what a placement selects, whichever replica decides it. */
@@ -84,8 +81,10 @@ private volatile Instant followingSince = Instant.MAX;
     editListeners.forEach(listener -> listener.accept(placement, cause));
   }
 
-  void reported(Key placement, String member, boolean background) {
-    reportWaker.wake(placement, member + " has reported", background);
+  void reported(Key placement, String member) {
+    if (!isShard()) {
+      wake(placement, member + " has reported", /* background= */ false);
+    }
   }
 
   @Override
@@ -103,7 +102,7 @@ private volatile Instant followingSince = Instant.MAX;
             outdated.put(member, placement);
           }
         });
-    memberListeners.forEach(listener -> listener.accept(member));
+    
   }
 
   /** Removes a member. Its reports go with it. */
@@ -111,12 +110,7 @@ private volatile Instant followingSince = Instant.MAX;
     recipients.remove(member);
 outdated.removeAll(member);
     untouched.values().forEach(members -> members.remove(member));
-    memberListeners.forEach(listener -> listener.accept(member));
-  }
-
-  /** The members that this process serves, as a live view. */
-  public Set<String> members() {
-    return Collections.unmodifiableSet(recipients.keySet());
+    
   }
 
   /** Replaces a placement's order. Call it only once the record that it follows is stored. */
@@ -152,9 +146,16 @@ outdated.removeAll(member);
     Optional.ofNullable(untouched.get(placement)).ifPresent(members -> members.remove(member));
   }
 
+  boolean isUntouched(Key placement, String member, Instant since) {
+    return since.equals(untouched.getOrDefault(placement, Map.of()).get(member));
+  }
+
   /** What the members say about one placement, as it comes in. */
   public Reports reports(Key placement) {
     Reports others = remote.apply(placement);
+if (isShard()) {
+return others;
+}
     return new Reports() {
       @Override
       public Optional<MemberReport> on(String member, Work work) {
@@ -166,7 +167,7 @@ outdated.removeAll(member);
       @Override
       public boolean isUntouched(String member, Instant since) {
         return recipients.get(member) instanceof MemberWorker
-            ? since.equals(untouched.getOrDefault(placement, Map.of()).get(member))
+            ? Dispatcher.this.isUntouched(placement, member, since)
             : others.isUntouched(member, since);
       }
 

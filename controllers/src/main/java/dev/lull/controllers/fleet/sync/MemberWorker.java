@@ -40,7 +40,7 @@ private final FleetSettings settings;
   private final Runnable onStrays;
   private final Map<Key, PlacementSync> syncs = new ConcurrentHashMap<>();
   private final Map<String, PlacementSync> byMark = new ConcurrentHashMap<>();
-  private final Map<Key, PlacementSync> namespaced = new ConcurrentHashMap<>();
+  
   private final Loop loop;
   private final MemberCaches caches;
   private volatile Set<Watch> searchedForOrphans = Set.of();
@@ -110,9 +110,7 @@ this.settings = settings;
       sync = new PlacementSync(new Owner(caches.hubId(), placement), settings.intervals().retry());
       syncs.put(placement, sync);
       byMark.put(sync.owner.id(), sync);
-      if (!placement.namespace().isEmpty()) {
-        namespaced.put(placement, sync);
-      }
+      
     }
     return sync != null && sync.accept(order, member);
   }
@@ -137,7 +135,7 @@ this.settings = settings;
 
   /** Whether the member is known to have accepted no write for the assignment of this time. */
   public boolean isUntouched(Key placement, Instant since) {
-    return dispatcher.reports(placement).isUntouched(member, since);
+    return dispatcher.isUntouched(placement, member, since);
   }
 
   /** The namespaces in which a ResourcePlacement may write. */
@@ -235,10 +233,7 @@ this.settings = settings;
             work,
             () -> connected.getAsBoolean() && work.equals(sync.order.members().get(member)),
             order.others()::answers,
-            () -> {
-sync.hasWritten = true;
-dispatcher.wrote(placement, member);
-},
+            () -> dispatcher.wrote(placement, member),
             change -> {});
     SyncPass pass =
         new SyncPass(
@@ -302,8 +297,7 @@ dispatcher.wrote(placement, member);
 sync.hasReported = true;
       listener.changed(
           last != null && last.work().equals(report.work()) && isClean(last) && !isClean(report));
-      // A first look that wrote nothing mostly finds what status says already.
-dispatcher.reported(sync.owner.placement(), member, last == null && !sync.hasWritten);
+      dispatcher.reported(sync.owner.placement(), member);
     }
     // A search reads every marked object, so one for each placement would be quadratic.
     boolean watchesChanged = !caches.markedWatches().equals(searchedForOrphans);
@@ -320,7 +314,7 @@ dispatcher.reported(sync.owner.placement(), member, last == null && !sync.hasWri
     if (!sync.order.members().containsKey(member)) {
       Key placement = sync.owner.placement();
       syncs.remove(placement);
-      namespaced.remove(placement);
+      
       byMark.remove(sync.owner.id());
       caches.release(placement);
       listener.changed(/* urgent= */ false);
@@ -363,7 +357,7 @@ dispatcher.reported(sync.owner.placement(), member, last == null && !sync.hasWri
 
     @Override
     public void namespaceChanged(String namespace) {
-      namespaced.keySet().stream()
+      syncs.keySet().stream()
           .filter(placement -> placement.namespace().equals(namespace))
           .forEach(placement -> loop.trigger(placement, "its namespace changed on " + member));
       listener.changed(/* urgent= */ false);
@@ -373,7 +367,7 @@ dispatcher.reported(sync.owner.placement(), member, last == null && !sync.hasWri
     @Override
     public void recheckNamespaces() {
       String cause = "the namespaces of " + member + " synced or failed";
-      namespaced.keySet().forEach(placement -> loop.triggerInBackground(placement, cause));
+      syncs.keySet().stream().filter(placement -> !placement.namespace().isEmpty()).forEach(placement -> loop.triggerInBackground(placement, cause));
       listener.changed(/* urgent= */ false);
       onStrays.run();
     }

@@ -1,5 +1,7 @@
 package dev.lull.controllers.fleet.sync;
 
+import com.google.common.collect.Interner;
+import com.google.common.collect.Interners;
 import com.google.common.collect.Maps;
 import dev.lull.Loop;
 import dev.lull.controllers.fleet.api.ObjectId;
@@ -14,7 +16,9 @@ import org.jspecify.annotations.Nullable;
 
 /** One placement on one member: the newest order, and the last report. */
 final class PlacementSync {
-  final Owner owner;
+  private static final Interner<Owner> OWNERS = Interners.newWeakInterner();
+
+final Owner owner;
   volatile WorkOrder order = WorkOrder.NONE;
   volatile @Nullable MemberReport report;
 volatile boolean hasReported;
@@ -22,16 +26,16 @@ volatile boolean hasReported;
   /** The objects that it gives up and keeps only until another placement takes them over. */
   volatile Map<ObjectId, Key> offers = Map.of();
 
-  /** These belong to the running pass. */
+  /** These two belong to the running pass. */
   final SyncCache cache;
 
   int failures;
-boolean hasWritten;
+
 
   private boolean wantsOrder;
 
   PlacementSync(Owner owner, Duration retry) {
-    this.owner = owner;
+    this.owner = OWNERS.intern(owner);
     this.cache = new SyncCache(retry);
   }
 

@@ -29,7 +29,7 @@ final class SyncCache {
 
   private final Duration retry;
   private final Map<ObjectId, Seen> seen = new HashMap<>(2);
-  private final Map<ObjectId, RetryState> retries = new HashMap<>(2);
+  private @Nullable Map<ObjectId, RetryState> retries;
   private @Nullable Removals removals;
   private @Nullable HookPlan hooks;
   private @Nullable Work work;
@@ -58,7 +58,9 @@ final class SyncCache {
     removals().predecessors().keySet().removeIf(id -> !next.wanted().has(id));
     Set<Item> items = Set.copyOf(next.wanted().objects());
     seen.values().removeIf(last -> !items.contains(last.item()) || HookPlan.runs(last.item()));
-    retries.keySet().retainAll(seen.keySet());
+    if (retries != null) {
+retries.keySet().retainAll(seen.keySet());
+}
     work = next;
   }
 
@@ -127,12 +129,13 @@ final class SyncCache {
   }
 
   RetryState retries(ObjectId id) {
-    return retries.computeIfAbsent(id, absent -> new RetryState(retry));
+    retries = requireNonNullElseGet(retries, HashMap::new);
+return retries.computeIfAbsent(id, absent -> new RetryState(retry));
   }
 
   /** Unlike {@link #retries}, this allocates nothing for an object that has never needed one. */
   Optional<RetryState> pastRetries(ObjectId id) {
-    return Optional.ofNullable(retries.get(id));
+    return Optional.ofNullable(retries).map(all -> all.get(id));
   }
 
   /** The obstacle of a pass that could look at nothing, dated from the first such pass in a row. */

@@ -1,5 +1,8 @@
 package dev.lull.controllers.fleet.watch;
 
+import com.google.common.collect.Interner;
+import com.google.common.collect.Interners;
+import static java.util.Objects.requireNonNullElse;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.HashMultimap;
@@ -38,14 +41,19 @@ public final class Watches {
   private static final String ALL = "";
   private static final int MOST_NAMESPACES = 4;
 
-  private final Cluster cluster;
+  /** Most placements need the same on every member. */
+private static final Interner<Set<Need>> NEEDS = Interners.newWeakInterner();
+
+private final Cluster cluster;
   private final String owner;
   private final BiFunction<Kind, String, Source<RawObject>> sources;
   private final BiConsumer<Change, Supplier<List<Key>>> onChange;
   private final Consumer<Key> onRecheck;
   private final boolean mayWiden;
   private final Map<Kind, OfKind> kinds = new HashMap<>();
-  private final Map<Key, Set<Need>> needs = new HashMap<>();
+  
+/** A set is a {@link HashSet} during a look that adds to it, and immutable afterwards. */
+private final Map<Key, Set<Need>> needs = new HashMap<>();
 
   /**
    * Starts nothing yet.
@@ -116,27 +124,31 @@ public final class Watches {
 
   private synchronized Watch acquire(Key placement, Need need) {
     OfKind ofKind = kinds.computeIfAbsent(need.kind(), OfKind::new);
-    if (needs.computeIfAbsent(placement, key -> new HashSet<>(2)).add(need)) {
-      ofKind.add(placement, need.namespace());
+    if (!needs.getOrDefault(placement, Set.of()).contains(need)) {
+needs.compute(placement, (key, held) -> held instanceof HashSet ? held : new HashSet<>(requireNonNullElse(held, Set.of()))).add(need);
+ofKind.add(placement, need.namespace());
     }
     return ofKind.covering(need.namespace());
   }
 
   /** Returns the other placements that have lost the watch that they shared. */
   private synchronized Set<Key> retain(Key placement, Set<Need> kept) {
-    Set<Need> held = needs.getOrDefault(placement, new HashSet<>());
+    Set<Need> held = needs.getOrDefault(placement, Set.of());
+if (!(held instanceof HashSet) && kept.containsAll(held)) {
+return Set.of();
+}
     Set<Key> stranded = new HashSet<>();
-    for (Need need : Sets.difference(held, kept).immutableCopy()) {
-      held.remove(need);
+    for (Need need : Sets.difference(held, kept)) {
       OfKind ofKind = requireNonNull(kinds.get(need.kind()));
       stranded.addAll(ofKind.remove(placement, need.namespace()));
       if (ofKind.users.isEmpty()) {
         kinds.remove(need.kind());
       }
     }
-    if (held.isEmpty()) {
-      needs.remove(placement);
-    }
+    Set<Need> left = Sets.intersection(held, kept).immutableCopy();
+if (left.isEmpty()) { needs.remove(placement); } else {
+needs.put(placement, NEEDS.intern(left));
+}
     stranded.remove(placement);
     return stranded;
   }

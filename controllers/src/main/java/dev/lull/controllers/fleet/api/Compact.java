@@ -1,0 +1,24 @@
+package dev.lull.controllers.fleet.api;
+
+import com.google.common.collect.ImmutableSortedMap;
+import java.util.Map;
+/** Shrinks what is kept for each placement on each member. */
+public final class Compact {
+  private Compact() {}
+
+  /** A sorted copy, in which names are shared by all placements, and equal neighbours are one. */
+  public static <V> Map<String, V> byMember(Map<String, V> given) {
+    if (given instanceof ImmutableSortedMap) {
+      return given;
+    }
+    ImmutableSortedMap.Builder<String, V> copy = ImmutableSortedMap.naturalOrder();
+    V last = null;
+    for (Map.Entry<String, V> each : ImmutableSortedMap.copyOf(given).entrySet()) {
+      if (last == null || !last.equals(each.getValue())) {
+        last = each.getValue();
+      }
+      copy.put(each.getKey().intern(), last);
+    }
+    return copy.buildOrThrow();
+  }
+}

@@ -230,13 +230,15 @@ public record FleetView(List<Member> members, List<Row> placements) {
     if (!member.ready()) {
       return cell.apply(State.Unreachable, member.cause());
     } else if (fault.isPresent()) {
-      return cell.apply(State.Failed, fault.get());
+      int others = here.failedTotal() - 1;
+      return cell.apply(State.Failed, fault.get() + (others > 0 ? " (and " + others + " more)" : ""));
     } else if (here.driftedTotal() + here.diffedTotal() > 0) {
       return cell.apply(
           State.Differs,
           differing.map(FleetView::describe).orElse("Objects differ from the hub's"));
     } else if (unmet.isPresent()) {
-      return cell.apply(State.Pending, describe(unmet.get()));
+      String cause = describe(unmet.get());
+      return cell.apply(State.Pending, cause.equals("Pending") ? "It has not reported yet" : cause);
     }
     return here.revision() != target
         ? cell.apply(State.Behind, "The rollout of revision " + target + " has not reached it")

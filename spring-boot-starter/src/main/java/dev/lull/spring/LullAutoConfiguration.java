@@ -28,6 +28,7 @@ import org.springframework.core.env.Environment;
 @EnableConfigurationProperties(LullProperties.class)
 @Import({Boot3Health.class, Boot4Health.class})
 public final class LullAutoConfiguration {
+  private static final List<String> TEST_PACKAGES = List.of("org.springframework.test.context.",  "org.junit.", "org.testng.");
   private static final Logger log = LoggerFactory.getLogger(LullAutoConfiguration.class);
 
   /** A property that {@code @SpringBootTest} sets. */
@@ -73,12 +74,12 @@ public final class LullAutoConfiguration {
     return new RbacRules(manager::rbacRules);
   }
 
-  /** Spring's other test annotations, such as {@code @SpringJUnitConfig}, set no property. */
+  /** Only {@code @SpringBootTest} sets a property. A test may start the context in any other way. */
   private static boolean isLoadedByATest() {
     return StackWalker.getInstance()
         .walk(
             frames ->
                 frames.anyMatch(
-                    it -> it.getClassName().startsWith("org.springframework.test.context.")));
+                    it -> TEST_PACKAGES.stream().anyMatch(it.getClassName()::startsWith)));
   }
 }

@@ -1,5 +1,6 @@
 package dev.lull.spring;
 
+import java.util.concurrent.CompletableFuture;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
@@ -360,11 +361,7 @@ class LullAutoConfigurationTest {
             });
   }
 
-  @Test
-  void aTestRunsNoControllerUnlessItAsks() {
-    noCluster
-        .withPropertyValues(IN_TEST)
-        .run(
+  @Test void aTestRunsNoControllerUnlessItAsks() { noCluster.run(
             context ->
                 assertThat(context.getBean(Manager.class).health().problems())
                     .containsExactly("not enabled"));
@@ -375,7 +372,14 @@ class LullAutoConfigurationTest {
   }
 
   @Test
-  void leavesAnApplicationWithItsOwnManagerAlone() {
+  void outsideATestTheControllersRunUnasked() {
+    ApplicationContextRunner application =
+        noCluster.withBean(ApiClient.class, () -> apiClient("own"));
+    // No test framework is on the other thread's stack.
+    CompletableFuture.runAsync(() -> application.run(context -> assertCalls("own"))).join();
+  }
+
+  @Test void leavesAnApplicationWithItsOwnManagerAlone() {
     runner
         .withBean("own", Manager.class, () -> Manager.builder().client(apiClient("own")).start())
         .withPropertyValues("lull.its-own-setting=1")
@@ -455,7 +459,7 @@ class LullAutoConfigurationTest {
   }
 
   private ApplicationContextRunner withApiClient(ApplicationContextRunner base, String name) {
-    return base.withBean(name, ApiClient.class, () -> apiClient(name));
+    return base.withBean(name, ApiClient.class, () -> apiClient(name)).withPropertyValues("lull.enabled=true");
   }
 
   private void assertCalls(String... clusters) {

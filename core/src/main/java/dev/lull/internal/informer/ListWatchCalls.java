@@ -44,10 +44,26 @@ final class ListWatchCalls {
     return page(resource, selection, offered.isEmpty() ? 0 : limit, offered);
   }
 
-  private ApiResponse send(
-      ApiResource resource, Selection selection, int limit, String continueToken) {
+  /**
+   * A whole list from the server's own cache, which spares it decoding each object. That cache
+   * gets 3 s to reach the version. Some hear of it only every 5 s, so this asks twice.
+   */
+  ApiResponse notOlderThan(ApiResource resource, Selection selection, String version) {
     String target =
-        target(resource, selection, "limit", Integer.toString(limit), "continue", continueToken);
+        target(resource, selection, "resourceVersion", version, "resourceVersionMatch", "NotOlderThan");
+    ApiResponse reply = list(target, selection);
+    if (reply.code() == 504) {
+      reply.close();
+      reply = list(target, selection);
+    }
+    return reply.successful();
+  }
+
+  private ApiResponse send(ApiResource resource, Selection selection, int limit, String continueToken) {
+    return list(target(resource, selection, "limit", Integer.toString(limit), "continue", continueToken), selection);
+  }
+
+  private ApiResponse list(String target, Selection selection) {
     ApiRequest request =
         ApiRequest.get(target, calls.time(Timing.LIST_PAGE_TIMEOUT))
             .with("Accept", accept(selection, "List"))

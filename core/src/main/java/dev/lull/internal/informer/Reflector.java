@@ -129,13 +129,19 @@ private static final int PAGE_SIZE = 500;
   }
 
   private void checkOrListAgain(long round) {
-    Selection metadata = selection.keeping(List.of("/metadata"));
-    try (PagedList pages =
-        pages(
-            token ->
-                requests.page(
-                    Resources.resolve(discovery, selection.kind()), metadata, PAGE_SIZE, token))) {
-      if (VersionCheck.passes(store, calls.settings().cluster(), pages) && state.confirm(round)) { return; }
+    try {
+      ApiResource resource = Resources.resolve(discovery, selection.kind());
+      long watched = store.watchedVersion();
+      String newest = newestVersion(resource);
+      // After a restore the server's versions may have gone back.
+      if (watched > 0 && StoredObject.versionOf(newest) >= watched) {
+        Selection metadata = selection.keeping(List.of("/metadata"));
+        try (PagedList list = pages(token -> requests.notOlderThan(resource, metadata, newest))) {
+          if (VersionCheck.passes(store, calls.settings().cluster(), list) && state.confirm(round)) {
+            return;
+          }
+        }
+      }
     } catch (RuntimeException e) {
       log.debug("The versions of {} could not be checked", selection, e);
     } catch (InterruptedException closing) {

@@ -22,9 +22,9 @@ final class VersionCheck {
 
   private VersionCheck() {}
 
-  /** False if the store is still behind after a short wait, or the server's versions went back. */
+  /** False if the store is still behind after a short wait. */
   static boolean passes(Store store, String cluster, PagedList pages) throws InterruptedException {
-    long before = store.watchedVersion();
+    
     int most = 2 * store.size();
     Map<Key, Long> listed = new HashMap<>();
     long listVersion =
@@ -37,9 +37,7 @@ final class VersionCheck {
                       StoredObject.versionOf(text(metadata, "resourceVersion")));
                   checkState(listed.size() <= most, "The list is far longer than the cache");
                 }));
-    if (before == 0 || listVersion < before) {
-      return false;
-    }
+    
     long deadline = System.nanoTime() + PATIENCE.toNanos();
     while (!store.hasReached(listed, listVersion)) {
       if (System.nanoTime() - deadline > 0) {

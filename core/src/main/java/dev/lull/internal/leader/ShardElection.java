@@ -77,7 +77,7 @@ ImmutableMultiset<Integer> heavySlots();
       joined = true;
       while (true) {
         rounds();
-        TimeUnit.MILLISECONDS.sleep(calls.time(Timing.LEASE_RETRY).toMillis());
+        TimeUnit.NANOSECONDS.sleep(protocol.pause().toNanos());
       }
     } catch (InterruptedException closing) {
       Thread.currentThread().interrupt();

@@ -1,5 +1,7 @@
 package dev.lull.internal.leader;
 
+import com.google.common.collect.Comparators;
+import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 import java.util.function.Supplier;
 import com.google.common.collect.ImmutableMultiset;
@@ -107,6 +109,14 @@ private final Consumer<BitSet> beforeTaking;
     }
     exclusion.renew();
     return deleteSilent() || !wanted.equals(confirmed) || exclusion.holds() != excluding;
+  }
+
+  /** The time to the next round: the retry period, or less if another's Lease runs out sooner. */
+  Duration pause() {
+    return others.values().stream()
+        .filter(other -> !isSilent(other))
+        .map(other -> other.lease().duration().minusNanos(ticker.read() - other.since()).plusMillis(1))
+        .reduce(timings.of(Timing.LEASE_RETRY), Comparators::min);
   }
 
   /** Has later rounds give up each slot once it is idle. May be called from any thread. */

@@ -31,7 +31,7 @@ import com.google.common.collect.ImmutableMultiset;
  */
 record SlotDivision(Map<String, BitSet> claims, ImmutableMultiset<Integer> heavy) {
   /** With no room above the mean, nearly every new heavy key would move a slot. */
-  private static final double ALLOWANCE = 1.05;
+  private static final double ALLOWANCE = 1.03;
 
   private static final Comparator<Candidate> BEST_FIRST =
       Comparator.comparing(Candidate::claims)

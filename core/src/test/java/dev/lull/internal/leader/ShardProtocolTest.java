@@ -126,7 +126,22 @@ private ImmutableMultiset<Integer> heavy = ImmutableMultiset.of();
   }
 
   @Test
-  void aSlotWaitsForItsRunningWorkButNotForEver() {
+  void aRoundBeginsAsSoonAsALeaseHasRunOut() {
+    join("a");
+    Replica survivor = join("b");
+    run(RETRY.multipliedBy(3));
+    replicas.remove(0);
+    long lastSeen = nanos - RETRY.toNanos();
+
+    while (survivor.slots.held().cardinality() < Slots.COUNT) {
+      nanos += survivor.protocol.pause().toNanos();
+      survivor.rounds();
+    }
+
+    assertThat(Duration.ofNanos(nanos - lastSeen)).isBetween(LEASE, LEASE.plusMillis(1));
+  }
+
+  @Test void aSlotWaitsForItsRunningWorkButNotForEver() {
     Replica first = join("a");
     run(RETRY);
     IntStream.range(0, Slots.COUNT).forEach(slot -> first.slots.enter(slot, Long.MAX_VALUE));

@@ -113,7 +113,9 @@ abstract class LeaderContract extends Scenario {
         .isEqualTo(missed.equals("an update"));
     assertThat(relay.calls().stream().skip(before).filter(Match.list("widgets")))
         .extracting(call -> call.headers().toString().contains("PartialObjectMetadata"))
-        .isEqualTo(missed.equals("nothing") ? List.of(true) : List.of(true, false));
+        .startsWith(true, true)
+        .filteredOn(metadataOnly -> !metadataOnly)
+        .hasSize(missed.equals("nothing") ? 0 : 1);
   }
 
   @Test void aReplicaThatHasLostItsLeaseStartsNoWrite() throws Exception {

@@ -1,5 +1,6 @@
 package dev.lull.controllers.fleet.member;
 
+import dev.lull.controllers.fleet.api.FleetApi;
 import dev.lull.controllers.fleet.remote.BatchWriter;
 import static java.util.Objects.requireNonNull;
 
@@ -42,7 +43,7 @@ import org.jspecify.annotations.Nullable;
 /** Serves each MemberCluster in its mode, and reports how it stands. */
 public final class MemberController implements Controller<MemberCluster> {
   private static final String BY_SECRET = "secret";
-  private static final String BY_MARK = "mark";
+  
   private static final String HAS_ORPHANS = "has-orphans";
   private static final String IS_DOUBLE = "is-double";
 
@@ -73,8 +74,7 @@ public final class MemberController implements Controller<MemberCluster> {
       Cache<MemberCluster> members,
       Cache<RawObject> secrets,
       Cache<RawObject> leases,
-      Cache<RawObject> hubIdentity,
-      List<Cache<RawObject>> placements) {}
+      Cache<RawObject> hubIdentity) {}
 
   /** What serving a member takes, in either mode. */
   record Parts(
@@ -142,22 +142,9 @@ declaration.needs(RbacRule.of("", "namespaces", "get"));
         RbacRule.of("", "configmaps", "list", "watch")
             .inNamespace(settings.namespace())
             .named(ProxyRoutes.NAME));
-    // A placement that returns has its objects back.
-    Function<Class<? extends Placement>, Cache<RawObject>> placements =
-        type ->
-            declaration
-                .watches(
-                    byMark(type), placement -> keys(members.raw().byIndex(HAS_ORPHANS, "true")))
-                .filter(change -> change.before() == null);
-    caches =
-        new Caches(
-            members,
-            secrets,
-            leases,
-            declaration.reads(ServedMember.KUBE_SYSTEM),
-            List.of(
-                placements.apply(ClusterResourcePlacement.class),
-                placements.apply(ResourcePlacement.class)));
+    Stream.of("clusterresourceplacements", "resourceplacements")
+        .forEach(resource -> declaration.needs(RbacRule.of(FleetApi.GROUP, resource, "list", "watch")));
+    caches = new Caches(members, secrets, leases, declaration.reads(ServedMember.KUBE_SYSTEM));
   }
 
   private static boolean isDouble(MemberCluster member) {
@@ -197,11 +184,6 @@ declaration.needs(RbacRule.of("", "namespaces", "get"));
     return change.before() == null || change.after() == null || change.object().terminating();
   }
 
-  private static Source<RawObject> byMark(Class<? extends Placement> type) {
-    return Source.of(Source.of(type).kind())
-        .indexedBy(BY_MARK, placement -> List.of(StateSecrets.placementId(placement.key())));
-  }
-
   private static List<Key> keys(List<RawObject> objects) {
     return objects.stream().map(RawObject::key).toList();
   }
@@ -209,6 +191,13 @@ declaration.needs(RbacRule.of("", "namespaces", "get"));
   @Override
   public void start(Cluster hub, Loop loop) {
     Caches declared = requireNonNull(caches);
+    Cache<RawObject> members = declared.members().raw();
+    KnownPlacements placements =
+        new KnownPlacements(
+            hub,
+            // A placement that returns has its objects back.
+            change -> keys(members.byIndex(HAS_ORPHANS, "true")).forEach(key -> loop.trigger(key, change)),
+            () -> keys(members.all()).forEach(key -> loop.triggerInBackground(key, "the placements are known")));
     Parts made =
         new Parts(
             hub,
@@ -217,8 +206,7 @@ declaration.needs(RbacRule.of("", "namespaces", "get"));
             sharded,
             Suppliers.memoize(() -> HubId.establish(hub, settings)),
             declared.secrets(),
-            mark ->
-                declared.placements().stream().anyMatch(it -> !it.byIndex(BY_MARK, mark).isEmpty()),
+            placements::mayExist,
             new ClusterClaims(declared.members(), declared.hubIdentity()),
             dispatcher,
             new RemoteObjects(hub, declared.secrets(), declared.leases(), settings.namespace()), reports, reports.newWriter(hub));

@@ -153,7 +153,10 @@ public final class ServedMember {
     Outcome outcome = Outcome.done();
     if (answersAsAccepted()) {
       try {
-        cluster.refreshApis();
+        // At the first greeting the catalog is as new as the connection.
+        if (greeted || cluster.apis().failure().isPresent()) {
+          cluster.refreshApis();
+        }
         version = cluster.serverVersion();
       } catch (ApiException e) {
         outcome = Outcome.retry();

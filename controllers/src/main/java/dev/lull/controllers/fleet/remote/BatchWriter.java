@@ -137,8 +137,7 @@ private Instant nextFlush = Instant.EPOCH;
       batches.refresh();
       Map<String, ReportBatch.Numbered> news = news(members, now);
       if (!news.isEmpty()) {
-        pacer.wrote(now, 0);
-        write(news);
+        pacer.wrote(now, changes(news)); write(news);
       }
       // A Secret that only hid the sheets of a deleted one can go with it.
       batches.superseded().forEach(this::delete);
@@ -170,6 +169,13 @@ batches.announce(member);
 }
     }
     return news;
+  }
+
+  /** The more there is to tell, the longer the next write gathers. */
+  private int changes(Map<String, ReportBatch.Numbered> news) {
+    return news.entrySet().stream()
+        .mapToInt(each -> each.getValue().sheet().changedSince(batches.sheetOf(each.getKey())).size())
+        .sum();
   }
 
   private void write(Map<String, ReportBatch.Numbered> news) {

@@ -314,21 +314,13 @@ boolean holds =
 
   private void believe(String member, Believed next) {
     Believed last = believed.put(member, next);
-    if (last != null && last.sheet().equals(next.sheet())) {
-      return;
-    }
-    Map<Key, ReportSheet.Entry> before = last == null ? Map.of() : last.sheet().entries();
-    Map<Key, ReportSheet.Entry> after = next.sheet().entries();
+    ReportSheet before = last == null ? ReportSheet.EMPTY : last.sheet();
+    List<Key> changed = next.sheet().changedSince(before);
     String cause = member + " has reported";
-    boolean background = (before.isEmpty() || after.isEmpty()) && before.size() + after.size() > 1;
-    after.forEach(
-        (placement, entry) -> {
-          if (!entry.equals(before.get(placement))) {
-            requireNonNull(wakes).wake(placement, cause, background);
-          }
-        });
-    Sets.difference(before.keySet(), after.keySet())
-        .forEach(placement -> requireNonNull(wakes).wake(placement, cause, background));
+    // A member that comes or goes has no news of any one placement.
+    boolean background =
+        changed.size() > 1 && (before.entries().isEmpty() || next.sheet().entries().isEmpty());
+    changed.forEach(placement -> requireNonNull(wakes).wake(placement, cause, background));
   }
 
   /** What these members say about one placement, as it comes in. */

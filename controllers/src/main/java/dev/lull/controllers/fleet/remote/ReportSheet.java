@@ -1,5 +1,6 @@
 package dev.lull.controllers.fleet.remote;
 
+import java.util.ArrayList;
 import dev.lull.controllers.fleet.model.MemberReport;
 import dev.lull.controllers.fleet.sync.MemberWorker;
 import static com.google.common.base.Preconditions.checkArgument;
@@ -152,6 +153,23 @@ public final class ReportSheet {
 
   List<Questions> questions() {
     return questions;
+  }
+
+  /** The placements on which it differs from another. */
+  List<Key> changedSince(ReportSheet earlier) {
+    List<Key> changed = new ArrayList<>();
+    int kept = 0;
+    for (Map.Entry<Key, Entry> each : entries.entrySet()) {
+      Entry before = earlier.entries.get(each.getKey());
+      kept += before == null ? 0 : 1;
+      if (!each.getValue().equals(before)) {
+        changed.add(each.getKey());
+      }
+    }
+    if (kept < earlier.entries.size()) {
+      changed.addAll(Sets.difference(earlier.entries.keySet(), entries.keySet()));
+    }
+    return changed;
   }
 
   /** With what only the earlier sheet says, as well. */

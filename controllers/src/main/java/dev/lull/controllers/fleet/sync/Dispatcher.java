@@ -23,7 +23,9 @@ import java.util.function.Function;
 
 /** Where placements and members meet. No call waits on a member. */
 public final class Dispatcher implements Waker {
-  private final Map<String, Recipient> recipients = new ConcurrentHashMap<>();
+  final FirstLooks firstLooks = new FirstLooks();
+
+private final Map<String, Recipient> recipients = new ConcurrentHashMap<>();
   private final Map<Key, WorkOrder> orders = new ConcurrentHashMap<>();
   private final Function<Key, Reports> remote;
 

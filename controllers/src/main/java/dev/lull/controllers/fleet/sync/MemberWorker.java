@@ -34,6 +34,7 @@ public final class MemberWorker implements Recipient {
 
   private final String member;
   private final String recheckCause;
+private final Instant started;
 private final FleetSettings settings;
   private final BooleanSupplier connected;
   private final Dispatcher dispatcher;
@@ -69,6 +70,7 @@ private final FleetSettings settings;
       Runnable onStrays) {
     this.member = cluster.name();
     this.recheckCause = "a cache of " + member + " synced or failed";
+this.started = cluster.clock().instant();
 this.settings = settings;
     this.connected = connected;
     this.dispatcher = dispatcher;
@@ -171,7 +173,7 @@ this.settings = settings;
         sync.report = null;
         listener.changed(/* urgent= */ false);
       }
-      if (isNew(sync)) {
+      if (isMissed(sync)) {
         loop.trigger(placement, recheckCause);
       } else {
         loop.triggerInBackground(placement, recheckCause);
@@ -180,11 +182,15 @@ this.settings = settings;
   }
 
   /** Work that came just before the member was taken over, and that nobody may have done. */
-  private boolean isNew(PlacementSync sync) {
-    Work work = sync.order.members().get(member);
-    return work != null
-        && !sync.hasReported
-        && dispatcher.isRecent(work, now().minus(settings.intervals().connectDeadline()));
+  private boolean isMissed(PlacementSync sync) {
+    Instant lately = started.minus(settings.intervals().connectDeadline());
+    return sync.unreportedWork(member).filter(work -> dispatcher.isRecent(work, lately)).isPresent();
+  }
+
+  /** Work that an earlier process has most likely done, and that this one has yet to check. */
+  private boolean isStanding(PlacementSync sync) {
+    return sync.unreportedWork(member).filter(work -> work.since().isBefore(started)).isPresent()
+        && !isMissed(sync);
   }
 
   private void apisChanged(Key placement) {
@@ -208,11 +214,22 @@ this.settings = settings;
         .toList();
   }
 
-  private Outcome sync(Key placement) {
+  private Outcome sync(Key placement) throws InterruptedException {
     PlacementSync sync = syncs.get(placement);
     if (sync == null) {
       return Outcome.gone();
     }
+    Runnable endTurn = isStanding(sync) ? dispatcher.firstLooks.awaitTurn() : () -> {};
+    try {
+      return sync(sync, endTurn);
+    } finally {
+      endTurn.run();
+    }
+  }
+
+  /** The callback is run before each write. */
+  private Outcome sync(PlacementSync sync, Runnable beforeWrite) {
+    Key placement = sync.owner.placement();
     WorkOrder order = sync.order;
     Work work = order.members().get(member);
     if (work == null) {
@@ -231,7 +248,10 @@ this.settings = settings;
         new MemberWriter(
             caches.cluster(),
             work,
-            () -> connected.getAsBoolean() && work.equals(sync.order.members().get(member)),
+            () -> {
+beforeWrite.run();
+return connected.getAsBoolean() && work.equals(sync.order.members().get(member));
+},
             order.others()::answers,
             () -> dispatcher.wrote(placement, member),
             change -> {});

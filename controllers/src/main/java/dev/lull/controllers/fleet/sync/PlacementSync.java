@@ -1,5 +1,6 @@
 package dev.lull.controllers.fleet.sync;
 
+import java.util.Optional;
 import com.google.common.collect.Interner;
 import com.google.common.collect.Interners;
 import com.google.common.collect.Maps;
@@ -37,6 +38,11 @@ volatile boolean hasReported;
   PlacementSync(Owner owner, Duration retry) {
     this.owner = OWNERS.intern(owner);
     this.cache = new SyncCache(retry);
+  }
+
+  /** Empty once a pass has ended with a report. */
+  Optional<Work> unreportedWork(String member) {
+    return hasReported ? Optional.empty() : Optional.ofNullable(order.members().get(member));
   }
 
   /** Takes an order, and says whether it calls for a pass. */

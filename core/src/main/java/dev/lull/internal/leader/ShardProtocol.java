@@ -1,5 +1,7 @@
 package dev.lull.internal.leader;
 
+import com.google.common.collect.Maps;
+import com.google.common.collect.Sets;
 import com.google.common.collect.Comparators;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
@@ -180,7 +182,11 @@ private final Consumer<BitSet> beforeTaking;
     others.values().stream()
         .filter(other -> other.lease().active() && !isSilent(other))
         .forEach(other -> claims.put(other.lease().name(), other.lease().claims()));
-    SlotDivision now = new SlotDivision(claims, heavySlots.get());
+    ImmutableMultiset<Integer> heavy = heavySlots.get();
+    SlotDivision now =
+        new SlotDivision(
+            Map.copyOf(Maps.transformValues(claims, all -> Set.copyOf(Sets.filter(heavy.elementSet(), all::get)))),
+            heavy);
     if (!now.equals(division)) {
       division = now;
       share = now.shareOf(name);

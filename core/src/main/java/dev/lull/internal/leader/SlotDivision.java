@@ -1,5 +1,7 @@
 package dev.lull.internal.leader;
 
+import java.util.Arrays;
+import java.util.Set;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Comparator;
@@ -26,10 +28,10 @@ import com.google.common.collect.ImmutableMultiset;
  * hash is uneven over few keys, so the slots that have heavy keys are also limited by count. Such a
  * slot stays where it is while its holder is within the limit.
  *
- * @param claims of each active replica, by the name of its Lease
+ * @param claims the heavy slots that each active replica claims, by the name of its Lease
  * @param heavy has a slot once for each heavy key in it
  */
-record SlotDivision(Map<String, BitSet> claims, ImmutableMultiset<Integer> heavy) {
+record SlotDivision(Map<String, Set<Integer>> claims, ImmutableMultiset<Integer> heavy) {
   /** With no room above the mean, nearly every new heavy key would move a slot. */
   private static final double ALLOWANCE = 1.03;
 
@@ -43,11 +45,16 @@ record SlotDivision(Map<String, BitSet> claims, ImmutableMultiset<Integer> heavy
 
   BitSet shareOf(String replica) {
     Map<String, long[]> weights = Maps.toMap(claims.keySet(), SlotDivision::weightsOf);
-    long[] own = weightsOf(replica);
+    long[] own = requireNonNull(weights.get(replica));
     BitSet share = new BitSet();
-    IntStream.range(0, Slots.COUNT)
-        .filter(slot -> weights.values().stream().allMatch(other -> other[slot] <= own[slot]))
-        .forEach(share::set);
+    share.set(0, Slots.COUNT);
+    for (long[] other : weights.values()) {
+      for (int slot = 0; slot < Slots.COUNT; slot++) {
+        if (other[slot] > own[slot]) {
+          share.clear(slot);
+        }
+      }
+    }
     holdersOfHeavy(weights).forEach((slot, holder) -> share.set(slot, holder.equals(replica)));
     return share;
   }
@@ -56,9 +63,9 @@ record SlotDivision(Map<String, BitSet> claims, ImmutableMultiset<Integer> heavy
     List<Candidate> candidates = new ArrayList<>();
     weights.forEach(
         (replica, ofSlots) -> {
-          BitSet claimed = requireNonNull(claims.get(replica));
+          Set<Integer> claimed = requireNonNull(claims.get(replica));
           for (int slot : heavy.elementSet()) {
-            candidates.add(new Candidate(replica, slot, claimed.get(slot), ofSlots[slot]));
+            candidates.add(new Candidate(replica, slot, claimed.contains(slot), ofSlots[slot]));
           }
         });
     candidates.sort(BEST_FIRST);
@@ -77,9 +84,9 @@ double limit = Math.max(mean, Math.floor(ALLOWANCE * mean));
 
   /** The same on every JVM, since the sequence of {@link Random} is specified. */
   private static long[] weightsOf(String replica) {
-    return LongStream.generate(
-            new Random(Hashing.murmur3_128().hashString(replica, UTF_8).asLong())::nextLong)
-        .limit(Slots.COUNT)
-        .toArray();
+    Random random = new Random(Hashing.murmur3_128().hashString(replica, UTF_8).asLong());
+    long[] weights = new long[Slots.COUNT];
+    Arrays.setAll(weights, slot -> random.nextLong());
+    return weights;
   }
 }

@@ -68,6 +68,10 @@ final class Updates {
 
   /** Whether something is unavailable on the member, and the target has other content for it. */
   private boolean isMendedBy(MemberState state, Target target) {
+    // One that has the revision already is outdated by its labels or its share, which no undo mends.
+    if (state.assignment().revision() == target.number()) {
+      return false;
+    }
     Set<String> failing =
         state.problems().orElse(Set.of()).stream()
             .filter(it -> it.type() == Problem.Type.UNAVAILABLE)
@@ -89,6 +93,29 @@ final class Updates {
     return !coming.replicas().isEmpty()
         && held.revision() == coming.revision()
         && held.labels().equals(coming.labels());
+  }
+
+  /**
+   * Whether the member only waits for another share of replicas, and the target has more than that
+   * for it. It still serves, so it is no place to try a fix.
+   */
+  private boolean isOnlyScaling(MemberState state, Target target) {
+    Trial trial = state.assignment().trial();
+    Desired previous = trial == null ? null : trial.previous();
+    return previous != null
+        && !state.assignment().desired().replicas().isEmpty()
+        && isHeldButForShare(state, previous)
+        && !isHeldButForShare(state, target.desiredFor(state.name()));
+  }
+
+  private boolean isHeldButForShare(MemberState state, Desired other) {
+    Desired held = state.assignment().desired();
+    return record
+        .revision(other.revision())
+        .flatMap(in::content)
+        .map(content -> content.renderFor(state.name(), other.labels(), held.replicas()))
+        .filter(rendered -> rendered.digest().equals(held.digest()))
+        .isPresent();
   }
 
   /** Gives the target to the next wave, and says why other members must wait. */
@@ -116,12 +143,13 @@ final class Updates {
     } else if (unproved.stream().anyMatch(state -> Trials.isTrying(state, target))) {
       candidates = List.of();
     } else {
+      
+      List<MemberState> suspects = unproved.stream().filter(state -> !isOnlyScaling(state, target)).toList();
       // Even one that cannot be read gets the fix, since its revision may be the cause.
-      candidates =
-          next.outdated(unproved, target).stream().filter(it -> it.report().isPresent()).toList();
+      candidates = next.outdated(suspects.isEmpty() ? unproved : suspects, target).stream().filter(it -> it.report().isPresent()).toList();
     }
     List<MemberState> wave =
-        outdated.stream().filter(state -> turn.restores() && isMendedBy(state, target)).toList();
+        outdated.stream().filter(state -> turn.restores() && isMendedBy(state, target) ).toList();
     if (wave.isEmpty()) {
       wave =
           budget.takeUpdates(

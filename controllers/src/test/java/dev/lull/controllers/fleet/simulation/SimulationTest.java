@@ -1,5 +1,6 @@
 package dev.lull.controllers.fleet.simulation;
 
+import org.junit.jupiter.params.provider.ValueSource;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.Optional;
@@ -28,7 +29,12 @@ class SimulationTest {
   }
 
   @ParameterizedTest
-  @CsvSource(
+  @ValueSource(longs = {7757, 8235})
+  void aMemberThatOnlyScalesUpGetsNoUnprovedImage(long seed) {
+    assertThat(Scenario.of(seed).breach(Sabotage.NONE)).isEmpty();
+  }
+
+  @ParameterizedTest @CsvSource(
       delimiter = '|',
       value = {
         "NO_BUDGET     | 0   | One wave of at most|members were out",

@@ -26,7 +26,14 @@ class FleetBenchmarksIT {
   }
 
   @Test
-  void aKilledShardCausesNoWriteOnAMember() throws Exception {
+  void aBundleIsReleased() throws Exception {
+    assertThat(Benchmarks.execute("--smoke", "--only=bundle", "--out=" + OUT)).isZero();
+
+    assertThat(Files.readAllLines(OUT.resolve("bundle.md")))
+        .anyMatch(line -> line.matches(".*: hub writes \\| [1-9]\\d? \\|.*"));
+  }
+
+  @Test void aKilledShardCausesNoWriteOnAMember() throws Exception {
     assertThat(Benchmarks.execute("--smoke", "--only=shards-fabric8", "--out=" + OUT)).isZero();
 
     assertThat(Files.readAllLines(OUT.resolve("shards.md")))

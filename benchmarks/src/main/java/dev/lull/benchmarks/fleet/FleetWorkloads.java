@@ -5,7 +5,7 @@ import dev.lull.benchmarks.harness.Run;
 import dev.lull.benchmarks.harness.Workload;
 import java.util.List;
 
-/** The suites {@code fleet} and {@code shards}. */
+/** The suites {@code fleet}, {@code bundle} and {@code shards}. */
 public final class FleetWorkloads {
   static final String SUITE = "fleet";
 
@@ -17,7 +17,7 @@ public final class FleetWorkloads {
         new RealEdit(),
         new SimulatedEdit(),
         new Restart(),
-        new LargeFleet(),
+        new LargeFleet(), new BundleRelease(),
         new ShardedFleet(Contender.LULL_OFFICIAL),
         new ShardedFleet(Contender.LULL_FABRIC8));
   }

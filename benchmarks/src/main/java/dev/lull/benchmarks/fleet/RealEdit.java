@@ -22,7 +22,7 @@ final class RealEdit implements Workload {
   private static final int WARM_UP_EDITS = 20;
   private static final int EDITS_PER_ROUND = 5;
   private static final Row TIME =
-      new Row("One hub edit reaches %,d real members", MEMBERS, "ms", atMost(3).times(BARE));
+      new Row("One hub edit reaches %,d real members", MEMBERS, "ms", atMost(2).times(BARE));
   private static final Row WRITES =
       new Row("Hub writes for one edit, %,d real members", MEMBERS, "", atMost(6));
 

@@ -29,7 +29,7 @@ final class Restart implements Workload {
   private static final Row BUSY = new Row(TITLE + "a new one lands, once synced", PLACEMENTS, "ms");
   private static final Row IDLE = new Row(TITLE + "a new one lands, when idle", PLACEMENTS, "ms");
   private static final Row RATIO =
-      new Row(TITLE + "once synced, against idle", PLACEMENTS, "times", atMost(3));
+      new Row(TITLE + "once synced, against idle", PLACEMENTS, "times", atMost(2.5));
 
   @Override
   public String suite() {

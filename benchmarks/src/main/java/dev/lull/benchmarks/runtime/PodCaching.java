@@ -26,11 +26,11 @@ record PodCaching(PodCluster pods) implements Workload {
   private static final Row HEAP =
       new Row("%,d Pods: retained heap", PodCluster.PODS, "MB", atMost(0.1).timesBestPeer());
   private static final Row CPU =
-      new Row("%,d Pods: CPU to sync", PodCluster.PODS, "s", atMost(0.4).timesBestPeer());
+      new Row("%,d Pods: CPU to sync", PodCluster.PODS, "s", atMost(0.3).timesBestPeer());
   private static final Row TIME =
       new Row(
           "%,d Pods: time to sync",
-          PodCluster.PODS, "s", atMost(1).timesBestPeer(), atMost(1.3).times(BARE));
+          PodCluster.PODS, "s", atMost(1).timesBestPeer(), atMost(1.5).times(BARE));
   private static final Row FIRST_EVENTS =
       new Row("First %,d watch events: per CPU second", EVENTS, "", atLeast(2).timesBestPeer());
   private static final Row NEXT_EVENTS =

@@ -1,5 +1,6 @@
 package dev.lull.agent.command;
 
+import dev.lull.controllers.fleet.credential.Manifests;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.net.HostAndPort;
@@ -51,7 +52,7 @@ record LeaderClient(List<HostAndPort> addresses, List<Replica> holders, String a
     }
     Key lease = Key.of(configuration.namespace, configuration.leaseName);
     try (Hub hub = Hub.open(configuration, List.of())) {
-      Optional<RawObject> stored = hub.cluster().getLive(Replica.LEASE, lease);
+      Optional<RawObject> stored = hub.cluster().getLive(Manifests.LEASE, lease);
       Optional<Replica> leader = stored.flatMap(Replica::holding);
       if (leader.isPresent()) {
         return holding(lease, List.of(leader.get()), "the leader is");

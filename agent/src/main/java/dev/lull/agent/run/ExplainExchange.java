@@ -1,5 +1,6 @@
 package dev.lull.agent.run;
 
+import dev.lull.controllers.fleet.credential.Manifests;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.primitives.Ints;
@@ -43,7 +44,7 @@ import tools.jackson.databind.node.ObjectNode;
  */
 final class ExplainExchange {
   private static final Logger log = LoggerFactory.getLogger(ExplainExchange.class);
-  private static final Kind SECRET = Kind.of("v1", "Secret");
+  
   private static final String TYPE = "explain.lull.dev/question";
   private static final String GROUP = "explain.lull.dev/group";
   private static final String NAMESPACE = "explain.lull.dev/namespace";
@@ -74,7 +75,7 @@ final class ExplainExchange {
   }
 
   Source<RawObject> questions() {
-    return Source.of(SECRET)
+    return Source.of(Manifests.SECRET)
         .inNamespace(namespace())
         // A pulling member can give its report the label, but no Secret can change its type.
         .where("type", TYPE)
@@ -196,7 +197,7 @@ final class ExplainExchange {
   }
 
   private ObjectNode secret(String name) {
-    ObjectNode secret = Json.object().put("apiVersion", "v1").put("kind", SECRET.name());
+    ObjectNode secret = Json.object().put("apiVersion", "v1").put("kind", Manifests.SECRET.name());
     secret.putObject("metadata").put("namespace", namespace()).put("name", name);
     return secret.put("type", TYPE);
   }

@@ -1,5 +1,6 @@
 package dev.lull.agent.run;
 
+import dev.lull.controllers.fleet.credential.Manifests;
 import dev.lull.Source;
 import dev.lull.controllers.fleet.remote.RemoteObjects;
 import dev.lull.model.Kind;
@@ -17,8 +18,8 @@ import java.util.regex.Pattern;
  * @param port of its routes
  */
 public record Replica(String name, int port) {
-  /** The kind that names replicas. */
-  public static final Kind LEASE = Kind.of("coordination.k8s.io/v1", "Lease");
+  
+  
 
   private static final Pattern HOLDER = Pattern.compile("(.+):(\\d{1,5})_[^_]+");
 
@@ -32,7 +33,7 @@ public record Replica(String name, int port) {
 
   /** The Leases of a group's shards, which is one for each replica. */
   public static Source<RawObject> shardLeases(String namespace, String group) {
-    return Source.of(LEASE)
+    return Source.of(Manifests.LEASE)
         .inNamespace(namespace)
         .labelled(LabelSelector.of("shard.lull.dev/group", group));
   }

@@ -1,5 +1,6 @@
 package dev.lull.controllers.fleet.catalog;
 
+import dev.lull.controllers.fleet.store.StateSecrets;
 import static com.google.common.base.Preconditions.checkArgument;
 
 import dev.lull.Cluster;
@@ -84,7 +85,7 @@ public final class ReportedApis {
     Key report = Key.of(namespace, PullNames.report(member.metadata().name()));
     ApiCatalog reported =
         decode(
-            hub.getLive(Kind.of("v1", "Secret"), report)
+            hub.getLive(StateSecrets.SECRET, report)
                 .map(secret -> secret.tree().path("data").path(KEY).asString(""))
                 .orElse(""));
     return member.status().ready() || reported.failure().isPresent()

@@ -37,7 +37,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The work that a pulling member is doing, under one header. Its worker ends with it. */
 final class LocalWork implements AutoCloseable {
-  private static final int MOST_ORPHANS_LISTED = 20;
+  
 
   private final Cluster cluster;
   private final MemberScope scope;
@@ -166,7 +166,7 @@ final class LocalWork implements AutoCloseable {
         new MemberFacts(
             served.version().orElse(""),
             served.properties().orElse(null),
-            orphans.stream().limit(MOST_ORPHANS_LISTED).toList(),
+            orphans,
             orphans.size(),
             scope.isLimited() ? scope.describe() : "",
             renewalFailure,

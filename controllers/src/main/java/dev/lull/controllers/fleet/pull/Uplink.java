@@ -1,5 +1,6 @@
 package dev.lull.controllers.fleet.pull;
 
+import dev.lull.controllers.fleet.credential.Manifests;
 import dev.lull.Cache;
 import dev.lull.Cluster;
 import dev.lull.Listener;
@@ -98,7 +99,7 @@ final class Uplink {
             () -> changed(/* urgent= */ false));
     this.lease =
         watch(
-            Heartbeat.LEASE,
+            Manifests.LEASE,
             PullNames.heartbeat(member),
             change -> change.before() == null,
             this::wake);

@@ -14,7 +14,7 @@ import tools.jackson.databind.node.ObjectNode;
 
 /** A pulling member's Lease. The hub goes by when it sees one change, and never by its times. */
 public final class Heartbeat {
-  public static final Kind LEASE = Kind.of("coordination.k8s.io/v1", "Lease");
+  
 
   private static final DateTimeFormatter MICRO_TIME =
       DateTimeFormatter.ofPattern("uuuu-MM-dd'T'HH:mm:ss.SSSSSSX", Locale.ROOT)

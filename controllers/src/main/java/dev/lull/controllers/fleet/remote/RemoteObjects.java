@@ -1,5 +1,6 @@
 package dev.lull.controllers.fleet.remote;
 
+import dev.lull.controllers.fleet.credential.Manifests;
 import java.util.stream.Stream;
 import dev.lull.ApplyOption;
 import dev.lull.Cache;
@@ -59,8 +60,8 @@ public final class RemoteObjects {
     if (lease.isEmpty() && pulls) {
       ObjectNode manifest =
           Json.object()
-              .put("apiVersion", Heartbeat.LEASE.apiVersion())
-              .put("kind", Heartbeat.LEASE.name());
+              .put("apiVersion", Manifests.LEASE.apiVersion())
+              .put("kind", Manifests.LEASE.name());
       manifest
           .putObject("metadata")
           .put("namespace", namespace)

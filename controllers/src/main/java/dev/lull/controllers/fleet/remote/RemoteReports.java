@@ -1,5 +1,6 @@
 package dev.lull.controllers.fleet.remote;
 
+import dev.lull.controllers.fleet.credential.Manifests;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Strings;
@@ -116,7 +117,7 @@ volatile Optional<String> cluster = Optional.empty();
 
   /** The Leases of the agent's namespace. */
   public static Source<RawObject> leasesIn(String namespace) {
-    return Source.of(Heartbeat.LEASE).inNamespace(namespace);
+    return Source.of(Manifests.LEASE).inNamespace(namespace);
   }
 
   @Override

@@ -42,6 +42,11 @@ networkPolicy:
   # API server, each member or its proxy, and for discovery the extension servers.
   egress: []
 
+flowSchema:
+  # Sends the agent's Lease renewals to the API server's priority level leader-election, so that
+  # they do not wait behind its other requests.
+  enabled: true
+
 # Used when identity is among the controllers.
 identity:
   # The namespaces in which tokens may be issued. They must exist.

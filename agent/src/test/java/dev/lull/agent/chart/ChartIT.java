@@ -10,6 +10,7 @@ import dev.lull.agent.testing.Cli;
 import dev.lull.model.Json;
 import dev.lull.testkit.Admin;
 import dev.lull.testkit.AuditLog;
+import dev.lull.testkit.Programs;
 import dev.lull.testkit.Reply;
 import dev.lull.testkit.TestCluster;
 import java.io.IOException;
@@ -29,6 +30,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -158,6 +160,47 @@ class ChartIT {
     assertThat(tryJob(template, cronJob.formatted(false))).isEqualTo(201);
     assertThat(tryJob(template, "")).isEqualTo(201);
     assertThat(tryJob(restricted, cronJob.formatted(true))).isEqualTo(201);
+  }
+
+  /** The oldest release that the chart accepts has FlowSchemas only as v1beta2. */
+  @ParameterizedTest
+  @ValueSource(strings = {"1.25.3", Programs.DEFAULT_VERSION})
+  void onlyItsFlowSchemaTakesRenewalsOutOfTheAgentsQueue(String version) {
+    try (TestCluster fair =
+        TestCluster.named("fair")
+            .version(version)
+            .flags("--enable-priority-and-fairness=true")
+            .start()) {
+      Helm there = new Helm(folder, fair.kubeconfig().file());
+      String leases = "/apis/coordination.k8s.io/v1/namespaces/" + NAMESPACE + "/leases";
+
+      there.install(CHART, "crds.install=false,flowSchema.enabled=false");
+      awaitLevel(fair, "PUT", leases + "/lull", "workload-low");
+
+      there.run("upgrade", "lull", CHART.toString(), "--set", "crds.install=false").output();
+      awaitLevel(fair, "PUT", leases + "/lull", "leader-election");
+      awaitLevel(fair, "GET", leases + "/lull", "leader-election");
+      awaitLevel(fair, "POST", leases, "leader-election");
+      awaitLevel(fair, "GET", leases, "workload-low");
+      awaitLevel(fair, "POST", SECRETS, "workload-low");
+
+      there.run("upgrade", "lull", CHART.toString(), "--reuse-values", "--set=shard=true").output();
+      awaitLevel(fair, "GET", leases, "leader-election");
+    }
+  }
+
+  /** The server names the priority level even in its refusal of an empty body. */
+  private static void awaitLevel(TestCluster cluster, String method, String path, String level) {
+    String uid =
+        cluster.kubectl("get", "prioritylevelconfiguration", level, "-o=jsonpath={.metadata.uid}");
+    Map<String, String> asAgent =
+        Map.of("Authorization", "Bearer " + cluster.kubeconfig(NAMESPACE, "lull").token());
+    await()
+        .atMost(PATIENCE)
+        .untilAsserted(
+            () ->
+                assertThat(cluster.admin().request(method, path, asAgent, "").headers())
+                    .containsEntry("X-Kubernetes-PF-PriorityLevel-UID", uid));
   }
 
   private static int tryJob(String namespace, String owner) {

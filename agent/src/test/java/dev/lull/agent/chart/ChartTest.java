@@ -155,6 +155,19 @@ class ChartTest {
     assertThat(helm.render(NO_CRDS + "networkPolicy=null").ofKind("NetworkPolicy")).isEmpty();
   }
 
+  @Test
+  void itsFlowSchemaIsForTheAccountThatHoldsALease() {
+    Manifests chart = helm.render(NO_CRDS + ON_NODES);
+    JsonNode schema = chart.get("FlowSchema", "lull-leader-election");
+
+    assertThat(schema.path("apiVersion").asString()).isEqualTo("flowcontrol.apiserver.k8s.io/v1");
+    assertThat(schema.at("/spec/rules/0/subjects/0/serviceAccount/name"))
+        .isEqualTo(chart.get("Deployment", "lull").at("/spec/template/spec/serviceAccountName"));
+    for (String values : List.of("controllers={discovery}", "flowSchema=null")) {
+      assertThat(helm.render(NO_CRDS + values).ofKind("FlowSchema")).isEmpty();
+    }
+  }
+
   @ParameterizedTest
   @CsvSource(
       delimiter = '|',

@@ -77,6 +77,7 @@ class PullIT {
       assertThat(join("--pull").output()).contains("turns Ready once its agent has started");
       assertThat(HUB.admin().get(MEMBER).path("spec").has("kubeconfigSecret")).isFalse();
       assertThat(HUB.admin().find(pushSecret())).isEmpty();
+      assertPodIsClosedToIngress();
       String first = hubCredential().token();
       String application;
       AuditLog placed;
@@ -316,10 +317,19 @@ class PullIT {
             });
   }
 
+  private void assertPodIsClosedToIngress() {
+    JsonNode policy = WEST.admin().get(networkPolicy()).path("spec");
+    assertThat(policy.at("/podSelector/matchLabels"))
+        .isEqualTo(WEST.admin().get(deployment()).at("/spec/template/metadata/labels"));
+    assertThat(policy.path("policyTypes")).map(JsonNode::asString).containsExactly("Ingress");
+    assertThat(policy.has("ingress")).isFalse();
+  }
+
   private void assertAgentIsGone() {
     assertThat(
             List.of(
                 deployment(),
+                networkPolicy(),
                 hubKubeconfig(),
                 "/api/v1/namespaces/" + home + "/serviceaccounts/lull-member",
                 RBAC + "clusterroles/lull-member." + home,
@@ -360,6 +370,10 @@ class PullIT {
 
   private String deployment() {
     return "/apis/apps/v1/namespaces/" + home + "/deployments/lull-member";
+  }
+
+  private String networkPolicy() {
+    return "/apis/networking.k8s.io/v1/namespaces/" + home + "/networkpolicies/lull-member";
   }
 
   private String hubSecrets() {

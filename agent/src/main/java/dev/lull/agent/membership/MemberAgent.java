@@ -33,19 +33,20 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
- * What a pulling member holds of Lull's own: the agent's Deployment, its account and rights, and
- * its Secret. The ClusterRole says whose agent it is and what was granted, since an agent that has
- * some namespaces only cannot change that. It is made first and removed last.
+ * What a pulling member holds of Lull's own: the agent's Deployment, its account and rights, its
+ * NetworkPolicy and its Secret. The ClusterRole says whose agent it is and what was granted, since
+ * an agent that has some namespaces only cannot change that. It is made first and removed last.
  *
  * @param namespace the agent's, on the member
  * @param hub tells one fleet from another
  */
 record MemberAgent(String namespace, String member, String hub) {
-  /** Of the Deployment, its ServiceAccount, and the Lease that its replicas compete for. */
+  /** Of the Deployment, its ServiceAccount and NetworkPolicy, and the Lease of its replicas. */
   private static final String NAME = "lull-member";
 
   private static final String HUB = FleetApi.GROUP + "/pulls-from";
   private static final Kind DEPLOYMENT = Kind.of("apps/v1", "Deployment");
+  private static final Kind NETWORK_POLICY = Kind.of("networking.k8s.io/v1", "NetworkPolicy");
   private static final String CONTAINER = "/spec/template/spec/containers/0";
 
   MemberAgent {
@@ -133,8 +134,26 @@ record MemberAgent(String namespace, String member, String hub) {
         .withArrayProperty("args")
         .add("--namespace=" + namespace);
     manifests.addAll(
-        List.of(Manifests.of(Manifests.SERVICE_ACCOUNT, deployment()), secret, deployment));
+        List.of(
+            Manifests.of(Manifests.SERVICE_ACCOUNT, deployment()),
+            secret,
+            networkPolicy(deployment),
+            deployment));
     return manifests;
+  }
+
+  /**
+   * Lets nothing in: the agent only dials out, and a kubelet's probes always pass. Policies add up,
+   * so any rule here would open what the member's administrator has closed.
+   */
+  private ObjectNode networkPolicy(ObjectNode deployment) {
+    ObjectNode policy = Manifests.of(NETWORK_POLICY, deployment());
+    policy
+        .putObject("spec")
+        .set("podSelector", deployment.at("/spec/selector").deepCopy())
+        .putArray("policyTypes")
+        .add("Ingress");
+    return policy;
   }
 
   /**
@@ -197,6 +216,7 @@ record MemberAgent(String namespace, String member, String hub) {
     namespacesOf(anchor(cluster)).forEach(each -> removeRights(cluster, each));
     removeRights(cluster, namespace);
     Manifests.delete(cluster, Manifests.SERVICE_ACCOUNT, deployment());
+    Manifests.delete(cluster, NETWORK_POLICY, deployment());
     removeWork(cluster);
     Manifests.delete(cluster, Manifests.LEASE, deployment());
     progress.accept(

@@ -337,5 +337,39 @@
         </plugins>
       </build>
     </profile>
+    <profile>
+      <!-- Tests named *InContainer run the image, and need root and runc. docs/install.md has the command. -->
+      <id>image</id>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>com.google.cloud.tools</groupId>
+            <artifactId>jib-maven-plugin</artifactId>
+            <executions>
+              <execution>
+                <phase>pre-integration-test</phase>
+                <goals>
+                  <goal>buildTar</goal>
+                </goals>
+                <configuration>
+                  <!-- The tests lend this machine's shell and Java, so no registry is needed. -->
+                  <from>
+                    <image>scratch</image>
+                  </from>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-failsafe-plugin</artifactId>
+            <configuration>
+              <includes>
+                <include>**/*InContainer.java</include>
+              </includes>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
   </profiles>
 </project>

@@ -5,16 +5,18 @@ import dev.lull.internal.http.ApiPaths;
 import dev.lull.internal.http.ApiRequest;
 import dev.lull.model.ApiException;
 import dev.lull.model.Key;
+import dev.lull.model.Timing;
 import java.time.Duration;
 import java.util.Optional;
 import tools.jackson.databind.node.ObjectNode;
 
-/**
- * The leader's Lease on the API server.
- *
- * @param timeout of each request
- */
-record LeaderLease(ApiCalls calls, Key name, Duration timeout) implements LeaseLock.Store {
+/** The leader's Lease on the API server. */
+record LeaderLease(ApiCalls calls, Key name) implements LeaseLock.Store {
+  /** Short enough that one hung request leaves time for another before the deadline. */
+  static Duration timeout(ApiCalls calls) {
+    return calls.time(Timing.LEASE_RENEW_DEADLINE).dividedBy(2);
+  }
+
   static String collectionIn(String namespace) {
     return "/apis/coordination.k8s.io/v1/namespaces" + ApiPaths.segment(namespace) + "/leases";
   }
@@ -22,7 +24,7 @@ record LeaderLease(ApiCalls calls, Key name, Duration timeout) implements LeaseL
   @Override
   public Optional<ObjectNode> read() {
     try {
-      return Optional.of(send(ApiRequest.get(path(), timeout)));
+      return Optional.of(send(ApiRequest.get(path(), timeout(calls))));
     } catch (ApiException e) {
       if (e.code() != 404) {
         throw e;
@@ -37,8 +39,8 @@ record LeaderLease(ApiCalls calls, Key name, Duration timeout) implements LeaseL
     lease.withObjectProperty("metadata").put("name", name.name());
     return send(
         lease.at("/metadata/resourceVersion").isMissingNode()
-            ? ApiRequest.write("POST", collectionIn(name.namespace()), lease, timeout)
-            : ApiRequest.write("PUT", path(), lease, timeout));
+            ? ApiRequest.write("POST", collectionIn(name.namespace()), lease, timeout(calls))
+            : ApiRequest.write("PUT", path(), lease, timeout(calls)));
   }
 
   private ObjectNode send(ApiRequest request) {

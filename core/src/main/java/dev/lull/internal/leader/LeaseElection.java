@@ -1,11 +1,11 @@
 package dev.lull.internal.leader;
 
+import com.google.common.base.Stopwatch;
 import com.google.common.base.Ticker;
 import dev.lull.internal.http.ApiCalls;
 import dev.lull.model.ApiException;
 import dev.lull.model.Key;
 import dev.lull.model.Timing;
-import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
@@ -45,11 +45,9 @@ public final class LeaseElection implements Election {
     this.calls = calls;
     this.name = name;
     this.observer = observer;
-    // Short enough that one hung request leaves time for another before the deadline.
-    Duration timeout = calls.time(Timing.LEASE_RENEW_DEADLINE).dividedBy(2);
     this.lock =
         new LeaseLock(
-            new LeaderLease(calls, name, timeout),
+            new LeaderLease(calls, name),
             identity,
             calls.time(Timing.LEASE_DURATION),
             Ticker.systemTicker(),
@@ -77,10 +75,14 @@ public final class LeaseElection implements Election {
   @Override
   public void run() {
     try {
+      Stopwatch sinceAttempt = Stopwatch.createStarted();
       attempt();
       observer.leadershipChanged();
       while (true) {
-        TimeUnit.MILLISECONDS.sleep(calls.time(Timing.LEASE_RETRY).toMillis());
+        // A slow attempt has used up the pause, and some of the time to the deadline.
+        TimeUnit.NANOSECONDS.sleep(
+            calls.time(Timing.LEASE_RETRY).minus(sinceAttempt.elapsed()).toNanos());
+        sinceAttempt.reset().start();
         attempt();
       }
     } catch (InterruptedException closing) {

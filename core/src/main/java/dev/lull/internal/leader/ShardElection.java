@@ -1,11 +1,11 @@
 package dev.lull.internal.leader;
 
-import com.google.common.collect.ImmutableMultiset;
+import com.google.common.base.Stopwatch;
 import com.google.common.base.Ticker;
+import com.google.common.collect.ImmutableMultiset;
 import dev.lull.internal.http.ApiCalls;
 import dev.lull.model.ApiException;
 import dev.lull.model.Key;
-import dev.lull.model.Timing;
 import java.util.BitSet;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
@@ -23,16 +23,15 @@ public final class ShardElection implements Election {
     boolean canJoin();
 
     /** Has a slot once for each key in it that is to be divided by count. */
-ImmutableMultiset<Integer> heavySlots();
+    ImmutableMultiset<Integer> heavySlots();
 
-/** These slots are about to be taken. */
+    /** These slots are about to be taken. */
     void beforeTaking(BitSet slots);
 
     /** Slots were taken or lost, or the first round has succeeded. */
     void slotsChanged();
   }
 
-  private final ApiCalls calls;
   private final Key group;
   private final Slots slots;
   private final Observer observer;
@@ -47,13 +46,12 @@ ImmutableMultiset<Integer> heavySlots();
 
   /** An election that begins with {@link #run}. */
   public ShardElection(ApiCalls calls, Key group, String identity, Slots slots, Observer observer) {
-    this.calls = calls;
     this.group = group;
     this.slots = slots;
     this.observer = observer;
     this.exclusion =
         new LeaderExclusion(
-            new LeaderLease(calls, group, calls.time(Timing.LEASE_RENEW_DEADLINE).dividedBy(3)),
+            new LeaderLease(calls, group),
             calls.settings().timings(),
             Ticker.systemTicker(),
             calls.settings().clock());
@@ -65,7 +63,8 @@ ImmutableMultiset<Integer> heavySlots();
             slots,
             calls.settings().timings(),
             Ticker.systemTicker(),
-            observer::heavySlots, observer::beforeTaking);
+            observer::heavySlots,
+            observer::beforeTaking);
   }
 
   @Override
@@ -76,8 +75,10 @@ ImmutableMultiset<Integer> heavySlots();
       }
       joined = true;
       while (true) {
+        Stopwatch taken = Stopwatch.createStarted();
         rounds();
-        TimeUnit.NANOSECONDS.sleep(protocol.pause().toNanos());
+        // A slow round has used up the pause, and some of the time to the deadline.
+        TimeUnit.NANOSECONDS.sleep(protocol.pause().minus(taken.elapsed()).toNanos());
       }
     } catch (InterruptedException closing) {
       Thread.currentThread().interrupt();

@@ -43,7 +43,7 @@ final class ShardLeases implements ShardLease.Store {
   public List<ShardLease> list() {
     String target = collection + ApiPaths.query("labelSelector", GROUP_LABEL + "=" + group);
     return calls
-        .fetchTree(ApiRequest.get(target, timeout()).in(ApiRequest.Lane.EXEMPT))
+        .fetchTree(ApiRequest.get(target, LeaderLease.timeout(calls)).in(ApiRequest.Lane.EXEMPT))
         .path("items")
         .valueStream()
         .map(this::decode)
@@ -85,7 +85,9 @@ final class ShardLeases implements ShardLease.Store {
   }
 
   private void send(String method, String target, ObjectNode body) {
-    calls.fetch(ApiRequest.write(method, target, body, timeout()).in(ApiRequest.Lane.EXEMPT));
+    calls.fetch(
+        ApiRequest.write(method, target, body, LeaderLease.timeout(calls))
+            .in(ApiRequest.Lane.EXEMPT));
   }
 
   private ShardLease decode(JsonNode lease) {
@@ -100,11 +102,6 @@ final class ShardLeases implements ShardLease.Store {
                 .at("/spec/leaseDurationSeconds")
                 .asLong(calls.time(Timing.LEASE_DURATION).toSeconds() + 1)),
         claimsIn(metadata.path("annotations").path(SLOTS_ANNOTATION).asString("?")));
-  }
-
-  /** Two requests make a renewal, and one that hangs must leave time for another try. */
-  private Duration timeout() {
-    return calls.time(Timing.LEASE_RENEW_DEADLINE).dividedBy(3);
   }
 
   private static BitSet claimsIn(String annotation) {

@@ -1,36 +1,31 @@
 package dev.lull.internal.leader;
 
+import com.google.common.base.Ticker;
+import com.google.common.collect.Comparators;
+import com.google.common.collect.ImmutableMultiset;
 import com.google.common.collect.Maps;
 import com.google.common.collect.Sets;
-import com.google.common.collect.Comparators;
-import java.time.Duration;
-import org.jspecify.annotations.Nullable;
-import java.util.function.Supplier;
-import com.google.common.collect.ImmutableMultiset;
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import com.google.common.base.Ticker;
-import com.google.common.hash.Hashing;
 import dev.lull.model.ApiException;
 import dev.lull.model.Timing;
 import dev.lull.spi.Timings;
+import java.time.Duration;
 import java.util.BitSet;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Random;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
-import java.util.stream.LongStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One replica's part in dividing the slots, with no coordinator.
  *
- * <p>Each replica renews a Lease of its own, which lists its claims. The {@link SlotDivision} over the active Leases says who should hold a slot. Safety does not rest on that. It rests on three rules:
+ * <p>Each replica renews a Lease of its own, which lists its claims. The {@link SlotDivision} over
+ * the active Leases says who should hold a slot. Safety does not rest on that. It rests on three
+ * rules:
  *
  * <ol>
  *   <li>A slot is taken only after a list has shown this replica's claim and no other, and a
@@ -54,7 +49,7 @@ final class ShardProtocol {
   private final Timings timings;
   private final Ticker ticker;
   private final Supplier<ImmutableMultiset<Integer>> heavySlots;
-private final Consumer<BitSet> beforeTaking;
+  private final Consumer<BitSet> beforeTaking;
 
   /** The others' Leases by UID, with those that somebody deleted too early. */
   private final Map<String, Seen> others = new HashMap<>();
@@ -70,7 +65,10 @@ private final Consumer<BitSet> beforeTaking;
       LeaderExclusion exclusion,
       Slots slots,
       Timings timings,
-      Ticker ticker, Supplier<ImmutableMultiset<Integer>> heavySlots, Consumer<BitSet> beforeTaking) { this.heavySlots = heavySlots;
+      Ticker ticker,
+      Supplier<ImmutableMultiset<Integer>> heavySlots,
+      Consumer<BitSet> beforeTaking) {
+    this.heavySlots = heavySlots;
     this.name = name;
     this.store = store;
     this.exclusion = exclusion;
@@ -117,7 +115,9 @@ private final Consumer<BitSet> beforeTaking;
   Duration pause() {
     return others.values().stream()
         .filter(other -> !isSilent(other))
-        .map(other -> other.lease().duration().minusNanos(ticker.read() - other.since()).plusMillis(1))
+        .map(
+            other ->
+                other.lease().duration().minusNanos(ticker.read() - other.since()).plusMillis(1))
         .reduce(timings.of(Timing.LEASE_RETRY), Comparators::min);
   }
 
@@ -185,7 +185,9 @@ private final Consumer<BitSet> beforeTaking;
     ImmutableMultiset<Integer> heavy = heavySlots.get();
     SlotDivision now =
         new SlotDivision(
-            Map.copyOf(Maps.transformValues(claims, all -> Set.copyOf(Sets.filter(heavy.elementSet(), all::get)))),
+            Map.copyOf(
+                Maps.transformValues(
+                    claims, all -> Set.copyOf(Sets.filter(heavy.elementSet(), all::get)))),
             heavy);
     if (!now.equals(division)) {
       division = now;

@@ -1,24 +1,22 @@
 package dev.lull.internal.leader;
 
-import java.util.Arrays;
-import java.util.Set;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.HashMultiset;
+import com.google.common.collect.ImmutableMultiset;
+import com.google.common.collect.Maps;
+import com.google.common.collect.Multiset;
+import com.google.common.hash.Hashing;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Comparator;
 import java.util.HashMap;
-import com.google.common.collect.HashMultiset;
-import com.google.common.hash.Hashing;
-import java.util.stream.IntStream;
 import java.util.List;
-import java.util.stream.LongStream;
 import java.util.Map;
-import com.google.common.collect.Maps;
-import com.google.common.collect.Multiset;
 import java.util.Random;
-import static java.util.Objects.requireNonNull;
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import com.google.common.collect.ImmutableMultiset;
+import java.util.Set;
 
 /**
  * Says which replica should hold each slot. Replicas that see the same Leases and objects find the
@@ -70,7 +68,7 @@ record SlotDivision(Map<String, Set<Integer>> claims, ImmutableMultiset<Integer>
         });
     candidates.sort(BEST_FIRST);
     double mean = (double) heavy.size() / claims.size();
-double limit = Math.max(mean, Math.floor(ALLOWANCE * mean));
+    double limit = Math.max(mean, Math.floor(ALLOWANCE * mean));
     Map<Integer, String> holders = new HashMap<>();
     Multiset<String> loads = HashMultiset.create();
     for (Candidate each : candidates) {

@@ -62,7 +62,7 @@
     <profile>
       <id>chaos</id>
       <properties>
-        <chaos.seeds>1-8,101-106,201-208,301-308</chaos.seeds>
+        <chaos.seeds>1-100</chaos.seeds>
         <excludedGroups />
       </properties>
       <build>
@@ -74,7 +74,6 @@
               <test>ChaosIT</test>
               <systemPropertyVariables>
                 <chaos.seeds>${chaos.seeds}</chaos.seeds>
-                <chaos.storms>2</chaos.storms>
                 <!-- Longer than the agent's first wait after a refused write. -->
                 <chaos.silence>6</chaos.silence>
               </systemPropertyVariables>
@@ -86,7 +85,7 @@
     <profile>
       <id>soak</id>
       <properties>
-        <soak.minutes>20</soak.minutes>
+        <soak.minutes>60</soak.minutes>
         <excludedGroups />
       </properties>
       <build>

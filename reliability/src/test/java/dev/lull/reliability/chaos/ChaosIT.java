@@ -5,12 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.google.common.base.Splitter;
 import com.google.common.base.Stopwatch;
 import com.google.common.collect.Lists;
-import com.google.common.math.IntMath;
-import dev.lull.reliability.stage.Agent;
+import dev.lull.reliability.stage.Release;
 import dev.lull.reliability.stage.Stage;
 import dev.lull.testkit.Request;
 import java.io.IOException;
-import java.math.RoundingMode;
 import java.nio.file.Files;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -22,10 +20,9 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
-/** The chaos run. A seed's number gives its {@link Layout}. */
+/** The chaos run. A seed's number gives its {@link Plan}. */
 @Tag("long")
 class ChaosIT {
-  private static final int STORMS = Integer.getInteger("chaos.storms", 1);
   private static final int TURNS = 18;
   private static final Duration SILENCE = Duration.ofSeconds(Long.getLong("chaos.silence", 1));
   private static final Totals TOTALS = new Totals();
@@ -33,44 +30,55 @@ class ChaosIT {
   /** Serves seed after seed, until one fails or needs another layout. */
   private static Fleet fleet;
 
-  /** Numbers and ranges, such as {@code 1-30,47}. */
+  /** Numbers and ranges, such as {@code 1-30,47}, in the order that starts the fewest agents. */
   static List<Long> seeds() {
     return Splitter.on(',')
-        .splitToStream(System.getProperty("chaos.seeds", "1,101,202"))
+        .splitToStream(System.getProperty("chaos.seeds", "1,12,69"))
         .map(
             range ->
                 Splitter.on('-').trimResults().splitToStream(range).map(Long::valueOf).toList())
         .flatMap(ends -> LongStream.rangeClosed(ends.get(0), ends.get(ends.size() - 1)).boxed())
-        .sorted(Comparator.comparing(seed -> Layout.of(seed).toString()))
+        .sorted(
+            Comparator.comparing((Long seed) -> Plan.of(seed).layout().toString())
+                .thenComparing(seed -> Plan.of(seed).fault() != Fault.UPGRADE))
         .toList();
   }
 
   @ParameterizedTest(name = "seed {0}")
   @MethodSource("seeds")
   void theFleetWeathersAStorm(long seed) {
-    if (fleet == null || !fleet.layout().equals(Layout.of(seed))) {
+    Plan plan = Plan.of(seed);
+    if (plan.fault() == Fault.UPGRADE) {
       closeFleet();
-      fleet = new Fleet(Layout.of(seed), Agent.JAR.toString());
+      fleet = Fleet.startBeforeUpgrade(plan.layout());
+    } else if (fleet == null || !fleet.layout().equals(plan.layout())) {
+      closeFleet();
+      fleet = Fleet.start(plan.layout(), Release.CURRENT);
     }
     try {
-      run(seed);
+      run(seed, plan);
     } catch (AssertionError | RuntimeException e) {
       closeFleet();
       throw e;
     }
   }
 
-  private static void run(long seed) {
+  private static void run(long seed, Plan plan) {
     Stopwatch watch = Stopwatch.createStarted();
     Trial trial = new Trial(fleet, seed);
     trial.begin();
-    List<Outages.Outage> outages = new Outages(fleet, trial.dice).all();
-    List<Duration> settling = new ArrayList<>();
-    int perStorm = IntMath.divide(outages.size(), STORMS, RoundingMode.UP);
-    for (List<Outages.Outage> some : Lists.partition(outages, perStorm)) {
-      trial.play(Storm.draw(fleet, trial.scene, trial.dice, TURNS, some));
-      settling.add(trial.settle(SILENCE));
+    Maintenance maintenance = new Maintenance(fleet, trial.scene, trial.dice);
+    List<Fault> faults = trial.dice.shuffled(plan.faults(trial.dice));
+    List<Outages.Outage> outages = new ArrayList<>();
+    for (Fault fault : faults) {
+      switch (fault) {
+        case UPGRADE -> trial.insist(maintenance.upgrade());
+        case RESTORE -> trial.insist(maintenance.restore());
+        default -> outages.add(new Outages(fleet, trial.dice).of(fault));
+      }
     }
+    trial.play(Storm.draw(fleet, trial.scene, trial.dice, TURNS, outages));
+    Duration settling = trial.settle(SILENCE);
     trial.end(SILENCE);
 
     List<Request> writes =
@@ -78,13 +86,15 @@ class ChaosIT {
     assertThat(trial.taken()).as("the steps that were not refused").hasSizeGreaterThan(TURNS / 2);
     List<String> begun = outages.stream().map(outage -> outage.begin().kind()).toList();
     assertThat(trial.taken()).as("the steps that were not refused").containsAll(begun);
-    TOTALS.addSeed(fleet.layout().backend(), trial.taken(), begun, writes);
+    TOTALS.addSeed(
+        fleet.layout().backend(), trial.taken(), Lists.transform(faults, Fault::name), writes);
     trial.judged().forEach(TOTALS::addJudged);
-    settling.forEach(TOTALS::addSettling);
+    TOTALS.addSettling(settling);
     System.out.printf(
-        "Seed %d on %s passed in %s: %d steps, %d writes by the agent, of which %d deletes%n",
+        "Seed %d on %s, with %s, passed in %s: %d steps, %d writes by the agent, of which %d deletes%n",
         seed,
         fleet.layout(),
+        faults,
         watch,
         trial.taken().size(),
         writes.size(),

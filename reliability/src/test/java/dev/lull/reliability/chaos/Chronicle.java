@@ -27,38 +27,39 @@ final class Chronicle {
           "/data/value",
           "/spec/value",
           "/spec/policy",
+          "/spec/bundle/id",
           "/spec/holderIdentity",
           "/spec/template/spec/containers/0/image",
           "/status/observedGeneration",
+          "/status/replicas",
+          "/status/updatedReplicas",
           "/status/availableReplicas",
           "/status/revision");
 
-  private record Line(long revision, String text) {}
+  /** A line, and how many changes came before it. */
+  private record Line(int place, String text) {}
 
-  private final Journal journal;
   private final Supplier<History> history;
   private final List<Line> notes = new ArrayList<>();
 
   Chronicle(Journal journal, Scene scene) {
-    this.journal = journal;
     history =
         journal.record(
             address -> scene.covers(address) || address.namespace().equals(Stage.SYSTEM));
   }
 
   void note(String text) {
-    notes.add(new Line(journal.revision(), Instant.now() + " " + text));
+    notes.add(new Line(history.get().changes().size(), Instant.now() + " " + text));
   }
 
   /** Writes it to a report, and returns it. */
   String write(String fileName, Map<String, AuditLog> audits) {
-    List<Line> lines = new ArrayList<>();
-    history
-        .get()
-        .changes()
-        .forEach(change -> lines.add(new Line(change.revision(), describe(change))));
-    lines.addAll(notes);
-    lines.sort(Comparator.comparingLong(Line::revision));
+    List<Line> lines = new ArrayList<>(notes);
+    List<Change> changes = history.get().changes();
+    for (int place = 0; place < changes.size(); place++) {
+      lines.add(new Line(place, describe(changes.get(place))));
+    }
+    lines.sort(Comparator.comparingInt(Line::place));
     StringJoiner text = new StringJoiner("\n", "", "\n");
     lines.forEach(line -> text.add(line.text()));
     audits.forEach(

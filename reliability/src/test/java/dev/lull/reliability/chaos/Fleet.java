@@ -8,6 +8,7 @@ import com.google.common.collect.Maps;
 import dev.lull.reliability.oracle.Address;
 import dev.lull.reliability.oracle.World;
 import dev.lull.reliability.stage.Agent;
+import dev.lull.reliability.stage.Release;
 import dev.lull.reliability.stage.Stage;
 import dev.lull.testkit.Kubeconfig;
 import dev.lull.testkit.Relay;
@@ -19,13 +20,20 @@ import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.Stream;
 import org.awaitility.core.ConditionTimeoutException;
+import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** The agents at work on the stage, with a relay on every way from one cluster to another. */
 final class Fleet implements AutoCloseable {
-  private static final int LEASE_SECONDS = Integer.getInteger("chaos.lease", 3);
+  private static final int LEASE_SECONDS = Integer.getInteger("chaos.lease", 5);
+  static final Duration LEASE = Duration.ofSeconds(LEASE_SECONDS);
+
+  /** Longer than the 4 s for which an edit waits for more. */
+  private static final Duration ROLLOUT_BEGINS = Duration.ofSeconds(6);
+
   private static final List<String> FLAGS =
       List.of(
           "--lease-duration=" + LEASE_SECONDS + "s",
@@ -36,32 +44,76 @@ final class Fleet implements AutoCloseable {
 
   private final Stage stage = Stage.shared();
   private final Layout layout;
-  private final String classPath;
-  private final Map<String, Relay> toMembers;
+  private final Map<String, Relay> toMembers = new HashMap<>();
   private final List<Replica> replicas = new ArrayList<>();
   private final Map<String, Replica> memberAgents = new HashMap<>();
   private final Kubelet kubelet = new Kubelet(stage);
+  private Release release;
+  private Kubeconfig account;
+  private boolean outdated;
   private int added;
   private int struck;
 
-  Fleet(Layout layout, String classPath) {
+  private Fleet(Layout layout, Release release, boolean sharded) {
     this.layout = layout;
-    this.classPath = classPath;
+    this.release = release;
     stage.clear();
-    toMembers = Maps.toMap(layout.pushed(), member -> Relay.tcp(stage.cluster(member)));
+    account = stage.install(release, sharded);
+    MEMBERS.forEach(member -> toMembers.put(member, Relay.tcp(stage.cluster(member))));
+  }
+
+  static Fleet start(Layout layout, Release release) {
+    Fleet fleet = new Fleet(layout, release, layout.sharded());
+    fleet.addReplicas();
+    fleet.startPulling();
+    return fleet;
+  }
+
+  /** One agent of the last release, which can neither shard nor be pulled from. */
+  static Fleet startBeforeUpgrade(Layout layout) {
+    Fleet fleet = new Fleet(layout, Release.previous(), false);
+    fleet.outdated = true;
+    fleet.addReplica(List.of());
+    return fleet;
+  }
+
+  /**
+   * As the chart does it: CRDs and roles first, and the new replicas start before the old stops.
+   */
+  void upgrade() {
+    release = Release.CURRENT;
+    outdated = false;
+    account = stage.install(release, layout.sharded());
+    addReplicas();
+    Stage.patiently("the new replicas have started")
+        .failFast(this::supervise)
+        .until(() -> replicas.stream().allMatch(Replica::hasStarted));
+    retireReplica();
+  }
+
+  /** Joins the members that are to pull, or switches them, and starts their agents. */
+  void startPulling() {
     for (String member : layout.pulling()) {
       Relay toHub = Relay.tcp(stage.cluster(HUB));
       Kubeconfig own = stage.joinPulling(member, toHub.url(), layout.backend());
-      memberAgents.put(member, new Replica(member, toHub, own, launch("--controllers=member")));
-    }
-    while (replicas.size() < layout.replicas()) {
-      addReplica();
+      toMembers.remove(member).close();
+      memberAgents.put(
+          member, new Replica(member, toHub, own, launch(List.of("--controllers=member"))));
     }
   }
 
-  private Agent.Launch launch(String flag) {
-    List<String> flags = Stream.concat(FLAGS.stream(), Stream.of(flag)).toList();
-    return new Agent.Launch(layout.backend(), 256, classPath, flags);
+  private Agent.Launch launch(List<String> more) {
+    List<String> flags = Stream.concat(FLAGS.stream(), more.stream()).toList();
+    return new Agent.Launch(release, layout.backend(), "-Xmx256m", flags);
+  }
+
+  /** Whether it runs a release that has bundles and stages. */
+  boolean isUpToDate() {
+    return !outdated;
+  }
+
+  Kubelet kubelet() {
+    return kubelet;
   }
 
   Stage stage() {
@@ -96,7 +148,7 @@ final class Fleet implements AutoCloseable {
   }
 
   /** Stores a kubeconfig with the token of another ServiceAccount. */
-  void rotate(String member, String account) {
+  void rotate(String member, String user) {
     TestCluster cluster = stage.cluster(member);
     cluster
         .admin()
@@ -108,7 +160,7 @@ final class Fleet implements AutoCloseable {
             roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: cluster-admin}
             subjects: [{kind: Group, name: "system:serviceaccounts:default"}]
             """);
-    String token = cluster.kubeconfig("default", account).token();
+    String token = cluster.kubeconfig("default", user).token();
     stage.storeKubeconfig(member, kubeconfig(member).withToken(token).text());
   }
 
@@ -120,27 +172,36 @@ final class Fleet implements AutoCloseable {
     return Stream.concat(replicas.stream(), memberAgents.values().stream()).toList();
   }
 
-  /** Waits for a member's Deployment to change, but not long: another outage may be in the way. */
-  Step awaitWork() {
-    return new Step(
-        "wait",
-        "for a rollout to begin",
+  /**
+   * Makes an edit, and waits for a member's Deployment to change, but not long: another outage may
+   * be in the way.
+   */
+  List<Step> setToWork(Step edit) {
+    AtomicReference<Map<Address, JsonNode>> before = new AtomicReference<>();
+    Runnable begin =
         () -> {
-          World before = deployments();
+          before.set(deploymentSpecs());
+          edit.action().run();
+        };
+    Runnable await =
+        () -> {
           try {
             Stage.patiently("a rollout")
-                .atMost(Duration.ofMillis(400L * LEASE_SECONDS))
-                .until(() -> !deployments().objects().equals(before.objects()));
+                .atMost(ROLLOUT_BEGINS)
+                .until(() -> !deploymentSpecs().equals(before.get()));
           } catch (ConditionTimeoutException e) {
             throw new IllegalStateException("none did", e);
           }
-        });
+        };
+    return List.of(
+        new Step(edit.kind(), edit.detail(), begin),
+        new Step("wait", "for a rollout to begin", await));
   }
 
-  private World deployments() {
-    return stage
-        .journal()
-        .now(address -> address.kind().equals("Deployment") && MEMBERS.contains(address.cluster()));
+  private Map<Address, JsonNode> deploymentSpecs() {
+    World deployments =
+        stage.journal().now(it -> it.kind().equals("Deployment") && MEMBERS.contains(it.cluster()));
+    return Maps.transformValues(deployments.objects(), deployment -> deployment.path("spec"));
   }
 
   void killReplica() {
@@ -161,7 +222,7 @@ final class Fleet implements AutoCloseable {
       if (replica.isPaused()) {
         try {
           Stage.patiently("another replica has taken over")
-              .atMost(Duration.ofSeconds(3L * LEASE_SECONDS))
+              .atMost(LEASE.multipliedBy(3))
               .until(() -> leases().stream().noneMatch(replica::holds));
         } catch (ConditionTimeoutException e) {
           throw new IllegalStateException("its Lease ran out, but no other replica took it", e);
@@ -172,11 +233,33 @@ final class Fleet implements AutoCloseable {
     }
   }
 
+  void starveReplica() {
+    victim().starve();
+  }
+
+  void feedStarved() {
+    replicas.forEach(Replica::feedIfStarved);
+  }
+
+  /** Until {@link #replaceKilled}. */
+  void stopReplicas() {
+    replicas.forEach(Replica::stop);
+  }
+
+  private void addReplicas() {
+    for (int i = 0; i < layout.replicas(); i++) {
+      addReplica();
+    }
+  }
+
   void addReplica() {
+    addReplica(List.of("--shard=" + layout.sharded()));
+  }
+
+  private void addReplica(List<String> flags) {
     Relay toHub = Relay.tcp(stage.cluster(HUB));
     String name = "chaos" + ++added;
-    replicas.add(
-        new Replica(name, toHub, toHub.kubeconfig(), launch("--shard=" + layout.sharded())));
+    replicas.add(new Replica(name, toHub, account.withServer(toHub.url()), launch(flags)));
   }
 
   /** Stops the oldest replica that runs, for good. */

@@ -1,12 +1,21 @@
 package dev.lull.reliability.chaos;
 
+import static com.google.common.base.Preconditions.checkState;
 import static dev.lull.reliability.oracle.World.HUB;
 import static dev.lull.reliability.oracle.World.MEMBERS;
 
+import com.google.common.collect.Lists;
 import dev.lull.reliability.oracle.Address;
+import dev.lull.reliability.oracle.Approvals;
 import dev.lull.reliability.oracle.World;
+import dev.lull.reliability.stage.Release;
 import dev.lull.reliability.stage.Stage;
 import dev.lull.testkit.Admin;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
 import java.util.List;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -58,7 +67,83 @@ final class HubEdits {
         "roll out", scene.deployment(dice.oneIn(4) ? scene.roving : scene.web, Scene.WORKING));
   }
 
+  /** Runs {@code lull apply}. */
+  Step applyBundle(String image) {
+    List<ObjectNode> manifests = scene.bundle(image);
+    return new Step(
+        "apply bundle",
+        manifests.stream()
+            .flatMap(it -> it.findValuesAsString("image").stream())
+            .findFirst()
+            .orElseThrow(),
+        () -> apply(manifests));
+  }
+
+  /** A placement that was deleted and put back has no bundle. */
+  Step applyBundleIfNone() {
+    Step apply = applyBundle(Scene.WORKING);
+    return new Step(
+        apply.kind(),
+        apply.detail() + ", if there is none",
+        () -> {
+          checkState(!shopPlacement().path("spec").has("bundle"), "there is one");
+          apply.action().run();
+        });
+  }
+
+  private void apply(List<ObjectNode> manifests) {
+    // The command would make a placement of its own, without the scene's strategy.
+    checkState(!World.isTerminating(shopPlacement()), "its placement is being deleted");
+    stage.journal().expectBundle(manifests);
+    Path file = Stage.report("bundle.json");
+    try {
+      Files.write(file, Lists.transform(manifests, ObjectNode::toString));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    Release.CURRENT.run(
+        "apply",
+        scene.shop,
+        "-f",
+        file.toString(),
+        "--backend=" + fleet.layout().backend(),
+        "--kubeconfig=" + stage.cluster(HUB).kubeconfig().file());
+  }
+
+  private ObjectNode shopPlacement() {
+    return hub.get(hub.path(scene.shopPlacement()));
+  }
+
+  /** The approval requests that wait. */
+  List<ObjectNode> openRequests() {
+    return stage
+        .journal()
+        .now(address -> address.kind().equals("ClusterApprovalRequest") && scene.covers(address))
+        .objects()
+        .values()
+        .stream()
+        .filter(request -> !Approvals.isApproved(request))
+        .toList();
+  }
+
+  Step approve() {
+    String status =
+        "conditions: [{type: Approved, status: 'True', reason: Approved, message: '',"
+            + " lastTransitionTime: '%s'}]";
+    return new Step(
+        "approve",
+        "what waits",
+        () -> {
+          List<ObjectNode> requests = openRequests();
+          checkState(!requests.isEmpty(), "nothing does");
+          requests.forEach(it -> hub.patchStatus(hub.path(it), status.formatted(Instant.now())));
+        });
+  }
+
   List<Step> breakRollout() {
+    if (dice.oneIn(3)) {
+      return List.of(applyBundle(Scene.BROKEN), applyBundle(Scene.WORKING));
+    }
     return List.of(
         put("roll out a broken image", scene.deployment(scene.web, Scene.BROKEN)),
         put("roll out", scene.deployment(scene.web, Scene.WORKING)));

@@ -12,54 +12,53 @@ import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import tools.jackson.databind.node.ObjectNode;
 
-/** Makes the members' Deployments available a moment after each change, unless they are broken. */
+/** Reports the members' Pods as running after a moment, and as ready unless they are broken. */
 final class Kubelet implements AutoCloseable {
   private final ScheduledExecutorService timer = Executors.newSingleThreadScheduledExecutor();
   private final Stage stage;
   private Map<Address, ObjectNode> lastSeen = Map.of();
+  private volatile boolean held;
 
   Kubelet(Stage stage) {
     this.stage = stage;
-    Object unused = timer.scheduleWithFixedDelay(this::look, 0, 200, TimeUnit.MILLISECONDS);
+    Object unused = timer.scheduleWithFixedDelay(this::look, 0, 150, TimeUnit.MILLISECONDS);
+  }
+
+  /** Starts no more Pods, so that a rollout stays at its present wave. */
+  void hold() {
+    held = true;
+  }
+
+  void release() {
+    held = false;
   }
 
   private void look() {
-    Map<Address, ObjectNode> deployments =
+    Map<Address, ObjectNode> pods =
         stage
             .journal()
-            .now(
-                address ->
-                    address.kind().equals("Deployment") && MEMBERS.contains(address.cluster()))
+            .now(address -> address.kind().equals("Pod") && MEMBERS.contains(address.cluster()))
             .objects();
-    deployments.forEach(
-        (address, deployment) -> {
-          if (deployment.equals(lastSeen.get(address))
-              && !deployment
-                  .at("/status/observedGeneration")
-                  .equals(deployment.at("/metadata/generation"))) {
-            report(stage.cluster(address.cluster()).admin(), deployment);
+    pods.forEach(
+        (address, pod) -> {
+          if (!held
+              && lastSeen.containsKey(address)
+              && pod.at("/status/phase").asString().equals("Pending")) {
+            report(stage.cluster(address.cluster()).admin(), pod);
           }
         });
-    lastSeen = deployments;
+    lastSeen = pods;
   }
 
-  private static void report(Admin admin, ObjectNode deployment) {
-    int replicas = deployment.at("/spec/replicas").asInt();
-    boolean broken =
-        deployment.at("/spec/template/spec/containers/0/image").asString().startsWith(Scene.BROKEN);
-    ObjectNode patch = deployment.objectNode();
-    patch.putObject("metadata").set("uid", deployment.at("/metadata/uid"));
-    patch
-        .putObject("status")
-        .put("replicas", replicas)
-        .put("updatedReplicas", replicas)
-        .put("readyReplicas", broken ? 0 : replicas)
-        .put("availableReplicas", broken ? 0 : replicas)
-        .set("observedGeneration", deployment.at("/metadata/generation"));
+  private static void report(Admin admin, ObjectNode pod) {
+    boolean broken = pod.at("/spec/containers/0/image").asString().startsWith(Scene.BROKEN);
     try {
-      admin.patch(admin.path(deployment) + "/status", patch.toString());
+      admin.patchStatus(
+          admin.path(pod),
+          "{phase: Running, conditions: [{type: Ready, status: '%s'}]}"
+              .formatted(broken ? "False" : "True"));
     } catch (UncheckedIOException | IllegalStateException | IllegalArgumentException refused) {
-      // The server is down or the Deployment has gone. The next look will tell.
+      // The server is down or the Pod has gone. The next look will tell.
     }
   }
 

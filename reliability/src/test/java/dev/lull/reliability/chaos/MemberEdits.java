@@ -23,7 +23,8 @@ final class MemberEdits {
 
   /** Drift, or a deletion. */
   Step placedObject() {
-    String namespace = dice.anyOf(List.of(scene.web, scene.roving, scene.team, scene.team));
+    String namespace =
+        dice.anyOf(List.of(scene.web, scene.roving, scene.shop, scene.team, scene.team));
     ObjectNode object =
         !dice.oneIn(3)
             ? scene.configMap(namespace, dice.anyOf(List.of("a", "b")))

@@ -10,6 +10,7 @@ final class Replica implements AutoCloseable {
   private enum State {
     RUNNING,
     PAUSED,
+    STARVED,
     KILLED
   }
 
@@ -81,6 +82,18 @@ final class Replica implements AutoCloseable {
   void resume() {
     agent.resume();
     state = State.RUNNING;
+  }
+
+  void starve() {
+    agent.starve();
+    state = State.STARVED;
+  }
+
+  void feedIfStarved() {
+    if (state == State.STARVED) {
+      agent.feed();
+      state = State.RUNNING;
+    }
   }
 
   /** Asks it to stop, and waits until it has. */

@@ -2,23 +2,29 @@ package dev.lull.reliability.chaos;
 
 import static dev.lull.reliability.oracle.World.MEMBERS;
 
+import com.google.common.collect.Lists;
 import com.google.errorprone.annotations.FormatMethod;
 import com.google.errorprone.annotations.FormatString;
 import dev.lull.reliability.oracle.Address;
+import dev.lull.reliability.oracle.Approvals;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Stream;
 import tools.jackson.databind.node.ObjectNode;
 import tools.jackson.dataformat.yaml.YAMLMapper;
 
 /**
- * The manifests of one seed: three namespaces and four placements.
+ * The manifests of one seed: four namespaces and five placements.
  *
  * <ul>
  *   <li>{@code web} goes to every member, one at a time. Some seeds abandon it when it is deleted.
  *   <li>{@code roving} goes to one or two, named or picked. Some seeds delete its namespace too.
  *   <li>{@code team} gets its bare namespace and a CRD from one placement, and its content from a
  *       ResourcePlacement that takes over nothing that differs.
+ *   <li>{@code shop} is a bundle, which goes to every member, one at a time.
  * </ul>
+ *
+ * <p>Either {@code web} or {@code shop} goes out in stages, with an approval after the canary.
  */
 final class Scene {
   static final String WORKING = "app";
@@ -34,14 +40,17 @@ final class Scene {
   private final boolean cascades;
   private final boolean picksFreely;
   private final int rovers;
+  private final String staged;
 
   final String web = prefix + "web";
   final String roving = prefix + "roving";
   final String team = prefix + "team";
+  final String shop = prefix + "shop";
   final String group = team + ".example.com";
 
-  Scene(Dice dice) {
+  Scene(Dice dice, boolean stagesWeb) {
     this.dice = dice;
+    staged = stagesWeb ? web : shop;
     abandons = dice.oneIn(4);
     cascades = dice.oneIn(3);
     picksFreely = dice.oneIn(2);
@@ -49,9 +58,14 @@ final class Scene {
   }
 
   boolean covers(Address address) {
-    return address.namespace().startsWith(prefix)
+    return hasNamespace(address.namespace())
+        || address.isRestore()
         || address.name().contains(prefix)
         || address.kind().equals("MemberCluster");
+  }
+
+  boolean hasNamespace(String name) {
+    return name.startsWith(prefix);
   }
 
   /** What the hub has at first, besides the placements. */
@@ -63,6 +77,7 @@ final class Scene {
         configMap(web, "b"),
         configMap(web, "c"),
         secret(web, "a"),
+        service(web),
         canaryOverride(),
         namespace(roving),
         deployment(roving, WORKING),
@@ -77,7 +92,30 @@ final class Scene {
   }
 
   List<ObjectNode> placements() {
+    return Stream.concat(selectingPlacements().stream(), Stream.of(shopPlacement())).toList();
+  }
+
+  List<ObjectNode> selectingPlacements() {
     return List.of(webPlacement(), rovingPlacement(), definitionsPlacement(), teamPlacement());
+  }
+
+  /** The manifests of {@code shop}. Each call gives other values, and adds or drops objects. */
+  List<ObjectNode> bundle(String image) {
+    List<ObjectNode> manifests =
+        Lists.newArrayList(
+            namespace(shop), deployment(shop, image), service(shop), configMap(shop, "a"));
+    if (dice.oneIn(2)) {
+      manifests.add(configMap(shop, "b"));
+    }
+    if (dice.oneIn(2)) {
+      manifests.add(secret(shop, "a"));
+    }
+    return manifests;
+  }
+
+  private ObjectNode service(String namespace) {
+    return object(
+        "v1", "Service", namespace, "app", "spec: {selector: {app: app}, ports: [{port: 80}]}");
   }
 
   ObjectNode namespace(String name) {
@@ -148,9 +186,47 @@ final class Scene {
             rollingUpdate: {maxUnavailable: 1, maxSurge: 1}
             applyStrategy: {whenToTakeOver: Always}
             deleteStrategy: {propagationPolicy: %s}
+            %s
         """,
         web,
-        abandons ? "Abandon" : "Delete");
+        abandons ? "Abandon" : "Delete",
+        stagesOf(web));
+  }
+
+  /** It has no bundle until one is applied. */
+  ObjectNode shopPlacement() {
+    return fleetObject(
+        "ClusterResourcePlacement",
+        "",
+        shop,
+        """
+        spec:
+          strategy:
+            rollingUpdate: {maxUnavailable: 1, maxSurge: 1}
+            applyStrategy: {whenToTakeOver: Always}
+            %s
+        """,
+        stagesOf(shop));
+  }
+
+  private String stagesOf(String placement) {
+    return placement.equals(staged) ? "stagedUpdateStrategyName: " + staged : "";
+  }
+
+  ObjectNode stages() {
+    return fleetObject(
+        "ClusterStagedUpdateStrategy",
+        "",
+        staged,
+        """
+        spec:
+          stages:
+          - name: canary
+            labelSelector: {matchLabels: {kubernetes-fleet.io/member-name: %s}}
+            afterStageTasks: [{type: Approval}]
+          - {name: rest, labelSelector: {}}
+        """,
+        Approvals.CANARY);
   }
 
   /** Each call asks for other members. */
@@ -304,7 +380,7 @@ final class Scene {
 
   @Override
   public String toString() {
-    return "abandons %s, cascades %s, picks freely %s, surge %d"
-        .formatted(abandons, cascades, picksFreely, 2 - rovers);
+    return "abandons %s, cascades %s, picks freely %s, surge %d, stages for %s"
+        .formatted(abandons, cascades, picksFreely, 2 - rovers, staged);
   }
 }

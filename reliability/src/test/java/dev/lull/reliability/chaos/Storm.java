@@ -35,14 +35,16 @@ final class Storm {
     for (int i = 0; i < outages.size(); i++) {
       int turn = i * spacing + dice.between(0, spacing - 1);
       // An outage strikes while the agent is at work.
-      storm.byTurn.putAll(
-          turn, List.of(storm.hub.rollOut(), fleet.awaitWork(), outages.get(i).begin()));
+      Step edit = dice.oneIn(2) ? storm.hub.rollOut() : storm.hub.applyBundle(Scene.WORKING);
+      storm.byTurn.putAll(turn, fleet.setToWork(edit));
+      storm.byTurn.put(turn, outages.get(i).begin());
       storm.byTurn.put(turn + dice.between(1, spacing), outages.get(i).end());
     }
     List<Step> steps = new ArrayList<>(storm.byTurn.values());
     steps.addAll(storm.amends);
     // One that was put back while it was still being deleted has gone after all.
     scene.placements().forEach(it -> steps.add(storm.hub.putAnew("restore placement", it)));
+    steps.add(storm.hub.applyBundleIfNone());
     return steps;
   }
 
@@ -55,7 +57,7 @@ final class Storm {
   }
 
   private List<Step> edit() {
-    return switch (dice.between(0, 31)) {
+    return switch (dice.between(0, 35)) {
       case 0, 1 -> List.of(hub.rollOut());
       case 2 -> hub.breakRollout();
       case 3, 4, 5 -> hub.override();
@@ -69,6 +71,8 @@ final class Storm {
       case 17, 18, 19 -> List.of(members.placedObject());
       case 20, 21 -> List.of(members.ownObject());
       case 22, 23, 24 -> List.of(hub.relabel());
+      case 25 -> List.of(hub.applyBundle(Scene.WORKING));
+      case 26, 27, 28 -> List.of(hub.approve());
       default -> hub.object();
     };
   }

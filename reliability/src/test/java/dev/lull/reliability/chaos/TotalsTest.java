@@ -17,7 +17,7 @@ class TotalsTest {
       totals.addSettling(Duration.ofSeconds(seconds));
     }
     assertThat(totals.toString())
-        .contains("seeds passed: 3 [official x 3]", "driver steps: 6", "outages: 3 [kill x 3]")
+        .contains("seeds passed: 3 [official x 3]", "driver steps: 6", "faults: 3 [kill x 3]")
         .containsPattern("after 3 storms: median 2.0 s, worst 9.0 s");
   }
 }

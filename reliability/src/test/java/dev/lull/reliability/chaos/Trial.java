@@ -1,5 +1,6 @@
 package dev.lull.reliability.chaos;
 
+import static dev.lull.reliability.oracle.World.CONFIRM;
 import static dev.lull.reliability.oracle.World.MEMBERS;
 
 import com.google.common.collect.Comparators;
@@ -7,11 +8,16 @@ import com.google.common.collect.HashMultiset;
 import com.google.common.collect.Maps;
 import com.google.common.collect.Multiset;
 import com.google.common.util.concurrent.Uninterruptibles;
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.lull.reliability.oracle.Address;
+import dev.lull.reliability.oracle.Approvals;
 import dev.lull.reliability.oracle.Budgets;
+import dev.lull.reliability.oracle.Bystanders;
 import dev.lull.reliability.oracle.Deletions;
 import dev.lull.reliability.oracle.History;
 import dev.lull.reliability.oracle.Holdings;
+import dev.lull.reliability.oracle.Readiness;
+import dev.lull.reliability.oracle.Restores;
 import dev.lull.reliability.oracle.Silence;
 import dev.lull.reliability.stage.Stage;
 import dev.lull.testkit.Admin;
@@ -33,9 +39,13 @@ import tools.jackson.databind.node.ObjectNode;
 
 /** One seed, from setting its scene to taking it down. A failure tells the seed and its history. */
 final class Trial {
-  private static final String CONFIRM = "fleet.lull.dev/confirm";
   private static final Pattern CONFIRMATION = Pattern.compile(CONFIRM + "=(\\w+)");
   private static final Duration POLL = Duration.ofMillis(300);
+  private static final Duration PATIENCE =
+      Duration.ofSeconds(Long.getLong("chaos.patience", Stage.PATIENCE.toSeconds()));
+
+  /** The past does not change, so while the fleet is at work it is judged only at every so many. */
+  private static final int POLLS_TO_JUDGE = 10;
 
   final Dice dice;
   final Scene scene;
@@ -44,6 +54,7 @@ final class Trial {
   private final Fleet fleet;
   private final Stage stage;
   private final Admin hub;
+  private final HubEdits edits;
   private final Map<String, AuditLog> audits;
   private final Chronicle chronicle;
   private final Multiset<String> taken = HashMultiset.create();
@@ -57,7 +68,8 @@ final class Trial {
     stage = fleet.stage();
     hub = stage.hub();
     dice = new Dice(seed);
-    scene = new Scene(dice);
+    scene = new Scene(dice, seed % 3 == 1 && fleet.isUpToDate());
+    edits = new HubEdits(fleet, scene, dice);
     audits =
         Map.copyOf(
             Maps.transformValues(
@@ -76,7 +88,13 @@ final class Trial {
     String host = dice.member();
     take(members.create(host, scene.namespace(scene.web)));
     take(members.create(host, scene.configMap(scene.web, "c")));
-    scene.placements().forEach(hub::apply);
+    if (fleet.isUpToDate()) {
+      hub.apply(scene.stages());
+      scene.placements().forEach(hub::apply);
+      insist(List.of(edits.applyBundle(Scene.WORKING)));
+    } else {
+      scene.selectingPlacements().forEach(hub::apply);
+    }
     settle(Duration.ZERO);
     for (String member : MEMBERS) {
       take(members.create(member, scene.configMap(scene.team, "own")));
@@ -94,14 +112,27 @@ final class Trial {
     }
   }
 
-  void take(Step step) {
+  /** Takes steps of which none may be refused. */
+  void insist(List<Step> steps) {
+    for (Step step : steps) {
+      if (!take(step)) {
+        throw failure(List.of("A step was refused: " + step));
+      }
+    }
+  }
+
+  /** Returns false if it was refused. */
+  @CanIgnoreReturnValue
+  boolean take(Step step) {
     fleet.supervise();
     chronicle.note(step.toString());
     try {
       step.action().run();
       taken.add(step.kind());
+      return true;
     } catch (UncheckedIOException | IllegalStateException | IllegalArgumentException refused) {
       chronicle.note("  refused: " + refused.getMessage());
+      return false;
     } catch (ConditionTimeoutException e) {
       throw failure(List.of(e.getMessage()));
     }
@@ -116,14 +147,14 @@ final class Trial {
   Duration settle(Duration silence) {
     chronicle.note("The driver waits for the fleet to settle");
     Instant start = Instant.now();
-    Instant deadline = start.plus(Stage.PATIENCE);
+    Instant deadline = start.plus(PATIENCE);
     Instant lastWrong = start;
-    while (true) {
+    for (int poll = 0; ; poll++) {
       fleet.supervise();
       confirmHolds();
-      History past = sinceSettled.get();
-      List<String> unsafe = new ArrayList<>(Deletions.check(past));
-      unsafe.addAll(Budgets.check(past));
+      if (!edits.openRequests().isEmpty()) {
+        take(edits.approve());
+      }
       List<String> pending = new ArrayList<>(Holdings.check(whole.get()));
       Instant now = Instant.now();
       if (!pending.isEmpty()) {
@@ -137,16 +168,33 @@ final class Trial {
           pending.add("An agent is starting, or a Lease is not renewed");
         }
       }
+      boolean overdue = now.isAfter(deadline);
+      History past = sinceSettled.get();
+      List<String> unsafe =
+          pending.isEmpty() || overdue || poll % POLLS_TO_JUDGE == 0 ? unsafe(past) : List.of();
       if (unsafe.isEmpty() && pending.isEmpty()) {
         sinceSettled = stage.journal().record(scene::covers);
         judged.add(past);
         return Duration.between(start, Comparators.max(lastWrong, now.minus(silence)));
       }
-      if (!unsafe.isEmpty() || now.isAfter(deadline)) {
+      if (!unsafe.isEmpty() || overdue) {
         throw failure(Stream.concat(unsafe.stream(), pending.stream()).toList());
       }
       Uninterruptibles.sleepUninterruptibly(POLL);
     }
+  }
+
+  private List<String> unsafe(History past) {
+    return Stream.of(
+            Deletions.check(past),
+            Budgets.check(past),
+            Readiness.check(past),
+            Approvals.check(past),
+            Restores.check(past),
+            Bystanders.check(
+                requests().stream().filter(it -> scene.hasNamespace(it.namespace())).toList()))
+        .flatMap(List::stream)
+        .toList();
   }
 
   /** The driver meant whatever still looks like an accident, and says so as status tells it to. */
@@ -176,7 +224,12 @@ final class Trial {
     settle(silence);
     chronicle.write(fileName(), audits);
     String definition = hub.path(scene.definition());
-    stage.clusters().forEach(cluster -> cluster.admin().delete(definition));
+    for (TestCluster cluster : stage.clusters()) {
+      cluster.admin().delete(definition);
+      for (String namespace : List.of(scene.web, scene.roving)) {
+        cluster.admin().delete(hub.path("apps/v1", "Deployment", namespace, ""));
+      }
+    }
   }
 
   /** The steps that were not refused, by kind. */

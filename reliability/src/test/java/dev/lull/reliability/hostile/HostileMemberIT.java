@@ -100,7 +100,8 @@ class HostileMemberIT {
   void isCutOffWhileTheOthersGoOn(String backend) {
     stage.clear();
     Agent.Launch launch =
-        new Agent.Launch(backend, HEAP_MIB, "--leader-elect=false", "--connect-deadline=1s");
+        new Agent.Launch(
+            backend, "-Xmx" + HEAP_MIB + "m", "--leader-elect=false", "--connect-deadline=1s");
     try (Relay north = Relay.http(stage.cluster("north"));
         Relay west = Relay.http(stage.cluster("west"));
         Agent agent = new Agent("hostile", stage.cluster(HUB).kubeconfig(), launch)) {

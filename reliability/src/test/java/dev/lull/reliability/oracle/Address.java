@@ -1,13 +1,19 @@
 package dev.lull.reliability.oracle;
 
+import java.util.Set;
 import tools.jackson.databind.JsonNode;
 
 /** Where an object is. The namespace is empty for a kind that has none. */
 public record Address(String cluster, String kind, String namespace, String name) {
   static final String NAMESPACE = "Namespace";
-  static final String DEFINITION = "CustomResourceDefinition";
+  public static final String DEFINITION = "CustomResourceDefinition";
+  static final String RESTORE = "Restore";
+  static final String ROOT_CA = "kube-root-ca.crt";
 
-  static Address of(String cluster, JsonNode object) {
+  private static final Set<String> GENERATED =
+      Set.of("Pod", "ReplicaSet", "Endpoints", "EndpointSlice", "ServiceAccount");
+
+  public static Address of(String cluster, JsonNode object) {
     return new Address(
         cluster,
         object.path("kind").asString(""),
@@ -30,6 +36,16 @@ public record Address(String cluster, String kind, String namespace, String name
 
   public boolean isPlacement() {
     return kind.endsWith("ResourcePlacement");
+  }
+
+  /** Whether, in a chaos run, only Kubernetes' controllers make such an object. */
+  public boolean isGenerated() {
+    return GENERATED.contains(kind) || name.equals(ROOT_CA);
+  }
+
+  /** Whether it is that of {@link Change#restore}. */
+  public boolean isRestore() {
+    return kind.equals(RESTORE);
   }
 
   boolean isOverride() {

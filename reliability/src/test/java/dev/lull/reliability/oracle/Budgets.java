@@ -7,7 +7,6 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -73,8 +72,8 @@ public final class Budgets {
   private Optional<String> firstBreach(List<Change> changes) {
     for (Change change : changes) {
       follow(change);
-      if (!Stream.of(placement.address(), deployment, deployment.ofNamespace())
-          .allMatch(world::has)) {
+      boolean selected = world.has(deployment) && world.has(deployment.ofNamespace());
+      if (!world.has(placement.address()) || !(selected || placement.isBundle())) {
         break; // It is to go, and a first placement after that has no budget.
       }
       count(change.address());

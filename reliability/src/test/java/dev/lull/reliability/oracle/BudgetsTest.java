@@ -87,6 +87,13 @@ class BudgetsTest {
   }
 
   @Test
+  void aBundleHasOneToo() {
+    Story story = Story.bundled().put("east", APP, MARKED, UPDATED);
+    assertThat(check(story)).isEmpty();
+    assertThat(check(story.put("west", APP, MARKED, UPDATED))).hasSize(1);
+  }
+
+  @Test
   void aDeletedPlacementHasNoBudget() {
     assertThat(
             check(

@@ -7,8 +7,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
-import tools.jackson.databind.JsonNode;
-import tools.jackson.databind.node.JsonNodeFactory;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
@@ -59,14 +57,14 @@ public final class Holdings {
       return Optional.of("is missing");
     }
     ObjectNode live = world.objects().get(address);
-    boolean same = payload(live).equals(payload(object));
+    boolean same = placement.isMetBy(live, object);
     if (!World.isMarked(live)) {
       boolean rightlyRefused = !placement.alwaysTakesOver() && !same && isTheMembersOwn(live);
       return rightlyRefused ? Optional.empty() : Optional.of("is not marked");
     }
     return same
         ? Optional.empty()
-        : Optional.of("is %s, not %s".formatted(payload(live), payload(object)));
+        : Optional.of("is %s, not %s".formatted(Payload.of(live), Payload.of(object)));
   }
 
   private void checkRest(Address address, ObjectNode object) {
@@ -93,9 +91,28 @@ public final class Holdings {
                           && other.kind().equals(address.kind()));
     }
     return isTheMembersOwn(object)
-        || (address.isContainer() && everSelecting(object).noneMatch(Placement::cascades))
+        || (address.isContainer() && everSelecting(object).noneMatch(it -> deletes(it, address)))
         || everSelecting(object)
             .anyMatch(placement -> placement.abandons() && wasDeleted(placement));
+  }
+
+  /**
+   * A bundle's Namespace goes if it is empty. An earlier deletion, amid faults, may have released
+   * it for good, and so may a member's departure.
+   */
+  private boolean deletes(Placement placement, Address container) {
+    if (!placement.isBundle()) {
+      return placement.cascades();
+    }
+    return removals(placement) < 2
+        && !hasDeparted(container.cluster())
+        && world.objects().keySet().stream().noneMatch(it -> it.ofNamespace().equals(container));
+  }
+
+  private long removals(Placement placement) {
+    return history.changes().stream()
+        .filter(change -> change.removed() && change.address().equals(placement.address()))
+        .count();
   }
 
   private static boolean isTheMembersOwn(ObjectNode object) {
@@ -114,18 +131,11 @@ public final class Holdings {
 
   /** A run edits neither the selectors nor the delete strategy of a placement. */
   private Stream<Placement> everSelecting(ObjectNode object) {
-    return Placement.in(history.start()).stream().filter(placement -> placement.selects(object));
-  }
-
-  /** What the user wrote. Hub and members are one release, so they add the same defaults. */
-  private static JsonNode payload(ObjectNode object) {
-    ObjectNode payload = object.deepCopy().retain("data", "spec");
-    ObjectNode labels = JsonNodeFactory.instance.objectNode();
-    for (Map.Entry<String, JsonNode> label : object.at("/metadata/labels").properties()) {
-      if (!label.getKey().startsWith("fleet.lull.dev/")) {
-        labels.set(label.getKey(), label.getValue());
-      }
-    }
-    return payload.set("labels", labels);
+    Stream<Placement> later =
+        history.changes().stream()
+            .filter(change -> change.address().isPlacement())
+            .map(change -> new Placement(change.object()));
+    return Stream.concat(Placement.in(history.start()).stream(), later)
+        .filter(placement -> placement.selects(object));
   }
 }

@@ -79,6 +79,23 @@ class HoldingsTest {
   }
 
   @Test
+  void aBundlesCopyMayHaveDefaultsButNoOtherValue() {
+    Story bundled = Story.bundled().put("east", APP, MARKED, "spec: {revisionHistoryLimit: 10}");
+    assertThat(check(bundled)).isEmpty();
+    bundled.put("east", APP, MARKED, "spec: {replicas: 1}");
+    assertThat(check(bundled.put("west", PRICES, MARKED, "data: {coffee: '1'}"))).hasSize(2);
+  }
+
+  @Test
+  void aBundlesNamespaceStaysOnlyIfItHoldsSomething() {
+    Story bundled = Story.bundled().remove(HUB, PLACEMENT);
+    World.MEMBERS.forEach(it -> bundled.remove(it, APP).remove(it, PRICES).remove(it, SHOP));
+    assertThat(check(bundled.put("east", SHOP)))
+        .containsExactly("Namespace shop on east is left over, released");
+    assertThat(check(bundled.put("east", PRICES, signed(Hand.CREATED)))).isEmpty();
+  }
+
+  @Test
   void statusMustSayReady() {
     story.put(HUB, PLACEMENT, EAST, "spec: {strategy: {applyStrategy: {whenToTakeOver: Always}}}");
     assertThat(check(story)).singleElement().asString().contains("is not Ready");

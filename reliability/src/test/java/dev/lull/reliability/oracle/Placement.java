@@ -6,6 +6,7 @@ import static dev.lull.reliability.oracle.World.MEMBERS;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -41,14 +42,33 @@ record Placement(ObjectNode object) {
 
   /** The members that should hold it. Where the scheduler chooses, status says which. */
   List<String> picks() {
-    return picksFreely()
-        ? object
-            .at("/status/decisions")
-            .valueStream()
-            .filter(decision -> decision.path("picked").asBoolean(false))
-            .map(decision -> decision.path("clusterName").asString())
-            .toList()
-        : eligible();
+    return picksFreely() ? reportedPicks() : eligible();
+  }
+
+  /** The members that its status says are picked. */
+  List<String> reportedPicks() {
+    return object
+        .at("/status/decisions")
+        .valueStream()
+        .filter(decision -> decision.path("picked").asBoolean(false))
+        .map(decision -> decision.path("clusterName").asString())
+        .toList();
+  }
+
+  /** In a run, a placement has a bundle or selectors, and never both. */
+  boolean isBundle() {
+    return selectors().isEmpty();
+  }
+
+  boolean isStaged() {
+    return object.at("/spec/strategy").has("stagedUpdateStrategyName");
+  }
+
+  /** Whether a member's copy is what it wants there. */
+  boolean isMetBy(ObjectNode copy, ObjectNode wanted) {
+    return isBundle()
+        ? Payload.hasManifest(copy, wanted)
+        : Payload.of(copy).equals(Payload.of(wanted));
   }
 
   int budget(String name) {
@@ -73,6 +93,11 @@ record Placement(ObjectNode object) {
   /** Whether a selector fits this object, on whichever cluster it is. */
   boolean selects(JsonNode candidate) {
     Address found = Address.of(HUB, candidate);
+    if (isBundle()) {
+      return manifests()
+          .map(manifest -> Address.of(HUB, manifest))
+          .anyMatch(it -> it.equals(found) || it.equals(found.ofNamespace()));
+    }
     return selectors().stream()
         .anyMatch(
             selector ->
@@ -99,6 +124,10 @@ record Placement(ObjectNode object) {
   /** The objects that these members should have of it, with their overrides. */
   Map<Address, ObjectNode> wanted(World world, List<String> members) {
     Map<Address, ObjectNode> wanted = new HashMap<>();
+    if (isBundle()) {
+      manifests().forEach(it -> members.forEach(member -> wanted.put(Address.of(member, it), it)));
+      return wanted;
+    }
     Overrides overrides = new Overrides(world);
     world
         .objects()
@@ -127,6 +156,10 @@ record Placement(ObjectNode object) {
             .at("/metadata/labels")
             .properties()
             .containsAll(selector.at("/labelSelector/matchLabels").properties());
+  }
+
+  private Stream<ObjectNode> manifests() {
+    return object.path(World.MANIFESTS).valueStream().map(ObjectNode.class::cast);
   }
 
   private List<JsonNode> selectors() {

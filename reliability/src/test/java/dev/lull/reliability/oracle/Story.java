@@ -4,6 +4,7 @@ import static dev.lull.reliability.oracle.World.HUB;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Consumer;
 import tools.jackson.databind.node.ObjectNode;
 import tools.jackson.dataformat.yaml.YAMLMapper;
 
@@ -29,6 +30,13 @@ final class Story {
       spec:
         resourceSelectors: [{kind: Namespace, name: shop}]
         strategy: {rollingUpdate: {maxUnavailable: 1, maxSurge: 1}}
+      """;
+  static final String READY =
+      """
+      metadata: {generation: 1}
+      status:
+        conditions: [{type: Ready, status: "True", observedGeneration: 1}]
+        decisions: [{clusterName: east, picked: true}, {clusterName: west, picked: true}]
       """;
   static final String MARKED = "metadata: {labels: {fleet.lull.dev/hub: hub}}";
 
@@ -62,6 +70,39 @@ final class Story {
 
   static String member(String name) {
     return "{kind: MemberCluster, metadata: {name: %s}}".formatted(name);
+  }
+
+  /** Begins with {@code shop} as a bundle on every member, and none of it on the hub. */
+  static Story bundled() {
+    Story story = everywhere();
+    List.of(SHOP, PRICES, APP).forEach(object -> story.remove(HUB, object));
+    story.put(HUB, bundle(SHOP, PRICES, APP));
+    story.changes.forEach(story.start::apply);
+    story.changes.clear();
+    return story;
+  }
+
+  /** The placement, with these manifests in place of selectors. */
+  static String bundle(String... manifests) {
+    ObjectNode placement = (ObjectNode) YAML.readTree(PLACEMENT);
+    placement.withObjectProperty("spec").remove("resourceSelectors");
+    for (String manifest : manifests) {
+      placement.withArrayProperty(World.MANIFESTS).add(YAML.readTree(manifest));
+    }
+    return placement.toString();
+  }
+
+  /** Lets the last change have followed so many of those that come next. */
+  Story perhapsAfter(int next) {
+    changes.add(changes.remove(changes.size() - 1).withHorizon(changes.size() + 1L + next));
+    return this;
+  }
+
+  Story restore(Consumer<Story> difference) {
+    changes.add(Change.restore(changes.size() + 1, false));
+    difference.accept(this);
+    changes.add(Change.restore(changes.size() + 1, true));
+    return this;
   }
 
   /** Stores the object that these parts make when they are merged. */

@@ -18,6 +18,12 @@ public final class World {
   /** The label by which Lull knows its objects on a member. */
   public static final String MARK = "fleet.lull.dev/hub";
 
+  /** The annotation by which a user confirms a held change. */
+  public static final String CONFIRM = "fleet.lull.dev/confirm";
+
+  /** The field in which the journal gives a placement the objects of its bundle. */
+  public static final String MANIFESTS = "manifests";
+
   private final Map<Address, ObjectNode> objects = new LinkedHashMap<>();
 
   public void apply(Change change) {
@@ -52,6 +58,10 @@ public final class World {
     return find(address).filter(object -> !isTerminating(object)).isPresent();
   }
 
+  boolean isBeingRestored() {
+    return objects.containsKey(new Address(HUB, Address.RESTORE, "", ""));
+  }
+
   public static boolean isTerminating(JsonNode object) {
     return object.path("metadata").has("deletionTimestamp");
   }
@@ -74,9 +84,12 @@ public final class World {
                         .equals(object.at("/metadata/generation")));
   }
 
-  /** Whether a Deployment's present generation is available. */
+  /** Whether a Deployment has enough available Pods of its present generation. */
   static boolean isAvailable(JsonNode deployment) {
-    return deployment.at("/status/observedGeneration").equals(deployment.at("/metadata/generation"))
-        && deployment.at("/status/availableReplicas").equals(deployment.at("/spec/replicas"));
+    JsonNode status = deployment.path("status");
+    int oldPods = status.path("replicas").asInt(0) - status.path("updatedReplicas").asInt(0);
+    return status.path("observedGeneration").equals(deployment.at("/metadata/generation"))
+        && status.path("availableReplicas").asInt(0) - oldPods
+            >= deployment.at("/spec/replicas").asInt();
   }
 }

@@ -37,7 +37,8 @@ final class Soak {
     Agent.Launch launch =
         new Agent.Launch(
             backend,
-            128,
+            // Or else a full collection leaves some garbage in place, which reads as a leak.
+            "-Xmx128m -XX:MarkSweepAlwaysCompactCount=1 -XX:SoftRefLRUPolicyMSPerMB=0",
             "--controllers=fleet,discovery,identity",
             "--discovery-interval=1s",
             "--identity-listen=" + tokens.getAuthority());

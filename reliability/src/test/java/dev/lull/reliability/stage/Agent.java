@@ -10,57 +10,53 @@ import java.net.URI;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.regex.Pattern;
 
-/** One process of the agent jar. It ends at once if it runs out of memory. */
+/** One process of the agent, started as its users do. It ends at once if it runs out of memory. */
 public final class Agent implements AutoCloseable {
-  /** The jar under test. */
-  public static final Path JAR =
-      Path.of(System.getProperty("lull.jar", "../agent/target/lull-agent.jar")).toAbsolutePath();
+  /** Lets the process whose id it is given run for a tenth of the time. */
+  private static final String STARVE =
+      "while kill -STOP $1; do sleep 0.45; kill -CONT $1; sleep 0.05; done";
 
   private static final Pattern SERVING = Pattern.compile("serves (http://\\S+)");
   private static final AtomicInteger STARTED = new AtomicInteger();
 
   private final Path log;
   private final Program program;
+  private Program starver;
 
   /**
    * How to start one.
    *
-   * @param classPath the jar, and whatever is to go before it
+   * @param javaOptions beside those of the launcher
    */
-  public record Launch(String backend, int heapMib, String classPath, List<String> flags) {
-    public Launch(String backend, int heapMib, String... flags) {
-      this(backend, heapMib, JAR.toString(), List.of(flags));
+  public record Launch(Release release, String backend, String javaOptions, List<String> flags) {
+    public Launch(String backend, String javaOptions, String... flags) {
+      this(Release.CURRENT, backend, javaOptions, List.of(flags));
     }
   }
 
   /** Starts it, and does not wait. */
   public Agent(String name, Kubeconfig cluster, Launch launch) {
     log = Stage.report("%s-%s-%d.log".formatted(name, launch.backend(), STARTED.incrementAndGet()));
-    List<String> command =
+    List<String> arguments =
         new ArrayList<>(
             List.of(
-                Program.jdk("java"),
-                "-Xmx" + launch.heapMib() + "m",
-                "-XX:+ExitOnOutOfMemoryError",
-                "-XX:+UseSerialGC",
-                // Or else a full collection leaves some garbage in place, which reads as a leak.
-                "-XX:MarkSweepAlwaysCompactCount=1",
-                "-XX:TieredStopAtLevel=1",
-                "-XX:SoftRefLRUPolicyMSPerMB=0",
-                "--class-path=" + launch.classPath(),
-                "dev.lull.agent.Main",
                 "run",
                 "--kubeconfig=" + cluster.file(),
                 "--backend=" + launch.backend(),
                 "--replica-name=" + name,
                 "--http=127.0.0.1:0",
                 "--status-interval=300ms"));
-    command.addAll(launch.flags());
-    program = new Program(command, log);
+    arguments.addAll(launch.flags());
+    program =
+        new Program(
+            launch.release().command(arguments),
+            Map.of("LULL_JAVA_OPTS", launch.javaOptions()),
+            log);
   }
 
   /** Whether it got past its start-up checks. From then on nothing may make it end. */
@@ -98,6 +94,20 @@ public final class Agent implements AutoCloseable {
     program.signal("CONT");
   }
 
+  /** Stops and continues it twice a second, as a CPU limit that is far too low does. */
+  public void starve() {
+    starver =
+        new Program(
+            List.of("/bin/sh", "-c", STARVE, "starve", Long.toString(pid())),
+            Stage.report("starve.log"));
+  }
+
+  /** Ends {@link #starve}. */
+  public void feed() {
+    starver.close();
+    resume();
+  }
+
   /** Sends SIGTERM, and waits until it has ended. */
   public void stop() {
     program.terminate();
@@ -120,12 +130,15 @@ public final class Agent implements AutoCloseable {
 
   /** What is left on the heap after a full collection, by class, with the total last. */
   public String heapHistogram() {
-    return Program.run(Program.jdk("jcmd"), Long.toString(pid()), "GC.class_histogram");
+    return Program.run(List.of(Program.jdk("jcmd"), Long.toString(pid()), "GC.class_histogram"));
   }
 
   /** Sends SIGKILL. */
   @Override
   public void close() {
+    if (starver != null) {
+      starver.close();
+    }
     program.close();
   }
 

@@ -3,11 +3,14 @@ package dev.lull.reliability.stage;
 import static com.google.common.base.Preconditions.checkState;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 
 /** A process that can be paused and killed, and that dies with this JVM, however that ends. */
 final class Program implements AutoCloseable {
@@ -19,10 +22,14 @@ final class Program implements AutoCloseable {
   private final Path log;
 
   Program(List<String> command, Path log) {
+    this(command, Map.of(), log);
+  }
+
+  Program(List<String> command, Map<String, String> variables, Path log) {
     this.log = log;
-    ProcessBuilder builder = new ProcessBuilder("/bin/sh", "-c", GUARD, "guard");
+    ProcessBuilder builder = builder(List.of("/bin/sh", "-c", GUARD, "guard"));
     builder.command().addAll(command);
-    builder.environment().keySet().removeIf(name -> name.startsWith("LULL_"));
+    builder.environment().putAll(variables);
     try {
       process = builder.redirectErrorStream(true).redirectOutput(log.toFile()).start();
     } catch (IOException e) {
@@ -30,15 +37,27 @@ final class Program implements AutoCloseable {
     }
   }
 
+  private static ProcessBuilder builder(List<String> command) {
+    ProcessBuilder builder = new ProcessBuilder(new ArrayList<>(command));
+    builder.environment().keySet().removeIf(name -> name.startsWith("LULL_"));
+    builder.environment().put("JAVA_HOME", System.getProperty("java.home"));
+    return builder;
+  }
+
   /** Runs a short command, which must succeed, and returns its standard output. */
-  static String run(String... command) {
+  @CanIgnoreReturnValue
+  static String run(List<String> command) {
     try {
-      Process process =
-          new ProcessBuilder(command).redirectError(ProcessBuilder.Redirect.INHERIT).start();
-      String output = new String(process.getInputStream().readAllBytes(), UTF_8);
-      checkState(
-          process.onExit().join().exitValue() == 0, "%s failed: %s", List.of(command), output);
-      return output;
+      Path errors = Files.createTempFile("lull-", ".err");
+      try {
+        Process process = builder(command).redirectError(errors.toFile()).start();
+        String output = new String(process.getInputStream().readAllBytes(), UTF_8);
+        int code = process.onExit().join().exitValue();
+        checkState(code == 0, "%s failed: %s%s", command, output, Files.readString(errors));
+        return output;
+      } finally {
+        Files.delete(errors);
+      }
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
@@ -63,7 +82,7 @@ final class Program implements AutoCloseable {
   }
 
   void signal(String name) {
-    run("/bin/sh", "-c", "kill -" + name + " " + pid());
+    run(List.of("/bin/sh", "-c", "kill -" + name + " " + pid()));
   }
 
   String output() {

@@ -1,22 +1,19 @@
 package dev.lull.reliability.stage;
 
+import static dev.lull.reliability.oracle.Address.DEFINITION;
 import static dev.lull.reliability.oracle.World.HUB;
 import static dev.lull.reliability.oracle.World.MEMBERS;
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.toSet;
 import static org.awaitility.Awaitility.await;
 
 import com.google.common.base.Suppliers;
 import com.google.common.collect.Maps;
-import com.google.common.collect.ObjectArrays;
-import com.google.common.io.MoreFiles;
-import com.google.common.io.RecursiveDeleteOption;
-import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.lull.reliability.oracle.Address;
 import dev.lull.reliability.oracle.World;
 import dev.lull.testkit.Admin;
 import dev.lull.testkit.ClusterSpec;
 import dev.lull.testkit.Kubeconfig;
-import dev.lull.testkit.Programs;
 import dev.lull.testkit.TestCluster;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -28,15 +25,17 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Base64;
 import java.util.Collection;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.awaitility.core.ConditionFactory;
 
 /**
- * A hub with Lull's CRDs, and three members. Each runs the namespace controller and the garbage
- * collector. They last as long as the JVM, and the trials take turns on them.
+ * A hub with Lull's CRDs, and three members, each with Kubernetes' own controllers. They last as
+ * long as the JVM, and the trials take turns on them.
  */
 public final class Stage {
   /** The agent's namespace. */
@@ -48,32 +47,68 @@ public final class Stage {
   private static final String FLEET = "/apis/fleet.lull.dev/v1/";
   private static final Supplier<Stage> SHARED = Suppliers.memoize(Stage::new);
 
+  private final Etcd hubEtcd;
+  private final Etcd membersEtcd;
   private final Journal journal;
   private final Map<String, TestCluster> clusters;
+  private final Map<String, ControllerManager> controllers;
+  private final Set<String> stopped = new HashSet<>();
+  private String definitions = "";
 
   private Stage() {
-    URI etcd = startEtcd();
-    journal = new Journal(etcd);
+    Path policy = report("audit-policy.yaml");
+    try {
+      hubEtcd = new Etcd();
+      membersEtcd = new Etcd();
+      Files.writeString(policy, ControllerManager.AUDIT_POLICY);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    journal = new Journal(hubEtcd, membersEtcd);
     List<ClusterSpec> specs =
         Stream.concat(Stream.of(HUB), MEMBERS.stream())
             .map(
                 name ->
                     TestCluster.named(name)
-                        .withControllerManager()
                         .flags(
-                            "--etcd-servers=" + etcd,
+                            "--etcd-servers=" + (name.equals(HUB) ? hubEtcd : membersEtcd).url(),
                             "--etcd-prefix=/" + name,
-                            "--storage-media-type=application/json"))
+                            "--storage-media-type=application/json",
+                            "--audit-policy-file=" + policy))
             .toList();
     clusters = Maps.uniqueIndex(TestCluster.startAll(specs), TestCluster::name);
-    hub().apply(lull("crds"));
     hub().create("/api/v1/namespaces", "metadata: {name: " + SYSTEM + "}");
+    installDefinitions(Release.CURRENT);
+    controllers = Maps.toMap(clusters.keySet(), name -> new ControllerManager(cluster(name)));
   }
 
-  @CanIgnoreReturnValue
-  private static String lull(String... arguments) {
-    String[] java = {Program.jdk("java"), "-XX:TieredStopAtLevel=1", "-jar", Agent.JAR.toString()};
-    return Program.run(ObjectArrays.concat(java, arguments, String.class));
+  /** Gives the hub the CRDs of this release, and takes away those that it does not know. */
+  private void installDefinitions(Release release) {
+    String wanted = release.print("crds");
+    if (!wanted.equals(definitions)) {
+      Set<Address> known =
+          hub().apply(wanted).stream().map(it -> Address.of(HUB, it)).collect(toSet());
+      journal
+          .now(
+              it ->
+                  it.cluster().equals(HUB)
+                      && it.kind().equals(DEFINITION)
+                      && it.name().endsWith(".fleet.lull.dev"))
+          .objects()
+          .keySet()
+          .stream()
+          .filter(address -> !known.contains(address))
+          .forEach(
+              it -> hub().delete(hub().path("apiextensions.k8s.io/v1", DEFINITION, "", it.name())));
+      definitions = wanted;
+    }
+  }
+
+  /** Installs a release's CRDs and roles, and returns the kubeconfig that its Pod would have. */
+  public Kubeconfig install(Release release, boolean sharded) {
+    installDefinitions(release);
+    hub().apply(sharded ? release.print("rbac", "--shard") : release.print("rbac"));
+    return cluster(HUB).kubeconfig(SYSTEM, "lull");
   }
 
   /** This JVM's stage, started on first use. */
@@ -116,6 +151,40 @@ public final class Stage {
     return cluster(HUB).admin();
   }
 
+  public Etcd hubEtcd() {
+    return hubEtcd;
+  }
+
+  /** The one that the members share. */
+  public Etcd membersEtcd() {
+    return membersEtcd;
+  }
+
+  /** Kills a cluster's API server. */
+  public void stopServer(String cluster) {
+    stopped.add(cluster);
+    cluster(cluster).stop();
+  }
+
+  /** Starts those that were killed. */
+  public void startServers() {
+    stopped.forEach(name -> cluster(name).restart());
+    stopped.clear();
+  }
+
+  public void snapshotHub() {
+    hubEtcd.takeSnapshot();
+  }
+
+  /** Takes the hub back to its snapshot. Its control plane restarts, as Kubernetes advises. */
+  public void restoreHub() {
+    controllers.get(HUB).stop();
+    stopServer(HUB);
+    journal.restoreHub();
+    startServers();
+    controllers.get(HUB).start();
+  }
+
   /** Writes the Secret that the MemberCluster of this name reads. */
   public void storeKubeconfig(String member, String kubeconfig) {
     hub()
@@ -153,7 +222,7 @@ public final class Stage {
    * @param hubServer where that agent is to find the hub
    */
   public Kubeconfig joinPulling(String member, URI hubServer, String backend) {
-    lull(
+    Release.CURRENT.run(
         "join",
         member,
         "--pull",
@@ -190,6 +259,10 @@ public final class Stage {
 
   /** Takes away what would set the next trial's agent to work. No agent may be running. */
   public void clear() {
+    hubEtcd.disarm();
+    membersEtcd.disarm();
+    startServers();
+    installDefinitions(Release.CURRENT);
     hub().delete(FLEET + "memberclusters");
     for (String kind : List.of("clusterresourceplacements", "resourceplacements")) {
       for (String path : hub().list(FLEET + kind).stream().map(hub()::path).toList()) {
@@ -200,37 +273,6 @@ public final class Stage {
     for (TestCluster cluster : clusters()) {
       cluster.admin().delete("/api/v1/namespaces/" + SYSTEM + "/secrets");
       cluster.admin().delete("/apis/coordination.k8s.io/v1/namespaces/" + SYSTEM + "/leases");
-    }
-  }
-
-  private static URI startEtcd() {
-    try {
-      Path data = Files.createTempDirectory(report(""), "etcd-");
-      URI url = freeAddress();
-      Program etcd =
-          new Program(
-              List.of(
-                  Programs.find().etcd().toString(),
-                  "--data-dir=" + data.resolve("data"),
-                  "--listen-client-urls=" + url,
-                  "--advertise-client-urls=" + url,
-                  "--listen-peer-urls=" + freeAddress(),
-                  "--experimental-watch-progress-notify-interval=5s",
-                  "--unsafe-no-fsync"),
-              data.resolve("etcd.log"));
-      Runtime.getRuntime().addShutdownHook(new Thread(() -> discard(etcd, data)));
-      return url;
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
-  }
-
-  private static void discard(Program etcd, Path data) {
-    etcd.close();
-    try {
-      MoreFiles.deleteRecursively(data, RecursiveDeleteOption.ALLOW_INSECURE);
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
     }
   }
 

@@ -11,5 +11,10 @@ public enum ApplyOption {
    * <manager>-handover}, so that they keep their values when later applies leave them out. It is
    * always sent, and replaces the fields of an earlier hand-over.
    */
-  HAND_OVER
+  HAND_OVER,
+  /**
+   * Stores nothing, and returns the intent. It fails if validation or admission would refuse to
+   * create the object. An object that has the same name is no obstacle, but counts against quotas.
+   */
+  DRY_RUN_CREATE
 }

@@ -113,6 +113,7 @@ class CommandsIT {
     assertThat(lull.run("rollout", "undo", name, "--wait").output())
         .contains("is restored, at revision 3");
     assertThat(EAST.admin().get(page).at("/data/text").asString()).isEqualTo("open");
+    assertFails(lull.run("rollout", "undo", name), Exit.FAILED, "revision 2 is undone already");
     assertThat(lull.run("rollout", "history", name).output())
         .containsSubsequence("Released", "Undone", "a copy of revision 1");
     assertFails(lull.run("status", name, "--check"), Exit.FAILED, "Not ready: placement " + name);

@@ -33,7 +33,8 @@ class FleetBenchmarksIT {
         .anyMatch(line -> line.matches(".*: hub writes \\| [1-9]\\d? \\|.*"));
   }
 
-  @Test void aKilledShardCausesNoWriteOnAMember() throws Exception {
+  @Test
+  void aKilledShardCausesNoWriteOnAMember() throws Exception {
     assertThat(Benchmarks.execute("--smoke", "--only=shards-fabric8", "--out=" + OUT)).isZero();
 
     assertThat(Files.readAllLines(OUT.resolve("shards.md")))

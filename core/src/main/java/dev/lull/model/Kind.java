@@ -1,8 +1,9 @@
 package dev.lull.model;
 
-import org.jspecify.annotations.Nullable;
 import static com.google.common.base.Preconditions.checkArgument;
 import static java.util.Objects.requireNonNull;
+
+import org.jspecify.annotations.Nullable;
 
 /**
  * A Kubernetes type at one version.
@@ -48,7 +49,8 @@ public record Kind(String group, String version, String name) {
     return (group.hashCode() * 31 + version.hashCode()) * 31 + name.hashCode();
   }
 
-  @Override public String toString() {
+  @Override
+  public String toString() {
     return apiVersion() + " " + name;
   }
 }

@@ -28,7 +28,8 @@ import org.springframework.core.env.Environment;
 @EnableConfigurationProperties(LullProperties.class)
 @Import({Boot3Health.class, Boot4Health.class})
 public final class LullAutoConfiguration {
-  private static final List<String> TEST_PACKAGES = List.of("org.springframework.test.context.",  "org.junit.", "org.testng.");
+  private static final List<String> TEST_PACKAGES =
+      List.of("org.springframework.test.context.", "org.junit.", "org.testng.");
   private static final Logger log = LoggerFactory.getLogger(LullAutoConfiguration.class);
 
   /** A property that {@code @SpringBootTest} sets. */
@@ -74,7 +75,9 @@ public final class LullAutoConfiguration {
     return new RbacRules(manager::rbacRules);
   }
 
-  /** Only {@code @SpringBootTest} sets a property. A test may start the context in any other way. */
+  /**
+   * Only {@code @SpringBootTest} sets a property. A test may start the context in any other way.
+   */
   private static boolean isLoadedByATest() {
     return StackWalker.getInstance()
         .walk(

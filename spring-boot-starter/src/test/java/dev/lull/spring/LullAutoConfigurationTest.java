@@ -1,6 +1,5 @@
 package dev.lull.spring;
 
-import java.util.concurrent.CompletableFuture;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
@@ -36,6 +35,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.FutureTask;
@@ -361,10 +361,12 @@ class LullAutoConfigurationTest {
             });
   }
 
-  @Test void aTestRunsNoControllerUnlessItAsks() { noCluster.run(
-            context ->
-                assertThat(context.getBean(Manager.class).health().problems())
-                    .containsExactly("not enabled"));
+  @Test
+  void aTestRunsNoControllerUnlessItAsks() {
+    noCluster.run(
+        context ->
+            assertThat(context.getBean(Manager.class).health().problems())
+                .containsExactly("not enabled"));
     runner.withPropertyValues(IN_TEST).run(context -> assertCalls("east"));
     withApiClient(noCluster, "own")
         .withPropertyValues(IN_TEST, "lull.enabled=true")
@@ -379,7 +381,8 @@ class LullAutoConfigurationTest {
     CompletableFuture.runAsync(() -> application.run(context -> assertCalls("own"))).join();
   }
 
-  @Test void leavesAnApplicationWithItsOwnManagerAlone() {
+  @Test
+  void leavesAnApplicationWithItsOwnManagerAlone() {
     runner
         .withBean("own", Manager.class, () -> Manager.builder().client(apiClient("own")).start())
         .withPropertyValues("lull.its-own-setting=1")
@@ -459,7 +462,8 @@ class LullAutoConfigurationTest {
   }
 
   private ApplicationContextRunner withApiClient(ApplicationContextRunner base, String name) {
-    return base.withBean(name, ApiClient.class, () -> apiClient(name)).withPropertyValues("lull.enabled=true");
+    return base.withBean(name, ApiClient.class, () -> apiClient(name))
+        .withPropertyValues("lull.enabled=true");
   }
 
   private void assertCalls(String... clusters) {

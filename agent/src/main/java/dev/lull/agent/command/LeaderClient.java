@@ -1,6 +1,5 @@
 package dev.lull.agent.command;
 
-import dev.lull.controllers.fleet.credential.Manifests;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.net.HostAndPort;
@@ -11,6 +10,7 @@ import dev.lull.agent.hub.Hub;
 import dev.lull.agent.hub.Observer;
 import dev.lull.agent.run.ExplainAnswer;
 import dev.lull.agent.run.Replica;
+import dev.lull.controllers.fleet.credential.Manifests;
 import dev.lull.model.Json;
 import dev.lull.model.Key;
 import dev.lull.model.RawObject;

@@ -136,7 +136,8 @@ final class RolloutCommands {
     @Option(
         names = "--to-revision",
         paramLabel = "N",
-        description = "Default: the last released one before the present.")
+        description =
+            "Default: the last released one before the present, unless the release is undone already or is not to blame.")
     @Nullable Long revision;
 
     @Option(names = "--wait", description = "Waits as lull wait does.")

@@ -54,10 +54,9 @@ public final class Rollouts {
     PlacementStatus status = placement.status();
     long revision = wanted != 0 ? wanted : status.rollout().previousRevision();
     List<Long> stored = Lists.transform(status.history(), RolloutStatus.Entry::revision);
-    checkState(
-        revision != 0,
-        "%s has no earlier revision that was released; see lull rollout history",
-        placement.key());
+    if (revision == 0) {
+      throw nothingToUndo(placement);
+    }
     boolean unlisted =
         placement.spec().revisionHistoryLimit() > stored.size()
             && stored.size() >= RolloutStatus.LONGEST_HISTORY
@@ -86,6 +85,32 @@ public final class Rollouts {
                 live.get().status().rollout().undone() == null
                     ? ""
                     : ". It stands until the next edit"));
+  }
+
+  private static Failure nothingToUndo(Placement placement) {
+    PlacementStatus status = placement.status();
+    RolloutStatus.Undone undone = status.rollout().undone();
+    Condition ready = LivePlacement.ready(placement);
+    String why;
+    if (undone != null) {
+      why = "revision %s is undone already".formatted(undone.revision());
+    } else if (ready.holds()
+        || status.history().stream()
+            .noneMatch(it -> it.released() && it.revision() < status.revision())) {
+      return new Failure(
+          Exit.FAILED,
+          "%s has no earlier revision that was released; see lull rollout history",
+          placement.key());
+    } else {
+      why =
+          "revision %s is not what keeps it from being ready (%s)"
+              .formatted(status.revision(), ready.message());
+    }
+    return new Failure(
+        Exit.FAILED,
+        "Nothing is undone for %s: %s. To go back all the same, give --to-revision",
+        placement.key(),
+        why);
   }
 
   /** Has the agent make a new revision from an old one, and returns its number. */

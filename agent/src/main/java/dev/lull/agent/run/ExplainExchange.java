@@ -1,6 +1,5 @@
 package dev.lull.agent.run;
 
-import dev.lull.controllers.fleet.credential.Manifests;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.primitives.Ints;
@@ -12,10 +11,10 @@ import dev.lull.Source;
 import dev.lull.agent.config.Configuration;
 import dev.lull.agent.failure.Failure;
 import dev.lull.agent.hub.Observer;
+import dev.lull.controllers.fleet.credential.Manifests;
 import dev.lull.model.ApiException;
 import dev.lull.model.Json;
 import dev.lull.model.Key;
-import dev.lull.model.Kind;
 import dev.lull.model.LabelSelector;
 import dev.lull.model.RawObject;
 import dev.lull.model.Timing;
@@ -44,7 +43,7 @@ import tools.jackson.databind.node.ObjectNode;
  */
 final class ExplainExchange {
   private static final Logger log = LoggerFactory.getLogger(ExplainExchange.class);
-  
+
   private static final String TYPE = "explain.lull.dev/question";
   private static final String GROUP = "explain.lull.dev/group";
   private static final String NAMESPACE = "explain.lull.dev/namespace";

@@ -1,9 +1,8 @@
 package dev.lull.agent.run;
 
-import dev.lull.controllers.fleet.credential.Manifests;
 import dev.lull.Source;
+import dev.lull.controllers.fleet.credential.Manifests;
 import dev.lull.controllers.fleet.remote.RemoteObjects;
-import dev.lull.model.Kind;
 import dev.lull.model.LabelSelector;
 import dev.lull.model.RawObject;
 import java.util.Optional;
@@ -18,8 +17,6 @@ import java.util.regex.Pattern;
  * @param port of its routes
  */
 public record Replica(String name, int port) {
-  
-  
 
   private static final Pattern HOLDER = Pattern.compile("(.+):(\\d{1,5})_[^_]+");
 

@@ -231,7 +231,8 @@ public record FleetView(List<Member> members, List<Row> placements) {
       return cell.apply(State.Unreachable, member.cause());
     } else if (fault.isPresent()) {
       int others = here.failedTotal() - 1;
-      return cell.apply(State.Failed, fault.get() + (others > 0 ? " (and " + others + " more)" : ""));
+      return cell.apply(
+          State.Failed, fault.get() + (others > 0 ? " (and " + others + " more)" : ""));
     } else if (here.driftedTotal() + here.diffedTotal() > 0) {
       return cell.apply(
           State.Differs,

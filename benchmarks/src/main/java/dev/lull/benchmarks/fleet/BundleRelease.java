@@ -1,10 +1,5 @@
 package dev.lull.benchmarks.fleet;
 
-import dev.lull.testkit.AuditLog;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.List;
-import java.nio.file.Path;
 import static com.google.common.base.Preconditions.checkState;
 import static dev.lull.benchmarks.harness.Goal.atMost;
 
@@ -12,6 +7,11 @@ import dev.lull.benchmarks.harness.Contender;
 import dev.lull.benchmarks.harness.Row;
 import dev.lull.benchmarks.harness.Run;
 import dev.lull.benchmarks.harness.Workload;
+import dev.lull.testkit.AuditLog;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
 
 /** {@code lull apply} releases a large chart to real members, and then a tenth of it. */
 final class BundleRelease implements Workload {

@@ -17,7 +17,8 @@ public final class FleetWorkloads {
         new RealEdit(),
         new SimulatedEdit(),
         new Restart(),
-        new LargeFleet(), new BundleRelease(),
+        new LargeFleet(),
+        new BundleRelease(),
         new ShardedFleet(Contender.LULL_OFFICIAL),
         new ShardedFleet(Contender.LULL_FABRIC8));
   }

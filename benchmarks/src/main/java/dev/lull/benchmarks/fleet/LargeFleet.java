@@ -15,9 +15,11 @@ final class LargeFleet implements Workload {
   private static final int MEMBERS = 100;
   private static final String TITLE = "%,d placements of " + MEMBERS + " simulated members: ";
   private static final Row HEAP =
-      new Row(TITLE + "retained, of a 1 GiB heap", PLACEMENTS, "MiB", atMost(1024)).atMostOfBaseline(0.5);
+      new Row(TITLE + "retained, of a 1 GiB heap", PLACEMENTS, "MiB", atMost(1024))
+          .atMostOfBaseline(0.5);
   private static final Row TIME = new Row(TITLE + "time to settle", PLACEMENTS, "s");
-  private static final Row CPU = new Row(TITLE + "CPU to settle", PLACEMENTS, "s").atMostOfBaseline(0.25);
+  private static final Row CPU =
+      new Row(TITLE + "CPU to settle", PLACEMENTS, "s").atMostOfBaseline(0.25);
   private static final Row WRITES = new Row(TITLE + "hub writes", PLACEMENTS, "");
 
   @Override

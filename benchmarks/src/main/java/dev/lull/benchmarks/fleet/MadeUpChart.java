@@ -1,9 +1,10 @@
 package dev.lull.benchmarks.fleet;
 
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import java.util.List;
 import java.util.Random;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
 /** Made-up manifests, as a monitoring chart renders them. No workload, since nothing runs Pods. */
 final class MadeUpChart {
   private static final int PANELS = 100;

@@ -1,11 +1,10 @@
 package dev.lull.benchmarks.fleet;
 
-import java.time.Duration;
-import dev.lull.benchmarks.harness.Goal;
 import static dev.lull.benchmarks.harness.Goal.atMost;
 
 import com.google.common.io.Closer;
 import dev.lull.benchmarks.harness.Contender;
+import dev.lull.benchmarks.harness.Goal;
 import dev.lull.benchmarks.harness.Row;
 import dev.lull.benchmarks.harness.Run;
 import dev.lull.benchmarks.harness.Workload;
@@ -14,6 +13,7 @@ import dev.lull.model.Key;
 import dev.lull.model.Timing;
 import dev.lull.testkit.AuditLog;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
@@ -28,7 +28,7 @@ record ShardedFleet(Contender backend) implements Workload {
   private static final int MEMBERS = 100;
   private static final int REPLICAS = 3;
   private static final Duration POLL = Duration.ofMillis(250);
-private static final String HEAP_LIMIT = "-Xmx1g";
+  private static final String HEAP_LIMIT = "-Xmx1g";
   private static final String FLEET = "%,d placements of " + MEMBERS + " simulated members, ";
   private static final String ONE = FLEET + "one process: ";
   private static final String SHARDS = FLEET + REPLICAS + " shards: ";
@@ -44,7 +44,8 @@ private static final String HEAP_LIMIT = "-Xmx1g";
   private static final Row CPU =
       new Row(SHARDS + "each one's CPU, of the one process's", PLACEMENTS, "%", atMost(45));
   private static final Row WRITES = new Row(SHARDS + "hub writes", PLACEMENTS, "");
-  private static final Goal TWO_LEASES = atMost(2.0 * Timing.LEASE_DURATION.byDefault().toSeconds());
+  private static final Goal TWO_LEASES =
+      atMost(2.0 * Timing.LEASE_DURATION.byDefault().toSeconds());
   private static final Row HELD =
       new Row(KILL + "the others claim its slots", PLACEMENTS, "s", TWO_LEASES);
   private static final Row ARRIVED =
@@ -172,7 +173,9 @@ private static final String HEAP_LIMIT = "-Xmx1g";
     survivor.awaitThat(POLL, () -> hub.isReady(application, 2));
     run.record(SERVED, backend, (System.nanoTime() - began) / 1e9);
 
-    for (Agent replica : replicas) { replica.awaitIdle(); }
+    for (Agent replica : replicas) {
+      replica.awaitIdle();
+    }
     run.record(DELETES, backend, (double) (members.deleteRequests() - deletes));
     run.record(REWRITES, backend, (double) (members.writeRequests() - writes - members.size()));
     run.record(KILL_WRITES, backend, log.writes().size());

@@ -38,7 +38,8 @@ final class Operating implements Workload {
   private static final Row WRITES = new Row(RESTART + "writes", SITES, "", atMost(0));
   private static final Row WAIT =
       new Row(RESTART + "a new object waits", SITES, "s", atMost(1).times(SDK));
-  private static final Row RESTART_CPU = new Row(RESTART + "CPU", SITES, "s", atMost(0.7).times(SDK));
+  private static final Row RESTART_CPU =
+      new Row(RESTART + "CPU", SITES, "s", atMost(0.7).times(SDK));
   private static final Row RECONCILE_CPU =
       new Row("%,d edits: CPU from event to status write", EDITS, "ms each", atMost(1).times(SDK));
 

@@ -3,6 +3,7 @@ package dev.lull.controllers.fleet;
 import static dev.lull.controllers.fleet.Waiting.eventually;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.google.common.base.Splitter;
 import dev.lull.controllers.fleet.api.Manifests;
@@ -20,6 +21,7 @@ import java.util.Base64;
 import java.util.List;
 import java.util.Map;
 import java.util.zip.GZIPInputStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
@@ -71,6 +73,87 @@ class ExactCopiesTest extends FleetScenario {
     assertThat(east.text("StatefulSet", "db", "/spec/replicas")).isEqualTo("3");
     assertThat(east.text("Service", "db", "/spec/clusterIP")).isNotEqualTo("None");
     assertQuiet();
+  }
+
+  /** Waits until the member refuses to create an object, in these words. */
+  private void awaitRefusal(String kind, String fields, String words) {
+    String body =
+        Manifests.tree(
+                "{apiVersion: v1, kind: %s, metadata: {name: probe}, %s}".formatted(kind, fields))
+            .toString();
+    eventually(
+        () ->
+            assertThatThrownBy(() -> east.admin().create(east.path(kind, "") + "?dryRun=All", body))
+                .hasMessageContaining(words));
+  }
+
+  @Test
+  @Tag("long")
+  void anObjectStaysIfAdmissionWouldRefuseItsReplacement() {
+    hub.apply("ConfigMap", "fixed", "immutable: true\ndata: {value: '1'}");
+    Placed placed = place(ON_EAST, "ConfigMap").awaitReady();
+    east.apply(
+        """
+        {apiVersion: admissionregistration.k8s.io/v1, kind: ValidatingAdmissionPolicy, metadata: {name: $NS}, spec: {
+          matchConstraints: {resourceRules: [{apiGroups: [''], apiVersions: [v1], operations: [CREATE], resources: [configmaps]}]},
+          validations: [{expression: "request.namespace != '$NS' || object.data.value != '2'", message: not two}]}}
+        """);
+    east.apply(
+        "{apiVersion: admissionregistration.k8s.io/v1, kind: ValidatingAdmissionPolicyBinding, metadata: {name: $NS}, spec: {policyName: $NS, validationActions: [Deny]}}");
+    awaitRefusal("ConfigMap", "data: {value: '2'}", "not two");
+    stop();
+    recreate("ConfigMap", "fixed", "immutable: true\ndata: {value: '2'}");
+
+    restart();
+
+    placed.awaitMember(east, "Invalid", "It stays, since a dry run");
+    assertThat(east.config("fixed")).isEqualTo("1");
+    recreate("ConfigMap", "fixed", "immutable: true\ndata: {value: '3'}");
+    east.awaitConfig("fixed", "3");
+  }
+
+  @Test
+  @Tag("long")
+  void whatTheOldObjectHoldsDoesNotCountAgainstItsReplacement() {
+    String service =
+        "spec: {type: LoadBalancer, loadBalancerClass: example.com/%s, ports: [{port: 1, nodePort: 30917}]}";
+    hub.apply("Service", "web", service.formatted("a"));
+    hub.apply("Secret", "fixed", "type: example.com/a");
+    place(ON_EAST + ", " + applying(""), "Secret", "Service")
+        .awaitCondition("Applied", "Applied", "");
+    east.apply("ResourceQuota", "full", "spec: {hard: {secrets: '1'}}");
+    String quota = east.path("ResourceQuota", "full");
+    east.admin().patchStatus(quota, "{hard: {secrets: '1'}, used: {secrets: '1'}}");
+    awaitRefusal("Secret", "type: Opaque", "exceeded quota");
+    stop();
+    recreate("Service", "web", service.formatted("b"));
+    recreate("Secret", "fixed", "type: example.com/b");
+
+    restart();
+
+    east.awaitText("Service", "web", "/spec/loadBalancerClass", "example.com/b");
+    east.awaitAbsent("Secret", "fixed");
+    // As the quota controller does.
+    east.admin().patchStatus(quota, "{used: {secrets: '0'}}");
+    east.awaitText("Secret", "fixed", "/type", "example.com/b");
+  }
+
+  @Test
+  @Tag("long")
+  void adoptingAHelmReleaseRunsItsUpgradeHooksAndNotItsInstallHooks() {
+    east.createNamespace();
+    east.putConfig("config", "1");
+    east.patch("ConfigMap", "config", "metadata: {annotations: {meta.helm.sh/release-name: shop}}");
+    hub.putConfig("config", "1");
+    putHook("seed", "pre-install");
+    putHook("migrate", "pre-upgrade");
+
+    Placed placed = place(ON_EAST, "ConfigMap", "Job");
+
+    east.completeJob("migrate");
+    placed.awaitReady();
+    assertRestartWritesNothing();
+    assertThat(east.has("Job", "seed")).isFalse();
   }
 
   @Test

@@ -145,6 +145,40 @@ class OwnershipTest extends FleetScenario {
   }
 
   @Test
+  @Tag("long")
+  void aPlacementThatCannotBeReadKeepsOnlyWhatItMayWantFromBeingDeleted() {
+    List.of("wanted", "unrelated", "own").forEach(name -> hub.putConfig(name, "1"));
+    placeNamespace(ON_EAST).awaitReady();
+    String wanted = selector("ConfigMap", "name: wanted");
+    Placed first =
+        placement(
+                "ResourcePlacement",
+                "first",
+                wanted + ", " + selector("ConfigMap", "name: unrelated"),
+                ON_EAST)
+            .awaitReady();
+    Placed broken =
+        placement("ResourcePlacement", "broken", selector("ConfigMap", "name: own"), ON_EAST)
+            .awaitReady();
+    String uid = east.text("ConfigMap", "wanted", "/metadata/uid");
+    system.patch("Secret", broken.recordSecret(), "stringData: {format: '99'}");
+    broken.awaitCondition("Ready", "RecordDamaged", "");
+    try {
+      broken.edit("resourceSelectors: [" + wanted + "]");
+      broken.awaitCondition("Ready", "RecordDamaged", "");
+
+      first.delete();
+
+      east.awaitAbsent("ConfigMap", "unrelated");
+      first.awaitCondition("Ready", "HandingOver", namespace + "/broken");
+    } finally {
+      system.delete("Secret", broken.recordSecret());
+    }
+    hub.awaitAbsent(first.kind(), first.name());
+    assertThat(east.text("ConfigMap", "wanted", "/metadata/uid")).isEqualTo(uid);
+  }
+
+  @Test
   void abandonRemovesOnlyTheMarks() {
     hub.putConfig("config", "1");
     hub.patch("ConfigMap", "config", "metadata: {labels: {app: web}}");

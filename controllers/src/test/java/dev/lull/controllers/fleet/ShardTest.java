@@ -76,8 +76,11 @@ class ShardTest extends FleetScenario {
               .hasSize(testbed.replicas().size())
               .satisfies(
                   counts -> assertThat(counts.stream().mapToInt(it -> it).sum()).isEqualTo(1_024));
-          members.forEach( member -> assertThat(testbed.replicas()).filteredOn(it -> serves(it, member)).hasSize(1));
-          assertThat(testbed.replicas()).allMatch(it -> members.stream().anyMatch(member -> serves(it, member)));
+          members.forEach(
+              member ->
+                  assertThat(testbed.replicas()).filteredOn(it -> serves(it, member)).hasSize(1));
+          assertThat(testbed.replicas())
+              .allMatch(it -> members.stream().anyMatch(member -> serves(it, member)));
         });
   }
 
@@ -133,7 +136,9 @@ class ShardTest extends FleetScenario {
     eventually(() -> assertThat(reportBatches()).isEmpty());
   }
 
-  @Test @Tag("long") void oneBudgetHoldsOverPushedAndPullingMembersThroughHandOvers() {
+  @Test
+  @Tag("long")
+  void oneBudgetHoldsOverPushedAndPullingMembersThroughHandOvers() {
     restart(SHARDS);
     testbed.pull(west, hub.cluster().kubeconfig());
     hub.apply("Deployment", "web", workload("good", 1));

@@ -1,11 +1,11 @@
 package dev.lull.internal.informer;
 
-import dev.lull.internal.object.StoredObject;
 import dev.lull.internal.http.ApiCalls;
 import dev.lull.internal.http.ConnectionSettings;
 import dev.lull.internal.json.Slice;
 import dev.lull.internal.metrics.SharedMeters;
 import dev.lull.internal.object.ObjectParser;
+import dev.lull.internal.object.StoredObject;
 import dev.lull.internal.thread.Scope;
 import dev.lull.model.Freshness;
 import dev.lull.model.RawObject;
@@ -114,7 +114,7 @@ final class Informer {
   /** Overlays the server's answer to a write, as this informer's watch will show it. */
   void wrote(Slice answer) {
     StoredObject object = parser.parse(answer);
-store.wrote(object, Selections.matches(selection, object, answer));
+    store.wrote(object, Selections.matches(selection, object, answer));
   }
 
   private Stream<HandlerQueue> handlerQueues() {

@@ -5,7 +5,9 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * One informer's {@link Freshness}. Each call for a catch-up begins a round, and only a list or a {@link VersionCheck} of the present round makes the informer current. A failure is logged once, however often it recurs.
+ * One informer's {@link Freshness}. Each call for a catch-up begins a round, and only a list or a
+ * {@link VersionCheck} of the present round makes the informer current. A failure is logged once,
+ * however often it recurs.
  */
 final class InformerState {
   private static final Logger log = LoggerFactory.getLogger(InformerState.class);
@@ -16,7 +18,7 @@ final class InformerState {
   private volatile Freshness freshness =
       new Freshness(Freshness.State.SYNCING, "the first list is under way");
   private long round;
-private long listedRound;
+  private long listedRound;
   private volatile long notCurrentSince = System.nanoTime();
   private boolean failureLogged;
 
@@ -73,7 +75,9 @@ private long listedRound;
     return true;
   }
 
-  /** Marks the informer current. False, with no effect, if a round has begun since the last list. */
+  /**
+   * Marks the informer current. False, with no effect, if a round has begun since the last list.
+   */
   boolean becomeCurrent() {
     synchronized (this) {
       if (needsList() || freshness.isCurrent()) {

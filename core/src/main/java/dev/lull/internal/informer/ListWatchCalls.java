@@ -45,12 +45,18 @@ final class ListWatchCalls {
   }
 
   /**
-   * A whole list from the server's own cache, which spares it decoding each object. That cache
-   * gets 3 s to reach the version. Some hear of it only every 5 s, so this asks twice.
+   * A whole list from the server's own cache, which spares it decoding each object. That cache gets
+   * 3 s to reach the version. Some hear of it only every 5 s, so this asks twice.
    */
   ApiResponse notOlderThan(ApiResource resource, Selection selection, String version) {
     String target =
-        target(resource, selection, "resourceVersion", version, "resourceVersionMatch", "NotOlderThan");
+        target(
+            resource,
+            selection,
+            "resourceVersion",
+            version,
+            "resourceVersionMatch",
+            "NotOlderThan");
     ApiResponse reply = list(target, selection);
     if (reply.code() == 504) {
       reply.close();
@@ -59,8 +65,11 @@ final class ListWatchCalls {
     return reply.successful();
   }
 
-  private ApiResponse send(ApiResource resource, Selection selection, int limit, String continueToken) {
-    return list(target(resource, selection, "limit", Integer.toString(limit), "continue", continueToken), selection);
+  private ApiResponse send(
+      ApiResource resource, Selection selection, int limit, String continueToken) {
+    return list(
+        target(resource, selection, "limit", Integer.toString(limit), "continue", continueToken),
+        selection);
   }
 
   private ApiResponse list(String target, Selection selection) {

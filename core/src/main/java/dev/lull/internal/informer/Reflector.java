@@ -1,7 +1,5 @@
 package dev.lull.internal.informer;
 
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 import com.google.common.base.Throwables;
 import dev.lull.discovery.ApiCatalog;
 import dev.lull.discovery.ApiResource;
@@ -29,6 +27,8 @@ import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 import tools.jackson.databind.JsonNode;
 
 /**
@@ -48,7 +48,7 @@ import tools.jackson.databind.JsonNode;
  */
 final class Reflector {
   private static final Logger log = LoggerFactory.getLogger(Reflector.class);
-private static final int PAGE_SIZE = 500;
+  private static final int PAGE_SIZE = 500;
   private static final int EMPTY_WATCHES_BEFORE_RELIST = 3;
   private static final Duration BRIEF = Duration.ofMillis(900);
 
@@ -115,7 +115,7 @@ private static final int PAGE_SIZE = 500;
 
   /** Makes sure that the store has every change so far. It is not current until then. */
   void catchUp() {
-    
+
     boolean checks =
         state.freshness().isCurrent()
             && !selection.metadataOnly()
@@ -137,7 +137,8 @@ private static final int PAGE_SIZE = 500;
       if (watched > 0 && StoredObject.versionOf(newest) >= watched) {
         Selection metadata = selection.keeping(List.of("/metadata"));
         try (PagedList list = pages(token -> requests.notOlderThan(resource, metadata, newest))) {
-          if (VersionCheck.passes(store, calls.settings().cluster(), list) && state.confirm(round)) {
+          if (VersionCheck.passes(store, calls.settings().cluster(), list)
+              && state.confirm(round)) {
             return;
           }
         }
@@ -147,7 +148,9 @@ private static final int PAGE_SIZE = 500;
     } catch (InterruptedException closing) {
       Thread.currentThread().interrupt();
     }
-    if (state.needsList()) { listAgain(); }
+    if (state.needsList()) {
+      listAgain();
+    }
   }
 
   private void listAgain() {
@@ -257,9 +260,7 @@ private static final int PAGE_SIZE = 500;
         HeapBudget.Reservation buffer = store.budget().reserve()) {
       openWatch = reply;
       listFailure().ifPresent(Throwables::throwIfUnchecked);
-      if ((isListed() && !replaying)
-          ? !state.becomeCurrent()
-          : state.needsList()) {
+      if ((isListed() && !replaying) ? !state.becomeCurrent() : state.needsList()) {
         return;
       }
       Slicer events = new Slicer(reply, ApiCalls.MAX_OBJECT_BYTES, buffer::grow);
@@ -322,8 +323,7 @@ private static final int PAGE_SIZE = 500;
         failure instanceof ApiException known
             ? known
             : new ApiException("BadReply", failure.toString(), failure);
-    if (scope.isCancelled()
-        || (state.needsList() && refusal.reason().equals("Closed"))) {
+    if (scope.isCancelled() || (state.needsList() && refusal.reason().equals("Closed"))) {
       return;
     }
     missedEvents = true;

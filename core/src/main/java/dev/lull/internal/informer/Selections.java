@@ -1,8 +1,7 @@
 package dev.lull.internal.informer;
 
-import dev.lull.internal.object.StoredObject;
 import dev.lull.internal.json.Slice;
-import dev.lull.model.LabelSelector;
+import dev.lull.internal.object.StoredObject;
 import dev.lull.spi.Selection;
 import java.util.HashMap;
 import java.util.List;

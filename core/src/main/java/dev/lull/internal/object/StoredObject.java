@@ -1,12 +1,11 @@
 package dev.lull.internal.object;
 
-import tools.jackson.databind.JsonNode;
 import static java.util.Objects.requireNonNull;
-import dev.lull.internal.json.Slice;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.primitives.Longs;
 import dev.lull.internal.codec.Models;
+import dev.lull.internal.json.Slice;
 import dev.lull.model.Key;
 import dev.lull.model.Kind;
 import dev.lull.model.OwnerReference;
@@ -18,6 +17,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /**

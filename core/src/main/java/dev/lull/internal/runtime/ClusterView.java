@@ -89,6 +89,14 @@ final class ClusterView implements Cluster {
   public <U> U apply(U intent, ApplyOption... options) {
     ObjectNode manifest = intentOf(intent);
     List<ApplyOption> chosen = List.of(options);
+    if (chosen.contains(ApplyOption.DRY_RUN_CREATE)) {
+      require("create", Target.of(name(), manifest), "");
+      return inAttempt(
+          () -> {
+            writer.dryRunCreate(manifest, caller.fieldManager());
+            return intent;
+          });
+    }
     Supplier<Written> write;
     if (chosen.contains(ApplyOption.HAND_OVER)) {
       write = () -> writer.handOver(manifest, caller.fieldManager() + "-handover");

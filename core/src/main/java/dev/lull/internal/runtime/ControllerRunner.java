@@ -192,7 +192,7 @@ final class ControllerRunner<T> {
       Set<Key> keys = new LinkedHashSet<>(reconciled);
       declared.sources().forEach(source -> source.addPresentKeys(keys));
       keys.removeIf(taken.negate());
-loop.queueTakenKeys(keys);
+      loop.queueTakenKeys(keys);
     }
   }
 

@@ -50,7 +50,7 @@ final class Declarations<T> implements Declaration<T> {
   private Limits limits = Limits.NONE;
   private boolean writesStatus = true;
   private boolean readOnly;
-private boolean balancesShards;
+  private boolean balancesShards;
   private volatile boolean primaryIsNamespaced;
 
   private Declarations(Controller<T> controller) {
@@ -157,9 +157,13 @@ private boolean balancesShards;
     limits = limits.withPerKey(new Limits.Rate(reconciles, period));
   }
 
-  @Override public void balanceShards() { balancesShards = true; }
+  @Override
+  public void balanceShards() {
+    balancesShards = true;
+  }
 
-@Override public void withoutStatus() {
+  @Override
+  public void withoutStatus() {
     writesStatus = false;
   }
 

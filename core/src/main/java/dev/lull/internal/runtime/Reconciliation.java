@@ -288,7 +288,9 @@ final class Reconciliation<T> implements Context<T> {
   }
 
   private static List<String> finalizersOf(RawObject object) {
-    return ((StoredObject) object).metadata().path("finalizers")
+    return ((StoredObject) object)
+        .metadata()
+        .path("finalizers")
         .valueStream()
         .map(JsonNode::asString)
         .collect(Collectors.toCollection(ArrayList::new));

@@ -1,10 +1,10 @@
 package dev.lull.internal.runtime;
 
-import com.google.common.collect.ImmutableMultiset;
 import static com.google.common.base.Preconditions.checkState;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Ticker;
+import com.google.common.collect.ImmutableMultiset;
 import com.google.common.util.concurrent.Uninterruptibles;
 import dev.lull.Cluster;
 import dev.lull.Explanation;
@@ -184,7 +184,8 @@ final class RunningManager implements Manager, LeaseElection.Observer, ShardElec
         .collect(ImmutableMultiset.toImmutableMultiset());
   }
 
-  @Override public void beforeTaking(BitSet slots) {
+  @Override
+  public void beforeTaking(BitSet slots) {
     clusters.values().forEach(cluster -> cluster.beforeTaking(slots));
   }
 

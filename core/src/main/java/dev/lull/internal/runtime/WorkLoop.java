@@ -1,7 +1,5 @@
 package dev.lull.internal.runtime;
 
-import com.google.common.collect.Iterables;
-import com.google.common.collect.Lists;
 import static dev.lull.internal.runtime.Trigger.REQUEUE;
 import static dev.lull.internal.runtime.Trigger.RETRY;
 import static java.util.Objects.requireNonNullElse;
@@ -9,6 +7,8 @@ import static java.util.Objects.requireNonNullElse;
 import com.google.common.base.Ticker;
 import com.google.common.collect.Comparators;
 import com.google.common.collect.ImmutableList;
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Lists;
 import dev.lull.Loop;
 import dev.lull.Outcome;
 import dev.lull.internal.Recent;
@@ -40,7 +40,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class WorkLoop implements Loop {
   private static final int REMEMBERED_TRIGGERS = 4;
-private static final int REMEMBERED_CHANGES = 1_000;
+  private static final int REMEMBERED_CHANGES = 1_000;
   private static final String NEW_SHARD = "taken over by this shard";
 
   /**
@@ -172,14 +172,17 @@ private static final int REMEMBERED_CHANGES = 1_000;
     }
   }
 
-  /** Queues the keys that this shard has taken. Those that changed last are likeliest to need it. */
+  /**
+   * Queues the keys that this shard has taken. Those that changed last are likeliest to need it.
+   */
   synchronized void queueTakenKeys(Set<Key> keys) {
     Iterables.concat(Lists.reverse(List.copyOf(changedElsewhere)), keys)
-        .forEach(key -> {
-          if (keys.contains(key)) {
-            enqueue(key, Priority.LOW, Trigger.of(NEW_SHARD));
-          }
-        });
+        .forEach(
+            key -> {
+              if (keys.contains(key)) {
+                enqueue(key, Priority.LOW, Trigger.of(NEW_SHARD));
+              }
+            });
     changedElsewhere.removeAll(keys);
     queueParkedKeys();
   }
@@ -206,8 +209,9 @@ private static final int REMEMBERED_CHANGES = 1_000;
     queue.forget(key);
     queue.done(key);
     if (spec.kind().isEmpty() || !causes.stream().allMatch(Trigger::isReplayable)) {
-      parked.add(key); }
-    if (work.priority() == Priority.HIGH ) {
+      parked.add(key);
+    }
+    if (work.priority() == Priority.HIGH) {
       changedElsewhere.remove(key);
       changedElsewhere.add(key);
       if (changedElsewhere.size() > REMEMBERED_CHANGES) {

@@ -213,6 +213,7 @@ public final class LiveObjects {
   }
 
   /** Sends a write, and notes if its outcome is unknown. */
+  @CanIgnoreReturnValue
   Slice send(Address address, ApiRequest request) {
     try {
       return fetch(address, request);
@@ -245,7 +246,11 @@ public final class LiveObjects {
   private static ApiException withoutValues(Address secret, ApiException failure) {
     int code = failure.code();
     boolean deniedByRbac = code == 403 && ("" + failure.getMessage()).contains("\" cannot ");
-    if (code == 0 || code == 404 || deniedByRbac) {
+    String overQuota = "secrets \"" + secret.key().name() + "\" is forbidden: exceeded quota: ";
+    if (code == 0
+        || code == 404
+        || deniedByRbac
+        || ("" + failure.getMessage()).startsWith(overQuota)) {
       return failure;
     }
     String message =

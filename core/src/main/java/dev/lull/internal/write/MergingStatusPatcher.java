@@ -44,7 +44,7 @@ public final class MergingStatusPatcher implements StatusPatcher {
       JsonNode liveStatus = live.tree().path("status");
       ObjectNode patch = StatusMerge.patch(liveStatus, status, replaced, now);
       String settled = rewritten.get(id);
-if (patch.isEmpty() || (settled != null && settled.equals(digests(status, liveStatus)))) {
+      if (patch.isEmpty() || (settled != null && settled.equals(digests(status, liveStatus)))) {
         return Written.skipped(live);
       }
       try {

@@ -137,6 +137,24 @@ public final class ObjectWriter {
     return new Written(true, null, after);
   }
 
+  /** Fails if the server would refuse to create the object, for any reason but that it exists. */
+  public void dryRunCreate(ObjectNode manifest, String manager) {
+    Target target = Target.of("", manifest);
+    LiveObjects.Address address = objects.address(target.kind(), target.key());
+    // An apply would be checked as an update. Like an apply, this refuses unknown fields.
+    String path =
+        ApiPaths.collection(address.resource(), address.key().namespace())
+            + ApiPaths.query("dryRun", "All", "fieldManager", manager, "fieldValidation", "Strict");
+    try {
+      objects.send(address, objects.request("POST", path, intent(manifest, manager).body()));
+    } catch (ApiException e) {
+      // The server looks for the name last, after validation and admission.
+      if (!e.reason().equals("AlreadyExists")) {
+        throw e;
+      }
+    }
+  }
+
   /**
    * Creates an object unless it exists. Only the server decides that it does not, so a stale cache
    * overwrites nothing.

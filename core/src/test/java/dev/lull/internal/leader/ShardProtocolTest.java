@@ -1,11 +1,9 @@
 package dev.lull.internal.leader;
 
-import java.util.stream.Collectors;
-import java.util.Set;
-import com.google.common.collect.ImmutableMultiset;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.base.Ticker;
+import com.google.common.collect.ImmutableMultiset;
 import dev.lull.model.ApiException;
 import dev.lull.model.Key;
 import dev.lull.model.Timing;
@@ -19,8 +17,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Random;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.BooleanSupplier;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -48,7 +48,7 @@ class ShardProtocolTest {
   private int versions;
   private Random faults;
   private boolean deletesFail;
-private ImmutableMultiset<Integer> heavy = ImmutableMultiset.of();
+  private ImmutableMultiset<Integer> heavy = ImmutableMultiset.of();
 
   @Test
   void theSlotOfAKeyNeverChanges() {
@@ -90,9 +90,7 @@ private ImmutableMultiset<Integer> heavy = ImmutableMultiset.of();
       assertAllAreHeld();
       assertThat(replicas).allSatisfy(it -> assertThat(heavyHeldBy(it)).hasSize(3));
       List<Set<Integer>> joined = replicas.stream().map(this::heavyHeldBy).toList();
-      IntStream.range(0, 3)
-          
-          .forEach(i -> assertThat(before.get(i)).containsAll(joined.get(i)));
+      IntStream.range(0, 3).forEach(i -> assertThat(before.get(i)).containsAll(joined.get(i)));
 
       replicas.remove(newcomer);
       run(LEASE.plus(RETRY.multipliedBy(3)));
@@ -114,7 +112,8 @@ private ImmutableMultiset<Integer> heavy = ImmutableMultiset.of();
     return heavy.stream().filter(replica.slots.held()::get).collect(Collectors.toSet());
   }
 
-  @Test void aKilledReplicasSlotsAreTakenWithinTwoLeaseDurations() {
+  @Test
+  void aKilledReplicasSlotsAreTakenWithinTwoLeaseDurations() {
     List.of("a", "b", "c").forEach(this::join);
     run(RETRY.multipliedBy(3));
 
@@ -141,7 +140,8 @@ private ImmutableMultiset<Integer> heavy = ImmutableMultiset.of();
     assertThat(Duration.ofNanos(nanos - lastSeen)).isBetween(LEASE, LEASE.plusMillis(1));
   }
 
-  @Test void aSlotWaitsForItsRunningWorkButNotForEver() {
+  @Test
+  void aSlotWaitsForItsRunningWorkButNotForEver() {
     Replica first = join("a");
     run(RETRY);
     IntStream.range(0, Slots.COUNT).forEach(slot -> first.slots.enter(slot, Long.MAX_VALUE));
@@ -293,8 +293,8 @@ private ImmutableMultiset<Integer> heavy = ImmutableMultiset.of();
     } else if (choice == 6 && !delayed.isEmpty()) {
       delayed.remove(faults.nextInt(delayed.size())).run();
     } else if (choice == 19) {
-heavy = heavyKeys("member-", faults.nextInt(30));
-} else if (choice < 10 && !leaders.isEmpty()) {
+      heavy = heavyKeys("member-", faults.nextInt(30));
+    } else if (choice < 10 && !leaders.isEmpty()) {
       leaders.get(0).attempt();
     } else {
       replicas.get(faults.nextInt(replicas.size())).rounds();
@@ -412,7 +412,8 @@ heavy = heavyKeys("member-", faults.nextInt(30));
 
     Replica(String name) {
       protocol =
-          new ShardProtocol(name, this, exclusion, slots, Timings.DEFAULT, ticker, () -> heavy, any -> pause());
+          new ShardProtocol(
+              name, this, exclusion, slots, Timings.DEFAULT, ticker, () -> heavy, any -> pause());
     }
 
     void rounds() {

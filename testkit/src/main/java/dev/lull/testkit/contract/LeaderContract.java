@@ -1,8 +1,5 @@
 package dev.lull.testkit.contract;
 
-import java.util.function.Function;
-import java.util.stream.IntStream;
-import dev.lull.Listener;
 import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -13,6 +10,7 @@ import dev.lull.Context;
 import dev.lull.Controller;
 import dev.lull.Declaration;
 import dev.lull.Health;
+import dev.lull.Listener;
 import dev.lull.Manager;
 import dev.lull.Outcome;
 import dev.lull.model.ApiException;
@@ -34,6 +32,8 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Function;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -118,7 +118,8 @@ abstract class LeaderContract extends Scenario {
         .hasSize(missed.equals("nothing") ? 0 : 1);
   }
 
-  @Test void aReplicaThatHasLostItsLeaseStartsNoWrite() throws Exception {
+  @Test
+  void aReplicaThatHasLostItsLeaseStartsNoWrite() throws Exception {
     Relay relay = httpRelay();
     CountDownLatch reconciling = new CountDownLatch(1);
     CountDownLatch resume = new CountDownLatch(1);

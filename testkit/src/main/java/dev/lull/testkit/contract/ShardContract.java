@@ -131,9 +131,13 @@ abstract class ShardContract extends Scenario {
     ready(replica("cut off", relay.kubeconfig(), (widget, context) -> {}));
     Manager survivor =
         ready(
-            replica("survivor", server.kubeconfig(), (widget, context) -> order.add(context.key().name()))
+            replica(
+                    "survivor",
+                    server.kubeconfig(),
+                    (widget, context) -> order.add(context.key().name()))
                 .workers(1));
-    eventually().until(() -> owners.size() == KEYS && owners.containsValue("survivor") && claimants() == 2);
+    eventually()
+        .until(() -> owners.size() == KEYS && owners.containsValue("survivor") && claimants() == 2);
     survivor.awaitIdle(PATIENCE);
     List<String> others =
         owners.keySet().stream().filter(name -> !order.contains(name)).sorted().toList();
@@ -147,7 +151,8 @@ abstract class ShardContract extends Scenario {
     assertThat(order).startsWith(edited.get(1), edited.get(0));
   }
 
-  @Test void aLoopsKeysAndAConnectedClusterAreDividedToo() throws Exception {
+  @Test
+  void aLoopsKeysAndAConnectedClusterAreDividedToo() throws Exception {
     Multiset<String> done = ConcurrentHashMultiset.create();
     List<Manager> replicas = new ArrayList<>();
     for (String name : List.of("first", "second")) {

@@ -2,6 +2,7 @@ package dev.lull.controllers.fleet.api;
 
 import com.google.common.collect.ImmutableSortedMap;
 import java.util.Map;
+
 /** Shrinks what is kept for each placement on each member. */
 public final class Compact {
   private Compact() {}

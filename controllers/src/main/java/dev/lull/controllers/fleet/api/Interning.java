@@ -1,9 +1,9 @@
 package dev.lull.controllers.fleet.api;
 
-import java.time.Instant;
 import com.google.common.collect.Interner;
 import com.google.common.collect.Interners;
 import dev.lull.model.Condition;
+import java.time.Instant;
 import tools.jackson.databind.util.StdConverter;
 
 /**
@@ -20,9 +20,9 @@ abstract class Interning<T> extends StdConverter<T, T> {
 
   static final class OfNames extends Interning<String> {}
 
-static final class OfTimes extends Interning<Instant> {}
+  static final class OfTimes extends Interning<Instant> {}
 
-static final class OfConditions extends Interning<Condition> {}
+  static final class OfConditions extends Interning<Condition> {}
 
   static final class OfDecisions extends Interning<Decision> {}
 }

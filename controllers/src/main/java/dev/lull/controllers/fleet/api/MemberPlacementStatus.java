@@ -25,7 +25,10 @@ import tools.jackson.databind.node.ObjectNode;
  */
 @JsonInclude(JsonInclude.Include.NON_EMPTY)
 public record MemberPlacementStatus(
-    @JsonDeserialize(converter = Interning.OfNames.class) String clusterName, long revision, @JsonDeserialize(converter = Interning.OfTimes.class) @Nullable Instant assignedAt, @JsonDeserialize(contentConverter = Interning.OfConditions.class) List<Condition> conditions,
+    @JsonDeserialize(converter = Interning.OfNames.class) String clusterName,
+    long revision,
+    @JsonDeserialize(converter = Interning.OfTimes.class) @Nullable Instant assignedAt,
+    @JsonDeserialize(contentConverter = Interning.OfConditions.class) List<Condition> conditions,
     List<Failed> failedPlacements,
     @JsonInclude(JsonInclude.Include.NON_DEFAULT) int failedTotal,
     List<Differing> driftedPlacements,

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  * Where a placement's release stands.
  *
  * @param revision the one that members are being given; 0 if there is none yet
- * @param previousRevision the one that an undo would bring back; 0 if there is none
+ * @param previousRevision the one that an undo would bring back; 0 if it would do nothing
  * @param editPending whether an edit on the hub waits for more before it becomes a revision
  * @param command what moves things on; empty if nothing needs doing
  * @param undone null unless members get an earlier revision in place of the hub's content

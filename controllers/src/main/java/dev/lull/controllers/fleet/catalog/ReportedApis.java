@@ -1,17 +1,16 @@
 package dev.lull.controllers.fleet.catalog;
 
-import dev.lull.controllers.fleet.store.StateSecrets;
 import static com.google.common.base.Preconditions.checkArgument;
 
 import dev.lull.Cluster;
 import dev.lull.controllers.fleet.api.MemberCluster;
 import dev.lull.controllers.fleet.api.PullNames;
 import dev.lull.controllers.fleet.api.StatusText;
+import dev.lull.controllers.fleet.store.StateSecrets;
 import dev.lull.discovery.ApiCatalog;
 import dev.lull.discovery.ApiGroupVersion;
 import dev.lull.model.Json;
 import dev.lull.model.Key;
-import dev.lull.model.Kind;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;

@@ -42,6 +42,13 @@ public record HelmHook(Set<String> events, int weight, boolean runs) {
     return Ascii.equalsIgnoreCase(policy.asString("").strip(), "keep");
   }
 
+  /**
+   * Whether Helm has installed a live object. A chart that is only rendered lacks this annotation.
+   */
+  public static boolean isInstalled(JsonNode live) {
+    return live.path("metadata").path("annotations").has("meta.helm.sh/release-name");
+  }
+
   /** Whether it is for this operation, {@code install} or {@code upgrade}. */
   public boolean isFor(String operation) {
     return precedes(operation) || events.contains("post-" + operation);

@@ -1,23 +1,24 @@
 package dev.lull.controllers.fleet.member;
 
 import dev.lull.Cache;
-import dev.lull.model.Change;
 import dev.lull.Cluster;
+import dev.lull.Listener;
+import dev.lull.Source;
 import dev.lull.controllers.fleet.api.ClusterResourcePlacement;
+import dev.lull.controllers.fleet.api.Placement;
+import dev.lull.controllers.fleet.api.ResourcePlacement;
+import dev.lull.controllers.fleet.store.StateSecrets;
+import dev.lull.model.Change;
+import dev.lull.model.RawObject;
+import java.util.List;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
-import java.util.List;
-import dev.lull.Listener;
-import dev.lull.controllers.fleet.api.Placement;
-import dev.lull.model.RawObject;
-import dev.lull.controllers.fleet.api.ResourcePlacement;
-import java.util.Set;
-import dev.lull.Source;
-import dev.lull.controllers.fleet.store.StateSecrets;
 import java.util.stream.Stream;
+
 /**
- * Says which marks belong to a placement. Its caches are large and not declared, so a shard connects
- * to the members that it takes over while they catch up.
+ * Says which marks belong to a placement. Its caches are large and not declared, so a shard
+ * connects to the members that it takes over while they catch up.
  */
 final class KnownPlacements {
   private static final String BY_MARK = "mark";

@@ -1,24 +1,14 @@
 package dev.lull.controllers.fleet.member;
 
-import static java.util.Objects.requireNonNull;
-
 import com.google.common.base.Strings;
 import dev.lull.Cluster;
-import dev.lull.Loop;
 import dev.lull.access.ClusterAccess;
-import dev.lull.controllers.fleet.config.FleetSettings;
-import dev.lull.controllers.fleet.model.WakeTime;
-import dev.lull.controllers.fleet.remote.RemoteObjects;
-import dev.lull.controllers.fleet.remote.ReportWriter;
 import dev.lull.controllers.fleet.sync.Dispatcher;
-import dev.lull.controllers.fleet.sync.MemberWorker;
 import dev.lull.model.Condition;
 import dev.lull.model.Freshness;
-import dev.lull.model.Key;
 import dev.lull.model.Metadata;
 import java.time.Instant;
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
 
 /**
  * One connection to a pushed member, made from one kubeconfig, whose token may be renewed. Only the
@@ -33,7 +23,7 @@ final class MemberConnection {
   private final ServedMember served;
 
   private volatile MemberAccess access;
-  
+
   private boolean foundAllOrphans;
 
   /**
@@ -133,10 +123,10 @@ final class MemberConnection {
   }
 
   String name() {
-return cluster.name();
-}
+    return cluster.name();
+  }
 
-/** Whether it has ever seen as many orphans as status had, so that fewer is news. */
+  /** Whether it has ever seen as many orphans as status had, so that fewer is news. */
   boolean hasFoundAll(int orphans, int stored) {
     foundAllOrphans |= orphans >= stored;
     return foundAllOrphans;

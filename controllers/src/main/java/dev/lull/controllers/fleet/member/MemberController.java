@@ -1,7 +1,5 @@
 package dev.lull.controllers.fleet.member;
 
-import dev.lull.controllers.fleet.api.FleetApi;
-import dev.lull.controllers.fleet.remote.BatchWriter;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Suppliers;
@@ -15,14 +13,13 @@ import dev.lull.Loop;
 import dev.lull.Outcome;
 import dev.lull.RbacRule;
 import dev.lull.Source;
-import dev.lull.controllers.fleet.api.ClusterResourcePlacement;
+import dev.lull.controllers.fleet.api.FleetApi;
 import dev.lull.controllers.fleet.api.MemberCluster;
 import dev.lull.controllers.fleet.api.MemberStatus;
-import dev.lull.controllers.fleet.api.Placement;
 import dev.lull.controllers.fleet.api.PullNames;
-import dev.lull.controllers.fleet.api.ResourcePlacement;
 import dev.lull.controllers.fleet.config.FleetSettings;
 import dev.lull.controllers.fleet.model.WakeTime;
+import dev.lull.controllers.fleet.remote.BatchWriter;
 import dev.lull.controllers.fleet.remote.RemoteObjects;
 import dev.lull.controllers.fleet.remote.RemoteReports;
 import dev.lull.controllers.fleet.store.HubId;
@@ -34,7 +31,6 @@ import dev.lull.model.Key;
 import dev.lull.model.RawObject;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -43,7 +39,7 @@ import org.jspecify.annotations.Nullable;
 /** Serves each MemberCluster in its mode, and reports how it stands. */
 public final class MemberController implements Controller<MemberCluster> {
   private static final String BY_SECRET = "secret";
-  
+
   private static final String HAS_ORPHANS = "has-orphans";
   private static final String IS_DOUBLE = "is-double";
 
@@ -87,7 +83,10 @@ public final class MemberController implements Controller<MemberCluster> {
       Predicate<String> placementExists,
       ClusterClaims claims,
       Dispatcher dispatcher,
-      RemoteObjects objects, RemoteReports reports, BatchWriter batches) { void wake(String member, String cause) {
+      RemoteObjects objects,
+      RemoteReports reports,
+      BatchWriter batches) {
+    void wake(String member, String cause) {
       loop.trigger(Key.of(member), cause);
     }
   }
@@ -136,14 +135,15 @@ public final class MemberController implements Controller<MemberCluster> {
             .filter(MemberController::comesOrGoes)
             .writable();
     declaration.balanceShards();
-declaration.needs(RbacRule.of("", "namespaces", "get"));
+    declaration.needs(RbacRule.of("", "namespaces", "get"));
     declaration.needs(RbacRule.of("", "secrets", "get").inNamespace(settings.namespace()));
     declaration.needs(
         RbacRule.of("", "configmaps", "list", "watch")
             .inNamespace(settings.namespace())
             .named(ProxyRoutes.NAME));
     Stream.of("clusterresourceplacements", "resourceplacements")
-        .forEach(resource -> declaration.needs(RbacRule.of(FleetApi.GROUP, resource, "list", "watch")));
+        .forEach(
+            resource -> declaration.needs(RbacRule.of(FleetApi.GROUP, resource, "list", "watch")));
     caches = new Caches(members, secrets, leases, declaration.reads(ServedMember.KUBE_SYSTEM));
   }
 
@@ -196,8 +196,12 @@ declaration.needs(RbacRule.of("", "namespaces", "get"));
         new KnownPlacements(
             hub,
             // A placement that returns has its objects back.
-            change -> keys(members.byIndex(HAS_ORPHANS, "true")).forEach(key -> loop.trigger(key, change)),
-            () -> keys(members.all()).forEach(key -> loop.triggerInBackground(key, "the placements are known")));
+            change ->
+                keys(members.byIndex(HAS_ORPHANS, "true"))
+                    .forEach(key -> loop.trigger(key, change)),
+            () ->
+                keys(members.all())
+                    .forEach(key -> loop.triggerInBackground(key, "the placements are known")));
     Parts made =
         new Parts(
             hub,
@@ -209,12 +213,17 @@ declaration.needs(RbacRule.of("", "namespaces", "get"));
             placements::mayExist,
             new ClusterClaims(declared.members(), declared.hubIdentity()),
             dispatcher,
-            new RemoteObjects(hub, declared.secrets(), declared.leases(), settings.namespace()), reports, reports.newWriter(hub));
+            new RemoteObjects(hub, declared.secrets(), declared.leases(), settings.namespace()),
+            reports,
+            reports.newWriter(hub));
     parts = made;
     pushed = new PushedMembers(made);
     pulling = new PullingMembers(made);
     reports.listen(name -> made.wake(name, "the member has been heard, or has not"));
-    made.batches().members().forEach(name -> loop.triggerInBackground(Key.of(name), "the member has reports on the hub"));
+    made.batches()
+        .members()
+        .forEach(
+            name -> loop.triggerInBackground(Key.of(name), "the member has reports on the hub"));
   }
 
   @Override
@@ -236,9 +245,9 @@ declaration.needs(RbacRule.of("", "namespaces", "get"));
       requireNonNull(pulling).leave(name);
     }
     requireNonNull(parts).objects().keep(name, pulls);
-if (pulls || !sharded) {
-parts.batches().clear(name);
-}
+    if (pulls || !sharded) {
+      parts.batches().clear(name);
+    }
     WakeTime wake = new WakeTime();
     Optional<MemberStatus> status;
     try {
@@ -257,7 +266,7 @@ parts.batches().clear(name);
   public Outcome gone(Key key, Cluster hub) {
     released(key);
     requireNonNull(parts).objects().keep(key.name(), /* pulls= */ false);
-parts.batches().clear(key.name());
+    parts.batches().clear(key.name());
     return Outcome.done();
   }
 

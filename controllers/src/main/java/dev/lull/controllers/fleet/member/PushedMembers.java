@@ -40,7 +40,7 @@ final class PushedMembers {
   /** The status to store; empty while the stored one stands. */
   Optional<MemberStatus> observe(MemberCluster member, WakeTime wake) throws RefusedException {
     MemberConnection connection = connection(member);
-    
+
     try {
       return observe(member, connection, parts.hub().clock().instant(), wake);
     } catch (RefusedException e) {
@@ -186,7 +186,7 @@ final class PushedMembers {
     MemberConnection connection = connections.remove(name);
     if (connection != null) {
       parts.batches().release(name);
-connection.close(parts.dispatcher());
+      connection.close(parts.dispatcher());
       parts.claims().release(name);
     }
   }

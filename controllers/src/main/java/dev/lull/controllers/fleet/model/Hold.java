@@ -24,7 +24,9 @@ public record Hold(Cause cause, List<String> subjects, String token) {
     /** Members hold content that the record does not know. */
     UNKNOWN_CONTENT,
     /** A wave lost its members before they had proved the revision. */
-    DROPPED_TRIAL
+    DROPPED_TRIAL,
+    /** The record was lost while the release of the hub's content was undone or stopped. */
+    STOPPED_RELEASE
   }
 
   /** A hold whose token is made from what tells this accident from others. */

@@ -1,17 +1,15 @@
 package dev.lull.controllers.fleet.model;
 
-import dev.lull.controllers.fleet.api.Compact;
-import java.util.stream.Collectors;
 import static com.google.common.base.Preconditions.checkArgument;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Strings;
 import com.google.common.collect.ImmutableList;
-import com.google.common.collect.ImmutableSortedMap;
 import com.google.common.collect.ImmutableSortedSet;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Sets;
+import dev.lull.controllers.fleet.api.Compact;
 import dev.lull.controllers.fleet.api.ObjectId;
 import dev.lull.controllers.fleet.kinds.ApplyOrder;
 import dev.lull.controllers.fleet.schedule.Picks;
@@ -20,6 +18,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.stream.Collectors;
 
 /**
  * All that must be remembered of one placement. It is stored before any member is written to, so

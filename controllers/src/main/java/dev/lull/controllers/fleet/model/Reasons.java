@@ -20,6 +20,15 @@ public final class Reasons {
   /** A member holds objects that the record does not account for. */
   public static final String UNKNOWN_CONTENT = "UnknownContent";
 
+  /** A member left the placement before it had proved a change. */
+  public static final String UNPROVED = "Unproved";
+
+  /** A revision has missed its progress deadline. */
+  public static final String DEADLINE_EXCEEDED = "ProgressDeadlineExceeded";
+
+  /** The record was lost while a release was undone or stopped. */
+  public static final String WAS_STOPPED = "WasStopped";
+
   /** An object was changed on the member. */
   public static final String DRIFTED = "Drifted";
 

@@ -13,20 +13,22 @@ import org.jspecify.annotations.Nullable;
  * use.
  *
  * @param request the {@code spec.rollbackTo} that was last dealt with, so that it acts once
+ * @param stopped in a rebuilt record, the revision that is held since its release had been stopped
  */
 public record Release(
     @Nullable StagedRun run,
     @Nullable Deadline deadline,
     @Nullable Undo undo,
     PlacementSpec.@Nullable RollbackTo request,
-    @JsonInclude(JsonInclude.Include.NON_EMPTY) List<DroppedTrial> dropped) {
+    @JsonInclude(JsonInclude.Include.NON_EMPTY) List<DroppedTrial> dropped,
+    @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Long stopped) {
   /** Reads an absent list as empty. */
   public Release {
     dropped = List.copyOf(requireNonNullElse(dropped, List.of()));
   }
 
   /** That of a placement that nobody steers. */
-  public static final Release NONE = new Release(null, null, null, null, List.of());
+  public static final Release NONE = new Release(null, null, null, null, List.of(), null);
 
   /**
    * The progress deadline of a revision that is not yet proved everywhere.
@@ -70,7 +72,7 @@ public record Release(
 
   /** With another run, or none. */
   public Release withRun(@Nullable StagedRun next) {
-    return new Release(next, deadline, undo, request, dropped);
+    return new Release(next, deadline, undo, request, dropped, stopped);
   }
 
   /** With its run ended, if it has one that has not. */
@@ -80,21 +82,26 @@ public record Release(
 
   /** With another deadline, or none. */
   public Release withDeadline(@Nullable Deadline next) {
-    return new Release(run, next, undo, request, dropped);
+    return new Release(run, next, undo, request, dropped, stopped);
   }
 
   /** With another undo, or none. */
   public Release withUndo(@Nullable Undo next) {
-    return new Release(run, deadline, next, request, dropped);
+    return new Release(run, deadline, next, request, dropped, stopped);
   }
 
   /** With this request dealt with. */
   public Release withRequest(PlacementSpec.@Nullable RollbackTo next) {
-    return new Release(run, deadline, undo, next, dropped);
+    return new Release(run, deadline, undo, next, dropped, stopped);
   }
 
   /** With other dropped trials. */
   public Release withDropped(List<DroppedTrial> next) {
-    return new Release(run, deadline, undo, request, next);
+    return new Release(run, deadline, undo, request, next, stopped);
+  }
+
+  /** With another revision held as stopped, or none. */
+  public Release withStopped(@Nullable Long next) {
+    return new Release(run, deadline, undo, request, dropped, next);
   }
 }

@@ -11,6 +11,7 @@ import dev.lull.controllers.fleet.api.OverridePolicy;
 import dev.lull.controllers.fleet.api.Placement;
 import dev.lull.controllers.fleet.api.ResourcePlacement;
 import dev.lull.controllers.fleet.kinds.ApplyOrder;
+import dev.lull.controllers.fleet.kinds.Kinds;
 import dev.lull.model.LabelSelector;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -31,6 +32,10 @@ public record Overrides(List<Source> sources) {
   /** No override. */
   public static final Overrides NONE = new Overrides(List.of());
 
+  private static final Set<String> POLICY_KINDS = Set.of("LimitRange", "EgressFirewall");
+  private static final Set<String> POLICY_GROUPS =
+      Set.of(Kinds.RBAC_GROUP, "security.istio.io", "policy.linkerd.io");
+
   // The empty namespace sorts first, so cluster overrides apply first.
   private static final Comparator<Source> ORDER =
       Comparator.comparing(Source::namespace).thenComparing(Source::name);
@@ -48,10 +53,28 @@ public record Overrides(List<Source> sources) {
     return new Overrides(
         all.stream()
             .filter(override -> isFor(placement, override))
-            .map(override -> Source.of(override, objects, labels))
+            .map(override -> Source.of(override, targets(placement, override), objects, labels))
             .filter(source -> objects.stream().anyMatch(source::covers))
             .sorted(ORDER)
             .toList());
+  }
+
+  /**
+   * A tenant's override passes over the policies that a cluster placement brings. If it failed on
+   * them instead, it would keep them from new members.
+   */
+  private static List<OverridePolicy.Target> targets(Placement placement, OverridePolicy override) {
+    return override.metadata().namespace().isEmpty() || placement instanceof ResourcePlacement
+        ? override.targets()
+        : override.targets().stream().filter(target -> !selectsPolicies(target)).toList();
+  }
+
+  /** Whether a target is of a kind that confines a namespace. Most say so in their names. */
+  public static boolean selectsPolicies(OverridePolicy.Target target) {
+    return target.kind().endsWith("Policy")
+        || target.kind().endsWith("Quota")
+        || POLICY_KINDS.contains(target.kind())
+        || POLICY_GROUPS.contains(target.group());
   }
 
   /** With this override, in place of any earlier state of it. */
@@ -121,11 +144,12 @@ public record Overrides(List<Source> sources) {
 
     static Source of(
         OverridePolicy override,
+        List<OverridePolicy.Target> targets,
         Collection<ObjectId> objects,
         Function<ObjectId, Map<String, String>> labels) {
       String home = override.metadata().namespace();
       Set<ObjectId> labelled = new HashSet<>();
-      for (OverridePolicy.Target target : override.targets()) {
+      for (OverridePolicy.Target target : targets) {
         LabelSelector selector = target.labelSelector();
         String within = home.isEmpty() ? target.namespace() : home;
         if (selector != null) {
@@ -136,8 +160,7 @@ public record Overrides(List<Source> sources) {
               .forEach(labelled::add);
         }
       }
-      return new Source(
-          home, override.metadata().name(), override.targets(), labelled, override.rules());
+      return new Source(home, override.metadata().name(), targets, labelled, override.rules());
     }
 
     private static boolean isOfKind(OverridePolicy.Target target, ObjectId id) {

@@ -54,6 +54,9 @@ final class OverrideMatches {
           override instanceof ClusterResourceOverride
               && override.targets().stream()
                   .anyMatch(target -> target.namespace().isEmpty() && !target.name().isEmpty());
+      boolean policies =
+          !(override instanceof ClusterResourceOverride)
+              && override.targets().stream().anyMatch(Overrides::selectsPolicies);
       return Condition.of(
           ACCEPTED,
           false,
@@ -62,7 +65,10 @@ final class OverrideMatches {
                   ? "No placement has an"
                   : "The placement that it names has no")
               + " object that it selects"
-              + (nameAlone ? "; to name a namespaced object, give its namespace too" : ""));
+              + (nameAlone ? "; to name a namespaced object, give its namespace too" : "")
+              + (policies
+                  ? "; only a ClusterResourceOverride changes the quotas and policies of a ClusterResourcePlacement"
+                  : ""));
     }
     List<OverrideStatus.Failure> failures = matches.get(0).failures();
     if (!failures.isEmpty()) {

@@ -1,12 +1,11 @@
 package dev.lull.controllers.fleet.placement;
 
-import java.util.Comparator;
 import com.google.common.collect.ImmutableSortedMap;
-import dev.lull.controllers.fleet.model.Work;
 import dev.lull.controllers.fleet.api.Placement;
 import dev.lull.controllers.fleet.model.Content;
 import dev.lull.controllers.fleet.model.Member;
 import dev.lull.controllers.fleet.model.MemberState;
+import dev.lull.controllers.fleet.model.Work;
 import dev.lull.controllers.fleet.overridestatus.PlacedContents;
 import dev.lull.controllers.fleet.store.Store;
 import dev.lull.controllers.fleet.sync.Dispatcher;
@@ -14,11 +13,11 @@ import dev.lull.controllers.fleet.sync.OtherPlacements;
 import dev.lull.controllers.fleet.sync.WorkOrder;
 import dev.lull.model.Key;
 import dev.lull.model.RawObject;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
-import java.util.stream.Collectors;
 
 /** Gives a placement's work to the members that this process serves. */
 interface Handout {
@@ -57,7 +56,10 @@ interface Handout {
     publish(
         key,
         store,
-        states.stream().collect(ImmutableSortedMap.toImmutableSortedMap(Comparator.naturalOrder(), MemberState::name, MemberState::work)),
+        states.stream()
+            .collect(
+                ImmutableSortedMap.toImmutableSortedMap(
+                    Comparator.naturalOrder(), MemberState::name, MemberState::work)),
         specIsCurrent);
   }
 

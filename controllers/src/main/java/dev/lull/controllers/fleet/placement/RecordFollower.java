@@ -3,8 +3,6 @@ package dev.lull.controllers.fleet.placement;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import com.google.common.collect.Maps;
-import com.google.common.collect.Sets;
 import dev.lull.Cache;
 import dev.lull.Cluster;
 import dev.lull.Context;
@@ -27,7 +25,6 @@ import dev.lull.controllers.fleet.model.MemberState;
 import dev.lull.controllers.fleet.model.PlacementRecord;
 import dev.lull.controllers.fleet.model.Proposal;
 import dev.lull.controllers.fleet.model.Reports;
-import dev.lull.controllers.fleet.model.Revision;
 import dev.lull.controllers.fleet.model.WakeTime;
 import dev.lull.controllers.fleet.model.Work;
 import dev.lull.controllers.fleet.overridestatus.PlacedContents;
@@ -51,7 +48,6 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.BooleanSupplier;
 import java.util.function.Function;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
@@ -68,7 +64,6 @@ public final class RecordFollower implements Controller<RawObject> {
   private final Class<? extends Placement> type;
   private final boolean namespaced;
   private final FleetSettings settings;
-  private final Dispatcher dispatcher;
   private final Function<Cluster, Shared> shared;
   private final Map<Key, Followed> followed = new ConcurrentHashMap<>();
   private @Nullable Caches caches;
@@ -93,10 +88,13 @@ public final class RecordFollower implements Controller<RawObject> {
 
     private @Nullable Placement placement;
 
-    Followed(Store store) { this.store = store; }
+    Followed(Store store) {
+      this.store = store;
+    }
 
     Placement withoutStatus(RawObject object, Class<? extends Placement> type) {
-      if (placement == null || !placement.metadata().resourceVersion().equals(object.resourceVersion())) {
+      if (placement == null
+          || !placement.metadata().resourceVersion().equals(object.resourceVersion())) {
         placement = Json.MAPPER.treeToValue(object.tree().without("status"), type);
       }
       return placement;
@@ -104,14 +102,10 @@ public final class RecordFollower implements Controller<RawObject> {
   }
 
   private RecordFollower(
-      Class<? extends Placement> type,
-      FleetSettings settings,
-      Dispatcher dispatcher,
-      Function<Cluster, Shared> shared) {
+      Class<? extends Placement> type, FleetSettings settings, Function<Cluster, Shared> shared) {
     this.type = type;
     this.namespaced = type == ResourcePlacement.class;
     this.settings = settings;
-    this.dispatcher = dispatcher;
     this.shared = shared;
   }
 
@@ -123,19 +117,20 @@ public final class RecordFollower implements Controller<RawObject> {
         hub ->
             byHub.computeIfAbsent(hub.name(), name -> share(hub, settings, dispatcher, contents));
     return List.of(
-        new RecordFollower(ClusterResourcePlacement.class, settings, dispatcher, shared),
-        new RecordFollower(ResourcePlacement.class, settings, dispatcher, shared));
+        new RecordFollower(ClusterResourcePlacement.class, settings, shared),
+        new RecordFollower(ResourcePlacement.class, settings, shared));
   }
 
   private static Shared share(
       Cluster hub, FleetSettings settings, Dispatcher dispatcher, PlacedContents contents) {
     List<Waker> wakers = new CopyOnWriteArrayList<>();
-    Waker all = (key, cause, background) -> {
-      wakers.forEach(it -> it.wake(key, cause, background));
-      if (!background) {
-        dispatcher.edited(key, cause);
-      }
-    };
+    Waker all =
+        (key, cause, background) -> {
+          wakers.forEach(it -> it.wake(key, cause, background));
+          if (!background) {
+            dispatcher.edited(key, cause);
+          }
+        };
     ChangeDetector detector = new ChangeDetector(hub, settings, all, List.of());
     Claims claims = new Claims(detector, hub.clock());
     return new Shared(detector, claims, Handout.to(dispatcher, claims, contents), wakers);
@@ -175,9 +170,9 @@ public final class RecordFollower implements Controller<RawObject> {
     parts = shared.apply(hub);
     parts.wakers().add(Waker.of(loop, followed::containsKey));
     parts.claims().register(caches().placements());
-    }
+  }
 
-private Caches caches() {
+  private Caches caches() {
     return requireNonNull(caches);
   }
 
@@ -192,7 +187,11 @@ private Caches caches() {
         context.key(),
         hub,
         (state, wake) -> {
-          if (object.terminating()) { clear(hub, object, state, wake); } else { place(object, state, wake); }
+          if (object.terminating()) {
+            clear(hub, object, state, wake);
+          } else {
+            place(object, state, wake);
+          }
         });
   }
 
@@ -230,8 +229,7 @@ private Caches caches() {
     return wake.outcome(hub.clock().instant());
   }
 
-  private void place(RawObject object, Followed state, WakeTime wake)
-      throws DamagedStateException {
+  private void place(RawObject object, Followed state, WakeTime wake) throws DamagedStateException {
     Placement placement = state.withoutStatus(object, type);
     Map<String, Member> members = caches().members().byName();
     Optional<PlacementRecord> stored = state.store.read(placement.spec(), members);
@@ -250,17 +248,21 @@ private Caches caches() {
     Optional<Proposal> proposal =
         parts().detector().propose(placement, record, state.store::find, wake);
     boolean decided =
-        state.decided.equals(HubCaches.specVersion(object)) || state.store.isFor(object) || isDecided(object, record);
+        state.decided.equals(HubCaches.specVersion(object))
+            || state.store.isFor(object)
+            || isDecided(object, record);
     if (decided && proposal.isPresent()) {
-      parts().handout().note(object, placement, proposal.get().content(), record.picks().members(), members);
-state.decided = HubCaches.specVersion(object);
+      parts()
+          .handout()
+          .note(object, placement, proposal.get().content(), record.picks().members(), members);
+      state.decided = HubCaches.specVersion(object);
     }
     state.store.trim(record.digestsInUse());
-}
+  }
 
-/** Status and record come by different watches, so the record may not have the picks yet. */
+  /** Status and record come by different watches, so the record may not have the picks yet. */
   private static boolean isDecided(RawObject object, PlacementRecord record) {
-JsonNode status = object.tree().path("status");
+    JsonNode status = object.tree().path("status");
     Set<String> picks = record.picks().members();
     return status.path("observedGeneration").asLong(0) == object.generation()
         && status
@@ -270,8 +272,10 @@ JsonNode status = object.tree().path("status");
             .allMatch(decision -> picks.contains(decision.path("clusterName").asString("")));
   }
 
-  private void clear(Cluster hub, RawObject object, Followed state, WakeTime wake) throws DamagedStateException { Key key = object.key();
-ObjectNode tree = object.tree();
+  private void clear(Cluster hub, RawObject object, Followed state, WakeTime wake)
+      throws DamagedStateException {
+    Key key = object.key();
+    ObjectNode tree = object.tree();
     forget(key);
     Placement placement = Json.MAPPER.treeToValue(tree, type);
     boolean awaited =

@@ -37,7 +37,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The work that a pulling member is doing, under one header. Its worker ends with it. */
 final class LocalWork implements AutoCloseable {
-  
 
   private final Cluster cluster;
   private final MemberScope scope;

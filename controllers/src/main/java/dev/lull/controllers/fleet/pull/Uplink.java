@@ -1,6 +1,5 @@
 package dev.lull.controllers.fleet.pull;
 
-import dev.lull.controllers.fleet.credential.Manifests;
 import dev.lull.Cache;
 import dev.lull.Cluster;
 import dev.lull.Listener;
@@ -9,6 +8,7 @@ import dev.lull.Outcome;
 import dev.lull.Source;
 import dev.lull.controllers.fleet.api.PullNames;
 import dev.lull.controllers.fleet.config.FleetSettings;
+import dev.lull.controllers.fleet.credential.Manifests;
 import dev.lull.controllers.fleet.member.HubConnection;
 import dev.lull.controllers.fleet.model.WakeTime;
 import dev.lull.controllers.fleet.remote.Heartbeat;

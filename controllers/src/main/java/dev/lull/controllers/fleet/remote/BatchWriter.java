@@ -1,29 +1,31 @@
 package dev.lull.controllers.fleet.remote;
 
 import static java.util.Objects.requireNonNull;
-import dev.lull.model.ApiException;
+
+import com.google.common.collect.Comparators;
 import dev.lull.Cache;
 import dev.lull.Cluster;
-import com.google.common.collect.Comparators;
-import java.util.concurrent.ConcurrentHashMap;
-import java.time.Duration;
-import dev.lull.controllers.fleet.config.FleetSettings;
-import java.util.HashMap;
-import java.time.Instant;
-import java.util.stream.IntStream;
-import dev.lull.model.Key;
-import java.util.List;
 import dev.lull.Loop;
-import java.util.Map;
-import dev.lull.controllers.fleet.sync.MemberWorker;
-import tools.jackson.databind.node.ObjectNode;
-import java.util.Optional;
 import dev.lull.Outcome;
-import dev.lull.model.RawObject;
-import java.util.Set;
-import dev.lull.controllers.fleet.store.StateSecrets;
-import java.util.UUID;
+import dev.lull.controllers.fleet.config.FleetSettings;
 import dev.lull.controllers.fleet.model.WakeTime;
+import dev.lull.controllers.fleet.store.StateSecrets;
+import dev.lull.controllers.fleet.sync.MemberWorker;
+import dev.lull.model.ApiException;
+import dev.lull.model.Key;
+import dev.lull.model.RawObject;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.IntStream;
+import tools.jackson.databind.node.ObjectNode;
+
 /**
  * Stores the reports of the pushed members that this replica serves, for the replicas that decide
  * their placements. One write has the news of all those members.
@@ -33,7 +35,7 @@ import dev.lull.controllers.fleet.model.WakeTime;
  */
 public final class BatchWriter {
   /** A flush looks at every report of its members, so it takes at most this share of a thread. */
-private static final int IDLE_PER_FLUSH = 10;
+  private static final int IDLE_PER_FLUSH = 10;
 
   private final Cluster hub;
   private final Cache<RawObject> secrets;
@@ -47,7 +49,7 @@ private static final int IDLE_PER_FLUSH = 10;
   /** The members with news, and whether it is urgent. One that is not served is to be cleared. */
   private final Map<String, Boolean> owed = new ConcurrentHashMap<>();
 
-private Instant nextFlush = Instant.EPOCH;
+  private Instant nextFlush = Instant.EPOCH;
 
   BatchWriter(
       Cluster hub, Cache<RawObject> secrets, ReportBatches batches, FleetSettings settings) {
@@ -65,11 +67,12 @@ private Instant nextFlush = Instant.EPOCH;
     WorkerSheet sheet =
         new WorkerSheet(worker, hub.clock().instant().plus(settings.intervals().connectDeadline()));
     served.put(member, sheet);
-    worker.listen(urgent -> {
-      if (sheet.equals(served.get(member))) {
-        owe(member, urgent);
-      }
-    });
+    worker.listen(
+        urgent -> {
+          if (sheet.equals(served.get(member))) {
+            owe(member, urgent);
+          }
+        });
     owe(member, /* urgent= */ false);
   }
 
@@ -137,7 +140,8 @@ private Instant nextFlush = Instant.EPOCH;
       batches.refresh();
       Map<String, ReportBatch.Numbered> news = news(members, now);
       if (!news.isEmpty()) {
-        pacer.wrote(now, changes(news)); write(news);
+        pacer.wrote(now, changes(news));
+        write(news);
       }
       // A Secret that only hid the sheets of a deleted one can go with it.
       batches.superseded().forEach(this::delete);
@@ -162,11 +166,12 @@ private Instant nextFlush = Instant.EPOCH;
           stored == null ? new ReportBatch.Numbered(0, ReportSheet.EMPTY) : stored.numbered();
       WorkerSheet source = served.get(member);
       boolean starting = source != null && source.awaitedUntil().isPresent();
-ReportSheet sheet = source == null ? ReportSheet.EMPTY : source.next(last.sheet(), now);
+      ReportSheet sheet = source == null ? ReportSheet.EMPTY : source.next(last.sheet(), now);
       if (!sheet.equals(last.sheet())) {
-        news.put(member, new ReportBatch.Numbered(last.number() + 1, sheet)); } else if (starting && requireNonNull(source).awaitedUntil().isEmpty()) {
-batches.announce(member);
-}
+        news.put(member, new ReportBatch.Numbered(last.number() + 1, sheet));
+      } else if (starting && requireNonNull(source).awaitedUntil().isEmpty()) {
+        batches.announce(member);
+      }
     }
     return news;
   }
@@ -174,7 +179,8 @@ batches.announce(member);
   /** The more there is to tell, the longer the next write gathers. */
   private int changes(Map<String, ReportBatch.Numbered> news) {
     return news.entrySet().stream()
-        .mapToInt(each -> each.getValue().sheet().changedSince(batches.sheetOf(each.getKey())).size())
+        .mapToInt(
+            each -> each.getValue().sheet().changedSince(batches.sheetOf(each.getKey())).size())
         .sum();
   }
 
@@ -186,7 +192,8 @@ batches.announce(member);
     for (int part = parts.size() - 1; part >= 0; part--) {
       ObjectNode written =
           hub.apply(
-              StateSecrets.manifest(settings.namespace(), prefix + part, parts.get(part).getValue()));
+              StateSecrets.manifest(
+                  settings.namespace(), prefix + part, parts.get(part).getValue()));
       batches.wrote(
           prefix + part,
           written.at("/metadata/resourceVersion").asString(),

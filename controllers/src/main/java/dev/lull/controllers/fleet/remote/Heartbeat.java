@@ -2,7 +2,6 @@ package dev.lull.controllers.fleet.remote;
 
 import dev.lull.controllers.fleet.config.FleetSettings;
 import dev.lull.model.Json;
-import dev.lull.model.Kind;
 import dev.lull.model.RawObject;
 import java.time.Duration;
 import java.time.Instant;
@@ -14,7 +13,6 @@ import tools.jackson.databind.node.ObjectNode;
 
 /** A pulling member's Lease. The hub goes by when it sees one change, and never by its times. */
 public final class Heartbeat {
-  
 
   private static final DateTimeFormatter MICRO_TIME =
       DateTimeFormatter.ofPattern("uuuu-MM-dd'T'HH:mm:ss.SSSSSSX", Locale.ROOT)

@@ -1,12 +1,10 @@
 package dev.lull.controllers.fleet.remote;
 
-import dev.lull.controllers.fleet.credential.Manifests;
-import java.util.stream.Stream;
 import dev.lull.ApplyOption;
 import dev.lull.Cache;
 import dev.lull.Cluster;
 import dev.lull.controllers.fleet.api.PullNames;
-import dev.lull.controllers.fleet.config.FleetSettings;
+import dev.lull.controllers.fleet.credential.Manifests;
 import dev.lull.controllers.fleet.store.StateSecrets;
 import dev.lull.model.Json;
 import dev.lull.model.Key;
@@ -14,6 +12,7 @@ import dev.lull.model.RawObject;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import tools.jackson.databind.node.ObjectNode;
 
 /** The objects on the hub through which pulling members get work and report. */

@@ -1,11 +1,9 @@
 package dev.lull.controllers.fleet.remote;
 
-import dev.lull.controllers.fleet.credential.Manifests;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Strings;
 import com.google.common.collect.Comparators;
-import com.google.common.collect.Sets;
 import dev.lull.Cache;
 import dev.lull.Cluster;
 import dev.lull.Context;
@@ -18,6 +16,7 @@ import dev.lull.Source;
 import dev.lull.controllers.fleet.api.MemberCluster;
 import dev.lull.controllers.fleet.api.PullNames;
 import dev.lull.controllers.fleet.config.FleetSettings;
+import dev.lull.controllers.fleet.credential.Manifests;
 import dev.lull.controllers.fleet.model.MemberReport;
 import dev.lull.controllers.fleet.model.Reports;
 import dev.lull.controllers.fleet.model.WakeTime;
@@ -35,7 +34,6 @@ import java.time.InstantSource;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BiPredicate;
@@ -63,7 +61,7 @@ public final class RemoteReports implements Controller<RawObject> {
 
   private @Nullable Cache<RawObject> secrets;
   private @Nullable Cache<RawObject> leases;
-private @Nullable ReportBatches batches;
+  private @Nullable ReportBatches batches;
 
   private record Believed(ReportSheet sheet, Instant read) {}
 
@@ -75,11 +73,11 @@ private @Nullable ReportBatches batches;
     final Pacer pacer = new Pacer(settings.intervals().status());
 
     volatile Optional<Instant> heard = Optional.empty();
-    
-/** As {@link #heard}, for a pushed member. */
-volatile Optional<Instant> batched = Optional.empty();
 
-volatile Optional<String> cluster = Optional.empty();
+    /** As {@link #heard}, for a pushed member. */
+    volatile Optional<Instant> batched = Optional.empty();
+
+    volatile Optional<String> cluster = Optional.empty();
     volatile ReportSheet sheet = ReportSheet.EMPTY;
     volatile String damage = "";
 
@@ -127,7 +125,7 @@ volatile Optional<String> cluster = Optional.empty();
     declaration.workers(2);
     declaration.reconciles(Source.of(Source.of(MemberCluster.class).kind()));
     secrets = declaration.reads(ReportBatches.source(settings.namespace()));
-batches = new ReportBatches(secrets);
+    batches = new ReportBatches(secrets);
     leases = declaration.reads(leasesIn(settings.namespace()));
   }
 
@@ -136,7 +134,7 @@ batches = new ReportBatches(secrets);
     wakes = new ReportWakes(hub, settings.intervals(), dispatcher);
     if (sharded) {
       dispatcher.shardSince(hub.clock().instant());
-watchBatches(hub, loop);
+      watchBatches(hub, loop);
     }
     watchedSince = hub.clock().instant();
     watch(
@@ -162,7 +160,8 @@ watchBatches(hub, loop);
     stored.refresh();
     stored.listen(
         member -> {
-          seen.computeIfAbsent(member, any -> new Seen()).batched = Optional.of(hub.clock().instant());
+          seen.computeIfAbsent(member, any -> new Seen()).batched =
+              Optional.of(hub.clock().instant());
           loop.trigger(Key.of(member), "the member's reports have changed");
         });
     hub.watch(
@@ -249,11 +248,13 @@ watchBatches(hub, loop);
       state.version = "";
       state.sheet = ReportSheet.EMPTY;
       ReportSheet sheet = requireNonNull(batches).sheetOf(name);
-boolean holds =
+      boolean holds =
           usable
               && new Presence(sheet, "", state.batched, Optional.empty(), watchedSince)
                   .isBelieved(/* pulls= */ false, now, settings.intervals(), wake);
-      believe(name, new Believed(holds ? sheet : ReportSheet.EMPTY, state.batched.orElse(watchedSince)));
+      believe(
+          name,
+          new Believed(holds ? sheet : ReportSheet.EMPTY, state.batched.orElse(watchedSince)));
       return wake.outcome(now);
     }
     read(name, state, context.cluster().clock(), wake);

@@ -1,26 +1,28 @@
 package dev.lull.controllers.fleet.remote;
 
-import java.util.ArrayList;
-import java.util.BitSet;
-import dev.lull.controllers.fleet.store.DamagedStateException;
-import java.util.HashMap;
-import java.util.HashSet;
+import static com.google.common.base.Preconditions.checkArgument;
+
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.ImmutableSortedMap;
+import com.google.common.collect.Lists;
+import com.google.common.collect.Maps;
+import dev.lull.controllers.fleet.store.DamagedStateException;
+import dev.lull.controllers.fleet.store.SecretPayload;
 import dev.lull.model.Json;
-import tools.jackson.databind.JsonNode;
 import dev.lull.model.Key;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
-import com.google.common.collect.Lists;
 import java.util.Map;
-import com.google.common.collect.Maps;
-import tools.jackson.databind.node.ObjectNode;
 import java.util.Optional;
-import dev.lull.controllers.fleet.store.SecretPayload;
 import java.util.Set;
 import java.util.TreeMap;
-import static com.google.common.base.Preconditions.checkArgument;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
 /**
  * The sheets of several pushed members, as one Secret holds them. What many members say about a
  * placement is stored once, so the size grows with the placements and hardly with the members.
@@ -115,7 +117,8 @@ record ReportBatch(Map<String, Numbered> members) {
         listed.stream().map(any -> ImmutableMap.<Key, ReportSheet.Entry>builder()).toList();
     for (Group group : Limits.present(stored.reports())) {
       ReportSheet.Entry shared =
-          ReportSheet.entry("", Limits.present(Limits.present(group).findings()), group.untouched());
+          ReportSheet.entry(
+              "", Limits.present(Limits.present(group).findings()), group.untouched());
       Set<Integer> positions = new HashSet<>(Limits.present(group.members()));
       checkArgument(positions.stream().allMatch(it -> it != null && it >= 0 && it < listed.size()));
       Limits.present(group.tokens())

@@ -1,26 +1,27 @@
 package dev.lull.controllers.fleet.remote;
 
-import java.util.function.BinaryOperator;
+import com.google.common.collect.Maps;
+import com.google.common.collect.Sets;
 import dev.lull.Cache;
-import java.util.stream.Collectors;
-import java.util.Comparator;
-import java.util.function.Consumer;
-import java.util.concurrent.CopyOnWriteArrayList;
+import dev.lull.Source;
 import dev.lull.controllers.fleet.store.DamagedStateException;
+import dev.lull.controllers.fleet.store.StateSecrets;
+import dev.lull.model.RawObject;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 import java.util.Map;
-import com.google.common.collect.Maps;
 import java.util.Objects;
 import java.util.Optional;
-import dev.lull.model.RawObject;
 import java.util.Set;
-import com.google.common.collect.Sets;
-import dev.lull.Source;
-import dev.lull.controllers.fleet.store.StateSecrets;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.BinaryOperator;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
 /**
  * The {@link ReportBatch}es on the hub, and each member's newest sheet in them. A sheet stands
  * until a newer one is written, whichever replica serves the member, so a hand-over writes nothing.
@@ -60,7 +61,10 @@ final class ReportBatches {
         && StateSecrets.isState(secret);
   }
 
-  /** The listener hears of each member whose newest sheet has changed or been confirmed. It must not block. */
+  /**
+   * The listener hears of each member whose newest sheet has changed or been confirmed. It must not
+   * block.
+   */
   void listen(Consumer<String> listener) {
     listeners.add(listener);
   }
@@ -76,7 +80,7 @@ final class ReportBatches {
   }
 
   /** Reads the Secrets that have changed. */
-synchronized void refresh() {
+  synchronized void refresh() {
     List<RawObject> present = secrets.byIndex(INDEX, INDEX);
     bySecret.keySet().retainAll(present.stream().map(RawObject::name).toList());
     Map<String, Stored> next = new HashMap<>();
@@ -98,9 +102,11 @@ synchronized void refresh() {
     Map<String, Stored> last = newest;
     newest = next;
     Set<String> changed = new HashSet<>(Sets.union(last.keySet(), next.keySet()));
-    changed.removeIf(member -> Objects.compare(last.get(member), next.get(member), Comparator.nullsFirst(BY_AGE)) == 0);
+    changed.removeIf(
+        member ->
+            Objects.compare(last.get(member), next.get(member), Comparator.nullsFirst(BY_AGE))
+                == 0);
     changed.forEach(this::announce);
-    
   }
 
   /** Tells the listeners that a member's newest sheet is current, changed or not. */

@@ -1,8 +1,5 @@
 package dev.lull.controllers.fleet.remote;
 
-import java.util.ArrayList;
-import dev.lull.controllers.fleet.model.MemberReport;
-import dev.lull.controllers.fleet.sync.MemberWorker;
 import static com.google.common.base.Preconditions.checkArgument;
 
 import com.google.common.base.Ascii;
@@ -12,10 +9,13 @@ import com.google.common.collect.ImmutableSortedSet;
 import com.google.common.collect.Interner;
 import com.google.common.collect.Interners;
 import com.google.common.collect.Sets;
+import dev.lull.controllers.fleet.model.MemberReport;
 import dev.lull.controllers.fleet.store.DamagedStateException;
 import dev.lull.controllers.fleet.store.SecretPayload;
+import dev.lull.controllers.fleet.sync.MemberWorker;
 import dev.lull.model.Json;
 import dev.lull.model.Key;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -261,7 +261,7 @@ public final class ReportSheet {
   }
 
   private Optional<ObjectNode> pack(Map<Key, Entry> some) {
-    
+
     Map<Entry, Group> groups = new LinkedHashMap<>();
     for (Map.Entry<Key, Entry> each :
         ImmutableList.sortedCopyOf(Map.Entry.comparingByKey(BY_PATH), some.entrySet())) {

@@ -25,7 +25,7 @@ final class ReportWakes {
   private final Map<Key, Wake> pending = new ConcurrentHashMap<>();
   private final AtomicBoolean owed = new AtomicBoolean();
   private final AtomicBoolean urgent = new AtomicBoolean();
-private final Waker placements;
+  private final Waker placements;
   private final InstantSource clock;
   private final Pacer pacer;
   private final Loop loop;
@@ -60,7 +60,7 @@ private final Waker placements;
       return Outcome.requeueAfter(Duration.between(now, due));
     }
     owed.set(false);
-urgent.set(false);
+    urgent.set(false);
     pacer.wrote(now, pending.size());
     for (Key placement : List.copyOf(pending.keySet())) {
       Optional.ofNullable(pending.remove(placement))

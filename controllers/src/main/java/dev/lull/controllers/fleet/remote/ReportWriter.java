@@ -1,15 +1,10 @@
 package dev.lull.controllers.fleet.remote;
 
-import java.util.HashMap;
-import static java.util.Objects.requireNonNullElse;
-
-import com.google.common.collect.Maps;
 import com.google.common.collect.Sets;
 import dev.lull.Cache;
 import dev.lull.Cluster;
 import dev.lull.controllers.fleet.catalog.ReportedApis;
 import dev.lull.controllers.fleet.config.FleetSettings;
-import dev.lull.controllers.fleet.model.MemberReport;
 import dev.lull.controllers.fleet.model.WakeTime;
 import dev.lull.controllers.fleet.model.Work;
 import dev.lull.controllers.fleet.store.DamagedStateException;
@@ -18,6 +13,7 @@ import dev.lull.model.Json;
 import dev.lull.model.Key;
 import dev.lull.model.RawObject;
 import java.time.Instant;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -48,8 +44,6 @@ public final class ReportWriter {
 
   private String storedVersion = "";
   private boolean caughtUp;
-
-  
 
   /**
    * What a pulling member adds to its reports.
@@ -108,8 +102,7 @@ public final class ReportWriter {
    *
    * @param worker empty if the member is not served
    */
-  public void flush(
-      Optional<MemberWorker> worker, Supplier<Pulled> pulling, WakeTime wake) {
+  public void flush(Optional<MemberWorker> worker, Supplier<Pulled> pulling, WakeTime wake) {
     Instant now = hub.clock().instant();
     if (now.isBefore(pacer.due(urgent.get()))) {
       wake.at(pacer.due(urgent.get()));
@@ -144,7 +137,7 @@ public final class ReportWriter {
       pacer.wrote(hub.clock().instant(), next.entries().size());
     }
     stored = next;
-    
+
     storedVersion = written.resourceVersion();
     caughtUp = true;
   }
@@ -152,7 +145,7 @@ public final class ReportWriter {
   private void read(RawObject secret) {
     if (!secret.resourceVersion().equals(storedVersion)) {
       storedVersion = secret.resourceVersion();
-      
+
       try {
         stored = ReportSheet.unpack(key.name(), secret.tree().path("data"));
       } catch (DamagedStateException writtenAgain) {
@@ -161,15 +154,13 @@ public final class ReportWriter {
     }
   }
 
-  private boolean awaitsPasses(
-      Optional<MemberWorker> worker, ReportSheet next, Pulled pulled) {
+  private boolean awaitsPasses(Optional<MemberWorker> worker, ReportSheet next, Pulled pulled) {
     if (worker.filter(MemberWorker::awaitsNamespaces).isPresent()) {
       return true;
     }
     return stored != null
         && Sets.difference(stored.entries().keySet(), next.entries().keySet()).stream()
-            .anyMatch(
-                pulled.orders()::containsKey);
+            .anyMatch(pulled.orders()::containsKey);
   }
 
   private static ReportSheet sheetOf(Optional<MemberWorker> worker, Pulled pulled) {

@@ -1,13 +1,14 @@
 package dev.lull.controllers.fleet.remote;
 
 import com.google.common.collect.ImmutableMap;
-import java.time.Instant;
-import dev.lull.model.Key;
-import java.util.List;
-import java.util.Map;
 import dev.lull.controllers.fleet.model.MemberReport;
 import dev.lull.controllers.fleet.sync.MemberWorker;
+import dev.lull.model.Key;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+
 /** Makes the sheets of one pushed member from its worker's reports. For one thread at a time. */
 final class WorkerSheet {
   private final MemberWorker worker;

@@ -1,26 +1,27 @@
 package dev.lull.controllers.fleet.rollout;
 
 import dev.lull.controllers.fleet.api.ApplyStrategy;
+import dev.lull.controllers.fleet.api.ObjectId;
+import dev.lull.controllers.fleet.api.PlacementSpec;
 import dev.lull.controllers.fleet.model.Assignment;
 import dev.lull.controllers.fleet.model.Content;
 import dev.lull.controllers.fleet.model.Contents;
-import java.time.Duration;
-import java.util.HashMap;
 import dev.lull.controllers.fleet.model.History;
-import dev.lull.model.Kind;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import dev.lull.controllers.fleet.api.ObjectId;
-import java.util.Optional;
 import dev.lull.controllers.fleet.model.PlacementRecord;
-import dev.lull.controllers.fleet.api.PlacementSpec;
 import dev.lull.controllers.fleet.model.Rendering;
 import dev.lull.controllers.fleet.model.Revision;
-import java.util.Set;
 import dev.lull.controllers.fleet.model.Work;
+import dev.lull.model.Kind;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Turns the assignments of one record into work. Members that follow each other with equal work
- * share one instance. 
+ * share one instance.
  */
 final class AssignedWork {
   private final PlacementSpec spec;

@@ -53,7 +53,8 @@ public final class Decider {
     }
     Proposal proposal = in.proposal().get();
     Revisions.Result revisions = Revisions.accept(in, picks.record(), proposal, limits);
-    PlacementRecord accepted = revisions.record();
+    PlacementRecord accepted = Recovery.resumed(in, revisions.record());
+    Optional<Hold> stopped = Recovery.hold(in, accepted);
 
     List<MemberState> states = new Trials(in, accepted, reported).settle(wake);
     PlacementRecord settled = accepted.with(assignments(states));
@@ -62,7 +63,7 @@ public final class Decider {
     PlacementRecord next = unknown.record();
     Optional<Blocker> blocker = Optional.empty();
     Optional<Hold> unproved = Optional.empty();
-    if (!unknown.blocks()) {
+    if (!unknown.blocks() && stopped.isEmpty()) {
       DroppedTrials.Result dropped =
           new DroppedTrials(in, turn(in, next, states, wake), states).resolve();
       unproved = dropped.hold();
@@ -88,8 +89,11 @@ public final class Decider {
     }
     proposal.hold().ifPresent(holds::add);
     picks.hold().ifPresent(holds::add);
-    // An edit that is on its way may end this hold, so it must not fail a wait for that edit.
-    unproved.filter(any -> !(revisions.intake() instanceof Intake.Pending)).ifPresent(holds::add);
+    // An edit that is on its way may end these holds, so they must not fail a wait for that edit.
+    if (!(revisions.intake() instanceof Intake.Pending)) {
+      stopped.ifPresent(hold -> holds.add(0, hold));
+      unproved.ifPresent(holds::add);
+    }
     List<MemberState> members = pruned.equals(in.record()) ? reported : in.states(pruned);
     return new RolloutDecision(
         pruned,

@@ -1,38 +1,30 @@
 package dev.lull.controllers.fleet.rollout;
 
-import com.google.common.collect.Sets;
-import java.util.concurrent.ConcurrentHashMap;
-import com.google.common.collect.ImmutableSortedMap;
-import com.google.common.collect.Interner;
-import com.google.common.collect.Interners;
-import com.google.common.collect.Maps;
 import static java.util.Objects.requireNonNull;
-import dev.lull.controllers.fleet.api.ApplyStrategy;
+
+import com.google.common.collect.Maps;
+import com.google.common.collect.Sets;
 import dev.lull.controllers.fleet.api.MemberPlacementStatus;
 import dev.lull.controllers.fleet.api.Placement;
 import dev.lull.controllers.fleet.api.PlacementSpec;
 import dev.lull.controllers.fleet.model.Assignment;
-import dev.lull.controllers.fleet.model.Content;
 import dev.lull.controllers.fleet.model.Contents;
 import dev.lull.controllers.fleet.model.Desired;
 import dev.lull.controllers.fleet.model.History;
 import dev.lull.controllers.fleet.model.Member;
 import dev.lull.controllers.fleet.model.MemberState;
 import dev.lull.controllers.fleet.model.PlacementRecord;
-import dev.lull.controllers.fleet.model.Rendering;
 import dev.lull.controllers.fleet.model.Reports;
-import dev.lull.controllers.fleet.model.Revision;
 import dev.lull.controllers.fleet.model.Work;
-import dev.lull.model.Kind;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Collectors;
 
 /** Works out, from a record alone, what each member is to do, and looks up how it stands. */
@@ -78,10 +70,13 @@ public final class MemberStates {
       Contents contents,
       Set<String> members) {
     Map<String, Assignment> assignments = record.members();
-AssignedWork assigned = new AssignedWork(spec, goal, record, contents);
+    AssignedWork assigned = new AssignedWork(spec, goal, record, contents);
     Map<String, Work> made = new ConcurrentHashMap<>();
     return Maps.asMap(
-        Sets.intersection(assignments.keySet(), members), name -> made.computeIfAbsent(name, any -> assigned.of(name, requireNonNull(assignments.get(name)))));
+        Sets.intersection(assignments.keySet(), members),
+        name ->
+            made.computeIfAbsent(
+                name, any -> assigned.of(name, requireNonNull(assignments.get(name)))));
   }
 
   /**

@@ -7,23 +7,37 @@ import dev.lull.controllers.fleet.api.FleetApi;
 import dev.lull.controllers.fleet.api.MemberPlacementStatus;
 import dev.lull.controllers.fleet.api.Placement;
 import dev.lull.controllers.fleet.api.PlacementStatus;
+import dev.lull.controllers.fleet.api.RolloutStatus;
 import dev.lull.controllers.fleet.model.Assignment;
 import dev.lull.controllers.fleet.model.Baseline;
 import dev.lull.controllers.fleet.model.Desired;
 import dev.lull.controllers.fleet.model.Footprint;
 import dev.lull.controllers.fleet.model.History;
+import dev.lull.controllers.fleet.model.Hold;
 import dev.lull.controllers.fleet.model.PlacementRecord;
 import dev.lull.controllers.fleet.model.Reasons;
+import dev.lull.controllers.fleet.model.Release;
 import dev.lull.controllers.fleet.schedule.Picks;
 import dev.lull.controllers.fleet.schedule.Scheduler;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 
 /** Makes up for a record that has been lost. */
 public final class Recovery {
+  /** The reasons of a stop that only the record knows of, and those that can hide one in status. */
+  private static final Set<String> STOPS =
+      Set.of(
+          Reasons.UNPROVED,
+          Reasons.DEADLINE_EXCEEDED,
+          Reasons.WAS_STOPPED,
+          "RecordDamaged",
+          "RevisionUnreadable",
+          "HubUnreadable");
+
   private Recovery() {}
 
   /**
@@ -71,7 +85,42 @@ public final class Recovery {
         .with(new Picks(policyStands ? policy : "", picked))
         .with(Assignment.withTrialsForThoseAhead(members))
         .with(Footprint.of(status.selectedResources()), Set.of())
+        .with(
+            Release.NONE.withStopped(
+                wasStopped(status) ? Long.valueOf(status.revision() + 1) : null))
         .with(Baseline.of(selectorsStand ? placement.spec().selectorsDigest() : "unknown"));
+  }
+
+  /** Whether what the hub holds was being kept from members. */
+  private static boolean wasStopped(PlacementStatus status) {
+    RolloutStatus rollout = status.rollout();
+    boolean halted =
+        rollout.phase() == RolloutStatus.Phase.Held
+            || rollout.phase() == RolloutStatus.Phase.Failed;
+    return rollout.undone() != null
+        || (halted && status.conditions().stream().anyMatch(each -> STOPS.contains(each.reason())));
+  }
+
+  /** The record without its stop, once that is confirmed or the hub's content has changed. */
+  static PlacementRecord resumed(Inputs in, PlacementRecord record) {
+    Long stopped = record.release().stopped();
+    return stopped != null
+            && (record.newestNumber() > stopped
+                || hold(in, record).orElseThrow().token().equals(in.placement().confirmation()))
+        ? record.with(record.release().withStopped(null))
+        : record;
+  }
+
+  /** The hold that stands in for an undo, a failure or a hold that was lost with the record. */
+  static Optional<Hold> hold(Inputs in, PlacementRecord record) {
+    return Optional.ofNullable(record.release().stopped())
+        .map(
+            number ->
+                Hold.of(
+                    Hold.Cause.STOPPED_RELEASE,
+                    List.of(),
+                    in.placement().metadata().uid(),
+                    number));
   }
 
   private static boolean isHeld(PlacementStatus status, String type) {

@@ -2,14 +2,18 @@ package dev.lull.controllers.fleet.rollout;
 
 import com.google.common.collect.Lists;
 import dev.lull.controllers.fleet.api.PlacementSpec;
+import dev.lull.controllers.fleet.model.Hold;
+import dev.lull.controllers.fleet.model.MemberState;
 import dev.lull.controllers.fleet.model.PlacementRecord;
 import dev.lull.controllers.fleet.model.Release;
 import dev.lull.controllers.fleet.model.Revision;
 import dev.lull.controllers.fleet.model.StagedRun;
+import dev.lull.controllers.fleet.model.Trial;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 
 /**
  * Brings an earlier revision back, as a new one with the same content. The hub's objects stay as
@@ -18,22 +22,78 @@ import java.util.Set;
 public final class Undos {
   private Undos() {}
 
-  /** The revision that an undo would bring back: the last released one with other content. */
-  public static long previous(PlacementRecord record) {
-    Optional<Revision> current = record.revision(record.progress().target());
-    if (current.isEmpty()) {
+  /**
+   * The revision that an undo brings back if none is named; 0 if it is to do nothing. Scripts undo
+   * whenever a wait fails, so it does nothing if the release is undone already or is not to blame.
+   *
+   * @param hubReadable whether all that the placement selects can be read
+   */
+  public static long previous(RolloutDecision decision, boolean hubReadable) {
+    PlacementRecord record = decision.record();
+    long target = record.progress().target();
+    if (record.revision(target).isEmpty() || isUndone(record)) {
       return 0;
     }
     Release.Deadline deadline = record.release().deadline();
     if (deadline != null && deadline.fallback() != 0) {
       return deadline.fallback();
     }
-    // After an undo, the next goes further back, and not to what was undone.
-    long below = current.get().copyOf() == 0 ? current.get().number() : current.get().copyOf();
+    if (target != record.progress().stable()) {
+      return lastGood(record);
+    }
+    if (decision.holds().stream().anyMatch(it -> it.cause() == Hold.Cause.DROPPED_TRIAL)) {
+      return before(record, target);
+    }
+    boolean accepted =
+        decision.intake() instanceof Intake.Current || decision.intake() instanceof Intake.Pending;
+    if (!accepted || !hubReadable || !decision.holds().isEmpty()) {
+      return 0;
+    }
+    if (decision.members().stream().anyMatch(Undos::castsDoubt)) {
+      return before(record, target);
+    }
+    if (!record.newest().orElseThrow().released()) {
+      // No member has the newest revision yet, as when it waits for a run.
+      return lastGood(record);
+    }
+    boolean otherTrouble =
+        !decision.schedule().condition().holds()
+            || decision.members().stream().anyMatch(it -> it.silentSince().isPresent());
+    return otherTrouble ? 0 : before(record, target);
+  }
+
+  private static boolean isUndone(PlacementRecord record) {
+    Release.Undo undo = record.release().undo();
+    long newest = record.newestNumber();
+    return undo != null
+        && record.progress().target() == newest
+        && (undo.automatic() || record.isRestoration(newest));
+  }
+
+  private static boolean castsDoubt(MemberState state) {
+    Trial trial = state.assignment().trial();
+    return !state.assignment().isLeaving()
+        && (trial == null ? state.hasFailure() : !trial.passed());
+  }
+
+  private static long lastGood(PlacementRecord record) {
+    return record
+        .revision(record.progress().stable())
+        .filter(Revision::released)
+        .map(Revision::number)
+        .orElseGet(() -> lastReleased(record, any -> true));
+  }
+
+  /** The last released revision with other content. For a copy, that is not what it undid. */
+  private static long before(PlacementRecord record, long number) {
+    Revision current = record.revision(number).orElseThrow();
+    long below = current.copyOf() == 0 ? number : current.copyOf();
+    return lastReleased(record, it -> it.number() < below && !it.digest().equals(current.digest()));
+  }
+
+  private static long lastReleased(PlacementRecord record, Predicate<Revision> test) {
     return Lists.reverse(record.revisions()).stream()
-        .filter(
-            it ->
-                it.number() < below && it.released() && !it.digest().equals(current.get().digest()))
+        .filter(it -> it.released() && test.test(it))
         .mapToLong(Revision::number)
         .findFirst()
         .orElse(0);

@@ -68,7 +68,8 @@ final class Updates {
 
   /** Whether something is unavailable on the member, and the target has other content for it. */
   private boolean isMendedBy(MemberState state, Target target) {
-    // One that has the revision already is outdated by its labels or its share, which no undo mends.
+    // One that has the revision already is outdated by its labels or its share, which no undo
+    // mends.
     if (state.assignment().revision() == target.number()) {
       return false;
     }
@@ -143,13 +144,17 @@ final class Updates {
     } else if (unproved.stream().anyMatch(state -> Trials.isTrying(state, target))) {
       candidates = List.of();
     } else {
-      
-      List<MemberState> suspects = unproved.stream().filter(state -> !isOnlyScaling(state, target)).toList();
+
+      List<MemberState> suspects =
+          unproved.stream().filter(state -> !isOnlyScaling(state, target)).toList();
       // Even one that cannot be read gets the fix, since its revision may be the cause.
-      candidates = next.outdated(suspects.isEmpty() ? unproved : suspects, target).stream().filter(it -> it.report().isPresent()).toList();
+      candidates =
+          next.outdated(suspects.isEmpty() ? unproved : suspects, target).stream()
+              .filter(it -> it.report().isPresent())
+              .toList();
     }
     List<MemberState> wave =
-        outdated.stream().filter(state -> turn.restores() && isMendedBy(state, target) ).toList();
+        outdated.stream().filter(state -> turn.restores() && isMendedBy(state, target)).toList();
     if (wave.isEmpty()) {
       wave =
           budget.takeUpdates(

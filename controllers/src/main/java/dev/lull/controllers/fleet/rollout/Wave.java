@@ -1,6 +1,7 @@
 package dev.lull.controllers.fleet.rollout;
 
 import dev.lull.controllers.fleet.api.Strategy;
+import dev.lull.controllers.fleet.model.Assignment;
 import dev.lull.controllers.fleet.model.MemberReport;
 import dev.lull.controllers.fleet.model.MemberState;
 import dev.lull.controllers.fleet.model.PlacementRecord;
@@ -78,8 +79,17 @@ final class Wave {
       blocker = membership.remove(unlimited, target);
     }
     List<MemberState> holding = staying.stream().filter(it -> it.assignment().admitted()).toList();
-    if (diffOnly || (turn.concurrency().isEmpty() && (unlimited || budget.coversAll()))) {
+    boolean oneWave = unlimited || (budget.coversAll() && !isOnTrial(holding, target));
+    if (diffOnly || (turn.concurrency().isEmpty() && oneWave)) {
+      List<MemberState> due =
+          next.outdated(holding, target).stream().filter(turn.eligible()).toList();
       updates.updateAll(holding, target);
+      // No wave follows, but a member that is picked later must know whether the revision works.
+      for (MemberState state : unlimited ? List.<MemberState>of() : due) {
+        Assignment given = next.of(state.name());
+        next.put(
+            state.name(), given.withTrial(trials.begin(state, target.number(), given.since())));
+      }
     } else {
       blocker = updates.update(holding, target).or(this::blocker);
     }
@@ -117,6 +127,14 @@ final class Wave {
                 stepped.with(
                     stepped.footprint().and(old.content().footprint()), stepped.released()))
         .orElse(stepped);
+  }
+
+  /** Whether the target has gone out and works nowhere yet, so that a later member must wait. */
+  private boolean isOnTrial(List<MemberState> holding, Target target) {
+    List<MemberState> trying = holding.stream().filter(it -> Trials.isTrying(it, target)).toList();
+    return target.number() != record.progress().stable()
+        && !trying.isEmpty()
+        && trying.stream().allMatch(trials::isUnproved);
   }
 
   /** A revision is stable from its last wave on, in which it can still fail. */

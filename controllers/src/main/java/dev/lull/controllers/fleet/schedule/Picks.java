@@ -1,10 +1,8 @@
 package dev.lull.controllers.fleet.schedule;
 
 import dev.lull.controllers.fleet.api.Compact;
-import com.google.common.collect.ImmutableMap;
 import java.util.Map;
 import java.util.Set;
-import java.util.TreeMap;
 
 /**
  * What must be stored, as JSON, for picks to be sticky.

@@ -37,6 +37,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -152,7 +153,13 @@ public final class ChangeDetector {
     interest.changed = false;
     Optional<Content> last = record.ofHub().flatMap(contents::of);
     Optional<Proposal> proposal =
-        reader.read(placement, record, last, watches.use(placement.key()), wake);
+        reader.read(
+            placement,
+            record,
+            last,
+            watches.use(placement.key()),
+            wake,
+            it -> interest.unread = it);
     interest.look = proposal.map(found -> Look.of(placement, record, found, now)).orElse(null);
     // An edit that came during the read may be in it, and starts a new run.
     boolean settled = unsettled.isEmpty() && !interest.debouncer.isRunning();
@@ -183,6 +190,17 @@ public final class ChangeDetector {
         .filter(interest -> !interest.changed)
         .map(interest -> interest.look)
         .map(look -> look.proposal().content());
+  }
+
+  /** The objects that may be on the hub, and that {@link #selected} could not see. */
+  public Predicate<ObjectId> unread(Key placement) {
+    Interest interest = interests.get(placement);
+    return interest == null ? any -> true : interest.unread;
+  }
+
+  /** The objects of a placement's bundle; empty if it cannot be read. Any thread may ask. */
+  public Optional<List<ObjectId>> bundled(Key placement, BundleReference bundle) {
+    return bundles.names(placement, bundle);
   }
 
   /** Stops the watches that only this placement needed. */
@@ -309,6 +327,7 @@ public final class ChangeDetector {
     volatile List<ResourceSelector> selectors = List.of();
     volatile @Nullable BundleReference bundle;
     volatile boolean changed;
+    volatile Predicate<ObjectId> unread = any -> true;
     volatile @Nullable Look look;
     private @Nullable ApplyStrategy applyStrategy;
 

@@ -26,6 +26,8 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -58,13 +60,15 @@ final class ContentReader {
    * Empty while a cache is still worth waiting for, and then {@code wake} is set.
    *
    * @param last what the newest revision holds, if there is one and it can be read
+   * @param unread is given the test for objects that may be on the hub and are not in the proposal
    */
   Optional<Proposal> read(
       Placement placement,
       PlacementRecord record,
       Optional<Content> last,
       Watches.Use use,
-      WakeTime wake) {
+      WakeTime wake,
+      Consumer<Predicate<ObjectId>> unread) {
     ApiCatalog apis = hub.apis().groupVersions().isEmpty() ? hub.refreshApis() : hub.apis();
     checkState(
         !apis.groupVersions().isEmpty(),
@@ -93,6 +97,7 @@ final class ContentReader {
       String cause =
           e.getMessage()
               + ", so the bundle cannot be read and members keep what they have; run lull apply again";
+      unread.accept(any -> true);
       return Optional.of(unusable(record, before, Optional.of(cause)));
     }
     Assembly assembly =
@@ -105,6 +110,7 @@ final class ContentReader {
             exclusions);
 
     Unreadable unreadable = new Unreadable(apis, reader.blind(), dormantGroups(apis));
+    unread.accept(id -> unreadable.about(id).isPresent());
     Optional<String> overridesUnreadable = overrides.trouble();
     Retention.Result kept =
         new Retention(

@@ -96,6 +96,23 @@ final class HubBundles {
     return bundle;
   }
 
+  /** Reads a bundle from the cache, and keeps nothing. Empty if it cannot be read. */
+  Optional<List<ObjectId>> names(Key placement, BundleReference reference) {
+    try {
+      List<Item> items =
+          BundleSecrets.read(
+              placement.name(),
+              reference.id(),
+              name ->
+                  secrets.freshness().isCurrent()
+                      ? secrets.get(Key.of(namespace, name))
+                      : Optional.empty());
+      return Optional.of(items.stream().map(Item::id).toList());
+    } catch (DamagedStateException e) {
+      return Optional.empty();
+    }
+  }
+
   private boolean isUnchanged(Loaded last) {
     return last.versions().entrySet().stream()
         .allMatch(

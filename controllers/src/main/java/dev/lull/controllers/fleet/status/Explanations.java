@@ -113,11 +113,18 @@ public final class Explanations {
               Reasons.UNKNOWN_CONTENT,
               "The hub does not know the content on %s, as after a restore, so nothing is changed. Bring the hub up to date, then roll it out with: %s"
                   .formatted(members(hold.subjects()), command));
+      case STOPPED_RELEASE ->
+          Condition.of(
+              "Applied",
+              false,
+              Reasons.WAS_STOPPED,
+              "The record was lost while a release was undone or stopped, so the members keep what they have. Release a fix, or roll out what the hub holds with: "
+                  + command);
       case DROPPED_TRIAL ->
           Condition.of(
               "Applied",
               false,
-              "Unproved",
+              Reasons.UNPROVED,
               "A change had not been proved when %s left the placement, so it goes no further. Release a fix, go back with '%s', or send it to the next wave with: %s"
                   .formatted(members(hold.subjects()), command(placement, "undo"), command));
     };
@@ -142,7 +149,7 @@ public final class Explanations {
           Condition.of(
               "Applied",
               false,
-              "ProgressDeadlineExceeded",
+              Reasons.DEADLINE_EXCEEDED,
               "Revision %s made no progress%s. It goes no further; release a fix, or go back with: %s"
                   .formatted(deadline.revision(), where, command(placement, "undo"))));
     }

@@ -5,6 +5,7 @@ import dev.lull.controllers.fleet.api.Placement;
 import dev.lull.controllers.fleet.api.RolloutStatus;
 import dev.lull.controllers.fleet.api.UpdateStage;
 import dev.lull.controllers.fleet.model.PlacementRecord;
+import dev.lull.controllers.fleet.model.Proposal;
 import dev.lull.controllers.fleet.model.Release;
 import dev.lull.controllers.fleet.model.Revision;
 import dev.lull.controllers.fleet.model.StagedRun;
@@ -47,12 +48,13 @@ final class RolloutSummary {
    *
    * @param ready the members whose entries say that all is applied and available
    */
-  static RolloutStatus of(Placement placement, RolloutDecision decision, Set<String> ready) {
+  static RolloutStatus of(
+      Placement placement, RolloutDecision decision, Proposal hub, Set<String> ready) {
     PlacementRecord record = decision.record();
     Release.Undo undo = record.release().undo();
     StagedRun run = record.release().run();
     RolloutStatus.Phase phase = phase(placement, decision, ready);
-    long previous = Undos.previous(record);
+    long previous = Undos.previous(decision, hub.unreadable().isEmpty());
     String command =
         switch (phase) {
           case Held -> Explanations.confirmCommand(placement, decision.holds().get(0));

@@ -151,7 +151,7 @@ public final class StatusComposer {
             generation,
             stamped(List.of(Explanations.scheduled(placement, decision), applied, available)),
             newest,
-            RolloutSummary.of(placement, decision, ready),
+            RolloutSummary.of(placement, decision, hub, ready),
             RolloutSummary.history(decision.record()),
             new PlacementStatus.Totals(
                 objects.size(),

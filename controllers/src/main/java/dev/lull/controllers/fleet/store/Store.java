@@ -1,7 +1,7 @@
 package dev.lull.controllers.fleet.store;
 
-import static java.util.Objects.requireNonNullElse;
 import static com.google.common.base.Preconditions.checkState;
+import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.base.Strings;
 import com.google.common.primitives.Longs;
@@ -56,7 +56,7 @@ public final class Store {
   private String recordUid = "";
   private String markKey = "";
   private String decidedFor = "";
-private String readFor = "";
+  private String readFor = "";
 
   /**
    * Names the chunks that are written while no stored record has a key. The next record gets it.
@@ -103,8 +103,8 @@ private String readFor = "";
       recordVersion = secret.get().resourceVersion();
       recordUid = secret.get().uid();
       ObjectNode tree = secret.get().tree();
-markKey = tree.path("data").path(MARK_KEY).asString("");
-readFor = tree.at("/metadata/annotations").path(DECIDED_FOR).asString("");
+      markKey = tree.path("data").path(MARK_KEY).asString("");
+      readFor = tree.at("/metadata/annotations").path(DECIDED_FOR).asString("");
     }
     return Optional.of(record);
   }

@@ -1,6 +1,5 @@
 package dev.lull.controllers.fleet.sync;
 
-import java.util.function.BiConsumer;
 import com.google.common.collect.Comparators;
 import com.google.common.collect.HashMultimap;
 import com.google.common.collect.SetMultimap;
@@ -11,21 +10,19 @@ import dev.lull.controllers.fleet.model.Work;
 import dev.lull.controllers.fleet.watch.Waker;
 import dev.lull.model.Key;
 import java.time.Instant;
-import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.function.Consumer;
+import java.util.function.BiConsumer;
 import java.util.function.Function;
 
 /** Where placements and members meet. No call waits on a member. */
 public final class Dispatcher implements Waker {
   final FirstLooks firstLooks = new FirstLooks();
 
-private final Map<String, Recipient> recipients = new ConcurrentHashMap<>();
+  private final Map<String, Recipient> recipients = new ConcurrentHashMap<>();
   private final Map<Key, WorkOrder> orders = new ConcurrentHashMap<>();
   private final Function<Key, Reports> remote;
 
@@ -33,14 +30,13 @@ private final Map<String, Recipient> recipients = new ConcurrentHashMap<>();
   private final Map<Key, Map<String, Instant>> untouched = new ConcurrentHashMap<>();
 
   private final List<Waker> wakers = new CopyOnWriteArrayList<>();
-  
+
   private final List<BiConsumer<Key, String>> editListeners = new CopyOnWriteArrayList<>();
 
-/** By member, the placements whose order was out of date when it was attached. */
-private final SetMultimap<String, Key> outdated = HashMultimap.create();
+  /** By member, the placements whose order was out of date when it was attached. */
+  private final SetMultimap<String, Key> outdated = HashMultimap.create();
 
-
-private volatile Instant shardSince = Instant.MAX;
+  private volatile Instant shardSince = Instant.MAX;
 
   /**
    * Starts with no member.
@@ -104,15 +100,13 @@ private volatile Instant shardSince = Instant.MAX;
             outdated.put(member, placement);
           }
         });
-    
   }
 
   /** Removes a member. Its reports go with it. */
   public synchronized void detach(String member) {
     recipients.remove(member);
-outdated.removeAll(member);
+    outdated.removeAll(member);
     untouched.values().forEach(members -> members.remove(member));
-    
   }
 
   /** Replaces a placement's order. Call it only once the record that it follows is stored. */
@@ -155,9 +149,9 @@ outdated.removeAll(member);
   /** What the members say about one placement, as it comes in. */
   public Reports reports(Key placement) {
     Reports others = remote.apply(placement);
-if (isShard()) {
-return others;
-}
+    if (isShard()) {
+      return others;
+    }
     return new Reports() {
       @Override
       public Optional<MemberReport> on(String member, Work work) {

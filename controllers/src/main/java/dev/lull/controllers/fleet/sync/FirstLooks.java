@@ -1,9 +1,10 @@
 package dev.lull.controllers.fleet.sync;
 
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.time.Duration;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
+
 /**
  * Limits how many members' standing work is checked at once, after a start or a take-over. Such a
  * pass only computes, and hundreds at a time would leave new work and the Lease no processor.

@@ -26,7 +26,8 @@ import tools.jackson.databind.node.ObjectNode;
  * no I/O.
  *
  * <p>A member's first content is an install, and any other an upgrade. The marks tell which: what
- * an install writes names the whole content in its run mark, and so does each hook Job.
+ * an install writes names the whole content in its run mark, and so does each hook Job. Taking over
+ * what Helm has installed is an upgrade too.
  */
 final class HookPlan {
   private static final String INSTALL = "install";
@@ -48,15 +49,15 @@ final class HookPlan {
   /**
    * Plans for a member.
    *
-   * @param labelled the placement's objects there; read only if the work has hooks
+   * @param present the placement's objects there, and others that it wants; read only if the work
+   *     has hooks
    */
-  HookPlan(Owner owner, Work work, Stream<ObjectNode> labelled) {
+  HookPlan(Owner owner, Work work, Stream<ObjectNode> present) {
     this.work = work;
     List<Item> objects = work.wanted().objects();
     boolean hasHooks = objects.stream().anyMatch(item -> item.hook().isPresent());
     run = hasHooks ? fingerprint(owner, work.wanted()).mark() : "";
-    operation =
-        hasHooks && labelled.anyMatch(live -> isFromBefore(owner, live)) ? UPGRADE : INSTALL;
+    operation = hasHooks && present.anyMatch(live -> isFromBefore(owner, live)) ? UPGRADE : INSTALL;
     Comparator<Item> byKind = Comparator.comparing(Item::id, ApplyOrder.WRITE);
     order =
         ImmutableList.sortedCopyOf(
@@ -86,7 +87,10 @@ final class HookPlan {
     return HelmHook.of(live).isEmpty()
         && !Footprint.isContainer(ObjectId.of(live))
         && !Exclusions.terminating(live)
-        && Marks.on(live).filter(it -> owner.owns(it) && !isSameRun(it.run(), run)).isPresent();
+        && Marks.on(live)
+            .filter(owner::owns)
+            .map(marks -> !isSameRun(marks.run(), run))
+            .orElseGet(() -> HelmHook.isInstalled(live));
   }
 
   static boolean runs(Item item) {

@@ -185,7 +185,8 @@ final class MemberCaches {
         || namespaces
             .filter(Watch::isCurrent)
             .flatMap(watch -> watch.cache().get(Key.of(namespace)))
-            .filter(MARKED::getUnchecked).isPresent();
+            .filter(MARKED::getUnchecked)
+            .isPresent();
   }
 
   /** All for which {@link #hasPlaced} holds. */

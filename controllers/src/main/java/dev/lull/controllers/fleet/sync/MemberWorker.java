@@ -34,14 +34,14 @@ public final class MemberWorker implements Recipient {
 
   private final String member;
   private final String recheckCause;
-private final Instant started;
-private final FleetSettings settings;
+  private final Instant started;
+  private final FleetSettings settings;
   private final BooleanSupplier connected;
   private final Dispatcher dispatcher;
   private final Runnable onStrays;
   private final Map<Key, PlacementSync> syncs = new ConcurrentHashMap<>();
   private final Map<String, PlacementSync> byMark = new ConcurrentHashMap<>();
-  
+
   private final Loop loop;
   private final MemberCaches caches;
   private volatile Set<Watch> searchedForOrphans = Set.of();
@@ -70,8 +70,8 @@ private final FleetSettings settings;
       Runnable onStrays) {
     this.member = cluster.name();
     this.recheckCause = "a cache of " + member + " synced or failed";
-this.started = cluster.clock().instant();
-this.settings = settings;
+    this.started = cluster.clock().instant();
+    this.settings = settings;
     this.connected = connected;
     this.dispatcher = dispatcher;
     this.onStrays = onStrays;
@@ -112,7 +112,6 @@ this.settings = settings;
       sync = new PlacementSync(new Owner(caches.hubId(), placement), settings.intervals().retry());
       syncs.put(placement, sync);
       byMark.put(sync.owner.id(), sync);
-      
     }
     return sync != null && sync.accept(order, member);
   }
@@ -184,7 +183,9 @@ this.settings = settings;
   /** Work that came just before the member was taken over, and that nobody may have done. */
   private boolean isMissed(PlacementSync sync) {
     Instant lately = started.minus(settings.intervals().connectDeadline());
-    return sync.unreportedWork(member).filter(work -> dispatcher.isRecent(work, lately)).isPresent();
+    return sync.unreportedWork(member)
+        .filter(work -> dispatcher.isRecent(work, lately))
+        .isPresent();
   }
 
   /** Work that an earlier process has most likely done, and that this one has yet to check. */
@@ -249,9 +250,9 @@ this.settings = settings;
             caches.cluster(),
             work,
             () -> {
-beforeWrite.run();
-return connected.getAsBoolean() && work.equals(sync.order.members().get(member));
-},
+              beforeWrite.run();
+              return connected.getAsBoolean() && work.equals(sync.order.members().get(member));
+            },
             order.others()::answers,
             () -> dispatcher.wrote(placement, member),
             change -> {});
@@ -314,7 +315,7 @@ return connected.getAsBoolean() && work.equals(sync.order.members().get(member))
     MemberReport last = sync.report;
     if (!report.equals(last)) {
       sync.report = report;
-sync.hasReported = true;
+      sync.hasReported = true;
       listener.changed(
           last != null && last.work().equals(report.work()) && isClean(last) && !isClean(report));
       dispatcher.reported(sync.owner.placement(), member);
@@ -334,7 +335,7 @@ sync.hasReported = true;
     if (!sync.order.members().containsKey(member)) {
       Key placement = sync.owner.placement();
       syncs.remove(placement);
-      
+
       byMark.remove(sync.owner.id());
       caches.release(placement);
       listener.changed(/* urgent= */ false);
@@ -387,7 +388,9 @@ sync.hasReported = true;
     @Override
     public void recheckNamespaces() {
       String cause = "the namespaces of " + member + " synced or failed";
-      syncs.keySet().stream().filter(placement -> !placement.namespace().isEmpty()).forEach(placement -> loop.triggerInBackground(placement, cause));
+      syncs.keySet().stream()
+          .filter(placement -> !placement.namespace().isEmpty())
+          .forEach(placement -> loop.triggerInBackground(placement, cause));
       listener.changed(/* urgent= */ false);
       onStrays.run();
     }

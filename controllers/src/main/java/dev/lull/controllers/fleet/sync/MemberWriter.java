@@ -6,6 +6,7 @@ import dev.lull.Cluster;
 import dev.lull.controllers.fleet.api.ApplyStrategy;
 import dev.lull.controllers.fleet.api.ObjectId;
 import dev.lull.controllers.fleet.kinds.FieldTakeover;
+import dev.lull.controllers.fleet.kinds.Succession;
 import dev.lull.controllers.fleet.model.Work;
 import dev.lull.model.ApiException;
 import dev.lull.model.Json;
@@ -123,8 +124,8 @@ final class MemberWriter {
         .orElse(live);
   }
 
-  /** Refuses, as a server would, while the member is cut off from the hub. */
-  void checkMayReplace() {
+  /** Fails if the member would refuse the new object, or is cut off from the hub. */
+  void checkMayReplace(DesiredObject wanted, ObjectNode live) {
     if (!hubAnswers.getAsBoolean()) {
       throw new ApiException(
           503,
@@ -132,6 +133,19 @@ final class MemberWriter {
           "It has to be deleted and made again, which waits for the hub",
           List.of(),
           null);
+    }
+    ObjectNode successor = Succession.beside(wanted.succession(live), live);
+    try {
+      writable().apply(successor, ApplyOption.DRY_RUN_CREATE);
+    } catch (ApiException e) {
+      if (!Succession.fitsOnceGone(e, successor, live)) {
+        throw new ApiException(
+            e.code(),
+            e.reason(),
+            "It stays, since a dry run of its replacement failed: " + e.getMessage(),
+            e.fields(),
+            e.retryAfter().orElse(null));
+      }
     }
   }
 

@@ -227,7 +227,7 @@ final class ObjectApplier {
 
   private Optional<ObjectNode> replace(Step step, DesiredObject wanted, RawObject live) {
     ObjectId id = ObjectId.of(live.kind(), live.namespace(), live.name());
-    writer.checkMayReplace();
+    writer.checkMayReplace(wanted, live.tree());
     cache.replacing(id, live);
     return writer.makeRoom(live, step.action() == Step.Action.REPLACE_ALONE)
         ? Optional.of(create(id, wanted))

@@ -53,7 +53,9 @@ public interface OtherPlacements {
     /** The hub has been asked, and its answer will cause another pass. */
     record Asked() implements Claim {}
 
-    /** This placement, now or once its rollout reaches the member. */
+    /**
+     * This placement, now or once its rollout reaches the member; or it cannot be read, and may.
+     */
     record By(Key placement) implements Claim {}
   }
 }

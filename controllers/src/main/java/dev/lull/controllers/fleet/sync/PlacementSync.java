@@ -1,6 +1,5 @@
 package dev.lull.controllers.fleet.sync;
 
-import java.util.Optional;
 import com.google.common.collect.Interner;
 import com.google.common.collect.Interners;
 import com.google.common.collect.Maps;
@@ -12,6 +11,7 @@ import dev.lull.model.Key;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -19,10 +19,10 @@ import org.jspecify.annotations.Nullable;
 final class PlacementSync {
   private static final Interner<Owner> OWNERS = Interners.newWeakInterner();
 
-final Owner owner;
+  final Owner owner;
   volatile WorkOrder order = WorkOrder.NONE;
   volatile @Nullable MemberReport report;
-volatile boolean hasReported;
+  volatile boolean hasReported;
 
   /** The objects that it gives up and keeps only until another placement takes them over. */
   volatile Map<ObjectId, Key> offers = Map.of();
@@ -31,7 +31,6 @@ volatile boolean hasReported;
   final SyncCache cache;
 
   int failures;
-
 
   private boolean wantsOrder;
 
@@ -59,7 +58,7 @@ volatile boolean hasReported;
 
   /** Asks for a pass with any order after this one. */
   @SuppressWarnings("ReferenceEquality") // To compare orders would make the work of every member.
-synchronized void wantsNextOrder(WorkOrder used, Loop loop) {
+  synchronized void wantsNextOrder(WorkOrder used, Loop loop) {
     wantsOrder = true;
     if (used != order) {
       loop.trigger(owner.placement(), "a newer order has come");

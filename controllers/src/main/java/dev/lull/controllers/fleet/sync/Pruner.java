@@ -148,10 +148,19 @@ final class Pruner {
     staying.add(id);
     report.lingers();
     Key taker = offers.get(id);
+    if (taker == null) {
+      return;
+    }
+    String message =
+        "It stays until "
+            + StateSecrets.describe(taker)
+            + " takes it over, or is known not to want it";
+    ObjectState state = ObjectState.failed(Reasons.HANDING_OVER, message);
     // While placing, it is no problem: two rollouts that wait for each other would never end.
-    if (taker != null && work.goal() != Work.Goal.PLACE) {
-      String message = "It stays until " + StateSecrets.describe(taker) + " takes it over";
-      report.stuck(id, ObjectState.failed(Reasons.HANDING_OVER, message));
+    if (work.goal() == Work.Goal.PLACE) {
+      report.skipped(id, state);
+    } else {
+      report.stuck(id, state);
     }
   }
 

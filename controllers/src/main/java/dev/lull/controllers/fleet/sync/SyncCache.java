@@ -59,8 +59,8 @@ final class SyncCache {
     Set<Item> items = Set.copyOf(next.wanted().objects());
     seen.values().removeIf(last -> !items.contains(last.item()) || HookPlan.runs(last.item()));
     if (retries != null) {
-retries.keySet().retainAll(seen.keySet());
-}
+      retries.keySet().retainAll(seen.keySet());
+    }
     work = next;
   }
 
@@ -130,7 +130,7 @@ retries.keySet().retainAll(seen.keySet());
 
   RetryState retries(ObjectId id) {
     retries = requireNonNullElseGet(retries, HashMap::new);
-return retries.computeIfAbsent(id, absent -> new RetryState(retry));
+    return retries.computeIfAbsent(id, absent -> new RetryState(retry));
   }
 
   /** Unlike {@link #retries}, this allocates nothing for an object that has never needed one. */

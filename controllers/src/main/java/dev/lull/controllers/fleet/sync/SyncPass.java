@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.lull.controllers.fleet.api.ObjectId;
 import dev.lull.controllers.fleet.api.StatusText;
 import dev.lull.controllers.fleet.config.FleetSettings;
+import dev.lull.controllers.fleet.model.Footprint;
 import dev.lull.controllers.fleet.model.Item;
 import dev.lull.controllers.fleet.model.MemberReport;
 import dev.lull.controllers.fleet.model.MemberReport.NoAccess;
@@ -23,6 +24,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiPredicate;
+import java.util.stream.Stream;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Brings one placement in line on one member, once. */
@@ -166,7 +168,12 @@ final class SyncPass {
     }
     HookPlan hooks =
         cache.hooks(
-            () -> new HookPlan(owner, work, labelled(readable).stream().map(RawObject::tree)));
+            () ->
+                new HookPlan(
+                    owner,
+                    work,
+                    Stream.concat(labelled(readable).stream(), toAdopt(served, readable))
+                        .map(RawObject::tree)));
     HookPlan.Gate gate = hooks.newGate();
     for (Item item : hooks.order()) {
       Optional<String> skipped = hooks.skipReason(item);
@@ -207,6 +214,24 @@ final class SyncPass {
       return new Result.Syncing();
     }
     return raced ? new Result.Raced() : finish();
+  }
+
+  /** The wanted objects that others have put there, if hooks depend on them. Each costs a read. */
+  private Stream<RawObject> toAdopt(ServedKinds served, List<Kind> readable) {
+    List<Item> wanted = work.wanted().objects();
+    if (work.onlyReportsDiff() || wanted.stream().noneMatch(HookPlan::runs)) {
+      return Stream.empty();
+    }
+    return wanted.stream()
+        .filter(item -> item.hook().isEmpty() && obstacle(served, item).isEmpty())
+        .map(Item::id)
+        .filter(
+            id ->
+                !Footprint.isContainer(id)
+                    && readable.contains(id.type())
+                    && own(id, readable).isEmpty())
+        .flatMap(
+            id -> member.cluster().getLive(id.type(), Key.of(id.namespace(), id.name())).stream());
   }
 
   private Optional<RawObject> own(ObjectId id, List<Kind> readable) {

@@ -1,12 +1,12 @@
 package dev.lull.controllers.fleet.watch;
 
-import com.google.common.collect.Interner;
-import com.google.common.collect.Interners;
-import static java.util.Objects.requireNonNullElse;
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.collect.HashMultimap;
 import com.google.common.collect.HashMultiset;
+import com.google.common.collect.Interner;
+import com.google.common.collect.Interners;
 import com.google.common.collect.Multiset;
 import com.google.common.collect.SetMultimap;
 import com.google.common.collect.Sets;
@@ -42,18 +42,18 @@ public final class Watches {
   private static final int MOST_NAMESPACES = 4;
 
   /** Most placements need the same on every member. */
-private static final Interner<Set<Need>> NEEDS = Interners.newWeakInterner();
+  private static final Interner<Set<Need>> NEEDS = Interners.newWeakInterner();
 
-private final Cluster cluster;
+  private final Cluster cluster;
   private final String owner;
   private final BiFunction<Kind, String, Source<RawObject>> sources;
   private final BiConsumer<Change, Supplier<List<Key>>> onChange;
   private final Consumer<Key> onRecheck;
   private final boolean mayWiden;
   private final Map<Kind, OfKind> kinds = new HashMap<>();
-  
-/** A set is a {@link HashSet} during a look that adds to it, and immutable afterwards. */
-private final Map<Key, Set<Need>> needs = new HashMap<>();
+
+  /** A set is a {@link HashSet} during a look that adds to it, and immutable afterwards. */
+  private final Map<Key, Set<Need>> needs = new HashMap<>();
 
   /**
    * Starts nothing yet.
@@ -125,8 +125,15 @@ private final Map<Key, Set<Need>> needs = new HashMap<>();
   private synchronized Watch acquire(Key placement, Need need) {
     OfKind ofKind = kinds.computeIfAbsent(need.kind(), OfKind::new);
     if (!needs.getOrDefault(placement, Set.of()).contains(need)) {
-needs.compute(placement, (key, held) -> held instanceof HashSet ? held : new HashSet<>(requireNonNullElse(held, Set.of()))).add(need);
-ofKind.add(placement, need.namespace());
+      needs
+          .compute(
+              placement,
+              (key, held) ->
+                  held instanceof HashSet
+                      ? held
+                      : new HashSet<>(requireNonNullElse(held, Set.of())))
+          .add(need);
+      ofKind.add(placement, need.namespace());
     }
     return ofKind.covering(need.namespace());
   }
@@ -134,9 +141,9 @@ ofKind.add(placement, need.namespace());
   /** Returns the other placements that have lost the watch that they shared. */
   private synchronized Set<Key> retain(Key placement, Set<Need> kept) {
     Set<Need> held = needs.getOrDefault(placement, Set.of());
-if (!(held instanceof HashSet) && kept.containsAll(held)) {
-return Set.of();
-}
+    if (!(held instanceof HashSet) && kept.containsAll(held)) {
+      return Set.of();
+    }
     Set<Key> stranded = new HashSet<>();
     for (Need need : Sets.difference(held, kept)) {
       OfKind ofKind = requireNonNull(kinds.get(need.kind()));
@@ -146,9 +153,11 @@ return Set.of();
       }
     }
     Set<Need> left = Sets.intersection(held, kept).immutableCopy();
-if (left.isEmpty()) { needs.remove(placement); } else {
-needs.put(placement, NEEDS.intern(left));
-}
+    if (left.isEmpty()) {
+      needs.remove(placement);
+    } else {
+      needs.put(placement, NEEDS.intern(left));
+    }
     stranded.remove(placement);
     return stranded;
   }

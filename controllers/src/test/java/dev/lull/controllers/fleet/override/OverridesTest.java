@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.lull.controllers.fleet.api.ClusterResourceOverride;
+import dev.lull.controllers.fleet.api.ObjectId;
 import dev.lull.controllers.fleet.api.OverridePolicy;
 import dev.lull.controllers.fleet.api.ResourceOverride;
 import dev.lull.controllers.fleet.model.Content;
@@ -256,9 +257,43 @@ class OverridesTest {
   @Test
   void aNamespacedOverrideMayNotTouchRbac() {
     String role = "{group: rbac.authorization.k8s.io, version: v1, kind: Role, name: reader}";
+    Variant variant =
+        stored("shop/p", override("shop/o", role, WITHHOLD)).variantFor("east", LABELS);
 
-    assertThatThrownBy(() -> render(override("shop/o", role, WITHHOLD)))
-        .hasMessageContaining("RBAC");
+    assertThatThrownBy(() -> variant.render(objects.get(4))).hasMessageContaining("RBAC");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "'', ResourceQuota",
+    "'', LimitRange",
+    "networking.k8s.io, NetworkPolicy",
+    "cilium.io, CiliumNetworkPolicy",
+    "security.istio.io, PeerAuthentication"
+  })
+  void aTenantsOverridePassesOverThePoliciesOfAClusterPlacement(String group, String kind) {
+    Item policy =
+        Item.of(object((group.isEmpty() ? "" : group + "/") + "v1 " + kind + " shop/limit"));
+    List<Item> items = List.of(policy, Item.of(objects.get(0)));
+    String target = "{group: '%s', version: v1, kind: %s, ".formatted(group, kind);
+
+    for (String which : List.of("name: limit", "labelSelector: {}")) {
+      String targets = target + which + "}, " + WEB;
+      assertThat(withheld("p", override("shop/o", targets, WITHHOLD), items))
+          .containsExactly("web");
+      assertThat(withheld("shop/p", override("shop/o", targets, WITHHOLD), items))
+          .contains("limit");
+    }
+    assertThat(withheld("p", override("o", target + "labelSelector: {}}", WITHHOLD), items))
+        .containsExactly("limit");
+  }
+
+  private static List<String> withheld(
+      String placement, OverridePolicy override, List<Item> items) {
+    Overrides overrides = Content.overridesFor(placement(placement, ""), List.of(override), items);
+    return Content.of(items, overrides).renderFor("east", LABELS).withheld().stream()
+        .map(ObjectId::name)
+        .toList();
   }
 
   @Test

@@ -1,27 +1,29 @@
 package dev.lull.controllers.fleet.remote;
 
-import org.junit.jupiter.api.Tag;
-import java.util.Base64;
-import dev.lull.controllers.fleet.store.DamagedStateException;
-import java.util.HashMap;
-import java.util.stream.IntStream;
-import dev.lull.model.Key;
-import java.util.List;
-import java.util.Map;
-import com.google.common.collect.Maps;
-import tools.jackson.databind.node.ObjectNode;
-import java.util.Optional;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.util.Random;
-import dev.lull.controllers.fleet.store.SecretPayload;
-import java.util.Set;
-import org.junit.jupiter.api.Test;
 import static java.nio.charset.StandardCharsets.UTF_8;
-import org.junit.jupiter.params.provider.ValueSource;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import com.google.common.collect.Maps;
+import dev.lull.controllers.fleet.store.DamagedStateException;
+import dev.lull.controllers.fleet.store.SecretPayload;
+import dev.lull.model.Key;
+import java.util.Base64;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Random;
+import java.util.Set;
 import java.util.function.IntFunction;
 import java.util.function.IntUnaryOperator;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+import tools.jackson.databind.node.ObjectNode;
+
 class ReportBatchTest {
   private static ReportSheet.Entry entry(String token, String content, int problems) {
     return ReportSheet.entry(
@@ -30,7 +32,8 @@ class ReportBatchTest {
         problems % 2 == 1);
   }
 
-  private static ReportBatch batchOf(int members, IntFunction<Map<Key, ReportSheet.Entry>> entries) {
+  private static ReportBatch batchOf(
+      int members, IntFunction<Map<Key, ReportSheet.Entry>> entries) {
     Map<String, ReportBatch.Numbered> sheets = new HashMap<>();
     for (int member = 0; member < members; member++) {
       ReportSheet sheet =
@@ -62,7 +65,10 @@ class ReportBatchTest {
               random.nextInt(12),
               member ->
                   Maps.toMap(
-                      random.ints(8, 0, 10).mapToObj(it -> Key.of(it < 5 ? "" : "shop", "p" + it)).toList(),
+                      random
+                          .ints(8, 0, 10)
+                          .mapToObj(it -> Key.of(it < 5 ? "" : "shop", "p" + it))
+                          .toList(),
                       any -> entry("t" + random.nextInt(2), "one", random.nextInt(3))));
 
       assertThat(stored(batch)).isEqualTo(batch.members());
@@ -82,7 +88,9 @@ class ReportBatchTest {
     assertThat(size.applyAsInt(50)).isLessThan(size.applyAsInt(1) * 11 / 10);
   }
 
-  @Test @Tag("long") void aLargeBatchIsDividedAndOnlyAMemberThatFitsNoSecretLosesReports()
+  @Test
+  @Tag("long")
+  void aLargeBatchIsDividedAndOnlyAMemberThatFitsNoSecretLosesReports()
       throws DamagedStateException {
     Random random = new Random(1);
     ReportSheet.Entry healthy = entry("", "one", 0);
@@ -91,7 +99,9 @@ class ReportBatchTest {
             3,
             member ->
                 Maps.toMap(
-                    IntStream.range(0, member == 0 ? 22_000 : 11_000).mapToObj(it -> Key.of("p" + it)).toList(),
+                    IntStream.range(0, member == 0 ? 22_000 : 11_000)
+                        .mapToObj(it -> Key.of("p" + it))
+                        .toList(),
                     any -> {
                       byte[] noise = new byte[48];
                       random.nextBytes(noise);

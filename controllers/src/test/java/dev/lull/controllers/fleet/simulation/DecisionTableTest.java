@@ -77,6 +77,11 @@ class DecisionTableTest {
       pick m0 m1; wait 9                                                          | good good - | Ready
       edit guarded 1; refuse m0 m1 m2; maxUnavailable 3; wait 9; maxUnavailable 1; pick m0 m1; wait 9 | good good - | Forbidden
       pick m0 m1; wait 9; release bad; wait 9; pick m0 m1 m2; wait 99             | bad good good | RollingOut
+      pick m0; wait 9; release bad; wait 99; pick m0 m1; wait 999                 | bad good - | it waits for member m0
+      pick m0; wait 9; release bad; wait 99; pick m1; wait 999                    | - good - | Unproved
+      pick m0; wait 9; release new; wait 99; pick m0 m1; wait 9                   | new new - | Ready
+      pick m0; wait 9; release bad; wait 99; pick m0 m1; wait 9; release fix; wait 99 | fix fix - | Ready
+      pick m0 m1; maxUnavailable 3; wait 9; release bad; wait 99; pick m0 m1 m2; wait 999 | bad bad good | RollingOut
       pick m0 m1; wait 9; release new; wait 99; pick m0 m1 m2; wait 9             | new new new | Ready
       """)
   void movesKeepTheFloor(String commands, String images, String ready) {

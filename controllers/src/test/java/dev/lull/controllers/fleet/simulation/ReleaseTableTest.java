@@ -101,7 +101,7 @@ class ReleaseTableTest {
       release bad; wait 9; undo; wait 9; undo 2; wait 99 | bad good good | RollingOut
       maxUnavailable 3; release bad; wait 9; maxUnavailable 1; undo; wait 1 | good good good | RolledBack
       release new; wait 99; undo; wait 1 | good new new | RollingOut
-      release new; wait 99; release newer; wait 99; undo; wait 99; undo; wait 99 | good good good | content of revision 1
+      release new; wait 99; release newer; wait 99; undo; wait 99; undo 1; wait 99 | good good good | content of revision 1
       refuse m0 m1 m2; maxUnavailable 3; edit guarded 1; wait 9; release new; wait 99; maxUnavailable 1; undo; wait 1 | good new new | Forbidden
       stages canary; release new; wait 99; approve; wait 99; undo; wait 20 | good good good | RolledBack
       stages canary; release new; wait 99; undo; wait 99; undo 2; wait 999 | new good good | AwaitingApproval
@@ -140,6 +140,50 @@ class ReleaseTableTest {
       rollback 60; release new; wait 99; restart; cut m1; wait 999 | new new new | Unreachable
       """)
   void aDeadlineFailsAStuckRelease(String commands, String images, String ready) {
+    DecisionTableTest.assertOutcome(commands, images, ready);
+  }
+
+  /** Each row has a good second revision, and ends as a script does whose wait has failed. */
+  @ParameterizedTest(name = "{0}")
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+      release bad; wait 99 | new new new | RolledBack
+      release bad; wait 99; undo; wait 99 | new new new | RolledBack
+      rollback 60; release bad; wait 999 | new new new | was rolled back
+      select ConfigMop; release newer; wait 99 | new new new | NothingSelected
+      misspell; wait 99 | new new new | the earlier picks stand
+      pickN 5; wait 99 | new new new | TooFewMembers
+      cut m2; wait 999 | new new new | Unreachable
+      External; release newer; wait 99 | new new new | RolledBack
+      release bad; wait 99; release new; wait 4 | new new new | Ready
+      release bad; wait 99; drain m0; wait 99 | - new new | RolledBack
+      refuse m2; edit guarded 1; release newer; wait 99 | new new new | RolledBack
+      release bad; wait 9; release newer; wait 99; undo 3; wait 99 | newer newer newer | RolledBack
+      pick m0; wait 9; release bad; wait 99; release bad-2; wait 99 | new - - | RolledBack
+      """)
+  void anUndoAfterAFailedWaitNeverUndoesAGoodRevision(
+      String commands, String images, String ready) {
+    DecisionTableTest.assertOutcome(
+        "release new; wait 99; " + commands + "; undo; wait 999", images, ready);
+  }
+
+  @ParameterizedTest(name = "{0}")
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+      release bad; wait 9; undo; wait 99; lose record; wait 999 | good good good | WasStopped
+      release bad; wait 9; undo; wait 99; lose record; wait 9; restart; wait 9; lose record; wait 999 | good good good | WasStopped
+      release bad; wait 9; undo; wait 99; lose record; wait 9; release fix; wait 99 | fix fix fix | Ready
+      release new; wait 99; undo; wait 99; lose record; wait 9; confirm; wait 99 | new new new | Ready
+      rollback 60; release bad; wait 999; lose record; wait 999 | good good good | WasStopped
+      release bad; wait 9; drain m0; wait 99; lose record; wait 999 | - good good | WasStopped
+      deadline 60; refuse m0; edit guarded 1; release new; wait 70; lose record; accept m0; wait 999 | new good good | WasStopped
+      """)
+  void aStoppedReleaseStaysStoppedWhenTheRecordIsLost(
+      String commands, String images, String ready) {
     DecisionTableTest.assertOutcome(commands, images, ready);
   }
 

@@ -281,8 +281,8 @@ final class Rules {
     String image = member.assignedImage();
     // A new revision starts at the canary, whatever an older one did to the later stages.
     boolean firstStage = member.isCanary() && world.decision.record().release().run() != null;
-    
-    if (unproved.containsValue(image) && !firstStage ) {
+
+    if (unproved.containsValue(image) && !firstStage) {
       return Optional.of("it got " + image + " before an earlier wave had proved it: " + unproved);
     }
     if (dropped.contains(List.of(world.decision.record().progress().target(), image))) {

@@ -1,6 +1,5 @@
 package dev.lull.controllers.fleet.simulation;
 
-import org.junit.jupiter.params.provider.ValueSource;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.Optional;
@@ -8,6 +7,7 @@ import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /**
  * The fleet's rules hold in random histories. {@code -Dlull.histories} sets how many are played,
@@ -34,7 +34,8 @@ class SimulationTest {
     assertThat(Scenario.of(seed).breach(Sabotage.NONE)).isEmpty();
   }
 
-  @ParameterizedTest @CsvSource(
+  @ParameterizedTest
+  @CsvSource(
       delimiter = '|',
       value = {
         "NO_BUDGET     | 0   | One wave of at most|members were out",

@@ -109,7 +109,8 @@ class FormatTest {
               new PlacementSpec.RollbackTo(1, 2),
               List.of(
                   new DroppedTrial(
-                      "west", 2, Map.of("track", "next"), List.of("0123456789"), true))),
+                      "west", 2, Map.of("track", "next"), List.of("0123456789"), true)),
+              null),
           new Distribution(Map.of("west", Distribution.Departure.TAINT), Map.of("east", 1.5)));
 
   static List<ObjectNode> pack(byte[] bytes) {

@@ -6,6 +6,7 @@ import static dev.lull.controllers.fleet.sync.SyncPlannerTest.OWNER;
 import static dev.lull.controllers.fleet.sync.SyncPlannerTest.work;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.lull.controllers.fleet.api.ObjectId;
 import dev.lull.controllers.fleet.kinds.Availability;
 import dev.lull.controllers.fleet.model.Item;
 import dev.lull.controllers.fleet.model.Work;
@@ -85,6 +86,28 @@ class HookPlanTest {
 
     assertThat(String.join(" ", names)).isEqualTo(written);
     assertThat(gate.holdsPruning()).isEqualTo(!names.contains("main"));
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "annotations: {meta.helm.sh/release-name: shop}, backup a-migrate notify",
+    "labels: {app.kubernetes.io/managed-by: Helm}, check a-migrate seed"
+  })
+  void adoptingWhatHelmInstalledIsAnUpgradeAndStaysOne(String metadata, String jobs) {
+    Work work = chart("new");
+    ObjectNode live = object("v1 Secret shop/main", "metadata: {" + metadata + "}");
+    HookPlan before = new HookPlan(KEYED, work, Stream.of(live));
+    Item main = work.wanted().find(ObjectId.of(live)).orElseThrow();
+    ObjectNode adopted =
+        new DesiredObject(KEYED, main, work, false, before.runMark(main), ASSIGNED).update(live);
+
+    for (HookPlan plan : List.of(before, new HookPlan(KEYED, work, Stream.of(adopted)))) {
+      assertThat(
+              plan.order().stream()
+                  .filter(item -> HookPlan.runs(item) && plan.skipReason(item).isEmpty()))
+          .map(item -> item.id().name())
+          .containsExactly(jobs.split(" ", -1));
+    }
   }
 
   private static ObjectState state(String trouble) {

@@ -102,6 +102,7 @@
   </dependencies>
 
   <build>
+    <finalName>programs</finalName>
     <plugins>
       <plugin>
         <artifactId>maven-compiler-plugin</artifactId>

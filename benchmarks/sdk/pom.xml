@@ -35,6 +35,7 @@
   </dependencies>
 
   <build>
+    <finalName>programs</finalName>
     <plugins>
       <plugin>
         <artifactId>maven-compiler-plugin</artifactId>

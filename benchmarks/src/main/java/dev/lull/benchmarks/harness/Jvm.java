@@ -81,6 +81,12 @@ public final class Jvm implements AutoCloseable {
     return ask("heap");
   }
 
+  /** Has it end in order, as it does when its input ends. */
+  void exit() throws IOException {
+    process.getOutputStream().close();
+    process.onExit().orTimeout(PATIENCE_MINUTES, TimeUnit.MINUTES).join();
+  }
+
   @Override
   public void close() {
     process.destroyForcibly().onExit().join();

@@ -16,6 +16,9 @@ import java.util.List;
  * @param options of the JVM
  */
 public record Program(String mainClass, String classpath, List<String> options) {
+  /** What the manual advises for an operator. Every contender gets it. */
+  public static final List<String> ADVISED_OPTIONS = List.of("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC");
+
   /** One of this module's, with the client that this contender uses and without the other. */
   public static Program of(Class<?> mainClass, Contender contender) {
     String classpath = classpathOf(module(), "classpath-" + contender.backend());
@@ -37,6 +40,9 @@ public record Program(String mainClass, String classpath, List<String> options) 
   ProcessBuilder process(List<String> arguments) {
     List<String> command = new ArrayList<>();
     command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+    command.addAll(ADVISED_OPTIONS);
+    // The JVM's own warnings would land among the probe's answers.
+    command.addAll(List.of("-Xlog:disable", "-XX:+DisplayVMOutputToStderr"));
     command.add("-XX:+ExitOnOutOfMemoryError");
     command.add("-Dorg.slf4j.simpleLogger.defaultLogLevel=warn");
     command.addAll(options);
@@ -53,10 +59,10 @@ public record Program(String mainClass, String classpath, List<String> options) 
 
   private static String classpathOf(Path module, String list) {
     try {
-      // The folder comes last, since looking for a class in one is slow.
+      // A class-data archive needs a classpath of jars.
       return Files.readString(module.resolve("target").resolve(list))
           + File.pathSeparator
-          + module.resolve("target/classes");
+          + module.resolve("target/programs.jar");
     } catch (IOException e) {
       throw new UncheckedIOException(module + " is not built; use benchmarks/run", e);
     }

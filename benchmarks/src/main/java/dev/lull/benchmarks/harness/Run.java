@@ -67,11 +67,10 @@ public final class Run {
     return rounds(contenders).stream().flatMap(List::stream).toList();
   }
 
-  /** Starts a fresh JVM, which the caller closes. */
+  /** Starts a fresh JVM with a class-data archive. The caller closes it. */
   public Jvm start(Program program, String... arguments) throws IOException {
-    List<String> options =
-        smoke ? List.of("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC") : List.of();
-    return new Jvm(program.mainClass(), program.with(options).process(List.of(arguments)), log);
+    Program chosen = smoke ? program : Archives.addTo(program, List.of(arguments), log);
+    return new Jvm(program.mainClass(), chosen.process(List.of(arguments)), log);
   }
 
   /** Starts an agent, which the caller closes. The class's {@code premain} serves the probe. */

@@ -1,5 +1,6 @@
 package dev.lull.benchmarks.runtime;
 
+import dev.lull.benchmarks.harness.Program;
 import dev.lull.benchmarks.contender.CacheReads;
 import dev.lull.benchmarks.harness.Contender;
 import dev.lull.benchmarks.harness.Goal;
@@ -56,7 +57,8 @@ record Reading(PodCluster pods) implements Workload {
             .mode(Mode.AverageTime)
             .timeUnit(TimeUnit.MICROSECONDS)
             .forks(passes)
-            .warmupIterations(passes * (method.equals("metadata") ? 5 : 30))
+            .jvmArgs(Program.ADVISED_OPTIONS.toArray(String[]::new))
+            .warmupIterations(passes * 5)
             .warmupTime(iteration)
             .measurementIterations(3)
             .measurementTime(iteration)

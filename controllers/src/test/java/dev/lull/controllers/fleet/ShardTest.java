@@ -1,5 +1,9 @@
 package dev.lull.controllers.fleet;
 
+import dev.lull.testkit.Fault;
+import dev.lull.testkit.Match;
+import dev.lull.testkit.Rule;
+import dev.lull.testkit.Relay;
 import static dev.lull.controllers.fleet.Waiting.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -134,6 +138,41 @@ class ShardTest extends FleetScenario {
     eventually(() -> assertThat(reportBatches()).hasSize(2));
     restart();
     eventually(() -> assertThat(reportBatches()).isEmpty());
+  }
+
+  @Test
+  @Tag("long")
+  void theReportsOfAMemberThatLosesItsWorkerAreTakenBack() {
+    restart(SHARDS);
+    awaitDivided();
+    hub.putConfig("config", "one");
+    Placed placed = place("", "ConfigMap").awaitReady();
+    eventually(() -> assertThat(reportBatches()).hasSize(3));
+
+    system.delete("Secret", east.name());
+
+    eventually(() -> assertThat(reportBatches()).hasSize(2));
+    testbed.join(east);
+    eventually(() -> assertThat(reportBatches()).hasSize(3));
+    placed.awaitReady();
+  }
+
+  @Test
+  @Tag("long")
+  void aRolloutGoesOnWithoutAMemberThatFellSilentBeforeItsFirstWrite() {
+    restart(SHARDS);
+    Relay relay = intercept(east);
+    awaitDivided();
+    hub.putConfig("config", "one");
+    place("strategy: {rollingUpdate: {maxUnavailable: 1, unreachableGraceSeconds: 2}}", "ConfigMap").awaitReady();
+    Rule unanswered = relay.on(Match.write("configmaps")).inject(Fault.hang());
+
+    hub.putConfig("config", "two");
+    eventually(() -> assertThat(unanswered.hits()).isPositive());
+    relay.refuse();
+
+    north.awaitConfig("config", "two");
+    west.awaitConfig("config", "two");
   }
 
   @Test

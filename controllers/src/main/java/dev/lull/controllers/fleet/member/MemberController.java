@@ -258,6 +258,10 @@ public final class MemberController implements Controller<MemberCluster> {
     } catch (RefusedException e) {
       status = e.isDecided() ? Optional.of(member.status().with(e.condition())) : Optional.empty();
     }
+    if (!status.orElse(member.status()).ready()) {
+      // Or they would count again when it returns, however long it has been away.
+      parts.batches().clear(name);
+    }
     status.ifPresent(next -> report(member, next, context));
     return wake.outcome(context.cluster().clock().instant());
   }

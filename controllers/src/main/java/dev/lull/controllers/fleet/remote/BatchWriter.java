@@ -46,7 +46,9 @@ public final class BatchWriter {
   private final Loop loop;
   private final Map<String, WorkerSheet> served = new ConcurrentHashMap<>();
 
-  /** The members with news, and whether it is urgent. One that is not served is to be cleared. */
+  private final Set<String> toClear = ConcurrentHashMap.newKeySet();
+
+  /** The members with news, and whether it is urgent. */
   private final Map<String, Boolean> owed = new ConcurrentHashMap<>();
 
   private Instant nextFlush = Instant.EPOCH;
@@ -67,6 +69,7 @@ public final class BatchWriter {
     WorkerSheet sheet =
         new WorkerSheet(worker, hub.clock().instant().plus(settings.intervals().connectDeadline()));
     served.put(member, sheet);
+    toClear.remove(member);
     worker.listen(
         urgent -> {
           if (sheet.equals(served.get(member))) {
@@ -79,12 +82,14 @@ public final class BatchWriter {
   /** Stops storing a member's reports. The last ones stand, for whoever serves it next. */
   public void release(String member) {
     served.remove(member);
+    toClear.remove(member);
     owed.remove(member);
   }
 
-  /** Takes back the reports of a member that no shard is to serve. */
+  /** Takes back a member's reports, unless it has a worker that keeps them true. */
   public void clear(String member) {
-    if (batches.newest().containsKey(member)) {
+    if (!served.containsKey(member) && batches.newest().containsKey(member)) {
+      toClear.add(member);
       owe(member, /* urgent= */ false);
     }
   }
@@ -143,6 +148,7 @@ public final class BatchWriter {
         pacer.wrote(now, changes(news));
         write(news);
       }
+      toClear.removeIf(member -> members.contains(member) && !owed.containsKey(member));
       // A Secret that only hid the sheets of a deleted one can go with it.
       batches.superseded().forEach(this::delete);
       batches.superseded().forEach(this::delete);
@@ -158,17 +164,19 @@ public final class BatchWriter {
   }
 
   private Map<String, ReportBatch.Numbered> news(Set<String> members, Instant now) {
-    Map<String, ReportBatches.Stored> newest = batches.newest();
     Map<String, ReportBatch.Numbered> news = new HashMap<>();
     for (String member : members) {
-      ReportBatches.Stored stored = newest.get(member);
-      ReportBatch.Numbered last =
-          stored == null ? new ReportBatch.Numbered(0, ReportSheet.EMPTY) : stored.numbered();
+      ReportBatch.Numbered last = batches.of(member);
       WorkerSheet source = served.get(member);
       boolean starting = source != null && source.awaitedUntil().isPresent();
-      ReportSheet sheet = source == null ? ReportSheet.EMPTY : source.next(last.sheet(), now);
-      if (!sheet.equals(last.sheet())) {
-        news.put(member, new ReportBatch.Numbered(last.number() + 1, sheet));
+      ReportBatch.Numbered next = last;
+      if (source != null) {
+        next = source.next(last, now);
+      } else if (toClear.contains(member)) {
+        next = last.followedBy(ReportSheet.EMPTY, /* nowPartial= */ false, Map.of());
+      }
+      if (next.number() != last.number()) {
+        news.put(member, next);
       } else if (starting && requireNonNull(source).awaitedUntil().isEmpty()) {
         batches.announce(member);
       }
@@ -180,7 +188,7 @@ public final class BatchWriter {
   private int changes(Map<String, ReportBatch.Numbered> news) {
     return news.entrySet().stream()
         .mapToInt(
-            each -> each.getValue().sheet().changedSince(batches.sheetOf(each.getKey())).size())
+            each -> each.getValue().sheet().changedSince(batches.of(each.getKey()).sheet()).size())
         .sum();
   }
 

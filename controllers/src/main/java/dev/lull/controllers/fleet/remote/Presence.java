@@ -7,7 +7,7 @@ import java.time.Instant;
 import java.util.Optional;
 
 /**
- * What this process has seen of one member that another process serves.
+ * What this process has seen of one pulling member.
  *
  * @param sheet its last report that could be read; empty if the newest cannot
  * @param damage why the newest cannot be read; empty if it can
@@ -34,22 +34,13 @@ public record Presence(
 
   /**
    * Whether the sheet can be taken for how the member is now. One that was there when this process
-   * started may be of any age. A pulling member vouches for it with a heartbeat. A replica has
-   * none, but corrects it within the connect deadline.
+   * started may be of any age, until the member vouches for it with a heartbeat.
    */
-  boolean isBelieved(boolean pulls, Instant now, FleetSettings.Intervals intervals, WakeTime wake) {
-    if (pulls) {
-      heard
-          .map(time -> time.plus(Heartbeat.timeout(intervals)))
-          .filter(now::isBefore)
-          .ifPresent(wake::at);
-      return isAlive(now, intervals);
-    }
-    Instant corrected = watchedSince.plus(intervals.connectDeadline());
-    if (heard.isEmpty() && now.isBefore(corrected)) {
-      wake.at(corrected);
-      return false;
-    }
-    return true;
+  boolean isBelieved(Instant now, FleetSettings.Intervals intervals, WakeTime wake) {
+    heard
+        .map(time -> time.plus(Heartbeat.timeout(intervals)))
+        .filter(now::isBefore)
+        .ifPresent(wake::at);
+    return isAlive(now, intervals);
   }
 }

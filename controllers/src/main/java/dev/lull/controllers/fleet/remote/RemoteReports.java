@@ -62,6 +62,7 @@ public final class RemoteReports implements Controller<RawObject> {
   private @Nullable Cache<RawObject> secrets;
   private @Nullable Cache<RawObject> leases;
   private @Nullable ReportBatches batches;
+  private volatile @Nullable BatchTrust trust;
 
   private record Believed(ReportSheet sheet, Instant read) {}
 
@@ -74,7 +75,7 @@ public final class RemoteReports implements Controller<RawObject> {
 
     volatile Optional<Instant> heard = Optional.empty();
 
-    /** As {@link #heard}, for a pushed member. */
+    /** When a pushed member's sheet was last written or confirmed. */
     volatile Optional<Instant> batched = Optional.empty();
 
     volatile Optional<String> cluster = Optional.empty();
@@ -132,6 +133,7 @@ public final class RemoteReports implements Controller<RawObject> {
   @Override
   public void start(Cluster hub, Loop loop) {
     wakes = new ReportWakes(hub, settings.intervals(), dispatcher);
+    trust = new BatchTrust(hub.clock().instant(), settings.intervals().connectDeadline());
     if (sharded) {
       dispatcher.shardSince(hub.clock().instant());
       watchBatches(hub, loop);
@@ -162,6 +164,7 @@ public final class RemoteReports implements Controller<RawObject> {
         member -> {
           seen.computeIfAbsent(member, any -> new Seen()).batched =
               Optional.of(hub.clock().instant());
+          requireNonNull(trust).heard(member, stored.of(member));
           loop.trigger(Key.of(member), "the member's reports have changed");
         });
     hub.watch(
@@ -208,6 +211,7 @@ public final class RemoteReports implements Controller<RawObject> {
           public void recheck() {
             if (!wasCurrent) {
               watchedSince = hub.clock().instant();
+              requireNonNull(trust).caughtUp(watchedSince);
             }
             wasCurrent = isCurrent();
             seen.keySet()
@@ -247,19 +251,15 @@ public final class RemoteReports implements Controller<RawObject> {
     if (!pulls) {
       state.version = "";
       state.sheet = ReportSheet.EMPTY;
-      ReportSheet sheet = requireNonNull(batches).sheetOf(name);
-      boolean holds =
-          usable
-              && new Presence(sheet, "", state.batched, Optional.empty(), watchedSince)
-                  .isBelieved(/* pulls= */ false, now, settings.intervals(), wake);
-      believe(
-          name,
-          new Believed(holds ? sheet : ReportSheet.EMPTY, state.batched.orElse(watchedSince)));
+      ReportBatch.Numbered stored = requireNonNull(batches).of(name);
+      boolean holds = usable && requireNonNull(trust).holds(name, now, wake);
+      believe(name, new Believed(holds ? stored.sheet() : ReportSheet.EMPTY, state.batched.orElse(watchedSince)));
+      stored.untouched().keySet().forEach(placement -> requireNonNull(wakes).wake(placement, name + " has accepted no write", /* background= */ false));
       return wake.outcome(now);
     }
     read(name, state, context.cluster().clock(), wake);
     boolean holds =
-        usable && presenceOf(state).isBelieved(/* pulls= */ true, now, settings.intervals(), wake);
+        usable && presenceOf(state).isBelieved(now, settings.intervals(), wake);
     believe(name, new Believed(holds ? state.sheet : ReportSheet.EMPTY, state.read));
     Presence presence = presenceOf(state);
     List<Object> news =
@@ -280,6 +280,7 @@ public final class RemoteReports implements Controller<RawObject> {
     believe(key.name(), new Believed(ReportSheet.EMPTY, Instant.EPOCH));
     believed.remove(key.name());
     seen.remove(key.name());
+    requireNonNull(trust).forget(key.name());
     return Outcome.done();
   }
 
@@ -358,7 +359,7 @@ public final class RemoteReports implements Controller<RawObject> {
 
       @Override
       public boolean isUntouched(String member, Instant since) {
-        return since.equals(untouched.get(member));
+        return since.equals(untouched.get(member)) || since.equals(requireNonNull(batches).of(member).untouched().get(placement));
       }
 
       @Override

@@ -1,5 +1,6 @@
 package dev.lull.controllers.fleet.remote;
 
+import java.time.Instant;
 import static com.google.common.base.Preconditions.checkArgument;
 
 import com.google.common.collect.ImmutableMap;
@@ -34,12 +35,30 @@ record ReportBatch(Map<String, Numbered> members) {
 
   private static final int FORMAT = 1;
 
-  /** One member's sheet. Of two for the same member, the one with the higher number is newer. */
-  record Numbered(long number, ReportSheet sheet) {}
+  /**
+   * One member's sheet. Of two for the same member, the one with the higher number is newer.
+   *
+   * @param partial whether it has entries that its writer found stored, and has yet to check
+   * @param untouched while the member cannot be reached, the times of the assignments for which it
+   *     has accepted no write
+   */
+  record Numbered(long number, ReportSheet sheet, boolean partial, Map<Key, Instant> untouched) {
+    static final Numbered NONE = new Numbered(0, ReportSheet.EMPTY, false, Map.of());
+
+    boolean isBlank() {
+      return sheet.equals(ReportSheet.EMPTY) && untouched.isEmpty();
+    }
+
+    /** This very one if nothing has changed that a reader must hear. */
+    Numbered followedBy(ReportSheet next, boolean nowPartial, Map<Key, Instant> nowUntouched) {
+      boolean same = next.equals(sheet) && nowUntouched.equals(untouched) && (nowPartial || !partial);
+      return same ? this : new Numbered(number + 1, next, nowPartial, nowUntouched);
+    }
+  }
 
   private record Stored(List<StoredMember> members, List<Group> reports) {}
 
-  private record StoredMember(String name, long number, Set<String> namespaces) {}
+  private record StoredMember(String name, long number, Set<String> namespaces, boolean partial, Map<String, Instant> untouched) {}
 
   /**
    * What some members all say about some placements.
@@ -63,7 +82,7 @@ record ReportBatch(Map<String, Numbered> members) {
     }
     if (members.size() == 1) {
       return new ReportBatch(
-              Maps.transformValues(members, it -> new Numbered(it.number(), it.sheet().fitted())))
+              Maps.transformValues(members, it -> new Numbered(it.number(), it.sheet().fitted(), it.partial(), Map.of())))
           .pack();
     }
     return Lists.partition(List.copyOf(members.entrySet()), (members.size() + 1) / 2).stream()
@@ -84,7 +103,9 @@ record ReportBatch(Map<String, Numbered> members) {
                           .computeIfAbsent(placement, any -> new LinkedHashMap<>(2))
                           .computeIfAbsent(entry, any -> new BitSet())
                           .set(listed.size()));
-          listed.add(new StoredMember(name, each.number(), each.sheet().namespaces()));
+          Map<String, Instant> untouched = new TreeMap<>();
+          each.untouched().forEach((placement, since) -> untouched.put(placement.toString(), since));
+          listed.add(new StoredMember(name, each.number(), each.sheet().namespaces(), each.partial(), untouched));
         });
     Map<List<Object>, Group> groups = new LinkedHashMap<>();
     byPlacement.forEach(
@@ -138,7 +159,9 @@ record ReportBatch(Map<String, Numbered> members) {
               Set.copyOf(Limits.list(member.namespaces(), Integer.MAX_VALUE, name -> name)),
               entries.get(position).buildOrThrow(),
               List.of());
-      members.put(Limits.present(member.name()), new Numbered(member.number(), sheet));
+      Map<Key, Instant> untouched = new HashMap<>();
+      Limits.present(member.untouched()).forEach((path, since) -> untouched.put(ReportSheet.keyOf(path), Limits.present(since)));
+      members.put(Limits.present(member.name()), new Numbered(member.number(), sheet, member.partial(), untouched));
     }
     return new ReportBatch(members);
   }

@@ -74,9 +74,9 @@ final class ReportBatches {
     return newest;
   }
 
-  ReportSheet sheetOf(String member) {
+  ReportBatch.Numbered of(String member) {
     Stored stored = newest.get(member);
-    return stored == null ? ReportSheet.EMPTY : stored.numbered().sheet();
+    return stored == null ? ReportBatch.Numbered.NONE : stored.numbered();
   }
 
   /** Reads the Secrets that have changed. */
@@ -141,7 +141,7 @@ final class ReportBatches {
     return Maps.filterKeys(
         newest,
         member ->
-            !sheetOf(member).equals(ReportSheet.EMPTY)
+            !of(member).isBlank()
                 || bySecret.values().stream()
                         .filter(read -> read.batch().members().containsKey(member))
                         .count()

@@ -31,8 +31,9 @@ final class WorkerSheet {
     return Optional.of(deadline).filter(any -> !caughtUp);
   }
 
-  /** The sheet to follow the stored one. */
-  ReportSheet next(ReportSheet stored, Instant now) {
+  /** What is to follow the stored sheet; that itself if there is no news. */
+  ReportBatch.Numbered next(ReportBatch.Numbered last, Instant now) {
+    ReportSheet stored = last.sheet();
     Map<Key, MemberReport> current = worker.reports();
     ImmutableMap.Builder<Key, ReportSheet.Entry> next =
         ImmutableMap.builderWithExpectedSize(current.size());
@@ -46,7 +47,7 @@ final class WorkerSheet {
             || !now.isBefore(deadline)
             || (!worker.awaitsNamespaces()
                 && entries.keySet().containsAll(stored.entries().keySet()));
-    return caughtUp ? sheet : sheet.over(stored);
+    return last.followedBy(caughtUp ? sheet : sheet.over(stored), !caughtUp, worker.untouchedWhileAway());
   }
 
   private ReportSheet.Entry entry(Key placement, MemberReport report) {

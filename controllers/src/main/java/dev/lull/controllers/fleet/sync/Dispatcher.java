@@ -1,5 +1,6 @@
 package dev.lull.controllers.fleet.sync;
 
+import java.util.HashMap;
 import com.google.common.collect.Comparators;
 import com.google.common.collect.HashMultimap;
 import com.google.common.collect.SetMultimap;
@@ -20,7 +21,7 @@ import java.util.function.Function;
 
 /** Where placements and members meet. No call waits on a member. */
 public final class Dispatcher implements Waker {
-  final FirstLooks firstLooks = new FirstLooks();
+  final StartupChecks startupChecks = new StartupChecks();
 
   private final Map<String, Recipient> recipients = new ConcurrentHashMap<>();
   private final Map<Key, WorkOrder> orders = new ConcurrentHashMap<>();
@@ -36,7 +37,7 @@ public final class Dispatcher implements Waker {
   /** By member, the placements whose order was out of date when it was attached. */
   private final SetMultimap<String, Key> outdated = HashMultimap.create();
 
-  private volatile Instant shardSince = Instant.MAX;
+  private volatile Optional<Instant> shardSince = Optional.empty();
 
   /**
    * Starts with no member.
@@ -57,16 +58,12 @@ public final class Dispatcher implements Waker {
    * its own workers' reports as it does the others', so a hand-over changes no decision.
    */
   public void shardSince(Instant time) {
-    shardSince = time;
-  }
-
-  private boolean isShard() {
-    return !shardSince.equals(Instant.MAX);
+    shardSince = Optional.of(time);
   }
 
   /** Whether this replica saw the work being assigned, and after this time. */
   boolean isRecent(Work work, Instant time) {
-    return work.since().isAfter(Comparators.max(shardSince, time));
+    return shardSince.filter(start -> work.since().isAfter(Comparators.max(start, time))).isPresent();
   }
 
   /** The listener hears of each edit to what a placement selects, whichever replica decides it. */
@@ -80,7 +77,7 @@ public final class Dispatcher implements Waker {
   }
 
   void reported(Key placement, String member) {
-    if (!isShard()) {
+    if (shardSince.isEmpty()) {
       wake(placement, member + " has reported", /* background= */ false);
     }
   }
@@ -146,10 +143,16 @@ public final class Dispatcher implements Waker {
     return since.equals(untouched.getOrDefault(placement, Map.of()).get(member));
   }
 
+  Map<Key, Instant> untouchedOn(String member) {
+    Map<Key, Instant> found = new HashMap<>();
+    untouched.forEach((placement, members) -> Optional.ofNullable(members.get(member)).ifPresent(since -> found.put(placement, since)));
+    return found;
+  }
+
   /** What the members say about one placement, as it comes in. */
   public Reports reports(Key placement) {
     Reports others = remote.apply(placement);
-    if (isShard()) {
+    if (shardSince.isPresent()) {
       return others;
     }
     return new Reports() {

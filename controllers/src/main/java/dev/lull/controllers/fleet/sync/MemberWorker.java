@@ -47,7 +47,7 @@ public final class MemberWorker implements Recipient {
   private volatile Set<Watch> searchedForOrphans = Set.of();
   private volatile ReportListener listener = urgent -> {};
 
-  /** Hears when {@link #reports} or {@link #placedNamespaces} may have changed. Never blocks. */
+  /** Hears when {@link #reports}, {@link #placedNamespaces} or {@link #untouchedWhileAway} may have changed. Never blocks. */
   @FunctionalInterface
   public interface ReportListener {
     /** It is urgent if the last report said that something works, and that no longer holds. */
@@ -139,6 +139,11 @@ public final class MemberWorker implements Recipient {
     return dispatcher.isUntouched(placement, member, since);
   }
 
+  /** While the member cannot be reached, the times of its {@link #isUntouched} assignments. */
+  public Map<Key, Instant> untouchedWhileAway() {
+    return connected.getAsBoolean() ? Map.of() : dispatcher.untouchedOn(member);
+  }
+
   /** The namespaces in which a ResourcePlacement may write. */
   public Set<String> placedNamespaces() {
     return connected.getAsBoolean() ? caches.placedNamespaces() : Set.of();
@@ -220,7 +225,7 @@ public final class MemberWorker implements Recipient {
     if (sync == null) {
       return Outcome.gone();
     }
-    Runnable endTurn = isStanding(sync) ? dispatcher.firstLooks.awaitTurn() : () -> {};
+    Runnable endTurn = isStanding(sync) ? dispatcher.startupChecks.awaitTurn() : () -> {};
     try {
       return sync(sync, endTurn);
     } finally {
@@ -238,6 +243,7 @@ public final class MemberWorker implements Recipient {
       return Outcome.gone();
     }
     if (!connected.getAsBoolean()) {
+      listener.changed(/* urgent= */ false);
       return Outcome.done();
     }
     if (!order.isCurrent().getAsBoolean()) {

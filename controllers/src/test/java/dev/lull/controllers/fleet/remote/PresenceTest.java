@@ -15,16 +15,12 @@ class PresenceTest {
 
   @ParameterizedTest
   @CsvSource({
-    "true,    , 0,    false",
-    "true,    , 1000, false",
-    "true,  10, 54,   true",
-    "true,  10, 55,   false",
-    "false,   , 29,   false",
-    "false,   , 30,   true",
-    "false,  1, 2,    true",
-    "false,  1, 1000, true"
+    "  , 0,    false",
+    "  , 1000, false",
+    "10, 54,   true",
+    "10, 55,   false"
   })
-  void aSheetOfUnknownAgeIsNotBelieved(boolean pulls, Long heard, long now, boolean believed) {
+  void aSheetOfUnknownAgeIsNotBelieved(Long heard, long now, boolean believed) {
     Presence presence =
         new Presence(
             ReportSheet.EMPTY,
@@ -35,7 +31,7 @@ class PresenceTest {
 
     assertThat(
             presence.isBelieved(
-                pulls, START.plusSeconds(now), FleetSettings.Intervals.DEFAULT, new WakeTime()))
+                START.plusSeconds(now), FleetSettings.Intervals.DEFAULT, new WakeTime()))
         .isEqualTo(believed);
   }
 

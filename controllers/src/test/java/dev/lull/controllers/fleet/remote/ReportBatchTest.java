@@ -1,5 +1,6 @@
 package dev.lull.controllers.fleet.remote;
 
+import java.time.Instant;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -39,7 +40,7 @@ class ReportBatchTest {
       ReportSheet sheet =
           new ReportSheet(
               Optional.empty(), Set.of("of-" + member), entries.apply(member), List.of());
-      sheets.put("m" + member, new ReportBatch.Numbered(member + 1, sheet));
+      sheets.put("m" + member, new ReportBatch.Numbered(member + 1, sheet, member % 2 == 1, member % 3 == 1 ? Map.of(Key.of("shop", "web"), Instant.ofEpochSecond(member, 1_000)) : Map.of()));
     }
     return new ReportBatch(sheets);
   }
@@ -73,6 +74,20 @@ class ReportBatchTest {
 
       assertThat(stored(batch)).isEqualTo(batch.members());
     }
+  }
+
+  @Test
+  void aSheetIsWrittenAgainOnlyForNewsOrOnceItIsCheckedWhole() {
+    ReportSheet one = batchOf(1, any -> Map.of(Key.of("p"), entry("1", "one", 0))).members().get("m0").sheet();
+    ReportSheet two = batchOf(1, any -> Map.of(Key.of("p"), entry("2", "two", 0))).members().get("m0").sheet();
+    ReportBatch.Numbered whole = ReportBatch.Numbered.NONE.followedBy(one, false, Map.of());
+    ReportBatch.Numbered partial = whole.followedBy(two, true, Map.of());
+
+    assertThat(whole.followedBy(one, true, Map.of())).isSameAs(whole);
+    assertThat(whole.followedBy(one, false, Map.of())).isSameAs(whole);
+    assertThat(partial).isEqualTo(new ReportBatch.Numbered(2, two, true, Map.of()));
+    assertThat(partial.followedBy(two, true, Map.of())).isSameAs(partial);
+    assertThat(partial.followedBy(two, false, Map.of())).isEqualTo(new ReportBatch.Numbered(3, two, false, Map.of()));
   }
 
   @Test

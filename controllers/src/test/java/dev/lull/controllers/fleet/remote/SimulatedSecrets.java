@@ -97,6 +97,11 @@ public final class SimulatedSecrets {
 
   /** Whether a process that has seen this much takes the stored report for true. */
   public static boolean isBelieved(Presence presence, boolean pulls, Instant now, WakeTime wake) {
-    return presence.isBelieved(pulls, now, INTERVALS, wake);
+    if (pulls) {
+      return presence.isBelieved(now, INTERVALS, wake);
+    }
+    BatchTrust trust = new BatchTrust(presence.watchedSince(), INTERVALS.connectDeadline());
+    presence.heard().ifPresent(time -> trust.heard("member", ReportBatch.Numbered.NONE));
+    return trust.holds("member", now, wake);
   }
 }

@@ -170,6 +170,9 @@ final class RemoteServer {
   }
 
   boolean isUntouched(Instant since) {
+    if (!pulls && !member.answers) {
+      return member.untouchedSince.filter(since::equals).isPresent();
+    }
     return isBelieved()
         && secrets.isUntouched()
         && stored.report().filter(it -> it.work().since().equals(since)).isPresent();

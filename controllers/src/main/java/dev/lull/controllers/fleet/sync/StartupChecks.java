@@ -9,7 +9,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
  * Limits how many members' standing work is checked at once, after a start or a take-over. Such a
  * pass only computes, and hundreds at a time would leave new work and the Lease no processor.
  */
-final class FirstLooks {
+final class StartupChecks {
   /** A pass that holds a turn may be waiting for its member, so others go ahead after this. */
   private static final Duration PATIENCE = Duration.ofSeconds(1);
 

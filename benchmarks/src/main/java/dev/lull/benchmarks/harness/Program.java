@@ -17,7 +17,8 @@ import java.util.List;
  */
 public record Program(String mainClass, String classpath, List<String> options) {
   /** What the manual advises for an operator. Every contender gets it. */
-  public static final List<String> ADVISED_OPTIONS = List.of("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC");
+  public static final List<String> ADVISED_OPTIONS =
+      List.of("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC");
 
   /** One of this module's, with the client that this contender uses and without the other. */
   public static Program of(Class<?> mainClass, Contender contender) {

@@ -1,9 +1,9 @@
 package dev.lull.benchmarks.runtime;
 
-import dev.lull.benchmarks.harness.Program;
 import dev.lull.benchmarks.contender.CacheReads;
 import dev.lull.benchmarks.harness.Contender;
 import dev.lull.benchmarks.harness.Goal;
+import dev.lull.benchmarks.harness.Program;
 import dev.lull.benchmarks.harness.Row;
 import dev.lull.benchmarks.harness.Run;
 import dev.lull.benchmarks.harness.Workload;

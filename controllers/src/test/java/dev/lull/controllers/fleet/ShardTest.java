@@ -1,13 +1,13 @@
 package dev.lull.controllers.fleet;
 
-import dev.lull.testkit.Fault;
-import dev.lull.testkit.Match;
-import dev.lull.testkit.Rule;
-import dev.lull.testkit.Relay;
 import static dev.lull.controllers.fleet.Waiting.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.lull.testkit.AuditLog;
+import dev.lull.testkit.Fault;
+import dev.lull.testkit.Match;
+import dev.lull.testkit.Relay;
+import dev.lull.testkit.Rule;
 import java.time.Duration;
 import java.util.Base64;
 import java.util.BitSet;
@@ -164,7 +164,8 @@ class ShardTest extends FleetScenario {
     Relay relay = intercept(east);
     awaitDivided();
     hub.putConfig("config", "one");
-    place("strategy: {rollingUpdate: {maxUnavailable: 1, unreachableGraceSeconds: 2}}", "ConfigMap").awaitReady();
+    place("strategy: {rollingUpdate: {maxUnavailable: 1, unreachableGraceSeconds: 2}}", "ConfigMap")
+        .awaitReady();
     Rule unanswered = relay.on(Match.write("configmaps")).inject(Fault.hang());
 
     hub.putConfig("config", "two");

@@ -253,13 +253,21 @@ public final class RemoteReports implements Controller<RawObject> {
       state.sheet = ReportSheet.EMPTY;
       ReportBatch.Numbered stored = requireNonNull(batches).of(name);
       boolean holds = usable && requireNonNull(trust).holds(name, now, wake);
-      believe(name, new Believed(holds ? stored.sheet() : ReportSheet.EMPTY, state.batched.orElse(watchedSince)));
-      stored.untouched().keySet().forEach(placement -> requireNonNull(wakes).wake(placement, name + " has accepted no write", /* background= */ false));
+      believe(
+          name,
+          new Believed(
+              holds ? stored.sheet() : ReportSheet.EMPTY, state.batched.orElse(watchedSince)));
+      stored
+          .untouched()
+          .keySet()
+          .forEach(
+              placement ->
+                  requireNonNull(wakes)
+                      .wake(placement, name + " has accepted no write", /* background= */ false));
       return wake.outcome(now);
     }
     read(name, state, context.cluster().clock(), wake);
-    boolean holds =
-        usable && presenceOf(state).isBelieved(now, settings.intervals(), wake);
+    boolean holds = usable && presenceOf(state).isBelieved(now, settings.intervals(), wake);
     believe(name, new Believed(holds ? state.sheet : ReportSheet.EMPTY, state.read));
     Presence presence = presenceOf(state);
     List<Object> news =
@@ -359,7 +367,8 @@ public final class RemoteReports implements Controller<RawObject> {
 
       @Override
       public boolean isUntouched(String member, Instant since) {
-        return since.equals(untouched.get(member)) || since.equals(requireNonNull(batches).of(member).untouched().get(placement));
+        return since.equals(untouched.get(member))
+            || since.equals(requireNonNull(batches).of(member).untouched().get(placement));
       }
 
       @Override

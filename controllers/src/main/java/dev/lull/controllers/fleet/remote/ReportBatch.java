@@ -1,6 +1,5 @@
 package dev.lull.controllers.fleet.remote;
 
-import java.time.Instant;
 import static com.google.common.base.Preconditions.checkArgument;
 
 import com.google.common.collect.ImmutableMap;
@@ -11,6 +10,7 @@ import dev.lull.controllers.fleet.store.DamagedStateException;
 import dev.lull.controllers.fleet.store.SecretPayload;
 import dev.lull.model.Json;
 import dev.lull.model.Key;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HashMap;
@@ -51,14 +51,20 @@ record ReportBatch(Map<String, Numbered> members) {
 
     /** This very one if nothing has changed that a reader must hear. */
     Numbered followedBy(ReportSheet next, boolean nowPartial, Map<Key, Instant> nowUntouched) {
-      boolean same = next.equals(sheet) && nowUntouched.equals(untouched) && (nowPartial || !partial);
+      boolean same =
+          next.equals(sheet) && nowUntouched.equals(untouched) && (nowPartial || !partial);
       return same ? this : new Numbered(number + 1, next, nowPartial, nowUntouched);
     }
   }
 
   private record Stored(List<StoredMember> members, List<Group> reports) {}
 
-  private record StoredMember(String name, long number, Set<String> namespaces, boolean partial, Map<String, Instant> untouched) {}
+  private record StoredMember(
+      String name,
+      long number,
+      Set<String> namespaces,
+      boolean partial,
+      Map<String, Instant> untouched) {}
 
   /**
    * What some members all say about some placements.
@@ -82,7 +88,9 @@ record ReportBatch(Map<String, Numbered> members) {
     }
     if (members.size() == 1) {
       return new ReportBatch(
-              Maps.transformValues(members, it -> new Numbered(it.number(), it.sheet().fitted(), it.partial(), Map.of())))
+              Maps.transformValues(
+                  members,
+                  it -> new Numbered(it.number(), it.sheet().fitted(), it.partial(), Map.of())))
           .pack();
     }
     return Lists.partition(List.copyOf(members.entrySet()), (members.size() + 1) / 2).stream()
@@ -104,8 +112,11 @@ record ReportBatch(Map<String, Numbered> members) {
                           .computeIfAbsent(entry, any -> new BitSet())
                           .set(listed.size()));
           Map<String, Instant> untouched = new TreeMap<>();
-          each.untouched().forEach((placement, since) -> untouched.put(placement.toString(), since));
-          listed.add(new StoredMember(name, each.number(), each.sheet().namespaces(), each.partial(), untouched));
+          each.untouched()
+              .forEach((placement, since) -> untouched.put(placement.toString(), since));
+          listed.add(
+              new StoredMember(
+                  name, each.number(), each.sheet().namespaces(), each.partial(), untouched));
         });
     Map<List<Object>, Group> groups = new LinkedHashMap<>();
     byPlacement.forEach(
@@ -160,8 +171,11 @@ record ReportBatch(Map<String, Numbered> members) {
               entries.get(position).buildOrThrow(),
               List.of());
       Map<Key, Instant> untouched = new HashMap<>();
-      Limits.present(member.untouched()).forEach((path, since) -> untouched.put(ReportSheet.keyOf(path), Limits.present(since)));
-      members.put(Limits.present(member.name()), new Numbered(member.number(), sheet, member.partial(), untouched));
+      Limits.present(member.untouched())
+          .forEach((path, since) -> untouched.put(ReportSheet.keyOf(path), Limits.present(since)));
+      members.put(
+          Limits.present(member.name()),
+          new Numbered(member.number(), sheet, member.partial(), untouched));
     }
     return new ReportBatch(members);
   }

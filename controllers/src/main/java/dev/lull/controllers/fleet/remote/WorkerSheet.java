@@ -47,7 +47,8 @@ final class WorkerSheet {
             || !now.isBefore(deadline)
             || (!worker.awaitsNamespaces()
                 && entries.keySet().containsAll(stored.entries().keySet()));
-    return last.followedBy(caughtUp ? sheet : sheet.over(stored), !caughtUp, worker.untouchedWhileAway());
+    return last.followedBy(
+        caughtUp ? sheet : sheet.over(stored), !caughtUp, worker.untouchedWhileAway());
   }
 
   private ReportSheet.Entry entry(Key placement, MemberReport report) {

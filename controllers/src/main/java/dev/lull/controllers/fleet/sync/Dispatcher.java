@@ -1,6 +1,5 @@
 package dev.lull.controllers.fleet.sync;
 
-import java.util.HashMap;
 import com.google.common.collect.Comparators;
 import com.google.common.collect.HashMultimap;
 import com.google.common.collect.SetMultimap;
@@ -11,6 +10,7 @@ import dev.lull.controllers.fleet.model.Work;
 import dev.lull.controllers.fleet.watch.Waker;
 import dev.lull.model.Key;
 import java.time.Instant;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -63,7 +63,9 @@ public final class Dispatcher implements Waker {
 
   /** Whether this replica saw the work being assigned, and after this time. */
   boolean isRecent(Work work, Instant time) {
-    return shardSince.filter(start -> work.since().isAfter(Comparators.max(start, time))).isPresent();
+    return shardSince
+        .filter(start -> work.since().isAfter(Comparators.max(start, time)))
+        .isPresent();
   }
 
   /** The listener hears of each edit to what a placement selects, whichever replica decides it. */
@@ -145,7 +147,10 @@ public final class Dispatcher implements Waker {
 
   Map<Key, Instant> untouchedOn(String member) {
     Map<Key, Instant> found = new HashMap<>();
-    untouched.forEach((placement, members) -> Optional.ofNullable(members.get(member)).ifPresent(since -> found.put(placement, since)));
+    untouched.forEach(
+        (placement, members) ->
+            Optional.ofNullable(members.get(member))
+                .ifPresent(since -> found.put(placement, since)));
     return found;
   }
 

@@ -47,7 +47,10 @@ public final class MemberWorker implements Recipient {
   private volatile Set<Watch> searchedForOrphans = Set.of();
   private volatile ReportListener listener = urgent -> {};
 
-  /** Hears when {@link #reports}, {@link #placedNamespaces} or {@link #untouchedWhileAway} may have changed. Never blocks. */
+  /**
+   * Hears when {@link #reports}, {@link #placedNamespaces} or {@link #untouchedWhileAway} may have
+   * changed. Never blocks.
+   */
   @FunctionalInterface
   public interface ReportListener {
     /** It is urgent if the last report said that something works, and that no longer holds. */

@@ -14,12 +14,7 @@ class PresenceTest {
   private static final Instant START = Instant.parse("2030-01-01T00:00:00Z");
 
   @ParameterizedTest
-  @CsvSource({
-    "  , 0,    false",
-    "  , 1000, false",
-    "10, 54,   true",
-    "10, 55,   false"
-  })
+  @CsvSource({"  , 0,    false", "  , 1000, false", "10, 54,   true", "10, 55,   false"})
   void aSheetOfUnknownAgeIsNotBelieved(Long heard, long now, boolean believed) {
     Presence presence =
         new Presence(

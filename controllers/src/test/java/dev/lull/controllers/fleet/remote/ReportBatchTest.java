@@ -1,6 +1,5 @@
 package dev.lull.controllers.fleet.remote;
 
-import java.time.Instant;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -9,6 +8,7 @@ import com.google.common.collect.Maps;
 import dev.lull.controllers.fleet.store.DamagedStateException;
 import dev.lull.controllers.fleet.store.SecretPayload;
 import dev.lull.model.Key;
+import java.time.Instant;
 import java.util.Base64;
 import java.util.HashMap;
 import java.util.List;
@@ -40,7 +40,15 @@ class ReportBatchTest {
       ReportSheet sheet =
           new ReportSheet(
               Optional.empty(), Set.of("of-" + member), entries.apply(member), List.of());
-      sheets.put("m" + member, new ReportBatch.Numbered(member + 1, sheet, member % 2 == 1, member % 3 == 1 ? Map.of(Key.of("shop", "web"), Instant.ofEpochSecond(member, 1_000)) : Map.of()));
+      sheets.put(
+          "m" + member,
+          new ReportBatch.Numbered(
+              member + 1,
+              sheet,
+              member % 2 == 1,
+              member % 3 == 1
+                  ? Map.of(Key.of("shop", "web"), Instant.ofEpochSecond(member, 1_000))
+                  : Map.of()));
     }
     return new ReportBatch(sheets);
   }
@@ -78,8 +86,10 @@ class ReportBatchTest {
 
   @Test
   void aSheetIsWrittenAgainOnlyForNewsOrOnceItIsCheckedWhole() {
-    ReportSheet one = batchOf(1, any -> Map.of(Key.of("p"), entry("1", "one", 0))).members().get("m0").sheet();
-    ReportSheet two = batchOf(1, any -> Map.of(Key.of("p"), entry("2", "two", 0))).members().get("m0").sheet();
+    ReportSheet one =
+        batchOf(1, any -> Map.of(Key.of("p"), entry("1", "one", 0))).members().get("m0").sheet();
+    ReportSheet two =
+        batchOf(1, any -> Map.of(Key.of("p"), entry("2", "two", 0))).members().get("m0").sheet();
     ReportBatch.Numbered whole = ReportBatch.Numbered.NONE.followedBy(one, false, Map.of());
     ReportBatch.Numbered partial = whole.followedBy(two, true, Map.of());
 
@@ -87,7 +97,8 @@ class ReportBatchTest {
     assertThat(whole.followedBy(one, false, Map.of())).isSameAs(whole);
     assertThat(partial).isEqualTo(new ReportBatch.Numbered(2, two, true, Map.of()));
     assertThat(partial.followedBy(two, true, Map.of())).isSameAs(partial);
-    assertThat(partial.followedBy(two, false, Map.of())).isEqualTo(new ReportBatch.Numbered(3, two, false, Map.of()));
+    assertThat(partial.followedBy(two, false, Map.of()))
+        .isEqualTo(new ReportBatch.Numbered(3, two, false, Map.of()));
   }
 
   @Test

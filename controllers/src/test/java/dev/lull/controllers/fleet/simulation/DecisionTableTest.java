@@ -75,7 +75,8 @@ class DecisionTableTest {
       pick m0; wait 9; maxUnavailable 100%; pick m1; wait 0                       | - good - | NotAvailableYet
       pick m0 m1 m2; maxUnavailable 100%; release bad; wait 9; maxUnavailable 1; pick m3 m4 m5; wait 999 | - bad bad bad bad - | RollingOut
       pick m0 m1; wait 9                                                          | good good - | Ready
-      edit guarded 1; refuse m0 m1 m2; maxUnavailable 3; wait 9; maxUnavailable 1; pick m0 m1; wait 9 | good good - | Forbidden
+      edit guarded 1; refuse m0 m1 m2; maxUnavailable 100%; wait 9; maxUnavailable 1; pick m0 m1; wait 9 | good good - | Forbidden
+      edit guarded 1; refuse m0 m1 m2; maxUnavailable 3; wait 9; maxUnavailable 1; pick m0 m1; wait 9 | good good good | Forbidden
       pick m0 m1; wait 9; release bad; wait 9; pick m0 m1 m2; wait 99             | bad good good | RollingOut
       pick m0; wait 9; release bad; wait 99; pick m0 m1; wait 999                 | bad good - | it waits for member m0
       pick m0; wait 9; release bad; wait 99; pick m1; wait 999                    | - good - | Unproved
@@ -94,11 +95,13 @@ class DecisionTableTest {
       textBlock =
           """
       refuse m0 m1 m2; maxUnavailable 3; edit guarded 1; wait 9; maxUnavailable 1; release bad; wait 999 | bad good good | The rollout waits for member m0: Deployment
-      refuse m0 m1 m2; maxUnavailable 3; edit guarded 1; wait 9; maxUnavailable 1; release new; wait 99 | new new new | Forbidden
+      refuse m0 m1 m2; maxUnavailable 100%; edit guarded 1; wait 9; maxUnavailable 1; release new; wait 99 | new new new | Forbidden
+      refuse m0 m1 m2; maxUnavailable 3; edit guarded 1; wait 9; maxUnavailable 1; release new; wait 99 | new good good | Forbidden
       maxUnavailable 3; release bad; wait 9; maxUnavailable 1; release bad-2; wait 999 | bad-2 bad bad | RollingOut
       maxUnavailable 3; release bad; wait 9; maxUnavailable 1; release fix; wait 6 | fix bad bad | RollingOut
       maxUnavailable 3; release bad; wait 9; maxUnavailable 1; release fix; wait 99 | fix fix fix | Ready
-      refuse m0; maxUnavailable 3; edit guarded 1; wait 9; maxUnavailable 1; release bad; wait 999 | good bad good | Forbidden
+      refuse m0; maxUnavailable 100%; edit guarded 1; wait 9; maxUnavailable 1; release bad; wait 999 | good bad good | Forbidden
+      refuse m0; maxUnavailable 3; edit guarded 1; wait 9; maxUnavailable 1; release bad; wait 999 | bad good good | Forbidden
       refuse m0; edit guarded 1; release new; wait 999                            | new good good | Forbidden
       refuse m2; edit guarded 1; wait 9; release new; wait 60                     | good good new | Forbidden
       refuse m2; edit guarded 1; wait 9; release new; wait 200                    | new new new | Forbidden

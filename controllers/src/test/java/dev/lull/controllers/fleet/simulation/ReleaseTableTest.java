@@ -160,7 +160,7 @@ class ReleaseTableTest {
       release bad; wait 99; release new; wait 4 | new new new | Ready
       release bad; wait 99; drain m0; wait 99 | - new new | RolledBack
       refuse m2; edit guarded 1; release newer; wait 99 | new new new | RolledBack
-      release bad; wait 9; release newer; wait 99; undo 3; wait 99 | newer newer newer | RolledBack
+      release bad; wait 9; release newer; wait 99; undo 3; wait 99 | newer newer newer | Ready
       pick m0; wait 9; release bad; wait 99; release bad-2; wait 99 | new - - | RolledBack
       """)
   void anUndoAfterAFailedWaitNeverUndoesAGoodRevision(

@@ -1,5 +1,6 @@
 package dev.lull.controllers.fleet.simulation;
 
+import dev.lull.controllers.fleet.model.Hold;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.collect.Comparators;
@@ -192,6 +193,9 @@ final class World implements Reports {
   void confirm() {
     if (decision != null && !decision.holds().isEmpty()) {
       rules.confirmed(decision.holds().get(0));
+      if (decision.holds().get(0).cause() == Hold.Cause.STOPPED_RELEASE) {
+        steering.edited();
+      }
       set(hub.withConfirmation(decision.holds().get(0).token()));
     }
   }

@@ -232,6 +232,7 @@ class CommandsIT {
   }
 
   @Test
+  @Tag("long")
   void leaveAsksOnATerminalAndThenUndoesTheJoin() {
     assertThat(joinWest().output()).contains("west is Ready");
     String application = scene.place();
@@ -438,6 +439,7 @@ class CommandsIT {
   }
 
   @Test
+  @Tag("long")
   void planShowsWhatWouldBeCreatedChangedAndDeletedAndWritesNothing() {
     String fresh = Scene.application();
     String override =

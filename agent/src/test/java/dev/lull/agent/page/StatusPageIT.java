@@ -1,5 +1,6 @@
 package dev.lull.agent.page;
 
+import org.junit.jupiter.api.Tag;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
@@ -47,6 +48,7 @@ class StatusPageIT {
   }
 
   @Test
+  @Tag("long")
   void leaderAndStandbyShowTheSameFleetFromTheirControllersCaches() {
     AuditLog sinceStart = hub.audit().mark();
     try (Relay relay = Relay.http(hub);

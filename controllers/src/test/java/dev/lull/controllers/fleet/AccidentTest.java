@@ -38,6 +38,7 @@ class AccidentTest extends FleetScenario {
   }
 
   @Test
+  @Tag("long")
   void aDeletedNamespaceStaysOnTheMembersWhileItIsSelected() {
     hub.putConfig("config", "1");
     Placed placed = place(ON_EAST, "ConfigMap").awaitReady();

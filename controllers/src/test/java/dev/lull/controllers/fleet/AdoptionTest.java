@@ -1,5 +1,6 @@
 package dev.lull.controllers.fleet;
 
+import org.junit.jupiter.api.Tag;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
@@ -32,6 +33,7 @@ class AdoptionTest extends FleetScenario {
       """;
 
   @Test
+  @Tag("long")
   void whatTheHubDropsGoesFromAnAdoptedObjectAndASettingPrunesTheObjectItself(@TempDir Path folder)
       throws IOException {
     String before =

@@ -216,6 +216,7 @@ class BundleTest extends BundleScenario {
   }
 
   @Test
+  @Tag("long")
   void anOverrideSelectsByLabelAndItsStatusSaysWhatItMatchedOrWhyItFailed()
       throws InterruptedException {
     String kind = "ClusterResourceOverride";

@@ -1,5 +1,6 @@
 package dev.lull.controllers.fleet;
 
+import org.junit.jupiter.api.Tag;
 import static dev.lull.controllers.fleet.Waiting.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -169,6 +170,7 @@ class CommandsTest extends FleetScenario {
   }
 
   @Test
+  @Tag("long")
   void aMemberThatHasLeftCanBeClearedOfWhatLullCreatedStepByStep() throws Exception {
     north.createNamespace();
     north.putConfig("adopted", "1");

@@ -1,5 +1,6 @@
 package dev.lull.controllers.fleet;
 
+import org.junit.jupiter.api.Tag;
 import static dev.lull.controllers.fleet.Waiting.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -194,6 +195,7 @@ class DriftTest extends FleetScenario {
   }
 
   @Test
+  @Tag("long")
   void aValueThatAWebhookRewritesOnEachWriteCausesNoLoop() {
     hub.apply("Deployment", "web", workload("web:1", 1));
     east.apply(
@@ -219,6 +221,7 @@ class DriftTest extends FleetScenario {
   }
 
   @Test
+  @Tag("long")
   void aFieldThatIsRevertedAgainAndAgainIsContestedAndRetriedSlowly() {
     restart(settings -> settings.retry = Duration.ofMinutes(5));
     hub.putConfig("config", "hub");

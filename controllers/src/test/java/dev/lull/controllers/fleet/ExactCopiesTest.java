@@ -228,6 +228,7 @@ class ExactCopiesTest extends FleetScenario {
   }
 
   @Test
+  @Tag("long")
   void anOperatorStaysUntilItsCustomResourcesAreFinalized() {
     defineWidgets(hub, "v1");
     defineWidgets(east, "v1");

@@ -183,6 +183,7 @@ class MembershipTest extends FleetScenario {
   }
 
   @Test
+  @Tag("long")
   void afterAStartTheStoredConditionsStandUntilTheConnectDeadline() {
     hub.putConfig("config", "1");
     Relay relay = intercept(east);

@@ -180,6 +180,7 @@ class PullTest extends FleetScenario {
   }
 
   @Test
+  @Tag("long")
   void aMemberSwitchesModeBothWaysWithNoWriteToItsObjects() {
     hub.putConfig("config", "one");
     hub.apply("Secret", "password", "stringData: {value: secret}");

@@ -1,5 +1,6 @@
 package dev.lull.controllers.fleet;
 
+import org.junit.jupiter.api.Tag;
 import static dev.lull.controllers.fleet.Waiting.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -18,6 +19,7 @@ class ReportingTest extends FleetScenario {
   }
 
   @Test
+  @Tag("long")
   void replicaCountsRideAlongWithProgressAndCostNoWriteOfTheirOwn() {
     hub.apply("Deployment", "web", workload("web:1", 20));
     Placed placed =

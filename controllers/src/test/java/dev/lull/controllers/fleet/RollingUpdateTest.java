@@ -32,6 +32,7 @@ class RollingUpdateTest extends FleetScenario {
   }
 
   @Test
+  @Tag("long")
   void drainingTheMemberThatFailsHoldsTheRevisionUntilItIsConfirmed() {
     hub.apply("Deployment", "web", workload("good", 1));
     Placed placed = place("", "Deployment");

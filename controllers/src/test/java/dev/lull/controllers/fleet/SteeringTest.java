@@ -1,5 +1,6 @@
 package dev.lull.controllers.fleet;
 
+import org.junit.jupiter.api.Tag;
 import static dev.lull.controllers.fleet.Waiting.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -66,6 +67,7 @@ class SteeringTest extends FleetScenario {
   }
 
   @Test
+  @Tag("long")
   void aRunReleasesANamespacedPlacementAndResumesAfterARestart() {
     String runs = "StagedUpdateRun";
     placement(

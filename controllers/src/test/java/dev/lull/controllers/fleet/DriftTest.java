@@ -1,6 +1,5 @@
 package dev.lull.controllers.fleet;
 
-import org.junit.jupiter.api.Tag;
 import static dev.lull.controllers.fleet.Waiting.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -13,6 +12,7 @@ import dev.lull.testkit.Relay;
 import java.time.Duration;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Others change placed objects on a member. */

@@ -1,6 +1,5 @@
 package dev.lull.controllers.fleet;
 
-import org.junit.jupiter.api.Tag;
 import static dev.lull.controllers.fleet.Waiting.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -8,6 +7,7 @@ import dev.lull.controllers.fleet.api.ObjectId;
 import dev.lull.controllers.fleet.api.WorkloadStatus;
 import dev.lull.testkit.AuditLog;
 import java.time.Duration;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** What members' objects report reaches the hub, at a bounded cost. */

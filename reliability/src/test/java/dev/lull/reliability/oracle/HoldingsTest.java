@@ -33,7 +33,8 @@ class HoldingsTest {
         .hasSize(3)
         .contains(
             "Deployment shop/app on east is missing",
-            "ConfigMap shop/prices on east is {'labels':{},'data':{'tea':'1'}}, not {'labels':{},'data':{'tea':'2'}}".replace('\'', '"'),
+            "ConfigMap shop/prices on east is {'labels':{},'data':{'tea':'1'}}, not {'labels':{},'data':{'tea':'2'}}"
+                .replace('\'', '"'),
             "ConfigMap shop/prices on west is left over, marked");
   }
 

@@ -14,7 +14,8 @@ import org.junit.jupiter.params.provider.ValueSource;
  * and {@code -Dlull.firstSeed} where they begin.
  */
 class SimulationTest {
-  private static final long HISTORIES = Long.getLong("lull.histories", Boolean.getBoolean("lull.bothBackends") ? 5_000 : 500);
+  private static final long HISTORIES =
+      Long.getLong("lull.histories", Boolean.getBoolean("lull.bothBackends") ? 5_000 : 500);
   private static final long FIRST_SEED = Long.getLong("lull.firstSeed", 0);
 
   private static Optional<Scenario> firstFailure(LongStream seeds, Sabotage sabotage) {

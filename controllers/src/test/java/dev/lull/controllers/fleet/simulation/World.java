@@ -1,6 +1,5 @@
 package dev.lull.controllers.fleet.simulation;
 
-import dev.lull.controllers.fleet.model.Hold;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.collect.Comparators;
@@ -16,6 +15,7 @@ import dev.lull.controllers.fleet.model.Content;
 import dev.lull.controllers.fleet.model.Contents;
 import dev.lull.controllers.fleet.model.Controls;
 import dev.lull.controllers.fleet.model.History;
+import dev.lull.controllers.fleet.model.Hold;
 import dev.lull.controllers.fleet.model.Item;
 import dev.lull.controllers.fleet.model.Member;
 import dev.lull.controllers.fleet.model.MemberReport;

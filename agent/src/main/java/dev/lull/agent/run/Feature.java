@@ -11,24 +11,11 @@ import tools.jackson.databind.node.ObjectNode;
 /**
  * What one name in {@code --controllers} adds to the agent, besides routes.
  *
- * @param crds those without which it cannot start
+ * @param kinds those of the CRDs without which it cannot start
  * @param listener opens ports of its own, until its result is closed
  */
-record Feature(
-    List<? extends Controller<?>> controllers,
-    List<ObjectNode> crds,
-    Supplier<Closeable> listener) {
-  Feature(List<? extends Controller<?>> controllers, List<ObjectNode> crds) {
-    this(controllers, crds, () -> () -> {});
-  }
-
-  Stream<Kind> kinds() {
-    return crds.stream()
-        .map(
-            crd ->
-                new Kind(
-                    crd.at("/spec/group").asString(),
-                    crd.at("/spec/versions/0/name").asString(),
-                    crd.at("/spec/names/kind").asString()));
+record Feature(List<? extends Controller<?>> controllers, List<Kind> kinds, Supplier<Closeable> listener) {
+  Feature(List<? extends Controller<?>> controllers, List<Kind> kinds) {
+    this(controllers, kinds, () -> () -> {});
   }
 }

@@ -16,6 +16,6 @@ final class FleetModule extends AbstractModule {
     FleetSettings settings = configuration.fleet();
     return new Feature(
         configuration.shard.on() ? Fleet.shardedControllers(settings) : Fleet.controllers(settings),
-        FleetCrds.all());
+        FleetCrds.kinds());
   }
 }

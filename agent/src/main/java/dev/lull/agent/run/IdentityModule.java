@@ -23,7 +23,7 @@ final class IdentityModule extends AbstractModule {
             configuration.identityNamespaces, configuration.identityListen, configuration.node);
     PodIdentity identity = new PodIdentity(settings);
     return new Feature(
-        identity.controllers(), PodIdentity.crds(), () -> listen(identity, settings));
+        identity.controllers(), PodIdentity.kinds(), () -> listen(identity, settings));
   }
 
   private static Closeable listen(PodIdentity identity, IdentitySettings settings) {

@@ -1,5 +1,6 @@
 package dev.lull.controllers.identity;
 
+import java.util.stream.Stream;
 import static com.google.common.base.Preconditions.checkState;
 
 import com.google.common.base.CaseFormat;
@@ -55,6 +56,11 @@ public final class PodIdentity implements AutoCloseable {
         define(schemas, IdentityBinding.class, "identitybindings", "idb"),
         define(schemas, IdentityException.class, "identityexceptions", "idx"),
         define(schemas, AssignedIdentity.class, "assignedidentities", "aid"));
+  }
+
+  /** The kinds of those CRDs. */
+  public static List<Kind> kinds() {
+    return Stream.of(Identity.class, IdentityBinding.class, IdentityException.class, AssignedIdentity.class).map(type -> Source.of(type).kind()).toList();
   }
 
   /** The controllers, all for one manager. For a single node there is one, which only reads. */

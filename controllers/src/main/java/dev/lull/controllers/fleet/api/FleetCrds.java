@@ -21,7 +21,35 @@ public final class FleetCrds {
           "status",
           "columns");
 
+  private static final List<Definition> DEFINITIONS = List.of(
+        new Definition("MemberCluster", "Cluster", "member", "memberColumns"),
+        new Definition("ClusterResourcePlacement", "Cluster", "crp", "placementColumns"),
+        new Definition("ResourcePlacement", "Namespaced", "rp", "placementColumns"),
+        new Definition("ClusterResourceOverride", "Cluster", "cro", "clusterResourceOverrideColumns"),
+        new Definition("ResourceOverride", "Namespaced", "ro", "resourceOverrideColumns"),
+        new Definition("ClusterResourceEnvelope", "Cluster", "cre", "envelopeColumns"),
+        new Definition("ResourceEnvelope", "Namespaced", "renv", "envelopeColumns"),
+        new Definition("ClusterStagedUpdateStrategy", "Cluster", "csus", "strategyColumns"),
+        new Definition("StagedUpdateStrategy", "Namespaced", "sus", "strategyColumns"),
+        new Definition("ClusterStagedUpdateRun", "Cluster", "csur", "runColumns"),
+        new Definition("StagedUpdateRun", "Namespaced", "sur", "runColumns"),
+        new Definition("ClusterApprovalRequest", "Cluster", "careq", "approvalColumns"),
+        new Definition("ApprovalRequest", "Namespaced", "areq", "approvalColumns"),
+        new Definition("ClusterResourcePlacementEviction", "Cluster", "crpe", "evictionColumns"),
+        new Definition(
+            "ClusterResourcePlacementDisruptionBudget",
+            "Cluster",
+            "crpdb",
+            "disruptionBudgetColumns"),
+        new Definition("ClusterResourcePlacementStatus", "Namespaced", "crps", "statusCopyColumns"));
+
   private final Schemas schemas = new Schemas(FleetCrds.class, FILES);
+
+  private record Definition(String name, String scope, String shortName, String columns) {
+    Kind kind() {
+      return new Kind(FleetApi.GROUP, FleetApi.VERSION, name);
+    }
+  }
 
   private FleetCrds() {
     schemas.edit("quantity").put("pattern", Quantity.SYNTAX);
@@ -30,32 +58,16 @@ public final class FleetCrds {
   /** New trees of them all. */
   public static List<ObjectNode> all() {
     FleetCrds crds = new FleetCrds();
-    return List.of(
-        crds.define("MemberCluster", "Cluster", "member", "memberColumns"),
-        crds.define("ClusterResourcePlacement", "Cluster", "crp", "placementColumns"),
-        crds.define("ResourcePlacement", "Namespaced", "rp", "placementColumns"),
-        crds.define("ClusterResourceOverride", "Cluster", "cro", "clusterResourceOverrideColumns"),
-        crds.define("ResourceOverride", "Namespaced", "ro", "resourceOverrideColumns"),
-        crds.define("ClusterResourceEnvelope", "Cluster", "cre", "envelopeColumns"),
-        crds.define("ResourceEnvelope", "Namespaced", "renv", "envelopeColumns"),
-        crds.define("ClusterStagedUpdateStrategy", "Cluster", "csus", "strategyColumns"),
-        crds.define("StagedUpdateStrategy", "Namespaced", "sus", "strategyColumns"),
-        crds.define("ClusterStagedUpdateRun", "Cluster", "csur", "runColumns"),
-        crds.define("StagedUpdateRun", "Namespaced", "sur", "runColumns"),
-        crds.define("ClusterApprovalRequest", "Cluster", "careq", "approvalColumns"),
-        crds.define("ApprovalRequest", "Namespaced", "areq", "approvalColumns"),
-        crds.define("ClusterResourcePlacementEviction", "Cluster", "crpe", "evictionColumns"),
-        crds.define(
-            "ClusterResourcePlacementDisruptionBudget",
-            "Cluster",
-            "crpdb",
-            "disruptionBudgetColumns"),
-        crds.define("ClusterResourcePlacementStatus", "Namespaced", "crps", "statusCopyColumns"));
+    return DEFINITIONS.stream().map(crds::define).toList();
   }
 
-  private ObjectNode define(String name, String scope, String shortName, String columns) {
-    Kind kind = new Kind(FleetApi.GROUP, FleetApi.VERSION, name);
-    String plural = Ascii.toLowerCase(name).replaceFirst("y$", "ie").replaceFirst("s$", "se") + "s";
-    return schemas.define(kind, plural, scope, shortName, columns);
+  /** Their kinds, for which no schema is read. */
+  public static List<Kind> kinds() {
+    return DEFINITIONS.stream().map(Definition::kind).toList();
+  }
+
+  private ObjectNode define(Definition crd) {
+    String plural = Ascii.toLowerCase(crd.name()).replaceFirst("y$", "ie").replaceFirst("s$", "se") + "s";
+    return schemas.define(crd.kind(), plural, crd.scope(), crd.shortName(), crd.columns());
   }
 }

@@ -40,7 +40,6 @@ public final class Content {
   private static final Set<String> ONE_BY_DEFAULT =
       Set.of("Deployment", "StatefulSet", "ReplicaSet");
   private static final int MOST_RECIPIENTS = 8_192;
-  private static final Recipient ANYONE = new Recipient("", Map.of());
 
   /** No objects. */
   public static final Content NONE = new Content(List.of());
@@ -53,9 +52,12 @@ public final class Content {
   private final long bytes;
   private final Supplier<Footprint> footprint;
   private final Supplier<Map<ObjectId, Integer>> workloads;
-  private final LoadingCache<Scaled, Rendering> scaled;
-  private final LoadingCache<Variant, Rendering> renderings;
-  private final LoadingCache<Recipient, Rendering> byMember;
+
+  // Most contents need neither, and an empty cache takes more heap than a small content.
+  private final Supplier<LoadingCache<Scaled, Rendering>> scaled = Suppliers.memoize(Content::newScaled);
+  private final Supplier<LoadingCache<Recipient, Rendering>> byMember = Suppliers.memoize(this::newByMember);
+
+  private final Supplier<Rendering> withoutOverrides;
 
   /** Content made of the items of its chunks. */
   public Content(Collection<Item> objectsAndOverrides) {
@@ -79,18 +81,23 @@ public final class Content {
     bytes = items.stream().mapToLong(Item::size).sum();
     footprint = Suppliers.memoize(() -> Footprint.of(Lists.transform(placed, Item::id)));
     workloads = Suppliers.memoize(() -> replicasOf(placed));
-    scaled =
-        CacheBuilder.newBuilder()
+    withoutOverrides = Suppliers.memoize(() -> Rendering.of(placed, Overrides.NONE.variantFor("", Map.of())));
+  }
+
+  private static LoadingCache<Scaled, Rendering> newScaled() {
+    return CacheBuilder.newBuilder()
             .concurrencyLevel(1)
             .weakValues()
             .build(CacheLoader.from(key -> key.whole().scaledTo(key.replicas())));
-    renderings =
+  }
+
+  private LoadingCache<Recipient, Rendering> newByMember() {
+    LoadingCache<Variant, Rendering> renderings =
         CacheBuilder.newBuilder()
             .concurrencyLevel(1)
             .weakValues()
-            .build(CacheLoader.from(variant -> Rendering.of(placed, variant)));
-    byMember =
-        CacheBuilder.newBuilder()
+            .build(CacheLoader.from(variant -> Rendering.of(objects, variant)));
+    return CacheBuilder.newBuilder()
             .concurrencyLevel(1)
             .maximumSize(MOST_RECIPIENTS)
             .build(
@@ -170,15 +177,14 @@ public final class Content {
 
   /** The objects as one member gets them. Members that the same rules select share the result. */
   public Rendering renderFor(String member, Map<String, String> labels) {
-    return byMember.getUnchecked(
-        overrides.sources().isEmpty() ? ANYONE : new Recipient(member, labels));
+    return overrides.sources().isEmpty() ? withoutOverrides.get() : byMember.get().getUnchecked(new Recipient(member, labels));
   }
 
   /** The same, with the member's share of each workload whose replicas are divided. */
   public Rendering renderFor(
       String member, Map<String, String> labels, Map<String, Integer> replicas) {
     Rendering whole = renderFor(member, labels);
-    return replicas.isEmpty() ? whole : scaled.getUnchecked(new Scaled(whole, replicas));
+    return replicas.isEmpty() ? whole : scaled.get().getUnchecked(new Scaled(whole, replicas));
   }
 
   /** The replicas of each object that has some. */

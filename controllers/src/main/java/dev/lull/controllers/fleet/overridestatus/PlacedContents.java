@@ -1,5 +1,6 @@
 package dev.lull.controllers.fleet.overridestatus;
 
+import dev.lull.controllers.fleet.api.Compact;
 import com.google.common.collect.ImmutableSortedMap;
 import dev.lull.controllers.fleet.api.Placement;
 import dev.lull.controllers.fleet.model.Content;
@@ -41,7 +42,7 @@ public final class PlacedContents {
     }
     Placed before =
         byPlacement.put(
-            placement.key(), new Placed(placement, content, ImmutableSortedMap.copyOf(labels)));
+            placement.key(), new Placed(placement, content, Compact.shared(labels)));
     if (before == null
         || !before.content().equals(content)
         || !before.labelsByMember().equals(labels)) {

@@ -76,6 +76,9 @@ public final class RecordFollower implements Controller<RawObject> {
   private record Caches(
       Cache<RawObject> placements, MemberList members, Cache<RawObject> secrets) {}
 
+  /** A status has an entry for each member, and is most of a placement. */
+  private record WithoutStatus(ObjectNode metadata, ObjectNode spec) {}
+
   /** What is kept of one placement. */
   private static final class Followed {
     final Store store;
@@ -95,7 +98,7 @@ public final class RecordFollower implements Controller<RawObject> {
     Placement withoutStatus(RawObject object, Class<? extends Placement> type) {
       if (placement == null
           || !placement.metadata().resourceVersion().equals(object.resourceVersion())) {
-        placement = Json.MAPPER.treeToValue(object.tree().without("status"), type);
+        placement = Json.MAPPER.convertValue(object.as(WithoutStatus.class), type);
       }
       return placement;
     }

@@ -1,5 +1,6 @@
 package dev.lull.controllers.fleet.remote;
 
+import static java.util.Objects.requireNonNull;
 import static com.google.common.base.Preconditions.checkArgument;
 
 import com.google.common.collect.ImmutableMap;
@@ -145,22 +146,18 @@ record ReportBatch(Map<String, Numbered> members) {
   private static ReportBatch parse(byte[] json) {
     Stored stored = Limits.present(Json.MAPPER.readValue(json, Stored.class));
     List<StoredMember> listed = Limits.present(stored.members());
-    List<ImmutableMap.Builder<Key, ReportSheet.Entry>> entries =
-        listed.stream().map(any -> ImmutableMap.<Key, ReportSheet.Entry>builder()).toList();
+    List<List<Map.Entry<Key, ReportSheet.Entry>>> groups = new ArrayList<>();
+    List<BitSet> groupsByMember = listed.stream().map(any -> new BitSet()).toList();
     for (Group group : Limits.present(stored.reports())) {
-      ReportSheet.Entry shared =
-          ReportSheet.entry(
-              "", Limits.present(Limits.present(group).findings()), group.untouched());
-      Set<Integer> positions = new HashSet<>(Limits.present(group.members()));
-      checkArgument(positions.stream().allMatch(it -> it != null && it >= 0 && it < listed.size()));
-      Limits.present(group.tokens())
-          .forEach(
-              (path, token) -> {
-                Map.Entry<Key, ReportSheet.Entry> entry =
-                    Map.entry(ReportSheet.keyOf(path), shared.with(Limits.present(token)));
-                positions.forEach(position -> entries.get(position).put(entry));
-              });
+      for (Integer position : Limits.present(Limits.present(group).members())) {
+        checkArgument(position != null && position >= 0 && position < listed.size());
+        groupsByMember.get(position).set(groups.size());
+      }
+      groups.add(entriesOf(group));
     }
+    // Members that say the same share one map.
+    Map<BitSet, Map<Key, ReportSheet.Entry>> entries =
+        Maps.toMap(groupsByMember, own -> ImmutableMap.copyOf(own.stream().boxed().flatMap(group -> groups.get(group).stream()).toList()));
     Map<String, Numbered> members = new HashMap<>();
     for (int position = 0; position < listed.size(); position++) {
       StoredMember member = Limits.present(listed.get(position));
@@ -168,7 +165,7 @@ record ReportBatch(Map<String, Numbered> members) {
           new ReportSheet(
               Optional.empty(),
               Set.copyOf(Limits.list(member.namespaces(), Integer.MAX_VALUE, name -> name)),
-              entries.get(position).buildOrThrow(),
+              requireNonNull(entries.get(groupsByMember.get(position))),
               List.of());
       Map<Key, Instant> untouched = new HashMap<>();
       Limits.present(member.untouched())
@@ -178,5 +175,12 @@ record ReportBatch(Map<String, Numbered> members) {
           new Numbered(member.number(), sheet, member.partial(), untouched));
     }
     return new ReportBatch(members);
+  }
+
+  private static List<Map.Entry<Key, ReportSheet.Entry>> entriesOf(Group group) {
+    ReportSheet.Entry shared = ReportSheet.entry("", Limits.present(group.findings()), group.untouched());
+    return Limits.present(group.tokens()).entrySet().stream()
+        .map(it -> Map.entry(ReportSheet.keyOf(it.getKey()), shared.with(Limits.present(it.getValue()))))
+        .toList();
   }
 }

@@ -15,7 +15,7 @@ public record Picks(String policyDigest, Map<String, Integer> scores) {
   public static final Picks NONE = new Picks("", Map.of());
 
   public Picks {
-    scores = Compact.byMember(scores);
+    scores = Compact.shared(scores);
   }
 
   /** The picked members, by name. */

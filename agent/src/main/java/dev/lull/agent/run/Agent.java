@@ -75,7 +75,8 @@ public final class Agent implements AutoCloseable {
     closer.register(http::close);
     Closer listeners = closer.register(Closer.create());
     features.forEach(feature -> listeners.register(feature.listener().get()));
-    Hub.open(configuration, features.stream().flatMap(feature -> feature.kinds().stream()).toList()).close();
+    Hub.open(configuration, features.stream().flatMap(feature -> feature.kinds().stream()).toList())
+        .close();
 
     Logging.start(logDestination, configuration.logFormat, configuration.logLevel);
     closer.register(injector.getInstance(Manager.class)::close);

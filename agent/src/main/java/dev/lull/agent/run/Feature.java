@@ -5,8 +5,6 @@ import dev.lull.model.Kind;
 import java.io.Closeable;
 import java.util.List;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
-import tools.jackson.databind.node.ObjectNode;
 
 /**
  * What one name in {@code --controllers} adds to the agent, besides routes.
@@ -14,7 +12,8 @@ import tools.jackson.databind.node.ObjectNode;
  * @param kinds those of the CRDs without which it cannot start
  * @param listener opens ports of its own, until its result is closed
  */
-record Feature(List<? extends Controller<?>> controllers, List<Kind> kinds, Supplier<Closeable> listener) {
+record Feature(
+    List<? extends Controller<?>> controllers, List<Kind> kinds, Supplier<Closeable> listener) {
   Feature(List<? extends Controller<?>> controllers, List<Kind> kinds) {
     this(controllers, kinds, () -> () -> {});
   }

@@ -1,6 +1,5 @@
 package dev.lull.controllers.identity;
 
-import java.util.stream.Stream;
 import static com.google.common.base.Preconditions.checkState;
 
 import com.google.common.base.CaseFormat;
@@ -13,6 +12,7 @@ import java.io.UncheckedIOException;
 import java.net.InetSocketAddress;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -60,7 +60,10 @@ public final class PodIdentity implements AutoCloseable {
 
   /** The kinds of those CRDs. */
   public static List<Kind> kinds() {
-    return Stream.of(Identity.class, IdentityBinding.class, IdentityException.class, AssignedIdentity.class).map(type -> Source.of(type).kind()).toList();
+    return Stream.of(
+            Identity.class, IdentityBinding.class, IdentityException.class, AssignedIdentity.class)
+        .map(type -> Source.of(type).kind())
+        .toList();
   }
 
   /** The controllers, all for one manager. For a single node there is one, which only reads. */

@@ -1,8 +1,8 @@
 package dev.lull.controllers.fleet.api;
 
-import com.google.common.collect.Interners;
-import com.google.common.collect.Interner;
 import com.google.common.collect.ImmutableSortedMap;
+import com.google.common.collect.Interner;
+import com.google.common.collect.Interners;
 import java.util.Map;
 
 /** Shrinks what is kept for each placement on each member. */

@@ -21,27 +21,30 @@ public final class FleetCrds {
           "status",
           "columns");
 
-  private static final List<Definition> DEFINITIONS = List.of(
-        new Definition("MemberCluster", "Cluster", "member", "memberColumns"),
-        new Definition("ClusterResourcePlacement", "Cluster", "crp", "placementColumns"),
-        new Definition("ResourcePlacement", "Namespaced", "rp", "placementColumns"),
-        new Definition("ClusterResourceOverride", "Cluster", "cro", "clusterResourceOverrideColumns"),
-        new Definition("ResourceOverride", "Namespaced", "ro", "resourceOverrideColumns"),
-        new Definition("ClusterResourceEnvelope", "Cluster", "cre", "envelopeColumns"),
-        new Definition("ResourceEnvelope", "Namespaced", "renv", "envelopeColumns"),
-        new Definition("ClusterStagedUpdateStrategy", "Cluster", "csus", "strategyColumns"),
-        new Definition("StagedUpdateStrategy", "Namespaced", "sus", "strategyColumns"),
-        new Definition("ClusterStagedUpdateRun", "Cluster", "csur", "runColumns"),
-        new Definition("StagedUpdateRun", "Namespaced", "sur", "runColumns"),
-        new Definition("ClusterApprovalRequest", "Cluster", "careq", "approvalColumns"),
-        new Definition("ApprovalRequest", "Namespaced", "areq", "approvalColumns"),
-        new Definition("ClusterResourcePlacementEviction", "Cluster", "crpe", "evictionColumns"),
-        new Definition(
-            "ClusterResourcePlacementDisruptionBudget",
-            "Cluster",
-            "crpdb",
-            "disruptionBudgetColumns"),
-        new Definition("ClusterResourcePlacementStatus", "Namespaced", "crps", "statusCopyColumns"));
+  private static final List<Definition> DEFINITIONS =
+      List.of(
+          new Definition("MemberCluster", "Cluster", "member", "memberColumns"),
+          new Definition("ClusterResourcePlacement", "Cluster", "crp", "placementColumns"),
+          new Definition("ResourcePlacement", "Namespaced", "rp", "placementColumns"),
+          new Definition(
+              "ClusterResourceOverride", "Cluster", "cro", "clusterResourceOverrideColumns"),
+          new Definition("ResourceOverride", "Namespaced", "ro", "resourceOverrideColumns"),
+          new Definition("ClusterResourceEnvelope", "Cluster", "cre", "envelopeColumns"),
+          new Definition("ResourceEnvelope", "Namespaced", "renv", "envelopeColumns"),
+          new Definition("ClusterStagedUpdateStrategy", "Cluster", "csus", "strategyColumns"),
+          new Definition("StagedUpdateStrategy", "Namespaced", "sus", "strategyColumns"),
+          new Definition("ClusterStagedUpdateRun", "Cluster", "csur", "runColumns"),
+          new Definition("StagedUpdateRun", "Namespaced", "sur", "runColumns"),
+          new Definition("ClusterApprovalRequest", "Cluster", "careq", "approvalColumns"),
+          new Definition("ApprovalRequest", "Namespaced", "areq", "approvalColumns"),
+          new Definition("ClusterResourcePlacementEviction", "Cluster", "crpe", "evictionColumns"),
+          new Definition(
+              "ClusterResourcePlacementDisruptionBudget",
+              "Cluster",
+              "crpdb",
+              "disruptionBudgetColumns"),
+          new Definition(
+              "ClusterResourcePlacementStatus", "Namespaced", "crps", "statusCopyColumns"));
 
   private final Schemas schemas = new Schemas(FleetCrds.class, FILES);
 
@@ -67,7 +70,8 @@ public final class FleetCrds {
   }
 
   private ObjectNode define(Definition crd) {
-    String plural = Ascii.toLowerCase(crd.name()).replaceFirst("y$", "ie").replaceFirst("s$", "se") + "s";
+    String plural =
+        Ascii.toLowerCase(crd.name()).replaceFirst("y$", "ie").replaceFirst("s$", "se") + "s";
     return schemas.define(crd.kind(), plural, crd.scope(), crd.shortName(), crd.columns());
   }
 }

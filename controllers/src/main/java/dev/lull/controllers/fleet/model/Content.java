@@ -54,8 +54,10 @@ public final class Content {
   private final Supplier<Map<ObjectId, Integer>> workloads;
 
   // Most contents need neither, and an empty cache takes more heap than a small content.
-  private final Supplier<LoadingCache<Scaled, Rendering>> scaled = Suppliers.memoize(Content::newScaled);
-  private final Supplier<LoadingCache<Recipient, Rendering>> byMember = Suppliers.memoize(this::newByMember);
+  private final Supplier<LoadingCache<Scaled, Rendering>> scaled =
+      Suppliers.memoize(Content::newScaled);
+  private final Supplier<LoadingCache<Recipient, Rendering>> byMember =
+      Suppliers.memoize(this::newByMember);
 
   private final Supplier<Rendering> withoutOverrides;
 
@@ -81,14 +83,15 @@ public final class Content {
     bytes = items.stream().mapToLong(Item::size).sum();
     footprint = Suppliers.memoize(() -> Footprint.of(Lists.transform(placed, Item::id)));
     workloads = Suppliers.memoize(() -> replicasOf(placed));
-    withoutOverrides = Suppliers.memoize(() -> Rendering.of(placed, Overrides.NONE.variantFor("", Map.of())));
+    withoutOverrides =
+        Suppliers.memoize(() -> Rendering.of(placed, Overrides.NONE.variantFor("", Map.of())));
   }
 
   private static LoadingCache<Scaled, Rendering> newScaled() {
     return CacheBuilder.newBuilder()
-            .concurrencyLevel(1)
-            .weakValues()
-            .build(CacheLoader.from(key -> key.whole().scaledTo(key.replicas())));
+        .concurrencyLevel(1)
+        .weakValues()
+        .build(CacheLoader.from(key -> key.whole().scaledTo(key.replicas())));
   }
 
   private LoadingCache<Recipient, Rendering> newByMember() {
@@ -98,11 +101,11 @@ public final class Content {
             .weakValues()
             .build(CacheLoader.from(variant -> Rendering.of(objects, variant)));
     return CacheBuilder.newBuilder()
-            .concurrencyLevel(1)
-            .maximumSize(MOST_RECIPIENTS)
-            .build(
-                CacheLoader.from(
-                    to -> renderings.getUnchecked(overrides.variantFor(to.member(), to.labels()))));
+        .concurrencyLevel(1)
+        .maximumSize(MOST_RECIPIENTS)
+        .build(
+            CacheLoader.from(
+                to -> renderings.getUnchecked(overrides.variantFor(to.member(), to.labels()))));
   }
 
   /** Content made of these. */
@@ -177,7 +180,9 @@ public final class Content {
 
   /** The objects as one member gets them. Members that the same rules select share the result. */
   public Rendering renderFor(String member, Map<String, String> labels) {
-    return overrides.sources().isEmpty() ? withoutOverrides.get() : byMember.get().getUnchecked(new Recipient(member, labels));
+    return overrides.sources().isEmpty()
+        ? withoutOverrides.get()
+        : byMember.get().getUnchecked(new Recipient(member, labels));
   }
 
   /** The same, with the member's share of each workload whose replicas are divided. */

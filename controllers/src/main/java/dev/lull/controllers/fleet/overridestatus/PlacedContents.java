@@ -1,7 +1,6 @@
 package dev.lull.controllers.fleet.overridestatus;
 
 import dev.lull.controllers.fleet.api.Compact;
-import com.google.common.collect.ImmutableSortedMap;
 import dev.lull.controllers.fleet.api.Placement;
 import dev.lull.controllers.fleet.model.Content;
 import dev.lull.controllers.fleet.model.Member;
@@ -41,8 +40,7 @@ public final class PlacedContents {
           .ifPresent(member -> labels.put(name, member.candidate().labels()));
     }
     Placed before =
-        byPlacement.put(
-            placement.key(), new Placed(placement, content, Compact.shared(labels)));
+        byPlacement.put(placement.key(), new Placed(placement, content, Compact.shared(labels)));
     if (before == null
         || !before.content().equals(content)
         || !before.labelsByMember().equals(labels)) {

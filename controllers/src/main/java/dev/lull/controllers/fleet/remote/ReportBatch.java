@@ -1,7 +1,7 @@
 package dev.lull.controllers.fleet.remote;
 
-import static java.util.Objects.requireNonNull;
 import static com.google.common.base.Preconditions.checkArgument;
+import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.ImmutableSortedMap;
@@ -15,7 +15,6 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -157,7 +156,11 @@ record ReportBatch(Map<String, Numbered> members) {
     }
     // Members that say the same share one map.
     Map<BitSet, Map<Key, ReportSheet.Entry>> entries =
-        Maps.toMap(groupsByMember, own -> ImmutableMap.copyOf(own.stream().boxed().flatMap(group -> groups.get(group).stream()).toList()));
+        Maps.toMap(
+            groupsByMember,
+            own ->
+                ImmutableMap.copyOf(
+                    own.stream().boxed().flatMap(group -> groups.get(group).stream()).toList()));
     Map<String, Numbered> members = new HashMap<>();
     for (int position = 0; position < listed.size(); position++) {
       StoredMember member = Limits.present(listed.get(position));
@@ -178,9 +181,13 @@ record ReportBatch(Map<String, Numbered> members) {
   }
 
   private static List<Map.Entry<Key, ReportSheet.Entry>> entriesOf(Group group) {
-    ReportSheet.Entry shared = ReportSheet.entry("", Limits.present(group.findings()), group.untouched());
+    ReportSheet.Entry shared =
+        ReportSheet.entry("", Limits.present(group.findings()), group.untouched());
     return Limits.present(group.tokens()).entrySet().stream()
-        .map(it -> Map.entry(ReportSheet.keyOf(it.getKey()), shared.with(Limits.present(it.getValue()))))
+        .map(
+            it ->
+                Map.entry(
+                    ReportSheet.keyOf(it.getKey()), shared.with(Limits.present(it.getValue()))))
         .toList();
   }
 }

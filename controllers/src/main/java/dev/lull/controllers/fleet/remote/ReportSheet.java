@@ -80,10 +80,11 @@ public final class ReportSheet {
     @Override
     @SuppressWarnings("ReferenceEquality") // Findings are interned.
     public boolean equals(@Nullable Object other) {
-      return this == other || (other instanceof Entry that
-          && token.equals(that.token)
-          && findings == that.findings
-          && untouched == that.untouched);
+      return this == other
+          || (other instanceof Entry that
+              && token.equals(that.token)
+              && findings == that.findings
+              && untouched == that.untouched);
     }
   }
 

@@ -1,5 +1,7 @@
 package dev.lull.benchmarks.fleet;
 
+import dev.lull.benchmarks.harness.Turns;
+import com.google.common.collect.Lists;
 import static dev.lull.benchmarks.harness.Goal.atMost;
 
 import com.google.common.io.Closer;
@@ -114,7 +116,7 @@ record ShardedFleet(Contender backend) implements Workload {
     try (SimulatedMembers members = members(run);
         Hub hub = new Hub(run, members.kubeconfigs());
         Agent agent = new Agent(run, hub, backend, HEAP_LIMIT)) {
-      AuditLog log = settle(run, hub, members, agent);
+      AuditLog log = settle(run, hub, members, List.of(agent));
       Cost cost = Cost.of(agent).above(idle);
       run.record(ONE_HEAP, backend, cost.heap());
       run.record(ONE_CPU, backend, cost.cpu());
@@ -135,7 +137,7 @@ record ShardedFleet(Contender backend) implements Workload {
         replicas.add(replica);
       }
       replicas.get(0).awaitThat(() -> isDivided(hub.slotsByReplica(), REPLICAS));
-      AuditLog log = settle(run, hub, members, replicas.get(0));
+      AuditLog log = settle(run, hub, members, replicas);
       for (Agent replica : replicas) {
         Cost cost = Cost.of(replica).above(idle);
         run.record(HEAP, backend, 100 * cost.heap() / single.heap());
@@ -182,12 +184,16 @@ record ShardedFleet(Contender backend) implements Workload {
   }
 
   /** Returns the hub's requests from the first placement on. */
-  private static AuditLog settle(Run run, Hub hub, SimulatedMembers members, Agent agent) {
+  private static AuditLog settle(Run run, Hub hub, SimulatedMembers members, List<Agent> agents) {
+    Agent agent = agents.get(0);
     Applications applications = new Applications(run, hub, run.size(PLACEMENTS));
     applications.write();
     agent.awaitThat(hub::hasPlacedNamespace);
     AuditLog log = hub.cluster().audit().mark();
-    applications.placeOn(members, agent);
+    // A single process has no turns to take.
+    try (Turns turns = Turns.among(agents.size() > 1 ? Lists.transform(agents, Agent::jvm) : List.of())) {
+      applications.placeOn(members, agent);
+    }
     return log;
   }
 

@@ -81,6 +81,11 @@ public final class Jvm implements AutoCloseable {
     return ask("heap");
   }
 
+  /** Sends it a signal, such as {@code STOP}. */
+  void signal(String name) throws IOException {
+    new ProcessBuilder("/bin/sh", "-c", "kill -s " + name + " " + process.pid()).start().onExit().join();
+  }
+
   /** Has it end in order, as it does when its input ends. */
   void exit() throws IOException {
     process.getOutputStream().close();

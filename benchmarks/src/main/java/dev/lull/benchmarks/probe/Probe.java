@@ -58,8 +58,13 @@ public final class Probe {
   }
 
   private static double heapMegabytes() {
-    System.gc();
-    System.gc(); // For what the first left to reference queues.
-    return ManagementFactory.getMemoryMXBean().getHeapMemoryUsage().getUsed() / 1e6;
+    System.gc(); // What it leaves to reference queues goes with the next.
+    long least = Long.MAX_VALUE;
+    // The serial collector leaves dead objects in place, except at every fourth collection.
+    for (int collection = 0; collection < 4; collection++) {
+      System.gc();
+      least = Math.min(least, ManagementFactory.getMemoryMXBean().getHeapMemoryUsage().getUsed());
+    }
+    return least / 1e6;
   }
 }

@@ -1,14 +1,14 @@
 package dev.lull.benchmarks.fleet;
 
-import dev.lull.benchmarks.harness.Turns;
-import com.google.common.collect.Lists;
 import static dev.lull.benchmarks.harness.Goal.atMost;
 
+import com.google.common.collect.Lists;
 import com.google.common.io.Closer;
 import dev.lull.benchmarks.harness.Contender;
 import dev.lull.benchmarks.harness.Goal;
 import dev.lull.benchmarks.harness.Row;
 import dev.lull.benchmarks.harness.Run;
+import dev.lull.benchmarks.harness.Turns;
 import dev.lull.benchmarks.harness.Workload;
 import dev.lull.internal.leader.Slots;
 import dev.lull.model.Key;
@@ -191,7 +191,8 @@ record ShardedFleet(Contender backend) implements Workload {
     agent.awaitThat(hub::hasPlacedNamespace);
     AuditLog log = hub.cluster().audit().mark();
     // A single process has no turns to take.
-    try (Turns turns = Turns.among(agents.size() > 1 ? Lists.transform(agents, Agent::jvm) : List.of())) {
+    try (Turns turns =
+        Turns.among(agents.size() > 1 ? Lists.transform(agents, Agent::jvm) : List.of())) {
       applications.placeOn(members, agent);
     }
     return log;

@@ -83,7 +83,10 @@ public final class Jvm implements AutoCloseable {
 
   /** Sends it a signal, such as {@code STOP}. */
   void signal(String name) throws IOException {
-    new ProcessBuilder("/bin/sh", "-c", "kill -s " + name + " " + process.pid()).start().onExit().join();
+    new ProcessBuilder("/bin/sh", "-c", "kill -s " + name + " " + process.pid())
+        .start()
+        .onExit()
+        .join();
   }
 
   /** Has it end in order, as it does when its input ends. */

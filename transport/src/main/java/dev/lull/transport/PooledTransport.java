@@ -1,5 +1,11 @@
 package dev.lull.transport;
 
+import com.google.common.net.HostAndPort;
+import com.google.common.base.Throwables;
+import java.net.UnknownHostException;
+import java.net.ConnectException;
+import java.net.InetSocketAddress;
+import java.net.Proxy;
 import static com.google.common.base.Preconditions.checkArgument;
 
 import com.google.common.collect.LinkedListMultimap;
@@ -45,6 +51,7 @@ public final class PooledTransport implements Transport {
   private static final int MAX_CALLS_PER_ADAPTER = 100;
 
   private final URI server;
+  private final Proxy proxy;
   private final Optional<String> namespace;
   private final CredentialProvider credentials;
   private final Consumer<ListMultimap<String, String>> adjustHeaders;
@@ -58,11 +65,13 @@ public final class PooledTransport implements Transport {
 
   private PooledTransport(
       URI server,
+      Proxy proxy,
       Optional<String> namespace,
       CredentialProvider credentials,
       Consumer<ListMultimap<String, String>> adjustHeaders,
       Function<Optional<ClientCertificate>, HttpAdapter> newAdapter) {
     this.server = server;
+    this.proxy = proxy;
     this.namespace = namespace;
     this.credentials = credentials;
     this.adjustHeaders = adjustHeaders;
@@ -77,6 +86,7 @@ public final class PooledTransport implements Transport {
     Endpoint endpoint = dialer.endpoint();
     return new PooledTransport(
         endpoint.server(),
+        dialer.proxy(),
         endpoint.namespace(),
         endpoint.credentials(),
         headers -> addEndpointHeaders(endpoint, headers),
@@ -88,7 +98,7 @@ public final class PooledTransport implements Transport {
       String serverUrl, Optional<String> namespace, Supplier<HttpAdapter> newAdapter) {
     URI server = URI.create(serverUrl.replaceFirst("//[^/]*@", "//").replaceFirst("/+$", ""));
     return new PooledTransport(
-        server, namespace, CredentialProvider.NONE, headers -> {}, certificate -> newAdapter.get());
+        server, Proxy.NO_PROXY, namespace, CredentialProvider.NONE, headers -> {}, certificate -> newAdapter.get());
   }
 
   /**
@@ -157,7 +167,7 @@ public final class PooledTransport implements Transport {
   @Override
   public synchronized Transport reserved() {
     if (reserved == null && !closed) {
-      reserved = new PooledTransport(server, namespace, credentials, adjustHeaders, newAdapter);
+      reserved = new PooledTransport(server, proxy, namespace, credentials, adjustHeaders, newAdapter);
     }
     return reserved == null ? this : reserved;
   }
@@ -268,8 +278,17 @@ public final class PooledTransport implements Transport {
       } catch (IOException | RuntimeException e) {
         failed(pool);
         leave(this, pool);
+        if (proxy.address() instanceof InetSocketAddress address && isFailureToConnect(e)) {
+          throw new IOException(
+              "Cannot connect to the proxy %s: %s".formatted(HostAndPort.fromParts(address.getHostString(), address.getPort()), e.getMessage()), e);
+        }
         throw e;
       }
+    }
+
+    private boolean isFailureToConnect(Exception failure) {
+      return Throwables.getCausalChain(failure).stream()
+          .anyMatch(it -> it instanceof ConnectException || it instanceof UnknownHostException);
     }
 
     private void failed(Pool pool) {

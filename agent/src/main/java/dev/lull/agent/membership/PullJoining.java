@@ -113,7 +113,7 @@ public final class PullJoining {
     print.accept(manifests);
     describe("manifests: ", scope, chosen);
     if (scope.isLimited()) {
-      progress.accept("member: make those namespaces first, with Pod Security enforced");
+      progress.accept("member: those namespaces must exist first, with Pod Security enforced");
     }
     for (String dropped : Sets.difference(earlier.namespacesOrAll(), scope.namespaces())) {
       progress.accept(

@@ -68,6 +68,7 @@ final class Reflector {
   private final ListWatchCalls requests;
   private final Discovery discovery;
   private final Scope scope;
+  private final FailureStreak failures;
   private final Semaphore wakeUps = new Semaphore(0);
 
   private Step step = Step.LIST;
@@ -75,7 +76,6 @@ final class Reflector {
   private boolean tokensExpire;
   private volatile @Nullable BackgroundList backgroundList;
   private boolean missedEvents;
-  private int failures;
   private int emptyWatches;
   private volatile Cancellable openWatch = Cancellable.NOTHING;
 
@@ -95,6 +95,7 @@ final class Reflector {
     this.requests = new ListWatchCalls(calls);
     this.discovery = discovery;
     this.scope = scope;
+    this.failures = new FailureStreak(calls.time(Timing.RECONNECT_MIN), calls.time(Timing.RECONNECT_MAX));
   }
 
   void run() {
@@ -267,7 +268,7 @@ final class Reflector {
       while (events.hasMore()) {
         handle(events.value().fields());
         if (isListed()) {
-          failures = 0;
+          failures.end();
         }
       }
     } finally {
@@ -277,10 +278,10 @@ final class Reflector {
     missedEvents &= !replaying;
     step = lasted.plus(BRIEF).compareTo(length) < 0 ? Step.VERIFY : Step.WATCH;
     if (lasted.compareTo(BRIEF) >= 0 || !version.equals(startVersion)) {
-      failures = 0;
+      failures.end();
       emptyWatches = 0;
     } else if (++emptyWatches < EMPTY_WATCHES_BEFORE_RELIST) {
-      backOff();
+      backOff(/* expired= */ false);
     } else {
       throw new ApiException(
           410, "Expired", "The server ends every watch at once", List.of(), null);
@@ -338,21 +339,18 @@ final class Reflector {
       discovery.refreshSoon();
     }
     // A healthy server sends one 410 or 429 at times, as when it starts a new CRD's watch cache.
-    boolean routine = failures == 0 && (code == 410 || code == 429);
+    boolean routine = failures.isEmpty() && (code == 410 || code == 429);
     state.fail(
         notServed
             ? new Freshness(Freshness.State.NOT_SERVED, "not served by the cluster")
             : new Freshness(Freshness.State.STALE, "" + refusal.getMessage()),
         routine);
     TimeUnit.MILLISECONDS.sleep(refusal.retryAfter().orElse(Duration.ZERO).toMillis());
-    backOff();
+    backOff(/* expired= */ code == 410);
   }
 
-  private void backOff() throws InterruptedException {
-    double ceiling =
-        Math.min(
-            (double) calls.time(Timing.RECONNECT_MAX).toMillis(),
-            calls.time(Timing.RECONNECT_MIN).toMillis() * Math.pow(2, failures++));
+  private void backOff(boolean expired) throws InterruptedException {
+    long ceiling = failures.failed(expired).toMillis();
     long jittered = (long) (ceiling * ThreadLocalRandom.current().nextDouble(0.5, 1));
     boolean unusedWokenEarly = wakeUps.tryAcquire(jittered, TimeUnit.MILLISECONDS);
   }

@@ -277,6 +277,17 @@ abstract class AccessContract {
   }
 
   @Test
+  void namesAProxyThatIsDown() throws IOException {
+    String address;
+    try (TunnelProxy proxy = new TunnelProxy(cluster.url().getPort())) {
+      address = proxy.address();
+    }
+    try (Transport transport = open(asAdmin().cluster("proxy-url", "http://" + address))) {
+      assertThatThrownBy(() -> Calls.user(transport)).hasMessageContaining("the proxy " + address);
+    }
+  }
+
+  @Test
   void goesThroughAnHttpsProxyThatItCanVerify() throws IOException {
     KubeconfigDraft any = asAdmin().cluster("proxy-url", "https://127.0.0.1:1");
     if (refuses(ClientLimit.NO_HTTPS_PROXY, any, "https:// proxy")) {

@@ -178,6 +178,35 @@ class ShardTest extends FleetScenario {
 
   @Test
   @Tag("long")
+  void aRolloutGetsPastARevisionThatOnlyTheMembersReplicasHadRead() {
+    Relay relay = relayTo(hub);
+    restart(relay.kubeconfig(), SHARDS);
+    awaitDivided();
+    hub.putConfig("config", "one");
+    Placed placed = place("", "ConfigMap", "Deployment").awaitReady();
+    hub.apply("Deployment", "web", workload("web:1", 1));
+    placed.awaitCondition("Applied", "RollingOut", "it waits for member east");
+    Agent decider =
+        testbed.replicas().stream()
+            .filter(it -> it.manager.explain(placed.key()).stream().anyMatch(each -> each.loop().equals("fleet-cluster-placements") && !each.reconciles().isEmpty()))
+            .findFirst()
+            .orElseThrow();
+
+    try (Rule noRepair =
+        relay.on(Match.write("secrets").and(Match.path(".*/lull-[0-9a-f]+-[0-9a-f]+-0"))).inject(Fault.status(500))) {
+      placed.storedSecrets().stream()
+          .filter(secret -> !secret.equals(placed.recordSecret()))
+          .forEach(secret -> system.delete("Secret", secret));
+      testbed.stop(decider);
+    }
+
+    placed.awaitCondition("Ready", "RevisionUnreadable", "is missing");
+    members.forEach(member -> member.makeAvailable("Deployment", "web"));
+    placed.awaitReady();
+  }
+
+  @Test
+  @Tag("long")
   void oneBudgetHoldsOverPushedAndPullingMembersThroughHandOvers() {
     restart(SHARDS);
     testbed.pull(west, hub.cluster().kubeconfig());

@@ -241,6 +241,8 @@ public final class RecordFollower implements Controller<RawObject> {
       return;
     }
     PlacementRecord record = stored.orElse(PlacementRecord.EMPTY);
+    // Reports count only on the work that the decider derives, and that may have just started.
+    state.store.trim(record);
     publish(
         object.key(),
         state,
@@ -260,7 +262,6 @@ public final class RecordFollower implements Controller<RawObject> {
           .note(object, placement, proposal.get().content(), record.picks().members(), members);
       state.decided = HubCaches.specVersion(object);
     }
-    state.store.trim(record.digestsInUse());
   }
 
   /** Status and record come by different watches, so the record may not have the picks yet. */

@@ -1,5 +1,6 @@
 package dev.lull.controllers.fleet.store;
 
+import java.util.stream.Collectors;
 import static com.google.common.base.Preconditions.checkState;
 import static java.util.Objects.requireNonNullElse;
 
@@ -395,13 +396,18 @@ public final class Store {
   }
 
   /**
-   * For a reader that writes nothing: lets go of all contents but these.
-   *
-   * @param inUse as for {@link #prune}
+   * For a reader that writes nothing: lets go of the contents that are out of use, or whose Secrets
+   * are damaged. It then reads what any other process would.
    */
-  public void trim(Set<String> inUse) {
-    contents.keySet().retainAll(inUse);
-    sound.clear();
+  public void trim(PlacementRecord current) {
+    Map<String, Set<String>> versions = partVersions();
+    List<Revision> intact =
+        current.inUse().stream()
+            .filter(revision -> contents.containsKey(revision.digest()))
+            .filter(revision -> revision.chunks().stream().allMatch(chunk -> damage(chunk, versions).isEmpty()))
+            .toList();
+    contents.keySet().retainAll(intact.stream().map(Revision::digest).collect(Collectors.toSet()));
+    sound.keySet().retainAll(intact.stream().flatMap(it -> it.chunks().stream()).collect(Collectors.toSet()));
   }
 
   /** Returns whether the Secrets that are named by the digest are no longer needed. */

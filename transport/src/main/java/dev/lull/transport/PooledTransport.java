@@ -1,15 +1,11 @@
 package dev.lull.transport;
 
-import com.google.common.net.HostAndPort;
-import com.google.common.base.Throwables;
-import java.net.UnknownHostException;
-import java.net.ConnectException;
-import java.net.InetSocketAddress;
-import java.net.Proxy;
 import static com.google.common.base.Preconditions.checkArgument;
 
+import com.google.common.base.Throwables;
 import com.google.common.collect.LinkedListMultimap;
 import com.google.common.collect.ListMultimap;
+import com.google.common.net.HostAndPort;
 import com.google.common.net.HttpHeaders;
 import dev.lull.internal.kubeconfig.ClientCertificate;
 import dev.lull.internal.kubeconfig.CredentialProvider;
@@ -21,7 +17,11 @@ import dev.lull.spi.Transport;
 import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InterruptedIOException;
+import java.net.ConnectException;
+import java.net.InetSocketAddress;
+import java.net.Proxy;
 import java.net.URI;
+import java.net.UnknownHostException;
 import java.time.Duration;
 import java.util.HashSet;
 import java.util.List;
@@ -98,7 +98,12 @@ public final class PooledTransport implements Transport {
       String serverUrl, Optional<String> namespace, Supplier<HttpAdapter> newAdapter) {
     URI server = URI.create(serverUrl.replaceFirst("//[^/]*@", "//").replaceFirst("/+$", ""));
     return new PooledTransport(
-        server, Proxy.NO_PROXY, namespace, CredentialProvider.NONE, headers -> {}, certificate -> newAdapter.get());
+        server,
+        Proxy.NO_PROXY,
+        namespace,
+        CredentialProvider.NONE,
+        headers -> {},
+        certificate -> newAdapter.get());
   }
 
   /**
@@ -167,7 +172,8 @@ public final class PooledTransport implements Transport {
   @Override
   public synchronized Transport reserved() {
     if (reserved == null && !closed) {
-      reserved = new PooledTransport(server, proxy, namespace, credentials, adjustHeaders, newAdapter);
+      reserved =
+          new PooledTransport(server, proxy, namespace, credentials, adjustHeaders, newAdapter);
     }
     return reserved == null ? this : reserved;
   }
@@ -280,7 +286,11 @@ public final class PooledTransport implements Transport {
         leave(this, pool);
         if (proxy.address() instanceof InetSocketAddress address && isFailureToConnect(e)) {
           throw new IOException(
-              "Cannot connect to the proxy %s: %s".formatted(HostAndPort.fromParts(address.getHostString(), address.getPort()), e.getMessage()), e);
+              "Cannot connect to the proxy %s: %s"
+                  .formatted(
+                      HostAndPort.fromParts(address.getHostString(), address.getPort()),
+                      e.getMessage()),
+              e);
         }
         throw e;
       }

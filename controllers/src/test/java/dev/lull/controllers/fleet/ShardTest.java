@@ -188,12 +188,20 @@ class ShardTest extends FleetScenario {
     placed.awaitCondition("Applied", "RollingOut", "it waits for member east");
     Agent decider =
         testbed.replicas().stream()
-            .filter(it -> it.manager.explain(placed.key()).stream().anyMatch(each -> each.loop().equals("fleet-cluster-placements") && !each.reconciles().isEmpty()))
+            .filter(
+                it ->
+                    it.manager.explain(placed.key()).stream()
+                        .anyMatch(
+                            each ->
+                                each.loop().equals("fleet-cluster-placements")
+                                    && !each.reconciles().isEmpty()))
             .findFirst()
             .orElseThrow();
 
     try (Rule noRepair =
-        relay.on(Match.write("secrets").and(Match.path(".*/lull-[0-9a-f]+-[0-9a-f]+-0"))).inject(Fault.status(500))) {
+        relay
+            .on(Match.write("secrets").and(Match.path(".*/lull-[0-9a-f]+-[0-9a-f]+-0")))
+            .inject(Fault.status(500))) {
       placed.storedSecrets().stream()
           .filter(secret -> !secret.equals(placed.recordSecret()))
           .forEach(secret -> system.delete("Secret", secret));

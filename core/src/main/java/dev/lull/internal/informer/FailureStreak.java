@@ -33,6 +33,7 @@ final class FailureStreak {
     boolean isBack = expired && !sawExpiry;
     sawExpiry |= expired;
     double doubled = least.toMillis() * Math.pow(2, failures++);
-    return Duration.ofMillis((long) Math.min((double) most.toMillis(), isBack ? (double) least.toMillis() : doubled));
+    return Duration.ofMillis(
+        (long) Math.min((double) most.toMillis(), isBack ? (double) least.toMillis() : doubled));
   }
 }

@@ -95,7 +95,8 @@ final class Reflector {
     this.requests = new ListWatchCalls(calls);
     this.discovery = discovery;
     this.scope = scope;
-    this.failures = new FailureStreak(calls.time(Timing.RECONNECT_MIN), calls.time(Timing.RECONNECT_MAX));
+    this.failures =
+        new FailureStreak(calls.time(Timing.RECONNECT_MIN), calls.time(Timing.RECONNECT_MAX));
   }
 
   void run() {

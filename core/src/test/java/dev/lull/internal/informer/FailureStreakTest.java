@@ -8,7 +8,8 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class FailureStreakTest {
-  private final FailureStreak streak = new FailureStreak(Duration.ofSeconds(1), Duration.ofSeconds(30));
+  private final FailureStreak streak =
+      new FailureStreak(Duration.ofSeconds(1), Duration.ofSeconds(30));
 
   private List<Long> waitsAfter(Boolean... expired) {
     return Stream.of(expired).map(streak::failed).map(Duration::toSeconds).toList();

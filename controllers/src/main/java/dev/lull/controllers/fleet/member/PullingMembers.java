@@ -173,7 +173,11 @@ final class PullingMembers {
               .formatted(PullNames.MOST_PARTS));
     }
     if (!presence.damage().isEmpty()) {
-      return notReady(stored, "BadReport", presence.damage() + ". The member's agent writes it again; if this lasts, see that agent's log and version");
+      return notReady(
+          stored,
+          "BadReport",
+          presence.damage()
+              + ". The member's agent writes it again; if this lasts, see that agent's log and version");
     }
     Optional<MemberFacts> reported =
         presence.sheet().facts().filter(any -> !state.acceptedId.isEmpty());

@@ -1,6 +1,5 @@
 package dev.lull.controllers.fleet.store;
 
-import java.util.stream.Collectors;
 import static com.google.common.base.Preconditions.checkState;
 import static java.util.Objects.requireNonNullElse;
 
@@ -32,6 +31,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import tools.jackson.core.JacksonException;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
@@ -404,10 +404,14 @@ public final class Store {
     List<Revision> intact =
         current.inUse().stream()
             .filter(revision -> contents.containsKey(revision.digest()))
-            .filter(revision -> revision.chunks().stream().allMatch(chunk -> damage(chunk, versions).isEmpty()))
+            .filter(
+                revision ->
+                    revision.chunks().stream().allMatch(chunk -> damage(chunk, versions).isEmpty()))
             .toList();
     contents.keySet().retainAll(intact.stream().map(Revision::digest).collect(Collectors.toSet()));
-    sound.keySet().retainAll(intact.stream().flatMap(it -> it.chunks().stream()).collect(Collectors.toSet()));
+    sound
+        .keySet()
+        .retainAll(intact.stream().flatMap(it -> it.chunks().stream()).collect(Collectors.toSet()));
   }
 
   /** Returns whether the Secrets that are named by the digest are no longer needed. */

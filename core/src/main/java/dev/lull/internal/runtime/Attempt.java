@@ -118,9 +118,14 @@ final class Attempt {
       writes.add(
           new Write(
               new Explanation.Write(
-                  verb, target.kind().name(), target.key(), written.sent(), fields, ""),
+                  verb, target.kind().name().intern(), shared(target.key()), written.sent(), fields, ""),
               after == null ? "" : after.resourceVersion()));
     }
+  }
+
+  /** The history keeps thousands of keys, whose parts come from as many parsed manifests. */
+  private static Key shared(Key key) {
+    return Key.of(key.namespace().intern(), key.name().intern()).in(key.cluster());
   }
 
   /** Records a failed write by its reason, since the server's message may quote what was sent. */

@@ -88,8 +88,9 @@ final class ReconcileHistory {
     recorded++;
     Key key = attempt.work().key();
     Entry entry = entryOf(new EntryKey(loop, kind, key), Outcome.gone().equals(outcome));
+    // Thousands of runs end in the same few ways.
     Run run =
-        new Run(attempt.started(), attempt.elapsed(), attempt.triggers(), attempt.writes(), shown);
+        new Run(attempt.started(), attempt.elapsed(), attempt.triggers(), attempt.writes(), shown.intern());
     countSelfTriggered(entry, run);
     if (entry.runs.size() == RECONCILES_PER_KEY) {
       entry.runs.removeFirst();

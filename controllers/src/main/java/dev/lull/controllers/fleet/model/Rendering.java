@@ -61,7 +61,12 @@ public record Rendering(
     objects.stream()
         .filter(item -> item.id().group().equals("autoscaling"))
         .forEach(item -> scaleTarget(item.tree()).ifPresent(autoscaled::add));
-    return new Rendering(objects, failures, withheld, autoscaled, digest(objects, failures));
+    return new Rendering(
+        List.copyOf(objects),
+        failures.isEmpty() ? Map.of() : failures,
+        withheld.isEmpty() ? Set.of() : withheld,
+        autoscaled.isEmpty() ? Set.of() : autoscaled,
+        digest(objects, failures));
   }
 
   private static String digest(List<Item> objects, Map<ObjectId, String> failures) {

@@ -68,6 +68,7 @@ public final class RecordFollower implements Controller<RawObject> {
   private final Map<Key, Followed> followed = new ConcurrentHashMap<>();
   private @Nullable Caches caches;
   private @Nullable Shared parts;
+  private @Nullable Function<Key, Store> newStore;
 
   /** What the followers of both kinds have one of. */
   private record Shared(
@@ -171,6 +172,7 @@ public final class RecordFollower implements Controller<RawObject> {
   @Override
   public void start(Cluster hub, Loop loop) {
     parts = shared.apply(hub);
+    newStore = key -> new Store(hub, caches().secrets(), settings.namespace(), key);
     parts.wakers().add(Waker.of(loop, followed::containsKey));
     parts.claims().register(caches().placements());
   }
@@ -218,7 +220,7 @@ public final class RecordFollower implements Controller<RawObject> {
     Followed state =
         followed.computeIfAbsent(
             key,
-            any -> new Followed(new Store(hub, caches().secrets(), settings.namespace(), key)));
+            any -> new Followed(requireNonNull(newStore).apply(key)));
     if (!caches().members().isCurrent() || !caches().secrets().freshness().isCurrent()) {
       return Outcome.requeueAfter(settings.intervals().retry());
     }

@@ -1,5 +1,7 @@
 package dev.lull.controllers.fleet.remote;
 
+import java.util.Iterator;
+import java.util.ArrayList;
 import com.google.common.collect.ImmutableMap;
 import dev.lull.controllers.fleet.model.MemberReport;
 import dev.lull.controllers.fleet.sync.MemberWorker;
@@ -15,10 +17,10 @@ final class WorkerSheet {
   private final Instant deadline;
   private boolean caughtUp;
 
-  /** The last entries, and the reports that they were made from. */
+  /** The last entries, and in the same order the reports that they were made from. */
   private Map<Key, ReportSheet.Entry> entries = Map.of();
 
-  private Map<Key, MemberReport> reports = Map.of();
+  private List<MemberReport> reports = List.of();
 
   /** Until the deadline, an earlier worker's report stands for one that this has yet to make. */
   WorkerSheet(MemberWorker worker, Instant deadline) {
@@ -34,12 +36,7 @@ final class WorkerSheet {
   /** What is to follow the stored sheet; that itself if there is no news. */
   ReportBatch.Numbered next(ReportBatch.Numbered last, Instant now) {
     ReportSheet stored = last.sheet();
-    Map<Key, MemberReport> current = worker.reports();
-    ImmutableMap.Builder<Key, ReportSheet.Entry> next =
-        ImmutableMap.builderWithExpectedSize(current.size());
-    current.forEach((placement, report) -> next.put(placement, entry(placement, report)));
-    entries = next.buildOrThrow();
-    reports = current;
+    update(worker.reports());
     ReportSheet sheet =
         new ReportSheet(Optional.empty(), worker.placedNamespaces(), entries, List.of());
     caughtUp =
@@ -51,10 +48,24 @@ final class WorkerSheet {
         caughtUp ? sheet : sheet.over(stored), !caughtUp, worker.untouchedWhileAway());
   }
 
-  private ReportSheet.Entry entry(Key placement, MemberReport report) {
-    ReportSheet.Entry known = entries.get(placement);
-    return known != null && !known.untouched() && report.equals(reports.get(placement))
-        ? known
-        : ReportSheet.entry(Terms.of(report.work()).token(), worker, placement, report);
+  /** Makes entries only for the reports that have changed. It takes the others out of the map. */
+  private void update(Map<Key, MemberReport> current) {
+    ImmutableMap.Builder<Key, ReportSheet.Entry> next = ImmutableMap.builderWithExpectedSize(current.size());
+    List<MemberReport> sources = new ArrayList<>(current.size());
+    Iterator<MemberReport> earlier = reports.iterator();
+    for (Map.Entry<Key, ReportSheet.Entry> known : entries.entrySet()) {
+      MemberReport report = earlier.next();
+      if (!known.getValue().untouched() && current.remove(known.getKey(), report)) {
+        next.put(known);
+        sources.add(report);
+      }
+    }
+    current.forEach(
+        (placement, report) -> {
+          next.put(placement, ReportSheet.entry(Terms.of(report.work()).token(), worker, placement, report));
+          sources.add(report);
+        });
+    entries = next.buildOrThrow();
+    reports = sources;
   }
 }

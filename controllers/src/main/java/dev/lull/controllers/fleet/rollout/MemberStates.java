@@ -71,12 +71,9 @@ public final class MemberStates {
       Set<String> members) {
     Map<String, Assignment> assignments = record.members();
     AssignedWork assigned = new AssignedWork(spec, goal, record, contents);
-    Map<String, Work> made = new ConcurrentHashMap<>();
     return Maps.asMap(
         Sets.intersection(assignments.keySet(), members),
-        name ->
-            made.computeIfAbsent(
-                name, any -> assigned.of(name, requireNonNull(assignments.get(name)))));
+        name -> assigned.of(name, requireNonNull(assignments.get(name))));
   }
 
   /**

@@ -34,6 +34,7 @@ public final class MemberWorker implements Recipient {
 
   private final String member;
   private final String recheckCause;
+  private final String newWorkCause;
   private final Instant started;
   private final FleetSettings settings;
   private final BooleanSupplier connected;
@@ -73,6 +74,7 @@ public final class MemberWorker implements Recipient {
       Runnable onStrays) {
     this.member = cluster.name();
     this.recheckCause = "a cache of " + member + " synced or failed";
+    this.newWorkCause = "the placement has new work for " + member;
     this.started = cluster.clock().instant();
     this.settings = settings;
     this.connected = connected;
@@ -102,7 +104,7 @@ public final class MemberWorker implements Recipient {
   @Override
   public synchronized void offer(Key placement, WorkOrder order) {
     if (accept(placement, order)) {
-      loop.trigger(placement, "the placement has new work for " + member);
+      loop.trigger(placement, newWorkCause);
     }
   }
 
@@ -126,7 +128,7 @@ public final class MemberWorker implements Recipient {
         .filter(report -> report.work().equals(work) && connected.getAsBoolean());
   }
 
-  /** The last report on each placement, whatever work it has been given since. */
+  /** A new map of the last report on each placement, whatever work it has been given since. */
   public Map<Key, MemberReport> reports() {
     Map<Key, MemberReport> reports = new HashMap<>();
     if (connected.getAsBoolean()) {

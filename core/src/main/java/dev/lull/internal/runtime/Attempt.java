@@ -118,7 +118,12 @@ final class Attempt {
       writes.add(
           new Write(
               new Explanation.Write(
-                  verb, target.kind().name().intern(), shared(target.key()), written.sent(), fields, ""),
+                  verb,
+                  target.kind().name().intern(),
+                  shared(target.key()),
+                  written.sent(),
+                  fields,
+                  ""),
               after == null ? "" : after.resourceVersion()));
     }
   }

@@ -90,7 +90,12 @@ final class ReconcileHistory {
     Entry entry = entryOf(new EntryKey(loop, kind, key), Outcome.gone().equals(outcome));
     // Thousands of runs end in the same few ways.
     Run run =
-        new Run(attempt.started(), attempt.elapsed(), attempt.triggers(), attempt.writes(), shown.intern());
+        new Run(
+            attempt.started(),
+            attempt.elapsed(),
+            attempt.triggers(),
+            attempt.writes(),
+            shown.intern());
     countSelfTriggered(entry, run);
     if (entry.runs.size() == RECONCILES_PER_KEY) {
       entry.runs.removeFirst();

@@ -218,9 +218,7 @@ public final class RecordFollower implements Controller<RawObject> {
 
   private Outcome follow(Key key, Cluster hub, Action action) {
     Followed state =
-        followed.computeIfAbsent(
-            key,
-            any -> new Followed(requireNonNull(newStore).apply(key)));
+        followed.computeIfAbsent(key, any -> new Followed(requireNonNull(newStore).apply(key)));
     if (!caches().members().isCurrent() || !caches().secrets().freshness().isCurrent()) {
       return Outcome.requeueAfter(settings.intervals().retry());
     }

@@ -1,12 +1,12 @@
 package dev.lull.controllers.fleet.remote;
 
-import java.util.Iterator;
-import java.util.ArrayList;
 import com.google.common.collect.ImmutableMap;
 import dev.lull.controllers.fleet.model.MemberReport;
 import dev.lull.controllers.fleet.sync.MemberWorker;
 import dev.lull.model.Key;
 import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -50,7 +50,8 @@ final class WorkerSheet {
 
   /** Makes entries only for the reports that have changed. It takes the others out of the map. */
   private void update(Map<Key, MemberReport> current) {
-    ImmutableMap.Builder<Key, ReportSheet.Entry> next = ImmutableMap.builderWithExpectedSize(current.size());
+    ImmutableMap.Builder<Key, ReportSheet.Entry> next =
+        ImmutableMap.builderWithExpectedSize(current.size());
     List<MemberReport> sources = new ArrayList<>(current.size());
     Iterator<MemberReport> earlier = reports.iterator();
     for (Map.Entry<Key, ReportSheet.Entry> known : entries.entrySet()) {
@@ -62,7 +63,9 @@ final class WorkerSheet {
     }
     current.forEach(
         (placement, report) -> {
-          next.put(placement, ReportSheet.entry(Terms.of(report.work()).token(), worker, placement, report));
+          next.put(
+              placement,
+              ReportSheet.entry(Terms.of(report.work()).token(), worker, placement, report));
           sources.add(report);
         });
     entries = next.buildOrThrow();

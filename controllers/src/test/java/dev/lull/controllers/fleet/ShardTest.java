@@ -209,7 +209,7 @@ class ShardTest extends FleetScenario {
     }
 
     placed.awaitCondition("Ready", "RevisionUnreadable", "is missing");
-    members.forEach(member -> member.makeAvailable("Deployment", "web"));
+    List.of(east, north, west).forEach(member -> member.makeAvailable("Deployment", "web"));
     placed.awaitReady();
   }
 

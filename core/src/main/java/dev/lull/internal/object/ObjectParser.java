@@ -20,6 +20,9 @@ import org.jspecify.annotations.Nullable;
 public final class ObjectParser {
   private static final Interner<String> STRINGS = Interners.newWeakInterner();
 
+  /** One manifest is often applied to many clusters. */
+  private static final Interner<Map<String, AppliedFields>> APPLIED = Interners.newWeakInterner();
+
   private final StoredObject.Origin origin;
   private final byte[] opening;
   private final Projection projection;
@@ -110,7 +113,7 @@ public final class ObjectParser {
             new AppliedFields(STRINGS.intern(digest), fieldSets.get(i), fieldSets));
       }
     }
-    return Map.copyOf(applied);
+    return APPLIED.intern(Map.copyOf(applied));
   }
 
   private static String text(Map<String, Slice> fields, String name) {

@@ -2,6 +2,7 @@ package dev.lull.internal.runtime;
 
 import dev.lull.Explanation;
 import dev.lull.Outcome;
+import dev.lull.internal.leader.Slots;
 import dev.lull.model.Key;
 import java.time.Duration;
 import java.time.Instant;
@@ -25,6 +26,7 @@ import org.slf4j.LoggerFactory;
 final class ReconcileHistory {
   private static final Logger log = LoggerFactory.getLogger(ReconcileHistory.class);
   private static final int KEYS = 5_000;
+  private static final int KEYS_OF_A_SMALL_SHARD = 1_000;
   private static final int GONE_KEYS = 100;
   private static final int RECONCILES_PER_KEY = 6;
 
@@ -76,7 +78,13 @@ final class ReconcileHistory {
 
   private final Map<EntryKey, Entry> entries = new LinkedHashMap<>(16, 0.75f, true);
   private final Set<EntryKey> gone = new LinkedHashSet<>();
+  private int limit = KEYS;
   private long recorded;
+
+  /** Shards divide the keys that are remembered as they divide the work. */
+  synchronized void shareOf(int slots) {
+    limit = Math.max(KEYS_OF_A_SMALL_SHARD, KEYS * slots / Slots.COUNT);
+  }
 
   synchronized long recorded() {
     return recorded;
@@ -146,7 +154,7 @@ final class ReconcileHistory {
     if (isGone) {
       gone.add(id);
     }
-    if (gone.size() > GONE_KEYS || entries.size() > KEYS) {
+    while (gone.size() > GONE_KEYS || entries.size() > limit) {
       EntryKey oldest = (gone.size() > GONE_KEYS ? gone : entries.keySet()).iterator().next();
       gone.remove(oldest);
       entries.remove(oldest);

@@ -191,6 +191,7 @@ final class RunningManager implements Manager, LeaseElection.Observer, ShardElec
 
   @Override
   public void slotsChanged() {
+    history.shareOf(ownCluster.share().slots().held().cardinality());
     leadershipChanged();
   }
 

@@ -3,6 +3,7 @@ package dev.lull.internal.runtime;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.lull.Outcome;
+import dev.lull.internal.leader.Slots;
 import dev.lull.model.Key;
 import dev.lull.spi.WorkQueue;
 import java.time.Duration;
@@ -41,6 +42,17 @@ class ReconcileHistoryTest {
 
     assertThat(remembers("key-1")).isFalse();
     assertThat(List.of("key-0", "key-2", "one-more")).allMatch(this::remembers);
+  }
+
+  @Test
+  void aShardRemembersItsShareButNeverLessThanAThousand() {
+    history.shareOf(Slots.COUNT / 2);
+    IntStream.range(0, 3_000).forEach(i -> record("key-" + i, Outcome.done()));
+    assertThat(List.of(remembers("key-499"), remembers("key-500"))).containsExactly(false, true);
+
+    history.shareOf(1);
+    record("key-3000", Outcome.done());
+    assertThat(List.of(remembers("key-2000"), remembers("key-2001"))).containsExactly(false, true);
   }
 
   private void record(String name, Outcome outcome) {

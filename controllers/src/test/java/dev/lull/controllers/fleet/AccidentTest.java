@@ -12,6 +12,8 @@ import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import tools.jackson.databind.JsonNode;
 
 /** Something goes wrong on the hub, and the members keep what they have. */
@@ -178,5 +180,37 @@ class AccidentTest extends FleetScenario {
     placed.awaitCondition("Ready", "RollingOut", "it waits for member east");
     awaitRest();
     logs.get(1).assertNoWrites();
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void aKindThatOnlyALostRevisionHadGoesWithAConfirmationOrWithThePlacement(boolean confirming) {
+    hub.putConfig("config", "old");
+    Placed placed = place(ON_EAST, "ConfigMap", "Secret");
+    east.awaitConfig("config", "old");
+    awaitRest();
+    JsonNode backup = system.get("Secret", placed.recordSecret()).retain("data");
+    hub.apply("Secret", "added", "");
+    east.awaitText("Secret", "added", "/metadata/name", "added");
+    hub.putConfig("config", "new");
+    east.awaitConfig("config", "new");
+
+    stop();
+    system.patch("Secret", placed.recordSecret(), backup.toString());
+    hub.putConfig("config", "old");
+    hub.delete("Secret", "added");
+    restart();
+    placed.awaitCondition("Applied", "UnknownContent", "member east");
+    assertThat(east.has("Secret", "added")).isTrue();
+
+    if (confirming) {
+      placed.confirm("Applied");
+      east.awaitConfig("config", "old");
+    } else {
+      placed.deleteAndWait();
+    }
+    east.awaitAbsent("Secret", "added");
+    awaitRest();
+    assertRestartWritesNothing();
   }
 }

@@ -7,8 +7,8 @@ import java.time.Instant;
 import tools.jackson.databind.util.StdConverter;
 
 /**
- * Makes equal parts of decoded statuses one instance. A fleet has them for each placement on each
- * member.
+ * Makes equal parts of decoded placements one instance. A fleet has some for each placement on each
+ * member, and a shard decodes a placement both to decide it and to follow it.
  */
 abstract class Interning<T> extends StdConverter<T, T> {
   private final Interner<T> instances = Interners.newWeakInterner();
@@ -17,6 +17,12 @@ abstract class Interning<T> extends StdConverter<T, T> {
   public T convert(T value) {
     return instances.intern(value);
   }
+
+  static final class OfSpecs extends Interning<PlacementSpec> {}
+
+  static final class OfPolicies extends Interning<Policy> {}
+
+  static final class OfStrategies extends Interning<Strategy> {}
 
   static final class OfNames extends Interning<String> {}
 

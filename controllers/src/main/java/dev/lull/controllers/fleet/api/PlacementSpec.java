@@ -8,6 +8,7 @@ import com.google.common.cache.LoadingCache;
 import dev.lull.model.Json;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.annotation.JsonDeserialize;
 
 /**
  * What to place, where, and how.
@@ -17,8 +18,8 @@ import org.jspecify.annotations.Nullable;
 public record PlacementSpec(
     List<ResourceSelector> resourceSelectors,
     @Nullable BundleReference bundle,
-    Policy policy,
-    Strategy strategy,
+    @JsonDeserialize(converter = Interning.OfPolicies.class) Policy policy,
+    @JsonDeserialize(converter = Interning.OfStrategies.class) Strategy strategy,
     @Nullable Failover failover,
     @Nullable ReplicaSplit replicaSplit,
     boolean suspend,

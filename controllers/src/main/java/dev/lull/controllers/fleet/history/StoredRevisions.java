@@ -51,7 +51,7 @@ public final class StoredRevisions {
   }
 
   Optional<Content> find(Revision revision) {
-    return store.find(revision);
+    return store.chunks().of(revision);
   }
 
   private Content content(PlacementRecord record, long number) {
@@ -66,7 +66,7 @@ public final class StoredRevisions {
         number,
         Lists.transform(record.revisions(), Revision::number));
     try {
-      return store.load(revision.get());
+      return store.chunks().load(revision.get());
     } catch (DamagedStateException e) {
       throw new IllegalStateException(e.getMessage(), e);
     }

@@ -15,6 +15,8 @@ import org.jspecify.annotations.Nullable;
  * @param admitted whether anything may have been written to the member; a namespaced placement is
  *     admitted once its namespace has been placed there
  * @param trial null if no later wave depends on this member
+ * @param unknownWrite when an assignment that the record lacks wrote to the member, perhaps in
+ *     kinds that the record lacks too; null if none did, or every kind has been searched since
  */
 public record Assignment(
     Desired desired,
@@ -22,7 +24,14 @@ public record Assignment(
     Phase phase,
     boolean admitted,
     History history,
-    @Nullable Trial trial) {
+    @Nullable Trial trial,
+    @Nullable Instant unknownWrite) {
+
+  /** One with no trial and no unknown write. */
+  public static Assignment of(
+      Desired desired, Instant since, Phase phase, boolean admitted, History history) {
+    return new Assignment(desired, since, phase, admitted, history, null, null);
+  }
 
   /** Refuses missing parts. */
   public Assignment {
@@ -52,22 +61,27 @@ public record Assignment(
 
   /** With another name for the same content. */
   public Assignment with(Desired same) {
-    return new Assignment(same, since, phase, admitted, history, trial);
+    return new Assignment(same, since, phase, admitted, history, trial, unknownWrite);
   }
 
   /** In another phase. */
   public Assignment with(Phase next) {
-    return new Assignment(desired, since, next, admitted, history, trial);
+    return new Assignment(desired, since, next, admitted, history, trial, unknownWrite);
   }
 
   /** With another trial, or none. */
   public Assignment withTrial(@Nullable Trial next) {
-    return new Assignment(desired, since, phase, admitted, history, next);
+    return new Assignment(desired, since, phase, admitted, history, next, unknownWrite);
+  }
+
+  /** With the time of an unknown write, or none. */
+  public Assignment withUnknownWrite(@Nullable Instant time) {
+    return new Assignment(desired, since, phase, admitted, history, trial, time);
   }
 
   /** With writes allowed. */
   public Assignment admit() {
-    return new Assignment(desired, since, phase, true, history, trial);
+    return new Assignment(desired, since, phase, true, history, trial, unknownWrite);
   }
 
   /**
@@ -83,7 +97,8 @@ public record Assignment(
         phase,
         admitted,
         checked ? History.before(later) : history.and(since),
-        null);
+        null,
+        unknownWrite);
   }
 
   /** For assignments with no recorded trials: whoever is ahead of the others must prove that. */

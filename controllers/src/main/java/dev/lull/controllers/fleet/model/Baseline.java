@@ -3,7 +3,7 @@ package dev.lull.controllers.fleet.model;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.ImmutableSet;
-import com.google.common.collect.ImmutableSortedMap;
+import dev.lull.controllers.fleet.api.Compact;
 import java.util.Map;
 import java.util.Set;
 
@@ -30,7 +30,7 @@ public record Baseline(
     requireNonNull(selectors);
     emptySelectors = ImmutableSet.copyOf(emptySelectors);
     emptyTerms = ImmutableSet.copyOf(emptyTerms);
-    containers = ImmutableSortedMap.copyOf(containers);
+    containers = Compact.shared(containers);
   }
 
   /** One of which only the selectors are known. */

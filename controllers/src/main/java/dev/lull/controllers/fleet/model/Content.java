@@ -7,6 +7,8 @@ import com.google.common.cache.CacheBuilder;
 import com.google.common.cache.CacheLoader;
 import com.google.common.cache.LoadingCache;
 import com.google.common.collect.ImmutableList;
+import com.google.common.collect.Interner;
+import com.google.common.collect.Interners;
 import com.google.common.collect.Lists;
 import dev.lull.controllers.fleet.api.FleetApi;
 import dev.lull.controllers.fleet.api.ObjectId;
@@ -40,6 +42,8 @@ public final class Content {
   private static final Set<String> ONE_BY_DEFAULT =
       Set.of("Deployment", "StatefulSet", "ReplicaSet");
   private static final int MOST_RECIPIENTS = 8_192;
+
+  private static final Interner<Content> SHARED = Interners.newWeakInterner();
 
   /** No objects. */
   public static final Content NONE = new Content(List.of());
@@ -121,6 +125,11 @@ public final class Content {
       items.add(Item.of(manifest.set("spec", Json.MAPPER.valueToTree(source))));
     }
     return new Content(items);
+  }
+
+  /** The equal content that is in memory already, with its renderings, or else this. */
+  public Content shared() {
+    return SHARED.intern(this);
   }
 
   private static boolean isOverride(Item item) {

@@ -21,6 +21,8 @@ public record Hold(Cause cause, List<String> subjects, String token) {
     EMPTY_POLICY,
     /** A Namespace or CRD was deleted on the hub, with objects that are still selected. */
     DELETED_CONTAINER,
+    /** The placement has been restored, and some of its objects or overrides have not. */
+    INCOMPLETE_RESTORE,
     /** Members hold content that the record does not know. */
     UNKNOWN_CONTENT,
     /** A wave lost its members before they had proved the revision. */

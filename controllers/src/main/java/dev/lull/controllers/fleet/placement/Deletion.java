@@ -87,7 +87,7 @@ final class Deletion {
     return state
         .store
         .read(spec, members)
-        .map(record -> MemberStates.of(spec, goal, record, state.store::find, members, reports));
+        .map(record -> MemberStates.of(spec, goal, record, state.store.chunks(), members, reports));
   }
 
   /** Returns the members that still have objects. If none has, the stored state is deleted. */

@@ -51,6 +51,7 @@ public final class PlacementController implements Controller<RawObject> {
   private final Map<Key, PlacementState> states = new ConcurrentHashMap<>();
   private @Nullable Function<Shared, HubCaches> declared;
   private @Nullable HubCaches caches;
+  private @Nullable Function<Key, Store> newStore;
 
   /** What the controllers of both kinds have one of. */
   private record Shared(
@@ -160,18 +161,16 @@ public final class PlacementController implements Controller<RawObject> {
     Shared both = shared.apply(hub);
     caches = requireNonNull(declared).apply(both);
     both.claims().register(caches.placements());
+    newStore = key -> new Store(hub, caches().secrets(), settings.namespace(), key);
   }
 
   private HubCaches caches() {
     return requireNonNull(caches);
   }
 
-  private PlacementState state(Key key, Cluster hub) {
+  private PlacementState state(Key key) {
     return states.computeIfAbsent(
-        key,
-        absent ->
-            new PlacementState(
-                new Store(hub, caches().secrets(), settings.namespace(), key), settings));
+        key, absent -> new PlacementState(requireNonNull(newStore).apply(key), settings));
   }
 
   @Override
@@ -189,7 +188,7 @@ public final class PlacementController implements Controller<RawObject> {
   }
 
   private Outcome run(Context<RawObject> context, Action action) {
-    PlacementState state = state(context.key(), context.cluster());
+    PlacementState state = state(context.key());
     if (!caches().isCurrent()) {
       return Outcome.requeueAfter(settings.intervals().retry());
     }
@@ -214,7 +213,7 @@ public final class PlacementController implements Controller<RawObject> {
       return Outcome.requeueAfter(settings.intervals().retry());
     }
     try {
-      if (!new Deletion(caches(), key, state(key, hub)).observe()) {
+      if (!new Deletion(caches(), key, state(key)).observe()) {
         states.remove(key);
       }
     } catch (DamagedStateException e) {

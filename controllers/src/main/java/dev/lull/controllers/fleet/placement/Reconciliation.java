@@ -49,8 +49,8 @@ final class Reconciliation {
     Map<String, Member> members = hub.members().byName();
     Optional<PlacementRecord> stored = store.read(placement.spec(), members);
     PlacementRecord before = stored.orElseGet(() -> Recovery.fromStatus(placement, now()));
-    Optional<Proposal> proposal = hub.detector().propose(placement, before, store::find, wake);
-    proposal.ifPresent(found -> store.remember(found.content()));
+    Optional<Proposal> proposal = hub.detector().propose(placement, before, store.chunks(), wake);
+    proposal.ifPresent(found -> store.chunks().remember(found.content()));
 
     Reports reports = hub.dispatcher().reports(context.key());
     Controls controls =
@@ -58,7 +58,7 @@ final class Reconciliation {
     RolloutDecision decision =
         state.decider.decide(
             new Inputs(
-                placement, before, proposal, store::find, members, reports, controls, now()));
+                placement, before, proposal, store.chunks(), members, reports, controls, now()));
     decision.wakeAt().ifPresent(wake::at);
 
     PlacementRecord next = decision.record();
@@ -69,7 +69,7 @@ final class Reconciliation {
     if (storing) {
       if (next.newestNumber() != before.newestNumber()
           && next.ofHub().orElseThrow().number() > before.newestNumber()) {
-        store.save(proposal.orElseThrow().content());
+        store.chunks().save(proposal.orElseThrow().content());
       }
       store.follows(context.object());
       store.write(next);
@@ -106,7 +106,8 @@ final class Reconciliation {
       new ControlWriter(context.cluster(), hub.controls(), context.key(), controls, wake)
           .write(context.object(), decision, status, written);
       store.prune(next.digestsInUse());
-      hub.mirror().sync(context, placement, decision, proposal.get().content(), store::find, wake);
+      hub.mirror()
+          .sync(context, placement, decision, proposal.get().content(), store.chunks(), wake);
     }
     return wake.outcome(now());
   }
@@ -123,11 +124,12 @@ final class Reconciliation {
     Optional<String> lost = Optional.empty();
     for (Revision revision : record.inUse()) {
       store
+          .chunks()
           .repair(revision)
           .ifPresent(
               damage -> context.warning("RevisionRepaired", damage + "; it is stored again"));
       if (lost.isEmpty() && assigned.contains(revision.number())) {
-        lost = store.damage(revision);
+        lost = store.chunks().damage(revision);
       }
     }
     return lost;

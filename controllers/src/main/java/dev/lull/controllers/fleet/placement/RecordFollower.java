@@ -242,7 +242,7 @@ public final class RecordFollower implements Controller<RawObject> {
     }
     PlacementRecord record = stored.orElse(PlacementRecord.EMPTY);
     // Reports count only on the work that the decider derives, and that may have just started.
-    state.store.trim(record);
+    state.store.chunks().trim(record);
     publish(
         object.key(),
         state,
@@ -251,7 +251,7 @@ public final class RecordFollower implements Controller<RawObject> {
         stored,
         HubCaches.isUnchanged(caches().placements(), object));
     Optional<Proposal> proposal =
-        parts().detector().propose(placement, record, state.store::find, wake);
+        parts().detector().propose(placement, record, state.store.chunks(), wake);
     boolean decided =
         state.decided.equals(HubCaches.specVersion(object))
             || state.store.isFor(object)
@@ -318,7 +318,7 @@ public final class RecordFollower implements Controller<RawObject> {
     Set<String> members = caches().members().byName().keySet();
     Map<String, Work> work =
         record
-            .map(found -> MemberStates.workOf(spec, goal, found, state.store::find, members))
+            .map(found -> MemberStates.workOf(spec, goal, found, state.store.chunks(), members))
             .orElse(Map.of());
     parts().handout().publish(key, state.store, work, specIsCurrent);
   }

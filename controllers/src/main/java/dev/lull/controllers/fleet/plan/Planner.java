@@ -255,7 +255,7 @@ public final class Planner {
         if (given.contains(placement) || !edited.isEmpty()) {
           Store store = new Store(hub, secrets, settings.namespace(), placement.key());
           PlacementRecord record = record(placement, store);
-          Proposal proposal = detector.await(placement, record, store::find, signal);
+          Proposal proposal = detector.await(placement, record, store.chunks(), signal);
 
           if (given.contains(placement)
               || !Content.overridesFor(placement, edited, proposal.content().objects())
@@ -288,7 +288,7 @@ public final class Planner {
                     withoutBudget(placement),
                     record,
                     Optional.of(proposal),
-                    store::find,
+                    store.chunks(),
                     members,
                     NO_REPORTS,
                     Controls.NONE,
@@ -345,7 +345,7 @@ public final class Planner {
             : record
                 .revision(now.revision())
                 .filter(any -> now.desired().isKnown())
-                .flatMap(store::find)
+                .flatMap(store.chunks()::of)
                 .map(content -> now.desired().render(content, name));
     if (assigned.isEmpty()
         || (next.work().goal() == Work.Goal.PLACE && next.work().rendering().isEmpty())) {

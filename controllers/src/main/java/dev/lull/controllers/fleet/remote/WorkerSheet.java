@@ -1,26 +1,38 @@
 package dev.lull.controllers.fleet.remote;
 
+import com.google.common.cache.CacheBuilder;
+import com.google.common.cache.CacheLoader;
+import com.google.common.cache.LoadingCache;
 import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.Interner;
+import com.google.common.collect.Interners;
+import com.google.common.collect.Maps;
 import dev.lull.controllers.fleet.model.MemberReport;
 import dev.lull.controllers.fleet.sync.MemberWorker;
 import dev.lull.model.Key;
 import java.time.Instant;
-import java.util.ArrayList;
-import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
 /** Makes the sheets of one pushed member from its worker's reports. For one thread at a time. */
 final class WorkerSheet {
+  /** Members mostly share their reports, so each is made into an entry once. */
+  private static final LoadingCache<MemberReport, ReportSheet.Entry> ENTRIES =
+      CacheBuilder.newBuilder()
+          .weakKeys()
+          .build(
+              CacheLoader.from(
+                  report ->
+                      ReportSheet.entry(
+                          Terms.of(report.work()).token(), Findings.of(report), false)));
+
+  /** Members that say the same share one map. */
+  private static final Interner<Map<Key, ReportSheet.Entry>> SHEETS = Interners.newWeakInterner();
+
   private final MemberWorker worker;
   private final Instant deadline;
   private boolean caughtUp;
-
-  /** The last entries, and in the same order the reports that they were made from. */
-  private Map<Key, ReportSheet.Entry> entries = Map.of();
-
-  private List<MemberReport> reports = List.of();
 
   /** Until the deadline, an earlier worker's report stands for one that this has yet to make. */
   WorkerSheet(MemberWorker worker, Instant deadline) {
@@ -36,7 +48,7 @@ final class WorkerSheet {
   /** What is to follow the stored sheet; that itself if there is no news. */
   ReportBatch.Numbered next(ReportBatch.Numbered last, Instant now) {
     ReportSheet stored = last.sheet();
-    update(worker.reports());
+    Map<Key, ReportSheet.Entry> entries = SHEETS.intern(entries());
     ReportSheet sheet =
         new ReportSheet(Optional.empty(), worker.placedNamespaces(), entries, List.of());
     caughtUp =
@@ -48,27 +60,15 @@ final class WorkerSheet {
         caughtUp ? sheet : sheet.over(stored), !caughtUp, worker.untouchedWhileAway());
   }
 
-  /** Makes entries only for the reports that have changed. It takes the others out of the map. */
-  private void update(Map<Key, MemberReport> current) {
-    ImmutableMap.Builder<Key, ReportSheet.Entry> next =
-        ImmutableMap.builderWithExpectedSize(current.size());
-    List<MemberReport> sources = new ArrayList<>(current.size());
-    Iterator<MemberReport> earlier = reports.iterator();
-    for (Map.Entry<Key, ReportSheet.Entry> known : entries.entrySet()) {
-      MemberReport report = earlier.next();
-      if (!known.getValue().untouched() && current.remove(known.getKey(), report)) {
-        next.put(known);
-        sources.add(report);
-      }
-    }
-    current.forEach(
-        (placement, report) -> {
-          next.put(
-              placement,
-              ReportSheet.entry(Terms.of(report.work()).token(), worker, placement, report));
-          sources.add(report);
-        });
-    entries = next.buildOrThrow();
-    reports = sources;
+  private Map<Key, ReportSheet.Entry> entries() {
+    return ImmutableMap.copyOf(
+        Maps.transformEntries(
+            worker.reports(),
+            (placement, report) -> {
+              ReportSheet.Entry entry = ENTRIES.getUnchecked(report);
+              return worker.isUntouched(placement, report.work().since())
+                  ? ReportSheet.entry(entry.token(), entry.findings(), true)
+                  : entry;
+            }));
   }
 }

@@ -13,6 +13,7 @@ import dev.lull.controllers.fleet.model.Revision;
 import dev.lull.controllers.fleet.model.Work;
 import dev.lull.model.Kind;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
@@ -84,7 +85,7 @@ final class AssignedWork {
               applyStrategy(assigned.revision()),
               assignment.since(),
               goal == Work.Goal.PLACE ? assignment.history() : History.ALL,
-              kinds,
+              isSearched(assignment, own) ? Optional.empty() : kinds,
               released,
               spec.strategy().deleteStrategy(),
               spec.resourceSelectors().isEmpty(),
@@ -95,6 +96,17 @@ final class AssignedWork {
               spec.strategy().reportBackStrategy().mirrorsTo());
     }
     return lastWork;
+  }
+
+  /** A search watches every kind, so it waits for the assignment that may delete what it finds. */
+  private static boolean isSearched(Assignment assignment, Work.Goal goal) {
+    Instant unknown = assignment.unknownWrite();
+    return unknown != null
+        && switch (goal) {
+          case PLACE -> assignment.desired().isKnown() && assignment.since().isAfter(unknown);
+          case REMOVE, ABANDON -> true;
+          case OBSERVE -> false;
+        };
   }
 
   /** A switch to ReportDiff only stops writes, so it needs no wave. */

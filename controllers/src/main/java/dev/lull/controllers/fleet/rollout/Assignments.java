@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.lull.controllers.fleet.model.Assignment;
 import dev.lull.controllers.fleet.model.Desired;
+import dev.lull.controllers.fleet.model.MemberReport;
 import dev.lull.controllers.fleet.model.MemberState;
 import java.util.HashMap;
 import java.util.List;
@@ -14,14 +15,24 @@ final class Assignments {
   private final Inputs in;
   private final Map<String, Assignment> byMember = new HashMap<>();
 
-  /** Starts from what the members hold, and admits those whose namespace has arrived. */
+  /**
+   * Starts from what the members hold. It admits those whose namespace has arrived, and ends the
+   * searches that have left nothing to remove.
+   */
   Assignments(Inputs in, List<MemberState> states) {
     this.in = in;
     for (MemberState state : states) {
       Assignment held = state.assignment();
+      if (isSearchOver(state)) {
+        held = held.withUnknownWrite(null);
+      }
       boolean admit = !held.admitted() && !held.isLeaving() && admits(state.name());
       byMember.put(state.name(), admit ? held.admit() : held);
     }
+  }
+
+  private static boolean isSearchOver(MemberState state) {
+    return state.work().kinds().isEmpty() && state.report().filter(MemberReport::swept).isPresent();
   }
 
   /** A ResourcePlacement may write to a member only once its namespace is placed there. */

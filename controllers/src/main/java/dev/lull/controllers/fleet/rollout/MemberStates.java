@@ -59,8 +59,8 @@ public final class MemberStates {
   }
 
   /**
-   * The work of those same members, for a process that serves only some of them. Each is made when
-   * it is first asked for, on any thread, so a member that is taken over needs no new read.
+   * The work of those same members, for a process that serves only some of them. Each is derived
+   * whenever it is asked for, on any thread, so a member that is taken over needs no new read.
    */
   public static Map<String, Work> workOf(
       PlacementSpec spec,
@@ -87,8 +87,8 @@ public final class MemberStates {
             .collect(Collectors.toSet());
     PlacementSpec spec = placement.spec();
     Assignment unknown =
-        new Assignment(
-            Desired.unknown(0), Instant.EPOCH, Assignment.Phase.LEAVING, true, History.ALL, null);
+        Assignment.of(
+            Desired.unknown(0), Instant.EPOCH, Assignment.Phase.LEAVING, true, History.ALL);
     Work work =
         new Work(
             goal,

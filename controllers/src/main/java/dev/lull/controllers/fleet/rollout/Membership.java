@@ -124,8 +124,7 @@ final class Membership {
           Desired first = free ? stable.orElseThrow().desiredFor(name) : Desired.unknown(0);
           next.put(
               name,
-              new Assignment(
-                  first, in.now(), phase, next.admits(name), History.none(running), null));
+              Assignment.of(first, in.now(), phase, next.admits(name), History.none(running)));
         }
       } else if (held.isLeaving()) {
         // Its objects may still be there, so only a wave may change them.

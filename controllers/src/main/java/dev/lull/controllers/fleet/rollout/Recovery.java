@@ -66,14 +66,15 @@ public final class Recovery {
           requireNonNullElse(checked ? member.assignedAt() : null, History.UNSTAMPED);
       members.put(
           member.clusterName(),
-          new Assignment(
-              Desired.unknown(member.revision()),
-              now,
-              Assignment.Phase.HOLDING,
-              member.conditions().stream()
-                  .noneMatch(each -> each.reason().equals(Reasons.NAMESPACE_NOT_PLACED)),
-              History.before(assigned.plusMillis(1)),
-              null));
+          Assignment.of(
+                  Desired.unknown(member.revision()),
+                  now,
+                  Assignment.Phase.HOLDING,
+                  member.conditions().stream()
+                      .noneMatch(each -> each.reason().equals(Reasons.NAMESPACE_NOT_PLACED)),
+                  History.before(assigned.plusMillis(1)))
+              // Status names only the kinds of the newest revision.
+              .withUnknownWrite(History.UNSTAMPED));
     }
     // An edit that was held must not pass for accepted.
     boolean current = status.observedGeneration() == placement.metadata().generation();

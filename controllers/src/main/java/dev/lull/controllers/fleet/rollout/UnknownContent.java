@@ -1,5 +1,7 @@
 package dev.lull.controllers.fleet.rollout;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.collect.Comparators;
 import com.google.common.collect.Lists;
 import com.google.common.primitives.Longs;
@@ -21,6 +23,7 @@ import java.util.Optional;
 /**
  * Deals with members that hold objects which the record does not account for, as after a restore
  * from backup. Once that is confirmed, they count as holding an old revision, and waves replace it.
+ * They are then searched in every kind, since a lost revision may have had any.
  */
 final class UnknownContent {
   private UnknownContent() {}
@@ -32,12 +35,19 @@ final class UnknownContent {
    */
   record Result(PlacementRecord record, boolean blocks, Optional<Hold> hold) {}
 
-  static Result resolve(Inputs in, PlacementRecord record, List<MemberState> states) {
+  static Result resolve(Inputs in, PlacementRecord given, List<MemberState> states) {
     List<MemberState> affected =
         states.stream().filter(state -> state.unknownStamp().isPresent()).toList();
     if (affected.isEmpty()) {
-      return new Result(record, false, Optional.empty());
+      return new Result(given, false, Optional.empty());
     }
+    // Noted at once, since the placement may be deleted while it is held.
+    Map<String, Assignment> members = new HashMap<>(given.members());
+    affected.stream()
+        .filter(state -> state.assignment().unknownWrite() == null)
+        .forEach(
+            state -> members.put(state.name(), state.assignment().withUnknownWrite(stamp(state))));
+    PlacementRecord record = given.with(members);
     List<MemberState> unexpected = affected.stream().filter(UnknownContent::isUnexpected).toList();
     // The token is a time, so it also confirms the members that report later, and no later restore.
     Optional<Instant> latest =
@@ -54,9 +64,8 @@ final class UnknownContent {
     }
     boolean midRollout =
         affected.stream().anyMatch(each -> !each.assignment().history().rejoined());
-    Map<String, Assignment> members = new HashMap<>();
     for (MemberState state : states) {
-      Assignment held = state.assignment();
+      Assignment held = requireNonNull(members.get(state.name()));
       if (state.unknownStamp().isPresent()) {
         Instant after = Comparators.max(in.now(), stamp(state).plusMillis(1));
         held = held.next(Desired.unknown(0), after, true).with(Assignment.Phase.HOLDING);

@@ -45,17 +45,21 @@ final class Updates {
     this.next = next;
   }
 
-  /** With no budget to keep, only a progress deadline needs trials. */
-  void updateAll(List<MemberState> holding, Target target) {
+  /**
+   * Gives the target to all at once. No wave follows, so trials serve only a progress deadline, and
+   * members that are picked later under a budget.
+   */
+  void updateAll(List<MemberState> holding, Target target, boolean unlimited) {
+    boolean timed =
+        record.release().deadline() != null && !target.revision().applyStrategy().onlyReportsDiff();
     for (MemberState state : next.outdated(holding, target)) {
       if (!turn.eligible().test(state)) {
         continue;
       }
-      if (record.release().deadline() == null
-          || target.revision().applyStrategy().onlyReportsDiff()) {
-        next.assign(state, target.desiredFor(state.name()));
-      } else {
+      if (timed || !unlimited) {
         beginTrial(state, target);
+      } else {
+        next.assign(state, target.desiredFor(state.name()));
       }
     }
   }

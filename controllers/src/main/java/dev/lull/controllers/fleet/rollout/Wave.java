@@ -1,7 +1,6 @@
 package dev.lull.controllers.fleet.rollout;
 
 import dev.lull.controllers.fleet.api.Strategy;
-import dev.lull.controllers.fleet.model.Assignment;
 import dev.lull.controllers.fleet.model.MemberReport;
 import dev.lull.controllers.fleet.model.MemberState;
 import dev.lull.controllers.fleet.model.PlacementRecord;
@@ -81,15 +80,7 @@ final class Wave {
     List<MemberState> holding = staying.stream().filter(it -> it.assignment().admitted()).toList();
     boolean oneWave = unlimited || (budget.coversAll() && !isOnTrial(holding, target));
     if (diffOnly || (turn.concurrency().isEmpty() && oneWave)) {
-      List<MemberState> due =
-          next.outdated(holding, target).stream().filter(turn.eligible()).toList();
-      updates.updateAll(holding, target);
-      // No wave follows, but a member that is picked later must know whether the revision works.
-      for (MemberState state : unlimited ? List.<MemberState>of() : due) {
-        Assignment given = next.of(state.name());
-        next.put(
-            state.name(), given.withTrial(trials.begin(state, target.number(), given.since())));
-      }
+      updates.updateAll(holding, target, unlimited);
     } else {
       blocker = updates.update(holding, target).or(this::blocker);
     }

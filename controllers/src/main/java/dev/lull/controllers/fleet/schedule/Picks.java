@@ -15,6 +15,7 @@ public record Picks(String policyDigest, Map<String, Integer> scores) {
   public static final Picks NONE = new Picks("", Map.of());
 
   public Picks {
+    policyDigest = policyDigest.intern();
     scores = Compact.shared(scores);
   }
 

@@ -8,16 +8,22 @@ import java.util.List;
 
 /**
  * A Namespace or a custom kind on the hub. Deleting the Namespace or the kind's CRD deletes every
- * object in it.
+ * object in it. What has neither depends on {@link #PLACEMENT}.
  *
  * @param group empty for a Namespace
  */
 record Container(String group, String name) {
+  /**
+   * The placement itself. One that has a new UID and its old record has been restored from a
+   * backup, and its objects may be yet to come.
+   */
+  static final Container PLACEMENT = namespace("");
+
   static Container namespace(String name) {
     return new Container("", name);
   }
 
-  /** Those whose deletion deletes this object. A Namespace is its own. */
+  /** Those whose loss explains this object's absence. A Namespace is its own. */
   static List<Container> of(ObjectId id) {
     List<Container> containers = new ArrayList<>();
     String namespace = Footprint.isNamespace(id) ? id.name() : id.namespace();
@@ -27,7 +33,7 @@ record Container(String group, String name) {
     if (Kinds.builtInName(id.type()).isEmpty()) {
       containers.add(new Container(id.group(), id.kind()));
     }
-    return containers;
+    return containers.isEmpty() ? List.of(PLACEMENT) : containers;
   }
 
   boolean isNamespace() {
@@ -37,6 +43,9 @@ record Container(String group, String name) {
   /** Also its key in a stored record. */
   @Override
   public String toString() {
+    if (equals(PLACEMENT)) {
+      return "placement";
+    }
     return isNamespace() ? "Namespace " + name : "CRD of " + name + "." + group;
   }
 }

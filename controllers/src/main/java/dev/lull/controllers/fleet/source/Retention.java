@@ -4,6 +4,7 @@ import com.google.common.base.Suppliers;
 import com.google.common.collect.ImmutableSortedSet;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
+import dev.lull.controllers.fleet.api.Compact;
 import dev.lull.controllers.fleet.api.ObjectId;
 import dev.lull.controllers.fleet.api.OverridePolicy;
 import dev.lull.controllers.fleet.api.Placement;
@@ -25,7 +26,6 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
 
 /**
  * Decides what becomes of the newest revision's objects that a selection no longer finds. It only
@@ -145,16 +145,26 @@ final class Retention {
     for (Overrides.Source source : last.sources()) {
       Container home = Container.namespace(source.namespace());
       boolean missing =
-          namespaces.contains(source.namespace())
+          (home.equals(Container.PLACEMENT) || namespaces.contains(source.namespace()))
               && sources.stream().noneMatch(source::isSameOverride);
       if (missing && holding && isLost(home)) {
         sources.add(source);
         held.add(home);
       }
     }
-    Map<String, String> uids = uids(Lists.transform(objects, Item::id), held, unseen);
+    // An override's namespace may be held although only a bundle has objects in it.
+    Set<Container> used = new HashSet<>(held);
+    objects.forEach(item -> used.addAll(Container.of(item.id())));
+    if (sources.stream().anyMatch(source -> source.namespace().isEmpty())) {
+      used.add(Container.PLACEMENT);
+    }
+    Map<String, String> uids = uids(used, held, unseen);
     return new Result(
-        Content.of(all, new Overrides(sources)), released, uids, firstUnreadable, hold(held, uids));
+        Content.of(all, new Overrides(sources)).shared(),
+        Set.copyOf(released),
+        uids,
+        firstUnreadable,
+        hold(held, uids));
   }
 
   private static Set<ObjectId> anyVersion(Set<ObjectId> ids) {
@@ -164,28 +174,35 @@ final class Retention {
   /** Whether it is gone, or is a new one of the same name that need not be filled yet. */
   private boolean isLost(Container container) {
     String before = recorded.getOrDefault(container.toString(), "");
+    if (container.equals(Container.PLACEMENT)) {
+      String uid = placement.metadata().uid();
+      return !before.isEmpty() && !uid.isEmpty() && !before.equals(uid);
+    }
     return lost.computeIfAbsent(
         container,
         any ->
             hub.liveUid(container).filter(uid -> before.isEmpty() || before.equals(uid)).isEmpty());
   }
 
-  private Map<String, String> uids(List<ObjectId> ids, Set<Container> held, Set<Container> unseen) {
+  private String cachedUid(Container container) {
+    return container.equals(Container.PLACEMENT)
+        ? placement.metadata().uid()
+        : hub.cachedUid(container);
+  }
+
+  private Map<String, String> uids(
+      Set<Container> used, Set<Container> held, Set<Container> unseen) {
     Map<String, String> uids = new TreeMap<>();
-    // An override's namespace may be held although only a bundle has objects in it.
-    for (Container each :
-        Stream.concat(ids.stream().flatMap(id -> Container.of(id).stream()), held.stream())
-            .distinct()
-            .toList()) {
+    for (Container each : used) {
       String before = recorded.getOrDefault(each.toString(), "");
-      String cached = unseen.contains(each) ? "" : hub.cachedUid(each);
+      String cached = unseen.contains(each) ? "" : cachedUid(each);
       uids.put(
           each.toString(),
           held.contains(each)
               ? (before.isEmpty() ? LOST : before)
               : cached.isEmpty() ? before : cached);
     }
-    return uids;
+    return Compact.shared(uids);
   }
 
   private static Optional<Hold> hold(Set<Container> held, Map<String, String> uids) {
@@ -194,7 +211,9 @@ final class Retention {
         ? Optional.empty()
         : Optional.of(
             Hold.of(
-                Hold.Cause.DELETED_CONTAINER,
+                held.contains(Container.PLACEMENT)
+                    ? Hold.Cause.INCOMPLETE_RESTORE
+                    : Hold.Cause.DELETED_CONTAINER,
                 names,
                 names,
                 Maps.filterKeys(uids, names::contains)));

@@ -106,6 +106,13 @@ public final class Explanations {
               "DeletedOnHub",
               "The %s was deleted on the hub; the members keep its objects. Restore them, stop selecting them, or remove them with: %s"
                   .formatted(subjects, command));
+      case INCOMPLETE_RESTORE ->
+          Condition.of(
+              "Applied",
+              false,
+              "DeletedOnHub",
+              "The placement was created again, as by a restore, and the hub lacks objects or overrides that it had; the members keep them. Restore those, or remove them with: %s"
+                  .formatted(command));
       case UNKNOWN_CONTENT ->
           Condition.of(
               "Applied",

@@ -55,7 +55,7 @@ record Format1Record(
     Assignment migrate(Desired desired) {
       Assignment.Phase phase = leaving ? Assignment.Phase.LEAVING : Assignment.Phase.HOLDING;
       History history = leaving ? History.before(since) : History.none(false);
-      return new Assignment(desired, since, phase, admitted, history, null);
+      return Assignment.of(desired, since, phase, admitted, history);
     }
   }
 

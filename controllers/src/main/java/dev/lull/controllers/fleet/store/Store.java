@@ -3,75 +3,45 @@ package dev.lull.controllers.fleet.store;
 import static com.google.common.base.Preconditions.checkState;
 import static java.util.Objects.requireNonNullElse;
 
-import com.google.common.base.Strings;
 import com.google.common.primitives.Longs;
-import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.lull.ApplyOption;
 import dev.lull.Cache;
 import dev.lull.Cluster;
 import dev.lull.controllers.fleet.api.FleetApi;
 import dev.lull.controllers.fleet.api.PlacementSpec;
-import dev.lull.controllers.fleet.config.FleetSettings;
-import dev.lull.controllers.fleet.model.Chunk;
-import dev.lull.controllers.fleet.model.Content;
-import dev.lull.controllers.fleet.model.Item;
 import dev.lull.controllers.fleet.model.Member;
 import dev.lull.controllers.fleet.model.PlacementRecord;
-import dev.lull.controllers.fleet.model.Revision;
 import dev.lull.model.Json;
 import dev.lull.model.Key;
 import dev.lull.model.RawObject;
-import java.util.ArrayList;
-import java.util.Comparator;
-import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
 import java.util.function.Function;
-import java.util.stream.Collectors;
-import tools.jackson.core.JacksonException;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
- * One placement's Secrets. Reads come from the hub's cache, and each version of a Secret is
- * unpacked once. Not for several threads, but for {@link #recordVersion}.
+ * One placement's record. Reads come from the hub's cache, and each version of a Secret is unpacked
+ * once. Not for several threads, but for {@link #recordVersion}.
  */
 public final class Store {
-  private static final int CHUNK_FORMAT = 1;
-  private static final String MARK_KEY = "markKey";
   private static final String DECIDED_FOR = FleetApi.GROUP + "/decided-for";
 
   private final Cluster hub;
   private final Cache<RawObject> secrets;
   private final String namespace;
   private final Key placement;
-  private final String id;
+  private final ChunkStore chunks;
   private final Key recordKey;
 
   private PlacementRecord record = PlacementRecord.EMPTY;
   private String recordVersion = "";
   private String recordUid = "";
-  private String markKey = "";
   private String decidedFor = "";
   private String readFor = "";
-
-  /**
-   * Names the chunks that are written while no stored record has a key. The next record gets it.
-   * Those chunks hold it too, so that an agent that stops in between need not write them again.
-   */
-  private String unstoredKey = "";
-
-  /** The chunks that are stored under their digests, and are known to hold no Secret. */
-  private final Set<String> harmless = new HashSet<>();
-
-  private final Map<String, Content> contents = new HashMap<>();
-
-  /** For each chunk that was found sound, the versions of its parts at that time. */
-  private final Map<String, Set<String>> sound = new HashMap<>();
 
   /**
    * Reads nothing yet.
@@ -83,7 +53,7 @@ public final class Store {
     this.secrets = secrets;
     this.namespace = namespace;
     this.placement = placement;
-    this.id = StateSecrets.placementId(placement);
+    this.chunks = new ChunkStore(hub, secrets, namespace, placement);
     this.recordKey = Key.of(namespace, StateSecrets.recordName(placement));
   }
 
@@ -100,11 +70,11 @@ public final class Store {
       return Optional.empty();
     }
     if (!secret.get().resourceVersion().equals(recordVersion)) {
-      record = unpackRecord(secret.get(), old -> old.migrate(spec, members, this::find));
+      record = unpackRecord(secret.get(), old -> old.migrate(spec, members, chunks));
       recordVersion = secret.get().resourceVersion();
       recordUid = secret.get().uid();
       ObjectNode tree = secret.get().tree();
-      markKey = tree.path("data").path(MARK_KEY).asString("");
+      chunks.recordHas(tree.path("data").path(ChunkStore.MARK_KEY).asString(""));
       readFor = tree.at("/metadata/annotations").path(DECIDED_FOR).asString("");
     }
     return Optional.of(record);
@@ -161,8 +131,8 @@ public final class Store {
     List<ObjectNode> parts =
         SecretPayload.pack(Json.MAPPER.writeValueAsBytes(next), SecretPayload.FORMAT);
     checkState(parts.size() == 1, "The record of %s does not fit a Secret", placement);
-    String key = keyForWriting();
-    ObjectNode data = parts.get(0).put(MARK_KEY, key);
+    String key = chunks.keyForWriting();
+    ObjectNode data = parts.get(0).put(ChunkStore.MARK_KEY, key);
     ObjectNode secret = StateSecrets.manifest(namespace, recordKey.name(), data, placement);
     if (!decidedFor.isEmpty()) {
       secret.withObject("/metadata/annotations").put(DECIDED_FOR, decidedFor);
@@ -175,7 +145,7 @@ public final class Store {
       written = hub.apply(secret);
     }
     record = next;
-    markKey = key;
+    chunks.recordHas(key);
     recordVersion = written.at("/metadata/resourceVersion").asString();
     recordUid = written.at("/metadata/uid").asString();
   }
@@ -185,36 +155,14 @@ public final class Store {
    * empty until one has been written.
    */
   public String markKey() {
-    return markKey;
+    return chunks.markKey();
   }
 
   /** Whether the stored record has no such key, and its placement needs one. */
   public boolean lacksMarkKey() {
-    return markKey.isEmpty()
+    return markKey().isEmpty()
         && !recordVersion.isEmpty()
-        && (!unstoredKey.isEmpty() || record.footprint().kinds().contains(StateSecrets.SECRET));
-  }
-
-  private String keyForWriting() {
-    if (markKey.isEmpty() && unstoredKey.isEmpty()) {
-      unstoredKey =
-          own().stream()
-              .map(secret -> secret.tree().path("data").path(MARK_KEY).asString(""))
-              .filter(found -> !found.isEmpty())
-              .min(Comparator.naturalOrder())
-              .orElseGet(() -> SecretPayload.encode(StateSecrets.random()));
-    }
-    return key();
-  }
-
-  private String key() {
-    return markKey.isEmpty() ? unstoredKey : markKey;
-  }
-
-  /** What a chunk goes by in the names of its Secrets. Format 1 used its digest. */
-  private String storedName(String digest, Map<String, Set<String>> versions) {
-    String keyed = StateSecrets.chunkName(key(), digest);
-    return versions.containsKey(digest) && !versions.containsKey(keyed) ? digest : keyed;
+        && (chunks.hasUnstoredKey() || record.footprint().kinds().contains(StateSecrets.SECRET));
   }
 
   /** A test, for any thread, of whether the record last read or written is still the stored one. */
@@ -225,223 +173,23 @@ public final class Store {
             && secrets.get(recordKey).map(RawObject::resourceVersion).orElse("").equals(version);
   }
 
-  /** Stores the chunks that are not stored yet. They count once a record names the revision. */
-  public void save(Content content) {
-    Map<String, Set<String>> versions = partVersions();
-    for (Chunk chunk : content.chunks()) {
-      if (damage(chunk.digest(), versions).isPresent()) {
-        writeChunk(chunk);
-      }
-    }
-    contents.put(content.digest(), content);
-  }
-
-  private void writeChunk(Chunk chunk) {
-    List<ObjectNode> parts = SecretPayload.pack(chunk.lines(), CHUNK_FORMAT);
-    String chunkName = StateSecrets.chunkName(keyForWriting(), chunk.digest());
-    if (markKey.isEmpty()) {
-      parts.get(0).put(MARK_KEY, unstoredKey);
-    }
-    Set<String> versions = new HashSet<>();
-    for (int part = 0; part < parts.size(); part++) {
-      String name = StateSecrets.partName(placement, chunkName, part);
-      ObjectNode written =
-          hub.apply(StateSecrets.manifest(namespace, name, parts.get(part), placement));
-      versions.add(written.at("/metadata/resourceVersion").asString());
-    }
-    sound.put(chunk.digest(), versions);
-  }
-
-  /** Says what a revision with this digest holds, should its Secrets fail to. */
-  public void remember(Content content) {
-    contents.putIfAbsent(content.digest(), content);
-  }
-
-  /** What a revision holds; empty if it cannot be read. */
-  public Optional<Content> find(Revision revision) {
-    try {
-      return Optional.of(load(revision));
-    } catch (DamagedStateException e) {
-      return Optional.empty();
-    }
-  }
-
-  /** What a revision holds. */
-  @CanIgnoreReturnValue
-  public Content load(Revision revision) throws DamagedStateException {
-    Content known = contents.get(revision.digest());
-    if (known != null) {
-      return known;
-    }
-    List<Item> items = new ArrayList<>();
-    long bytes = 0;
-    Map<String, Set<String>> versions = partVersions();
-    for (String digest : revision.chunks()) {
-      List<Item> more = readChunk(digest, versions).items();
-      items.addAll(more);
-      bytes += more.stream().mapToLong(Item::size).sum();
-      if (bytes > FleetSettings.Limits.MOST_BYTES) {
-        throw new DamagedStateException(recordKey.name(), "names a revision of over 256 MiB");
-      }
-    }
-    Content content;
-    try {
-      content = new Content(items);
-    } catch (JacksonException | IllegalArgumentException e) {
-      // The cause is left out, since its message may quote a placed Secret.
-      throw new DamagedStateException(recordKey.name(), "names a revision that is damaged");
-    }
-    if (!content.digest().equals(revision.digest())) {
-      throw new DamagedStateException(recordKey.name(), "names the wrong chunks for a revision");
-    }
-    contents.put(content.digest(), content);
-    return content;
-  }
-
-  /** Why a revision cannot be read, if it cannot. */
-  public Optional<String> damage(Revision revision) {
-    try {
-      load(revision);
-      return Optional.empty();
-    } catch (DamagedStateException e) {
-      return Optional.of(Strings.nullToEmpty(e.getMessage()));
-    }
-  }
-
-  /** Stores a revision again if it is damaged and its content is known, and returns the damage. */
-  public Optional<String> repair(Revision revision) {
-    Content content = contents.get(revision.digest());
-    if (content == null) {
-      return Optional.empty();
-    }
-    Map<String, Set<String>> versions = partVersions();
-    Optional<String> damage =
-        revision.chunks().stream().flatMap(chunk -> damage(chunk, versions).stream()).findFirst();
-    damage.ifPresent(cause -> save(content));
-    return damage;
-  }
-
-  private Optional<String> damage(String chunk, Map<String, Set<String>> versions) {
-    try {
-      Set<String> stored = versions.get(storedName(chunk, versions));
-      if (stored == null || !stored.equals(sound.get(chunk))) {
-        readChunk(chunk, versions);
-      }
-      return Optional.empty();
-    } catch (DamagedStateException e) {
-      return Optional.of(Strings.nullToEmpty(e.getMessage()));
-    }
-  }
-
-  @CanIgnoreReturnValue
-  private Chunk readChunk(String digest, Map<String, Set<String>> versions)
-      throws DamagedStateException {
-    String chunkName = storedName(digest, versions);
-    String name = StateSecrets.partName(placement, chunkName, 0);
-    Chunk chunk =
-        SecretPayload.unpack(
-            name,
-            part ->
-                secrets
-                    .get(Key.of(namespace, StateSecrets.partName(placement, chunkName, part)))
-                    .map(secret -> secret.tree().path("data")),
-            Chunk::parse);
-    if (!chunk.digest().equals(digest)) {
-      throw new DamagedStateException(name, "does not match its digest");
-    }
-    sound.put(digest, versions.getOrDefault(chunkName, Set.of()));
-    return chunk;
-  }
-
-  private Map<String, Set<String>> partVersions() {
-    Map<String, Set<String>> versions = new HashMap<>();
-    for (RawObject secret : own()) {
-      StateSecrets.chunkOf(secret)
-          .ifPresent(
-              chunk ->
-                  versions
-                      .computeIfAbsent(chunk, absent -> new HashSet<>())
-                      .add(secret.resourceVersion()));
-    }
-    return versions;
+  /** What its revisions hold. */
+  public ChunkStore chunks() {
+    return chunks;
   }
 
   /**
-   * Deletes the chunks that the stored record does not name, and renames those whose name would let
-   * someone test a guess of a Secret in them.
+   * Deletes the chunks that the stored record does not name.
    *
    * @param inUse the digests of the contents that are worth keeping in memory
    */
   public void prune(Set<String> inUse) {
-    contents.keySet().retainAll(inUse);
-    Set<String> named = new HashSet<>();
-    if (!recordVersion.isEmpty()) {
-      record.revisions().forEach(revision -> named.addAll(revision.chunks()));
-    }
-    sound.keySet().retainAll(named);
-    harmless.retainAll(named);
-    Map<String, Set<String>> versions = partVersions();
-    Set<String> kept = new HashSet<>();
-    for (String digest : named) {
-      kept.add(StateSecrets.chunkName(key(), digest));
-      if (versions.containsKey(digest) && !moveToKeyedName(digest, versions.get(digest))) {
-        kept.add(digest);
-      }
-    }
-    for (RawObject secret : own()) {
-      if (StateSecrets.chunkOf(secret).filter(chunk -> !kept.contains(chunk)).isPresent()) {
-        hub.delete(secret);
-      }
-    }
-  }
-
-  /**
-   * For a reader that writes nothing: lets go of the contents that are out of use, or whose Secrets
-   * are damaged. It then reads what any other process would.
-   */
-  public void trim(PlacementRecord current) {
-    Map<String, Set<String>> versions = partVersions();
-    List<Revision> intact =
-        current.inUse().stream()
-            .filter(revision -> contents.containsKey(revision.digest()))
-            .filter(
-                revision ->
-                    revision.chunks().stream().allMatch(chunk -> damage(chunk, versions).isEmpty()))
-            .toList();
-    contents.keySet().retainAll(intact.stream().map(Revision::digest).collect(Collectors.toSet()));
-    sound
-        .keySet()
-        .retainAll(intact.stream().flatMap(it -> it.chunks().stream()).collect(Collectors.toSet()));
-  }
-
-  /** Returns whether the Secrets that are named by the digest are no longer needed. */
-  private boolean moveToKeyedName(String digest, Set<String> versions) {
-    if (markKey.isEmpty() || harmless.contains(digest)) {
-      return false;
-    }
-    try {
-      Chunk chunk = readChunk(digest, Map.of(digest, versions));
-      // An override may set a value of a Secret.
-      if (chunk.items().stream()
-          .noneMatch(item -> item.isSecret() || item.id().group().equals(FleetApi.GROUP))) {
-        harmless.add(digest);
-        return false;
-      }
-      writeChunk(chunk);
-      return true;
-    } catch (DamagedStateException e) {
-      // It stays for someone to restore, unless it has been stored again.
-      return partVersions().containsKey(StateSecrets.chunkName(markKey, digest));
-    }
+    chunks.prune(recordVersion.isEmpty() ? List.of() : record.revisions(), inUse);
   }
 
   /** Deletes the record and every chunk. */
   public void purge() {
-    own().forEach(hub::delete);
-  }
-
-  private List<RawObject> own() {
-    return secrets.byIndex(StateSecrets.BY_PLACEMENT, id);
+    chunks.allSecrets().forEach(hub::delete);
   }
 
   /**

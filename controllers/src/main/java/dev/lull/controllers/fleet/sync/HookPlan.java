@@ -116,6 +116,10 @@ final class HookPlan {
     return before ? Phase.PRE : Phase.POST;
   }
 
+  boolean hasHooks() {
+    return !run.isEmpty();
+  }
+
   List<Item> order() {
     return order;
   }

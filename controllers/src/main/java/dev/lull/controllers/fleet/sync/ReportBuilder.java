@@ -1,5 +1,7 @@
 package dev.lull.controllers.fleet.sync;
 
+import com.google.common.collect.Interner;
+import com.google.common.collect.Interners;
 import dev.lull.controllers.fleet.api.MemberPlacementStatus.Differing;
 import dev.lull.controllers.fleet.api.MemberPlacementStatus.Failed;
 import dev.lull.controllers.fleet.api.ObjectId;
@@ -23,6 +25,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Adds up what one pass found to a report. */
 final class ReportBuilder {
+  /** Members that have the same work mostly have the same to say of it. */
+  private static final Interner<MemberReport> REPORTS = Interners.newWeakInterner();
+
   private final Work work;
   private final List<Failed> failed = new ArrayList<>();
   private final List<Failed> unavailable = new ArrayList<>();
@@ -111,26 +116,27 @@ final class ReportBuilder {
   }
 
   MemberReport build() {
-    return new MemberReport(
-        work,
-        Optional.ofNullable(obstacle),
-        Set.copyOf(problems),
-        mostTelling(failed),
-        mostTelling(unavailable),
-        complete,
-        MemberReport.Listed.of(
-            Stream.concat(failed.stream(), unavailable.stream())
-                .sorted(Comparator.comparing(each -> !Failed.isFault(each.reason())))
-                .toList()),
-        MemberReport.Listed.of(drifted),
-        MemberReport.Listed.of(diffed),
-        MemberReport.Listed.of(skipped),
-        MemberReport.Listed.of(
-            workloads.stream()
-                .sorted(Comparator.comparing(each -> each.message().isEmpty()))
-                .toList()),
-        List.copyOf(statuses),
-        swept);
+    return REPORTS.intern(
+        new MemberReport(
+            work,
+            Optional.ofNullable(obstacle),
+            Set.copyOf(problems),
+            mostTelling(failed),
+            mostTelling(unavailable),
+            complete,
+            MemberReport.Listed.of(
+                Stream.concat(failed.stream(), unavailable.stream())
+                    .sorted(Comparator.comparing(each -> !Failed.isFault(each.reason())))
+                    .toList()),
+            MemberReport.Listed.of(drifted),
+            MemberReport.Listed.of(diffed),
+            MemberReport.Listed.of(skipped),
+            MemberReport.Listed.of(
+                workloads.stream()
+                    .sorted(Comparator.comparing(each -> each.message().isEmpty()))
+                    .toList()),
+            List.copyOf(statuses),
+            swept));
   }
 
   /** The first failure that more time will not mend, or else the first. */

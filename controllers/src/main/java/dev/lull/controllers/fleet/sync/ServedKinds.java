@@ -17,7 +17,6 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Collectors;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Which of a placement's kinds a member serves. */
@@ -41,14 +40,24 @@ final class ServedKinds {
     }
   }
 
-  /** Every kind that a cluster serves and that may be placed. */
-  static Set<Kind> placeable(ApiCatalog apis, FleetSettings settings) {
+  /** The wanted kinds, and once each every other that a cluster serves and that may be placed. */
+  static Set<Kind> placeable(ApiCatalog apis, Rendering wanted, FleetSettings settings) {
     Exclusions exclusions = settings.exclusions();
-    return apis.resources().stream()
-        .filter(resource -> resource.verbs().containsAll(List.of("list", "watch")))
-        .map(ApiResource::kind)
-        .filter(kind -> exclusions.ofKind(kind).isEmpty() || Authored.isWrittenOnly(kind))
-        .collect(Collectors.toCollection(LinkedHashSet::new));
+    Set<Kind> kinds = new LinkedHashSet<>();
+    wanted.objects().forEach(item -> kinds.add(item.id().type()));
+    List<Kind> others =
+        apis.resources().stream()
+            .filter(resource -> resource.verbs().containsAll(List.of("list", "watch")))
+            .map(ApiResource::kind)
+            .filter(kind -> exclusions.ofKind(kind).isEmpty() || Authored.isWrittenOnly(kind))
+            .filter(
+                kind ->
+                    kinds.stream()
+                        .noneMatch(
+                            it -> it.group().equals(kind.group()) && it.name().equals(kind.name())))
+            .toList();
+    kinds.addAll(others);
+    return kinds;
   }
 
   private static boolean defines(Rendering rendering, Kind kind) {

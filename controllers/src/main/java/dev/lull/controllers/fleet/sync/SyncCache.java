@@ -78,10 +78,11 @@ final class SyncCache {
     }
   }
 
-  /** The plan for this work, which is made once. */
-  HookPlan hooks(Supplier<HookPlan> plan) {
-    hooks = requireNonNullElseGet(hooks, plan);
-    return hooks;
+  /** The plan for this work. One with hooks depends on what the member had, and is made once. */
+  HookPlan hooks(Supplier<HookPlan> planner) {
+    HookPlan plan = requireNonNullElseGet(hooks, planner);
+    hooks = plan.hasHooks() ? plan : null;
+    return plan;
   }
 
   /** Notes an object that is deleted to make room for a new one. */

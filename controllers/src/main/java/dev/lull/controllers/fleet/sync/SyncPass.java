@@ -129,7 +129,7 @@ final class SyncPass {
         new ServedKinds(
             apis,
             work.wanted(),
-            work.kinds().orElseGet(() -> ServedKinds.placeable(apis, settings)));
+            work.kinds().orElseGet(() -> ServedKinds.placeable(apis, work.wanted(), settings)));
     work.wanted().objects().stream()
         .filter(item -> obstacle(served, item).isEmpty())
         .forEach(applier::watch);

@@ -34,6 +34,7 @@ class RetentionTest {
       Map.of(
           "shop", "{apiVersion: v1, kind: Namespace, metadata: {name: shop}}",
           "config", "{apiVersion: v1, kind: ConfigMap, metadata: {namespace: shop, name: config}}",
+          "volume", "{apiVersion: v1, kind: PersistentVolume, metadata: {name: a}}",
           "widget",
               "{apiVersion: a.example/v1, kind: Widget, metadata: {namespace: shop, name: widget}}",
           "config-ending",
@@ -185,6 +186,75 @@ class RetentionTest {
         .isEqualTo(content(all, OVERRIDE));
     assertThat(retain(SHOP, all, "first", "first", null, "", OVERRIDE).content())
         .isEqualTo(content(all, Overrides.NONE));
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "first, false, false",
+    "second, false, true",
+    "second, true, false",
+    "'', false, false"
+  })
+  void aRestoredPlacementKeepsTheClusterScopedObjectsAndOverridesThatAreYetToCome(
+      String uid, boolean confirmed, boolean kept) {
+    Overrides overrides =
+        new Overrides(
+            List.of(
+                new Overrides.Source(
+                    "",
+                    "colour",
+                    List.of(new OverridePolicy.Target("", "v1", "PersistentVolume", "a", "", null)),
+                    Set.of(),
+                    List.of())));
+    Content before = content("volume", overrides);
+    Retention.Result result = restored(uid, "", before);
+    if (confirmed) {
+      result = restored(uid, result.hold().orElseThrow().token(), before);
+    }
+
+    assertThat(result.content()).isEqualTo(kept ? before : Content.NONE);
+    assertThat(result.hold().map(Hold::cause))
+        .isEqualTo(Optional.of(Hold.Cause.INCOMPLETE_RESTORE).filter(any -> kept));
+  }
+
+  /** Compares an empty hub with a revision that a placement with the UID "first" has recorded. */
+  private static Retention.Result restored(String uid, String token, Content before) {
+    Placement placement =
+        Json.MAPPER.treeToValue(
+            YAMLMapper.shared()
+                .readTree(
+                    "{metadata: {name: p, uid: '%s', annotations: {fleet.lull.dev/confirm: '%s'}}, spec: {resourceSelectors: [{version: v1, kind: PersistentVolume}]}}"
+                        .formatted(uid, token)),
+            ClusterResourcePlacement.class);
+    Containers none =
+        new Containers() {
+          @Override
+          public String cachedUid(Container container) {
+            throw new AssertionError(container + " costs no read");
+          }
+
+          @Override
+          public Optional<String> liveUid(Container container) {
+            return Optional.of(cachedUid(container));
+          }
+        };
+    return new Retention(
+            placement,
+            Selection.of(placement, new RevisionHub(List.of()), EXCLUSIONS),
+            id -> Optional.empty(),
+            none,
+            Map.of("placement", "first"),
+            EXCLUSIONS)
+        .apply(
+            new Assembly(
+                placement,
+                List.of(),
+                HubBundles.Bundle.NONE,
+                before,
+                any -> Optional.empty(),
+                EXCLUSIONS),
+            before.overrides(),
+            any -> List.of());
   }
 
   @Test

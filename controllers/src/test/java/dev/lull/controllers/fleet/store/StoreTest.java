@@ -66,7 +66,7 @@ class StoreTest {
   }
 
   private static Revision save(Store store, long number, Content content) {
-    store.save(content);
+    store.chunks().save(content);
     return Revision.of(number, content, FormatTest.SPEC.strategy().applyStrategy(), Instant.EPOCH);
   }
 
@@ -88,12 +88,13 @@ class StoreTest {
     Revision second = save(store, 2, content("new"));
     assertThat(first.chunks()).hasSizeGreaterThan(2);
     assertThat(log.writes()).hasSize(1);
-    assertThat(reopened().load(first).objects()).isEqualTo(content("old").objects());
+    assertThat(reopened().chunks().load(first).objects()).isEqualTo(content("old").objects());
 
     store.write(PlacementRecord.EMPTY.with(second));
     store.prune(Set.of());
     assertThat(
             reopened()
+                .chunks()
                 .load(
                     newStore()
                         .read(FormatTest.SPEC, Map.of())
@@ -101,7 +102,7 @@ class StoreTest {
                         .newest()
                         .orElseThrow()))
         .isEqualTo(content("new"));
-    assertThatThrownBy(() -> reopened().load(first)).hasMessageEndingWith("is missing");
+    assertThatThrownBy(() -> reopened().chunks().load(first)).hasMessageEndingWith("is missing");
   }
 
   @Test
@@ -114,10 +115,10 @@ class StoreTest {
     ObjectNode patch = Json.object().set("data", FormatTest.pack(new byte[0]).get(0));
     manager.cluster().patch(secrets.get(Key.of(namespace, name)).orElseThrow(), patch);
 
-    assertThatThrownBy(() -> reopened().load(revision))
+    assertThatThrownBy(() -> reopened().chunks().load(revision))
         .hasMessage("The Secret " + name + " does not match its digest");
-    assertThat(store.repair(revision)).isPresent();
-    assertThat(reopened().load(revision)).isEqualTo(content("old"));
+    assertThat(store.chunks().repair(revision)).isPresent();
+    assertThat(reopened().chunks().load(revision)).isEqualTo(content("old"));
   }
 
   @Test
@@ -157,7 +158,8 @@ class StoreTest {
     AuditLog log = hub.audit().mark();
     Store store = reopened();
     store.prune(Set.of());
-    assertThat(record.revisions().stream().flatMap(revision -> store.find(revision).stream()))
+    assertThat(
+            record.revisions().stream().flatMap(revision -> store.chunks().of(revision).stream()))
         .isEqualTo(contents);
     log.assertNoWrites();
   }

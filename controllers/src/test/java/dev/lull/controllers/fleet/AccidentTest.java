@@ -15,6 +15,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
 
 /** Something goes wrong on the hub, and the members keep what they have. */
 class AccidentTest extends FleetScenario {
@@ -191,7 +192,7 @@ class AccidentTest extends FleetScenario {
     awaitRest();
     JsonNode backup = system.get("Secret", placed.recordSecret()).retain("data");
     hub.apply("Secret", "added", "");
-    east.awaitText("Secret", "added", "/metadata/name", "added");
+    east.awaitPresent("Secret", "added");
     hub.putConfig("config", "new");
     east.awaitConfig("config", "new");
 
@@ -212,5 +213,38 @@ class AccidentTest extends FleetScenario {
     east.awaitAbsent("Secret", "added");
     awaitRest();
     assertRestartWritesNothing();
+  }
+
+  @Test
+  void aRestoreUnderARunningAgentKeepsTheRecordAndWhatIsYetToCome() {
+    hub.apply("ClusterRole", namespace, "");
+    String selector = selector("ClusterRole", "name: $NS");
+    Placed placed = placement("ClusterResourcePlacement", namespace, selector, ON_EAST);
+    placed.awaitReady();
+    stop();
+    List<String> names = placed.storedSecrets();
+    List<ObjectNode> backup = names.stream().map(name -> system.get("Secret", name)).toList();
+    names.forEach(name -> system.delete("Secret", name));
+    hub.patch(placed.kind(), placed.name(), "metadata: {finalizers: null}");
+    placed.deleteAndWait();
+    hub.delete("ClusterRole", namespace);
+    AuditLog log = east.mark();
+
+    restart();
+    for (ObjectNode secret : backup) {
+      secret.withObject("/metadata").remove(List.of("uid", "resourceVersion", "managedFields"));
+      system.apply(secret.toString());
+      testbed.awaitSeen("Secret");
+      awaitRest();
+    }
+    assertThat(placed.storedSecrets()).isEqualTo(names);
+    placement(placed.kind(), placed.name(), selector, ON_EAST);
+    placed.awaitCondition("Applied", "DeletedOnHub", "as by a restore");
+    hub.apply("ClusterRole", namespace, "");
+    placed.awaitReady();
+
+    log.assertNoWrites();
+    placed.deleteAndWait();
+    hub.delete("ClusterRole", namespace);
   }
 }

@@ -31,7 +31,7 @@ record Side(String name, TestCluster cluster, String namespace) {
           "apps/v1", List.of("Deployment", "StatefulSet"),
           "batch/v1", List.of("Job"),
           "autoscaling/v1", List.of("HorizontalPodAutoscaler"),
-          "rbac.authorization.k8s.io/v1", List.of("Role", "RoleBinding"),
+          "rbac.authorization.k8s.io/v1", List.of("Role", "RoleBinding", "ClusterRole"),
           "apiextensions.k8s.io/v1", List.of("CustomResourceDefinition"),
           "fleet.lull.dev/v1",
               List.of(

@@ -16,6 +16,7 @@ import java.util.Set;
  * @param rendering empty if the goal needs none, or it is not known what the member is to hold
  * @param since the time of the assignment
  * @param kinds all that the member may have objects of; empty if that is not known
+ * @param searches whether it may also have objects of other kinds, which a lost record knew
  * @param released see {@link PlacementRecord}
  * @param bundleOnly whether the placement selects nothing on the hub
  * @param unavailablePeriod how long an object that cannot show that it works is given to fail
@@ -30,6 +31,7 @@ public record Work(
     Instant since,
     History history,
     Optional<Set<Kind>> kinds,
+    boolean searches,
     Set<ObjectId> released,
     Strategy.DeleteStrategy deleteStrategy,
     boolean bundleOnly,
@@ -70,6 +72,7 @@ public record Work(
         since,
         History.ALL,
         kinds,
+        searches,
         released,
         deleteStrategy,
         bundleOnly,

@@ -29,6 +29,9 @@ import java.util.function.BooleanSupplier;
 final class Deletion {
   static final PlacementSpec NO_SPEC = Json.MAPPER.treeToValue(Json.object(), PlacementSpec.class);
 
+  /** A restore from backup may bring a placement's Secrets this long before the placement. */
+  private static final Duration RESTORE_GRACE = Duration.ofHours(1);
+
   private final HubCaches hub;
   private final Key key;
   private final PlacementState state;
@@ -76,10 +79,23 @@ final class Deletion {
    * A placement whose finalizer was taken off has left objects behind. They are never deleted. Its
    * record stays while they do, so that they are watched and reported.
    *
-   * @return whether any are left
+   * @return whether the record stays
    */
-  boolean observe() throws DamagedStateException {
-    return !publish(recorded(NO_SPEC, Work.Goal.OBSERVE).orElse(List.of()), () -> true).isEmpty();
+  boolean observe(Instant now, WakeTime wake) throws DamagedStateException {
+    List<MemberState> states = recorded(NO_SPEC, Work.Goal.OBSERVE).orElse(List.of());
+    Optional<Instant> awaitedUntil =
+        state
+            .store
+            .lastCreated()
+            .filter(any -> !state.hasSeenPlacement())
+            .map(created -> created.plus(RESTORE_GRACE))
+            .filter(now::isBefore);
+    if (awaitedUntil.isEmpty()) {
+      return !publish(states, () -> true).isEmpty();
+    }
+    wake.at(awaitedUntil.get());
+    hub.handout().publish(key, state.store, states, () -> true);
+    return true;
   }
 
   private Optional<List<MemberState>> recorded(PlacementSpec spec, Work.Goal goal)

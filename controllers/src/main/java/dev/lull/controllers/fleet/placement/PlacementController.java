@@ -212,8 +212,9 @@ public final class PlacementController implements Controller<RawObject> {
     if (!caches().isCurrent()) {
       return Outcome.requeueAfter(settings.intervals().retry());
     }
+    WakeTime wake = new WakeTime();
     try {
-      if (!new Deletion(caches(), key, state(key)).observe()) {
+      if (!new Deletion(caches(), key, state(key)).observe(hub.clock().instant(), wake)) {
         states.remove(key);
       }
     } catch (DamagedStateException e) {
@@ -221,7 +222,6 @@ public final class PlacementController implements Controller<RawObject> {
       caches().handout().withdraw(key);
       states.remove(key);
     }
-    WakeTime wake = new WakeTime();
     ControlCaches controls = caches().controls();
     new ControlWriter(hub, controls, key, controls.of(key, ""), wake).refuseAll();
     return wake.outcome(hub.clock().instant());

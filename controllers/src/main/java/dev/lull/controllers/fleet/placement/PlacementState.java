@@ -25,6 +25,10 @@ final class PlacementState {
     this.status = new StatusWriter(settings.intervals().status());
   }
 
+  boolean hasSeenPlacement() {
+    return placement != null;
+  }
+
   /** Each member's report causes a reconcile, so what has not changed is not decoded again. */
   Placement decode(RawObject object, Class<? extends Placement> type) {
     if (placement == null

@@ -67,7 +67,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import tools.jackson.core.JacksonException;
-import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Makes the plans for one set of manifests. */
@@ -160,7 +159,7 @@ public final class Planner {
       Cluster hub, FleetSettings settings, List<ObjectNode> manifests, Map<Key, List<Item>> bundles)
       throws InterruptedException {
     List<Object> given =
-        manifests.stream().map(manifest -> decode(withLiveBundle(hub, manifest))).toList();
+        manifests.stream().map(manifest -> decode(asApplied(hub, manifest))).toList();
     Planner planner = new Planner(hub, settings);
     try {
       return planner.plan(given, bundles);
@@ -169,18 +168,23 @@ public final class Planner {
     }
   }
 
-  /** Applying a placement's manifest leaves its bundle alone, unless the manifest names one. */
-  private static ObjectNode withLiveBundle(Cluster hub, ObjectNode manifest) {
-    Kind kind = Source.of(ClusterResourcePlacement.class).kind();
+  /** Applying a placement's manifest keeps its UID, and its bundle unless it names one. */
+  private static ObjectNode asApplied(Cluster hub, ObjectNode manifest) {
+    String kind = manifest.path("kind").asString("");
+    boolean namespaced = kind.equals(ResourcePlacement.class.getSimpleName());
+    String namespace = namespaced ? manifest.at("/metadata/namespace").asString("") : "";
     String name = manifest.at("/metadata/name").asString("");
     ObjectNode copy = manifest.deepCopy();
-    if (manifest.path("kind").asString("").equals(kind.name())
+    if ((namespaced
+            ? !namespace.isEmpty()
+            : kind.equals(ClusterResourcePlacement.class.getSimpleName()))
         && !name.isEmpty()
-        && copy.path("spec") instanceof ObjectNode spec
-        && !spec.has("bundle")) {
-      hub.getLive(kind, Key.of(name))
-          .map(live -> live.tree().at("/spec/bundle"))
-          .filter(JsonNode::isObject)
+        && copy.path("spec") instanceof ObjectNode spec) {
+      Optional<RawObject> live =
+          hub.getLive(new Kind(FleetApi.GROUP, FleetApi.VERSION, kind), Key.of(namespace, name));
+      copy.withObjectProperty("metadata").put("uid", live.map(RawObject::uid).orElse(""));
+      live.map(found -> found.tree().at("/spec/bundle"))
+          .filter(bundle -> bundle.isObject() && !spec.has("bundle"))
           .ifPresent(bundle -> spec.set("bundle", bundle));
     }
     return copy;

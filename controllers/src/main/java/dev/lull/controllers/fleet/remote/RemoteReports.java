@@ -17,10 +17,7 @@ import dev.lull.controllers.fleet.api.MemberCluster;
 import dev.lull.controllers.fleet.api.PullNames;
 import dev.lull.controllers.fleet.config.FleetSettings;
 import dev.lull.controllers.fleet.credential.Manifests;
-import dev.lull.controllers.fleet.model.MemberReport;
-import dev.lull.controllers.fleet.model.Reports;
 import dev.lull.controllers.fleet.model.WakeTime;
-import dev.lull.controllers.fleet.model.Work;
 import dev.lull.controllers.fleet.store.DamagedStateException;
 import dev.lull.controllers.fleet.store.StateSecrets;
 import dev.lull.controllers.fleet.sync.Dispatcher;
@@ -31,7 +28,6 @@ import dev.lull.model.RawObject;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -53,9 +49,8 @@ public final class RemoteReports implements Controller<RawObject> {
   private final FleetSettings settings;
   private final boolean sharded;
   private final Map<String, Seen> seen = new ConcurrentHashMap<>();
-  private final Map<String, Believed> believed = new ConcurrentHashMap<>();
+  private final BelievedSheets believed = new BelievedSheets();
   private final Dispatcher dispatcher;
-  private volatile @Nullable ReportWakes wakes;
   private volatile Consumer<String> listener = member -> {};
   private volatile Instant watchedSince = Instant.EPOCH;
 
@@ -63,8 +58,6 @@ public final class RemoteReports implements Controller<RawObject> {
   private @Nullable Cache<RawObject> leases;
   private @Nullable ReportBatches batches;
   private volatile @Nullable BatchTrust trust;
-
-  private record Believed(ReportSheet sheet, Instant read) {}
 
   /**
    * One member's signs of life, which the watches note, and its sheet, which the reconcile does.
@@ -92,7 +85,7 @@ public final class RemoteReports implements Controller<RawObject> {
   public RemoteReports(FleetSettings settings, boolean sharded) {
     this.settings = settings;
     this.sharded = sharded;
-    this.dispatcher = new Dispatcher(this::about);
+    this.dispatcher = new Dispatcher(believed::about);
   }
 
   /** One that has these reports beside those of its own workers. */
@@ -132,7 +125,7 @@ public final class RemoteReports implements Controller<RawObject> {
 
   @Override
   public void start(Cluster hub, Loop loop) {
-    wakes = new ReportWakes(hub, settings.intervals(), dispatcher);
+    believed.announceTo(new ReportWakes(hub, settings.intervals(), dispatcher));
     trust = new BatchTrust(hub.clock().instant(), settings.intervals().connectDeadline());
     if (sharded) {
       dispatcher.shardSince(hub.clock().instant());
@@ -253,22 +246,16 @@ public final class RemoteReports implements Controller<RawObject> {
       state.sheet = ReportSheet.EMPTY;
       ReportBatch.Numbered stored = requireNonNull(batches).of(name);
       boolean holds = usable && requireNonNull(trust).holds(name, now, wake);
-      believe(
+      believed.put(
           name,
-          new Believed(
-              holds ? stored.sheet() : ReportSheet.EMPTY, state.batched.orElse(watchedSince)));
-      stored
-          .untouched()
-          .keySet()
-          .forEach(
-              placement ->
-                  requireNonNull(wakes)
-                      .wake(placement, name + " has accepted no write", /* background= */ false));
+          holds ? stored.sheet() : ReportSheet.EMPTY,
+          state.batched.orElse(watchedSince),
+          stored.untouched());
       return wake.outcome(now);
     }
     read(name, state, context.cluster().clock(), wake);
     boolean holds = usable && presenceOf(state).isBelieved(now, settings.intervals(), wake);
-    believe(name, new Believed(holds ? state.sheet : ReportSheet.EMPTY, state.read));
+    believed.put(name, holds ? state.sheet : ReportSheet.EMPTY, state.read, Map.of());
     Presence presence = presenceOf(state);
     List<Object> news =
         List.of(
@@ -285,7 +272,6 @@ public final class RemoteReports implements Controller<RawObject> {
 
   @Override
   public Outcome gone(Key key, Cluster hub) {
-    believe(key.name(), new Believed(ReportSheet.EMPTY, Instant.EPOCH));
     believed.remove(key.name());
     seen.remove(key.name());
     requireNonNull(trust).forget(key.name());
@@ -321,61 +307,5 @@ public final class RemoteReports implements Controller<RawObject> {
             member.pacer.due(/* urgent= */ true),
             now.plus(
                 Comparators.min(took.multipliedBy(IDLE_PER_READ), settings.intervals().retry())));
-  }
-
-  private void believe(String member, Believed next) {
-    Believed last = believed.put(member, next);
-    ReportSheet before = last == null ? ReportSheet.EMPTY : last.sheet();
-    List<Key> changed = next.sheet().changedSince(before);
-    String cause = member + " has reported";
-    // A member that comes or goes has no news of any one placement.
-    boolean background =
-        changed.size() > 1 && (before.entries().isEmpty() || next.sheet().entries().isEmpty());
-    changed.forEach(placement -> requireNonNull(wakes).wake(placement, cause, background));
-  }
-
-  /** What these members say about one placement, as it comes in. */
-  private Reports about(Key placement) {
-    return new Reports() {
-      /** Of the members whose report this decision has read. */
-      private final Map<String, Instant> untouched = new HashMap<>();
-
-      private @Nullable Work lastWork;
-      private String lastToken = "";
-
-      @Override
-      public Optional<MemberReport> on(String member, Work work) {
-        Believed found = believed.get(member);
-        ReportSheet.Entry entry = found == null ? null : found.sheet().entries().get(placement);
-        if (found == null || entry == null || !entry.token().equals(tokenOf(work))) {
-          return Optional.empty();
-        }
-        if (entry.untouched()) {
-          untouched.put(member, work.since());
-        }
-        return Optional.of(entry.findings().on(work, found.read()));
-      }
-
-      /** The members of one wave mostly have equal work. */
-      private String tokenOf(Work work) {
-        if (!work.equals(lastWork)) {
-          lastWork = work;
-          lastToken = Terms.of(work).token();
-        }
-        return lastToken;
-      }
-
-      @Override
-      public boolean isUntouched(String member, Instant since) {
-        return since.equals(untouched.get(member))
-            || since.equals(requireNonNull(batches).of(member).untouched().get(placement));
-      }
-
-      @Override
-      public boolean hasPlaced(String member, String namespace) {
-        Believed found = believed.get(member);
-        return found != null && found.sheet().namespaces().contains(namespace);
-      }
-    };
   }
 }

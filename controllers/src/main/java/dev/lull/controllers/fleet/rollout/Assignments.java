@@ -32,7 +32,7 @@ final class Assignments {
   }
 
   private static boolean isSearchOver(MemberState state) {
-    return state.work().kinds().isEmpty() && state.report().filter(MemberReport::swept).isPresent();
+    return state.work().searches() && state.report().filter(MemberReport::swept).isPresent();
   }
 
   /** A ResourcePlacement may write to a member only once its namespace is placed there. */

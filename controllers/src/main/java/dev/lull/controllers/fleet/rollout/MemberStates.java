@@ -97,6 +97,7 @@ public final class MemberStates {
             unknown.since(),
             unknown.history(),
             Optional.empty(),
+            false,
             Set.of(),
             spec.strategy().deleteStrategy(),
             spec.resourceSelectors().isEmpty(),

@@ -45,6 +45,7 @@ final class UnknownContent {
     Map<String, Assignment> members = new HashMap<>(given.members());
     affected.stream()
         .filter(state -> state.assignment().unknownWrite() == null)
+        .filter(state -> !stamp(state).equals(History.UNSTAMPED))
         .forEach(
             state -> members.put(state.name(), state.assignment().withUnknownWrite(stamp(state))));
     PlacementRecord record = given.with(members);

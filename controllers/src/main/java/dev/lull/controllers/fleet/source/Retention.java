@@ -139,14 +139,19 @@ final class Retention {
     }
     List<Item> all = assembly.complete(objects);
     Set<String> namespaces = Footprint.of(Lists.transform(all, Item::id)).namespaces();
+    List<OverridePolicy> onHub = overrides.apply(namespaces);
     List<Overrides.Source> sources =
-        new ArrayList<>(
-            Content.overridesFor(placement, overrides.apply(namespaces), all).sources());
+        new ArrayList<>(Content.overridesFor(placement, onHub, all).sources());
     for (Overrides.Source source : last.sources()) {
       Container home = Container.namespace(source.namespace());
       boolean missing =
           (home.equals(Container.PLACEMENT) || namespaces.contains(source.namespace()))
-              && sources.stream().noneMatch(source::isSameOverride);
+              && onHub.stream()
+                  .map(OverridePolicy::metadata)
+                  .noneMatch(
+                      it ->
+                          it.namespace().equals(source.namespace())
+                              && it.name().equals(source.name()));
       if (missing && holding && isLost(home)) {
         sources.add(source);
         held.add(home);

@@ -14,6 +14,8 @@ import dev.lull.controllers.fleet.model.PlacementRecord;
 import dev.lull.model.Json;
 import dev.lull.model.Key;
 import dev.lull.model.RawObject;
+import java.time.Instant;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -185,6 +187,13 @@ public final class Store {
    */
   public void prune(Set<String> inUse) {
     chunks.prune(recordVersion.isEmpty() ? List.of() : record.revisions(), inUse);
+  }
+
+  /** When the youngest of its Secrets was created, if it has any. */
+  public Optional<Instant> lastCreated() {
+    return chunks.allSecrets().stream()
+        .map(secret -> Instant.parse(secret.tree().at("/metadata/creationTimestamp").asString()))
+        .max(Comparator.naturalOrder());
   }
 
   /** Deletes the record and every chunk. */

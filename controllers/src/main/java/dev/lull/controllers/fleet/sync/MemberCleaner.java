@@ -11,7 +11,6 @@ import dev.lull.controllers.fleet.kinds.ApplyOrder;
 import dev.lull.controllers.fleet.kinds.HelmHook;
 import dev.lull.controllers.fleet.kinds.Kinds;
 import dev.lull.controllers.fleet.model.MemberScope;
-import dev.lull.controllers.fleet.model.Rendering;
 import dev.lull.controllers.fleet.watch.Signal;
 import dev.lull.discovery.ApiCatalog;
 import dev.lull.model.ApiException;
@@ -53,12 +52,12 @@ public final class MemberCleaner {
     ApiCatalog apis = member.refreshApis();
     checkState(apis.failure().isEmpty(), "Discovery failed: %s", apis.failure().orElse(""));
     // A group that the hub cannot place from, such as metrics, may be down without harm.
-    for (Kind kind : ServedKinds.placeable(hubApis, Rendering.NOTHING, settings)) {
+    for (Kind kind : ServedKinds.placeable(hubApis, settings)) {
       String doubt = apis.doubtAboutGroup(kind.group()).orElse("");
       checkState(doubt.isEmpty(), "Discovery of %s failed: %s", kind.group(), doubt);
     }
     List<Cache<RawObject>> caches = new ArrayList<>();
-    for (Kind kind : ServedKinds.placeable(apis, Rendering.NOTHING, settings)) {
+    for (Kind kind : ServedKinds.placeable(apis, settings)) {
       if (apis.find(kind).filter(it -> scope.covers(kind, it.namespaced())).isPresent()) {
         for (String namespace : scope.watched()) {
           Source<RawObject> source = MemberCaches.markedSource(hubId, kind, namespace);

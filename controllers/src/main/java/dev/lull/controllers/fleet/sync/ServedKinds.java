@@ -17,6 +17,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Which of a placement's kinds a member serves. */
@@ -40,24 +41,33 @@ final class ServedKinds {
     }
   }
 
-  /** The wanted kinds, and once each every other that a cluster serves and that may be placed. */
-  static Set<Kind> placeable(ApiCatalog apis, Rendering wanted, FleetSettings settings) {
+  /** Every kind that a cluster serves and that may be placed. */
+  static Set<Kind> placeable(ApiCatalog apis, FleetSettings settings) {
     Exclusions exclusions = settings.exclusions();
-    Set<Kind> kinds = new LinkedHashSet<>();
-    wanted.objects().forEach(item -> kinds.add(item.id().type()));
-    List<Kind> others =
-        apis.resources().stream()
-            .filter(resource -> resource.verbs().containsAll(List.of("list", "watch")))
-            .map(ApiResource::kind)
-            .filter(kind -> exclusions.ofKind(kind).isEmpty() || Authored.isWrittenOnly(kind))
-            .filter(
-                kind ->
-                    kinds.stream()
-                        .noneMatch(
-                            it -> it.group().equals(kind.group()) && it.name().equals(kind.name())))
-            .toList();
-    kinds.addAll(others);
-    return kinds;
+    return apis.resources().stream()
+        .filter(resource -> resource.verbs().containsAll(List.of("list", "watch")))
+        .map(ApiResource::kind)
+        .filter(kind -> exclusions.ofKind(kind).isEmpty() || Authored.isWrittenOnly(kind))
+        .collect(Collectors.toCollection(LinkedHashSet::new));
+  }
+
+  /**
+   * Those placeable kinds that the owner may watch, and that are not among these at any version.
+   */
+  Set<Kind> others(Owner owner, MemberScope scope, FleetSettings settings) {
+    return placeable(apis, settings).stream()
+        .filter(kind -> isWatchable(apis.find(kind).orElseThrow(), owner, scope))
+        .filter(
+            kind ->
+                kinds.stream()
+                    .noneMatch(
+                        it -> it.group().equals(kind.group()) && it.name().equals(kind.name())))
+        .collect(Collectors.toSet());
+  }
+
+  private static boolean isWatchable(ApiResource resource, Owner owner, MemberScope scope) {
+    return (resource.namespaced() || owner.confinedTo().isEmpty())
+        && scope.covers(resource.kind(), resource.namespaced());
   }
 
   private static boolean defines(Rendering rendering, Kind kind) {
@@ -107,8 +117,7 @@ final class ServedKinds {
       Optional<ApiResource> served =
           apis.find(kind).or(() -> apis.versions(kind.group(), kind.name()).stream().findFirst());
       served
-          .filter(resource -> resource.namespaced() || owner.confinedTo().isEmpty())
-          .filter(resource -> scope.covers(kind, resource.namespaced()))
+          .filter(resource -> isWatchable(resource, owner, scope))
           .ifPresent(resource -> watchable.add(resource.kind()));
       if (served.isEmpty() && scope.covers(kind, /* namespaced= */ true)) {
         apis.doubtAboutGroup(kind.group()).ifPresent(doubt -> report.unreadable(kind, doubt));

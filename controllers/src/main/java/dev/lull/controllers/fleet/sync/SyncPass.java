@@ -2,6 +2,7 @@ package dev.lull.controllers.fleet.sync;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Sets;
 import dev.lull.controllers.fleet.api.ObjectId;
 import dev.lull.controllers.fleet.api.StatusText;
 import dev.lull.controllers.fleet.config.FleetSettings;
@@ -129,18 +130,20 @@ final class SyncPass {
         new ServedKinds(
             apis,
             work.wanted(),
-            work.kinds().orElseGet(() -> ServedKinds.placeable(apis, work.wanted(), settings)));
+            work.kinds().orElseGet(() -> ServedKinds.placeable(apis, settings)));
     work.wanted().objects().stream()
         .filter(item -> obstacle(served, item).isEmpty())
         .forEach(applier::watch);
     Set<Kind> kinds = served.watchable(owner, member.scope(), report);
-    kinds.forEach(view::marked);
+    Set<Kind> searched =
+        work.searches() ? served.others(owner, member.scope(), settings) : Set.of();
+    Sets.union(kinds, searched).forEach(view::marked);
     return view.asked().filter(this::isAwaited).count() > 0
         ? new Result.Syncing()
-        : sync(served, kinds);
+        : sync(served, kinds, searched);
   }
 
-  private Result sync(ServedKinds served, Set<Kind> kinds) {
+  private Result sync(ServedKinds served, Set<Kind> kinds, Set<Kind> searched) {
     List<Kind> readable = new ArrayList<>();
     for (Kind kind : kinds) {
       view.marked(kind).stream()
@@ -148,6 +151,15 @@ final class SyncPass {
           .findFirst()
           .ifPresentOrElse(
               behind -> report.unreadable(kind, behind.trouble()), () -> readable.add(kind));
+    }
+    // Hardly any of these was ever placed, so one that is broken must not stop a rollout or
+    // removal.
+    for (Kind kind : searched) {
+      if (view.marked(kind).stream().allMatch(Watch::isCurrent)) {
+        readable.add(kind);
+      } else if (work.goal() == Work.Goal.PLACE) {
+        report.lingers();
+      }
     }
     Optional<MemberReport.Obstacle> obstacle =
         planner.obstacle(

@@ -102,6 +102,7 @@ class AssignedChangesTest {
         Instant.EPOCH,
         History.ALL,
         Optional.empty(),
+        /* searches= */ false,
         released,
         strategy.deleteStrategy(),
         /* bundleOnly= */ false,

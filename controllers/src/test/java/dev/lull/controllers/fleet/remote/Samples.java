@@ -62,6 +62,7 @@ final class Samples {
         NOW,
         new History(Instant.MAX, List.of(new History.Span(NOW, NOW)), true),
         Optional.of(Set.of(WEB.type(), CONFIG.type(), OLD.type())),
+        true,
         Set.of(OLD),
         new Strategy.DeleteStrategy(Strategy.Propagation.Abandon, true, false),
         true,

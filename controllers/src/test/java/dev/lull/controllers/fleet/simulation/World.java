@@ -519,6 +519,7 @@ final class World implements Reports {
         work.since(),
         history,
         work.kinds(),
+        work.searches(),
         work.released(),
         work.deleteStrategy(),
         work.bundleOnly(),

@@ -57,6 +57,7 @@ class SyncPlannerTest {
         ASSIGNED,
         History.before(ASSIGNED.minusSeconds(60)),
         Optional.of(Set.of()),
+        false,
         flags.contains("released") ? Set.of(ObjectId.of(yaml(CONFIG.formatted("x")))) : Set.of(),
         new Strategy.DeleteStrategy(
             null, flags.contains("cascade"), flags.contains("deleteAdopted")),

@@ -2,6 +2,8 @@ package dev.lull.model;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.google.common.hash.Hashing;
+import tools.jackson.core.json.JsonFactory;
+import tools.jackson.core.util.JsonRecyclerPools;
 import tools.jackson.databind.DeserializationFeature;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.MapperFeature;
@@ -22,7 +24,10 @@ public final class Json {
 
   private static JsonMapper newMapper() {
     try {
-      return JsonMapper.builder()
+      // By default the pool keeps the buffers of the most threads that ever parsed at once.
+      int buffers = 2 * Runtime.getRuntime().availableProcessors();
+      return JsonMapper.builder(
+              JsonFactory.builder().recyclerPool(JsonRecyclerPools.newBoundedPool(buffers)).build())
           .disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)
           .disable(DeserializationFeature.FAIL_ON_NULL_FOR_PRIMITIVES)
           .disable(DeserializationFeature.ACCEPT_FLOAT_AS_INT)

@@ -57,7 +57,7 @@ record Terms(
   /** The members of one wave mostly have the same terms, and each decision asks for all of them. */
   private static final LoadingCache<Terms, String> TOKENS =
       CacheBuilder.newBuilder()
-          .maximumSize(4_096)
+          .maximumSize(512)
           .build(
               CacheLoader.from(
                   terms ->

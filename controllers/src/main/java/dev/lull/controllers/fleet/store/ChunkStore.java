@@ -50,7 +50,7 @@ public final class ChunkStore implements Contents {
   private String unstoredKey = "";
 
   /** The chunks that are stored under their digests, and are known to hold no Secret. */
-  private final Set<String> harmless = new HashSet<>();
+  private final Set<String> harmless = new HashSet<>(2);
 
   private final Map<String, Content> contents = new HashMap<>(2);
 

@@ -1,5 +1,6 @@
 package dev.lull.internal.leader;
 
+import java.time.Duration;
 import java.util.Optional;
 
 /** How replicas agree on who may write: one leader, or shards. */
@@ -15,6 +16,9 @@ public interface Election {
 
   /** The number of the present term, or 0 while this replica may write nothing at all. */
   long term();
+
+  /** How long this replica may go on writing unless it renews; zero or less if it may not. */
+  Duration timeLeft();
 
   /** Why a Lease cannot be read or written, if it cannot. */
   Optional<String> problem();

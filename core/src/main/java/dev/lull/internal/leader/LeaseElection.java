@@ -6,6 +6,7 @@ import dev.lull.internal.http.ApiCalls;
 import dev.lull.model.ApiException;
 import dev.lull.model.Key;
 import dev.lull.model.Timing;
+import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
@@ -58,6 +59,12 @@ public final class LeaseElection implements Election {
   public long term() {
     Term present = current;
     return present != null && System.nanoTime() - present.deadline() < 0 ? present.term() : 0;
+  }
+
+  @Override
+  public Duration timeLeft() {
+    Term present = current;
+    return Duration.ofNanos(present == null ? 0 : present.deadline() - System.nanoTime());
   }
 
   @Override

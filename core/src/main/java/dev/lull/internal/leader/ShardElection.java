@@ -6,6 +6,7 @@ import com.google.common.collect.ImmutableMultiset;
 import dev.lull.internal.http.ApiCalls;
 import dev.lull.model.ApiException;
 import dev.lull.model.Key;
+import java.time.Duration;
 import java.util.BitSet;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
@@ -105,6 +106,11 @@ public final class ShardElection implements Election {
   @Override
   public long term() {
     return 1;
+  }
+
+  @Override
+  public Duration timeLeft() {
+    return slots.timeLeft();
   }
 
   @Override

@@ -33,13 +33,15 @@ record SlotDivision(Map<String, Set<Integer>> claims, ImmutableMultiset<Integer>
   /** With no room above the mean, nearly every new heavy key would move a slot. */
   private static final double ALLOWANCE = 1.03;
 
+  /** Slots with several keys go first, so that the single ones fill up to the limit exactly. */
   private static final Comparator<Candidate> BEST_FIRST =
       Comparator.comparing(Candidate::claims)
+          .thenComparingInt(Candidate::keys)
           .thenComparingLong(Candidate::weight)
           .thenComparing(Candidate::replica)
           .reversed();
 
-  private record Candidate(String replica, int slot, boolean claims, long weight) {}
+  private record Candidate(String replica, int slot, boolean claims, int keys, long weight) {}
 
   BitSet shareOf(String replica) {
     Map<String, long[]> weights = Maps.toMap(claims.keySet(), SlotDivision::weightsOf);
@@ -63,7 +65,9 @@ record SlotDivision(Map<String, Set<Integer>> claims, ImmutableMultiset<Integer>
         (replica, ofSlots) -> {
           Set<Integer> claimed = requireNonNull(claims.get(replica));
           for (int slot : heavy.elementSet()) {
-            candidates.add(new Candidate(replica, slot, claimed.contains(slot), ofSlots[slot]));
+            candidates.add(
+                new Candidate(
+                    replica, slot, claimed.contains(slot), heavy.count(slot), ofSlots[slot]));
           }
         });
     candidates.sort(BEST_FIRST);
@@ -74,7 +78,7 @@ record SlotDivision(Map<String, Set<Integer>> claims, ImmutableMultiset<Integer>
     for (Candidate each : candidates) {
       if (loads.count(each.replica()) < limit
           && holders.putIfAbsent(each.slot(), each.replica()) == null) {
-        loads.add(each.replica(), heavy.count(each.slot()));
+        loads.add(each.replica(), each.keys());
       }
     }
     return holders;

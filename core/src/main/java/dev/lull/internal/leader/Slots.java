@@ -61,6 +61,10 @@ public final class Slots {
     return grants[slot] == PERMANENT || ticker.read() - deadline < 0 ? grants[slot] : 0;
   }
 
+  synchronized Duration timeLeft() {
+    return Duration.ofNanos(deadline - ticker.read());
+  }
+
   /** The highest grant so far. */
   public synchronized long latestGrant() {
     return latestGrant;

@@ -233,6 +233,18 @@ final class RunningManager implements Manager, LeaseElection.Observer, ShardElec
     return fieldManagers;
   }
 
+  /** Whether the Lease still holds, and a third of the time in which to renew it has passed. */
+  boolean isRenewalLate() {
+    Duration left = election == null ? Duration.ZERO : election.timeLeft();
+    Duration slack =
+        settings
+            .timings()
+            .of(Timing.LEASE_RENEW_DEADLINE)
+            .minus(settings.timings().of(Timing.LEASE_RETRY));
+    return left.compareTo(Duration.ZERO) > 0
+        && left.compareTo(slack.multipliedBy(2).dividedBy(3)) < 0;
+  }
+
   boolean isClosing() {
     return closing.get();
   }

@@ -40,6 +40,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class WorkLoop implements Loop {
   private static final int REMEMBERED_TRIGGERS = 4;
+  private static final Duration LEASE_PAUSE = Duration.ofMillis(200);
   private static final int REMEMBERED_CHANGES = 1_000;
   private static final String NEW_SHARD = "taken over by this shard";
 
@@ -64,6 +65,7 @@ final class WorkLoop implements Loop {
   private final Scope scope;
   private final InstantSource clock;
   private final BooleanSupplier managerIsClosing;
+  private final BooleanSupplier renewalIsLate;
   private final AttemptRunner runner;
   private final BacklogThrottle throttle;
   private final Runnable resume;
@@ -94,6 +96,7 @@ final class WorkLoop implements Loop {
     this.scope = runtime.scope().child();
     this.clock = settings.clock();
     this.managerIsClosing = runtime.manager()::isClosing;
+    this.renewalIsLate = runtime.manager()::isRenewalLate;
     this.throttle = runtime.manager().throttle();
     this.resume = () -> scope.after(Duration.ZERO, this::dispatch);
     this.onClose = onClose;
@@ -152,7 +155,7 @@ final class WorkLoop implements Loop {
   synchronized void dispatch() {
     long term = managerIsClosing.getAsBoolean() ? 0 : spec.term().getAsLong();
     while (term != 0 && running.size() < spec.workers() && !isClosed()) {
-      Duration closedFor = overallRate.delay(name);
+      Duration closedFor = yieldsToLease(term) ? LEASE_PAUSE : overallRate.delay(name);
       if (!closedFor.isZero()) {
         wakeAfter(closedFor);
         return;
@@ -249,6 +252,11 @@ final class WorkLoop implements Loop {
             number >= spec.limits().maxAttempts());
     running.put(key, attempt);
     return attempt;
+  }
+
+  /** A late renewal may lack only the processor, which hundreds of workers can keep from it. */
+  private boolean yieldsToLease(long term) {
+    return term != Attempt.READ_ONLY && renewalIsLate.getAsBoolean();
   }
 
   /** Backlogs do not pause for a retry or a requeue, because those can repeat for ever. */

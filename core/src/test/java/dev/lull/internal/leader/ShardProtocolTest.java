@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.base.Ticker;
 import com.google.common.collect.ImmutableMultiset;
+import com.google.common.collect.Iterables;
 import dev.lull.model.ApiException;
 import dev.lull.model.Key;
 import dev.lull.model.Timing;
@@ -97,6 +98,22 @@ class ShardProtocolTest {
       assertAllAreHeld();
       IntStream.range(0, 3)
           .forEach(i -> assertThat(heavyHeldBy(replicas.get(i))).containsAll(joined.get(i)));
+    }
+  }
+
+  @Test
+  void slotsWithSeveralHeavyKeysTakeNoReplicaPastTheLimit() {
+    for (int seed = 0; seed < 20; seed++) {
+      stored.clear();
+      replicas.clear();
+      ImmutableMultiset<Integer> slots = heavyKeys("member-" + seed + "-", 75);
+      heavy = ImmutableMultiset.copyOf(Iterables.concat(slots, Iterables.limit(slots, 25)));
+      List.of("a" + seed, "b" + seed, "c" + seed).forEach(this::join);
+      run(RETRY.multipliedBy(10));
+
+      assertAllAreHeld();
+      assertThat(replicas)
+          .allMatch(it -> heavyHeldBy(it).stream().mapToInt(heavy::count).sum() <= 34);
     }
   }
 

@@ -11,6 +11,7 @@ import dev.lull.Controller;
 import dev.lull.Declaration;
 import dev.lull.Health;
 import dev.lull.Listener;
+import dev.lull.Loop;
 import dev.lull.Manager;
 import dev.lull.Outcome;
 import dev.lull.model.ApiException;
@@ -82,6 +83,37 @@ abstract class LeaderContract extends Scenario {
     first.close();
     awaitNote("unseen", "second");
     assertThat(takeOver.writes()).noneMatch(write -> write.code() == 409);
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void workWaitsWhileARenewalIsLateAndThenGoesOn(boolean sharded) throws Exception {
+    Relay relay = httpRelay();
+    Manager.Builder builder =
+        builder(relay.kubeconfig())
+            .timing(Timing.LEASE_RETRY, Duration.ofMillis(100))
+            .timing(Timing.LEASE_RENEW_DEADLINE, Duration.ofSeconds(6))
+            .timing(Timing.LEASE_DURATION, Duration.ofSeconds(7));
+    Manager manager =
+        ready(
+            sharded
+                ? builder.sharding(namespace, "lease")
+                : builder.leaderElection(namespace, "lease"));
+    AtomicInteger runs = new AtomicInteger();
+    Loop.Task busy =
+        key -> {
+          runs.incrementAndGet();
+          return Outcome.requeueAfter(Duration.ofMillis(10));
+        };
+    manager.cluster().loop("busy", 1, busy).trigger(key("a"), "a test");
+    eventually().until(() -> runs.get() > 0);
+
+    Rule refused = relay.on(Match.write("leases")).inject(Fault.status(500));
+    eventually().during(Duration.ofMillis(500)).until(() -> runs.getAndSet(0) == 0);
+    assertThat(manager.health().leading()).isTrue();
+
+    refused.close();
+    eventually().until(() -> runs.get() > 0);
   }
 
   @ParameterizedTest

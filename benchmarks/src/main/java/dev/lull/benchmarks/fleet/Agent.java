@@ -65,11 +65,8 @@ final class Agent implements AutoCloseable {
         .pollDelay(Duration.ZERO)
         .pollInterval(poll)
         .atMost(PATIENCE)
-        .until(
-            () -> {
-              jvm.ask("cpu");
-              return condition.getAsBoolean();
-            });
+        .failFast("The agent ended; see jvms.log", () -> !jvm.isAlive())
+        .until(condition::getAsBoolean);
   }
 
   /** Waits until it has next to nothing left to do. */

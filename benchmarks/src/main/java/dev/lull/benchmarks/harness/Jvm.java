@@ -26,6 +26,11 @@ public final class Jvm implements AutoCloseable {
     this.process = builder.redirectError(ProcessBuilder.Redirect.appendTo(log.toFile())).start();
   }
 
+  /** Unlike a question, this costs it no CPU. */
+  public boolean isAlive() {
+    return process.isAlive();
+  }
+
   /** As {@link #ask(String, long)}, for a question without an argument. */
   @CanIgnoreReturnValue
   public double ask(String question) throws IOException {

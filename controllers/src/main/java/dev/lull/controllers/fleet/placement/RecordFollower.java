@@ -91,15 +91,18 @@ public final class RecordFollower implements Controller<RawObject> {
     @Nullable Instant unrecordedSince;
 
     private @Nullable Placement placement;
+    private String decodedVersion = "";
 
     Followed(Store store) {
       this.store = store;
     }
 
+    /** Its metadata may be older. What a confirmation lets go comes by way of the record. */
     Placement withoutStatus(RawObject object, Class<? extends Placement> type) {
-      if (placement == null
-          || !placement.metadata().resourceVersion().equals(object.resourceVersion())) {
+      String version = HubCaches.specVersion(object);
+      if (placement == null || !decodedVersion.equals(version)) {
         placement = Json.MAPPER.convertValue(object.as(WithoutStatus.class), type);
+        decodedVersion = version;
       }
       return placement;
     }
@@ -260,7 +263,7 @@ public final class RecordFollower implements Controller<RawObject> {
       parts()
           .handout()
           .note(object, placement, proposal.get().content(), record.picks().members(), members);
-      state.decided = HubCaches.specVersion(object);
+      state.decided = state.decodedVersion;
     }
   }
 

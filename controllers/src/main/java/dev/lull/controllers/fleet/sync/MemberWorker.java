@@ -287,6 +287,8 @@ public final class MemberWorker implements Recipient {
       sync.cache.trim();
     }
     sync.failures = 0;
+    dispatcher.startupChecks.awaitsLists(
+        sync, result instanceof SyncPass.Result.Syncing && !isStanding(sync));
     if (result instanceof SyncPass.Result.Done done) {
       publish(sync, done.report());
       sync.offer(done.offers(), work, member)
@@ -346,7 +348,6 @@ public final class MemberWorker implements Recipient {
     if (!sync.order.members().containsKey(member)) {
       Key placement = sync.owner.placement();
       syncs.remove(placement);
-
       byMark.remove(sync.owner.id());
       caches.release(placement);
       listener.changed(/* urgent= */ false);

@@ -12,8 +12,8 @@ import java.util.concurrent.FutureTask;
  * other from the processor's caches, and so need more CPU time than on machines of their own.
  */
 public final class Turns implements AutoCloseable {
-  /** Long beside the refilling of a cache, and short beside a Lease. */
-  private static final Duration TURN = Duration.ofMillis(400);
+  /** Short beside a Lease, and long beside the 6 ms of CPU that it costs to stop 300 threads. */
+  private static final Duration TURN = Duration.ofSeconds(1);
 
   private final List<Jvm> jvms;
   private final FutureTask<Boolean> rotation = new FutureTask<>(this::rotate);

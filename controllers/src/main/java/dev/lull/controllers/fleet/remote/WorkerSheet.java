@@ -6,7 +6,6 @@ import com.google.common.cache.LoadingCache;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Interner;
 import com.google.common.collect.Interners;
-import com.google.common.collect.Maps;
 import dev.lull.controllers.fleet.model.MemberReport;
 import dev.lull.controllers.fleet.sync.MemberWorker;
 import dev.lull.model.Key;
@@ -61,14 +60,16 @@ final class WorkerSheet {
   }
 
   private Map<Key, ReportSheet.Entry> entries() {
-    return ImmutableMap.copyOf(
-        Maps.transformEntries(
-            worker.reports(),
-            (placement, report) -> {
-              ReportSheet.Entry entry = ENTRIES.getUnchecked(report);
-              return worker.isUntouched(placement, report.work().since())
-                  ? ReportSheet.entry(entry.token(), entry.findings(), true)
-                  : entry;
-            }));
+    return worker.reports().entrySet().stream()
+        .collect(
+            ImmutableMap.toImmutableMap(
+                Map.Entry::getKey, each -> entry(each.getKey(), each.getValue())));
+  }
+
+  private ReportSheet.Entry entry(Key placement, MemberReport report) {
+    ReportSheet.Entry entry = ENTRIES.getUnchecked(report);
+    return worker.isUntouched(placement, report.work().since())
+        ? ReportSheet.entry(entry.token(), entry.findings(), /* untouched= */ true)
+        : entry;
   }
 }

@@ -2,6 +2,7 @@ package dev.lull.controllers.fleet.sync;
 
 import com.google.common.base.Stopwatch;
 import com.google.common.util.concurrent.Monitor;
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
@@ -40,11 +41,13 @@ final class StartupChecks {
     }
   }
 
-  private void yieldToLists() throws InterruptedException {
+  /** Returns false if its patience ran out. */
+  @CanIgnoreReturnValue
+  private boolean yieldToLists() throws InterruptedException {
     monitor.enter();
     try {
       syncing.values().removeIf(waited -> waited.elapsed().compareTo(LONGEST_SYNC) > 0);
-      monitor.waitFor(noneIsSyncing, PATIENCE);
+      return monitor.waitFor(noneIsSyncing, PATIENCE);
     } finally {
       monitor.leave();
     }

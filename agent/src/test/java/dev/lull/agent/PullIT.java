@@ -47,6 +47,7 @@ import tools.jackson.databind.node.ObjectNode;
 @ParameterizedClass
 @ArgumentsSource(SharedOutBackends.class)
 @Timeout(300)
+@Tag("long")
 class PullIT {
   private static final Path WEST_FILE = WEST.kubeconfig().file();
   private static final String MEMBER = FLEET + "memberclusters/west";

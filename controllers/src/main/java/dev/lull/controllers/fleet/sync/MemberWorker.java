@@ -287,8 +287,6 @@ public final class MemberWorker implements Recipient {
       sync.cache.trim();
     }
     sync.failures = 0;
-    dispatcher.startupChecks.awaitsLists(
-        sync, result instanceof SyncPass.Result.Syncing && !isStanding(sync));
     if (result instanceof SyncPass.Result.Done done) {
       publish(sync, done.report());
       sync.offer(done.offers(), work, member)

@@ -61,6 +61,14 @@ public record History(Instant knownBefore, List<Span> unchecked, boolean rejoine
     return new History(knownBefore, spans, rejoined);
   }
 
+  /**
+   * Whether an object with this stamp is one that a member brought along when it rejoined. A later
+   * one was written under a record that has been lost since.
+   */
+  public boolean precedesJoining(Instant stamp, Instant assigned) {
+    return rejoined && stamp.isBefore(unchecked.isEmpty() ? assigned : unchecked.get(0).first());
+  }
+
   /** Whether an object with this stamp is accounted for, under the assignment of that time. */
   public boolean knows(Instant stamp, Instant assigned) {
     return stamp.equals(assigned)

@@ -63,8 +63,7 @@ final class UnknownContent {
       // What the members hold may be just what the hub cannot show.
       return new Result(record, true, Optional.empty());
     }
-    boolean midRollout =
-        affected.stream().anyMatch(each -> !each.assignment().history().rejoined());
+    boolean midRollout = affected.stream().anyMatch(each -> !isFromEarlierStay(each));
     for (MemberState state : states) {
       Assignment held = requireNonNull(members.get(state.name()));
       if (state.unknownStamp().isPresent()) {
@@ -84,7 +83,11 @@ final class UnknownContent {
   }
 
   private static boolean isUnexpected(MemberState state) {
-    return !state.assignment().history().rejoined() && !stamp(state).equals(History.UNSTAMPED);
+    return !isFromEarlierStay(state) && !stamp(state).equals(History.UNSTAMPED);
+  }
+
+  private static boolean isFromEarlierStay(MemberState state) {
+    return state.assignment().history().precedesJoining(stamp(state), state.assignment().since());
   }
 
   private static boolean confirms(String confirmation, Instant stamp) {

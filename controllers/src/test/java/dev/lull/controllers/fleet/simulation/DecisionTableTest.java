@@ -194,6 +194,7 @@ class DecisionTableTest {
       backup; release new; wait 99; restore; wait 9; confirm; wait 2              | good new new | RollingOut
       backup; release new; wait 99; restore; wait 9; confirm; wait 99             | good good good | Ready
       backup; release new; wait 99; restore; wait 9; confirm; wait 99; backup; release next; wait 99; restore; wait 99 | next next next | UnknownContent
+      pick m0; wait 99; pick m0 m1; wait 99; backup; release new; wait 99; restore; wait 999 | new new - | does not know the content on members m0, m1
       backup; restore; wait 9                                                     | good good good | Ready
       lose all; wait 9                                                            | good good good | Ready
       release bad; wait 9; lose all; wait 999                                     | bad good good | UnknownContent

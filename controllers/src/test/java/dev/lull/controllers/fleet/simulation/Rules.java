@@ -159,7 +159,7 @@ final class Rules {
     writtenAt.forEach(
         (object, time) -> {
           Assignment held = record.members().get(Splitter.on(' ').splitToList(object).get(0));
-          if (time.isAfter(backup) && held != null && !held.history().rejoined()) {
+          if (time.isAfter(backup) && held != null) {
             unknownToHub.add(object);
           }
         });

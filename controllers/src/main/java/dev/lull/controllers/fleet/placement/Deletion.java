@@ -84,12 +84,9 @@ final class Deletion {
   boolean observe(Instant now, WakeTime wake) throws DamagedStateException {
     List<MemberState> states = recorded(NO_SPEC, Work.Goal.OBSERVE).orElse(List.of());
     Optional<Instant> awaitedUntil =
-        state
-            .store
-            .lastCreated()
-            .filter(any -> !state.hasSeenPlacement())
-            .map(created -> created.plus(RESTORE_GRACE))
-            .filter(now::isBefore);
+        state.hasSeenPlacement()
+            ? Optional.empty()
+            : state.store.lastCreated().map(it -> it.plus(RESTORE_GRACE)).filter(now::isBefore);
     if (awaitedUntil.isEmpty()) {
       return !publish(states, () -> true).isEmpty();
     }

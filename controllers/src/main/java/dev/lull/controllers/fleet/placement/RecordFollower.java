@@ -255,15 +255,14 @@ public final class RecordFollower implements Controller<RawObject> {
         HubCaches.isUnchanged(caches().placements(), object));
     Optional<Proposal> proposal =
         parts().detector().propose(placement, record, state.store.chunks(), wake);
+    String version = HubCaches.specVersion(object);
     boolean decided =
-        state.decided.equals(HubCaches.specVersion(object))
-            || state.store.isFor(object)
-            || isDecided(object, record);
+        state.decided.equals(version) || state.store.isFor(object) || isDecided(object, record);
     if (decided && proposal.isPresent()) {
       parts()
           .handout()
           .note(object, placement, proposal.get().content(), record.picks().members(), members);
-      state.decided = state.decodedVersion;
+      state.decided = version;
     }
   }
 

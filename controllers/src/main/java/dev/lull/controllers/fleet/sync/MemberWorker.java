@@ -128,7 +128,7 @@ public final class MemberWorker implements Recipient {
         .filter(report -> report.work().equals(work) && connected.getAsBoolean());
   }
 
-  /** A new map of the last report on each placement, whatever work it has been given since. */
+  /** The last report on each placement, whatever work it has been given since. */
   public Map<Key, MemberReport> reports() {
     Map<Key, MemberReport> reports = new HashMap<>();
     if (connected.getAsBoolean()) {

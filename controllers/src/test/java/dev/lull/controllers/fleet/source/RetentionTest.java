@@ -62,6 +62,15 @@ class RetentionTest {
         overrides);
   }
 
+  private static Placement placement(String uid, String token, String selector) {
+    return Json.MAPPER.treeToValue(
+        YAMLMapper.shared()
+            .readTree(
+                "{metadata: {name: p, uid: '%s', annotations: {fleet.lull.dev/confirm: '%s'}}, spec: {resourceSelectors: [%s]}}"
+                    .formatted(uid, token, selector)),
+        ClusterResourcePlacement.class);
+  }
+
   /**
    * Compares the hub with a revision that has all three objects.
    *
@@ -75,13 +84,7 @@ class RetentionTest {
       String unreadable,
       String token,
       Overrides overrides) {
-    Placement placement =
-        Json.MAPPER.treeToValue(
-            YAMLMapper.shared()
-                .readTree(
-                    "{metadata: {name: p, annotations: {fleet.lull.dev/confirm: '%s'}}, spec: {resourceSelectors: [%s]}}"
-                        .formatted(token, selector)),
-            ClusterResourcePlacement.class);
+    Placement placement = placement("", token, selector);
     Selection selection =
         Selection.of(
             placement, new RevisionHub(content(onHub, Overrides.NONE).objects()), EXCLUSIONS);
@@ -219,13 +222,7 @@ class RetentionTest {
 
   /** Compares an empty hub with a revision that a placement with the UID "first" has recorded. */
   private static Retention.Result restored(String uid, String token, Content before) {
-    Placement placement =
-        Json.MAPPER.treeToValue(
-            YAMLMapper.shared()
-                .readTree(
-                    "{metadata: {name: p, uid: '%s', annotations: {fleet.lull.dev/confirm: '%s'}}, spec: {resourceSelectors: [{version: v1, kind: PersistentVolume}]}}"
-                        .formatted(uid, token)),
-            ClusterResourcePlacement.class);
+    Placement placement = placement(uid, token, "{version: v1, kind: PersistentVolume}");
     Containers none =
         new Containers() {
           @Override

@@ -71,7 +71,10 @@
             <artifactId>maven-failsafe-plugin</artifactId>
             <configuration>
               <skipTests>false</skipTests>
-              <test>ChaosIT</test>
+              <test>*ChaosIT</test>
+              <!-- Both backends at once, each on clusters of its own. -->
+              <forkCount>2</forkCount>
+              <reuseForks>false</reuseForks>
               <systemPropertyVariables>
                 <chaos.seeds>${chaos.seeds}</chaos.seeds>
                 <!-- Longer than the agent's first wait after a refused write. -->

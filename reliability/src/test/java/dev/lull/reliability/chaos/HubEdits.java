@@ -95,7 +95,7 @@ final class HubEdits {
     // The command would make a placement of its own, without the scene's strategy.
     checkState(!World.isTerminating(shopPlacement()), "its placement is being deleted");
     stage.journal().expectBundle(manifests);
-    Path file = Stage.report("bundle.json");
+    Path file = Stage.ownFile("bundle.json");
     try {
       Files.write(file, Lists.transform(manifests, ObjectNode::toString));
     } catch (IOException e) {

@@ -99,7 +99,7 @@ public final class Agent implements AutoCloseable {
     starver =
         new Program(
             List.of("/bin/sh", "-c", STARVE, "starve", Long.toString(pid())),
-            Stage.report("starve.log"));
+            Stage.ownFile("starve.log"));
   }
 
   /** Ends {@link #starve}. */

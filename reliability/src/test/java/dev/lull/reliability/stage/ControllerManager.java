@@ -48,7 +48,7 @@ final class ControllerManager {
   }
 
   void start() {
-    program = new Program(command, Stage.report("controllers-" + cluster + ".log"));
+    program = new Program(command, Stage.ownFile("controllers-" + cluster + ".log"));
   }
 
   void stop() {

@@ -1,5 +1,9 @@
 package dev.lull.reliability.stage;
 
+import static java.nio.file.StandardOpenOption.WRITE;
+import static java.nio.file.StandardOpenOption.CREATE;
+import java.nio.channels.FileChannel;
+import java.io.IOException;
 import static com.google.common.base.Preconditions.checkState;
 
 import com.google.common.base.Suppliers;
@@ -60,15 +64,17 @@ public final class Release {
         cd "$1"
         mvn --batch-mode --quiet -Dquick -DskipTests --projects agent --also-make package
         """;
-    if (!Files.exists(jar)) {
-      try {
+    // The other backend's JVM may be building it.
+    try (FileChannel lock = FileChannel.open(Path.of(folder + ".lock"), CREATE, WRITE)) {
+      lock.lock();
+      if (!Files.exists(jar)) {
         Program.run(List.of("/bin/sh", "-c", script, "build", folder.toString(), PREVIOUS_COMMIT));
-      } catch (IllegalStateException e) {
-        throw new IllegalStateException(
-            "Commit %s could not be built. Fetch the whole history, or set chaos.previousJar"
-                .formatted(PREVIOUS_COMMIT),
-            e);
       }
+    } catch (IOException | IllegalStateException e) {
+      throw new IllegalStateException(
+          "Commit %s could not be built. Fetch the whole history, or set chaos.previousJar"
+              .formatted(PREVIOUS_COMMIT),
+          e);
     }
     return jar;
   }

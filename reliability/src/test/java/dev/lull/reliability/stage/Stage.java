@@ -56,7 +56,7 @@ public final class Stage {
   private String definitions = "";
 
   private Stage() {
-    Path policy = report("audit-policy.yaml");
+    Path policy = ownFile("audit-policy.yaml");
     try {
       hubEtcd = new Etcd();
       membersEtcd = new Etcd();
@@ -133,6 +133,11 @@ public final class Stage {
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
+  }
+
+  /** As {@link #report}, under a name that the other backend's JVM does not use. */
+  public static Path ownFile(String name) {
+    return report(ProcessHandle.current().pid() + "-" + name);
   }
 
   public Journal journal() {

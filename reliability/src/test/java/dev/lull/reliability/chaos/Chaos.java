@@ -1,5 +1,7 @@
 package dev.lull.reliability.chaos;
 
+import org.junit.jupiter.api.TestInstance.Lifecycle;
+import org.junit.jupiter.api.TestInstance;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.base.Splitter;
@@ -20,31 +22,42 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
-/** The chaos run. A seed's number gives its {@link Plan}. */
+/**
+ * The chaos run. A seed's number gives its {@link Plan}. Each backend has a subclass, which gets a
+ * JVM of its own and can run beside the other.
+ */
 @Tag("long")
-class ChaosIT {
+@TestInstance(Lifecycle.PER_CLASS)
+abstract class Chaos {
   private static final int TURNS = 18;
   private static final Duration SILENCE = Duration.ofSeconds(Long.getLong("chaos.silence", 1));
-  private static final Totals TOTALS = new Totals();
+
+  private final String backend;
+  private final Totals totals = new Totals();
 
   /** Serves seed after seed, until one fails or needs another layout. */
-  private static Fleet fleet;
+  private Fleet fleet;
+
+  Chaos(String backend) {
+    this.backend = backend;
+  }
 
   /** Numbers and ranges, such as {@code 1-30,47}, in the order that starts the fewest agents. */
-  static List<Long> seeds() {
+  List<Long> seeds() {
     return Splitter.on(',')
         .splitToStream(System.getProperty("chaos.seeds", "1,12,69"))
         .map(
             range ->
                 Splitter.on('-').trimResults().splitToStream(range).map(Long::valueOf).toList())
         .flatMap(ends -> LongStream.rangeClosed(ends.get(0), ends.get(ends.size() - 1)).boxed())
+        .filter(seed -> Plan.of(seed).layout().backend().equals(backend))
         .sorted(
             Comparator.comparing((Long seed) -> Plan.of(seed).layout().toString())
                 .thenComparing(seed -> Plan.of(seed).fault() != Fault.UPGRADE))
         .toList();
   }
 
-  @ParameterizedTest(name = "seed {0}")
+  @ParameterizedTest(name = "seed {0}", allowZeroInvocations = true)
   @MethodSource("seeds")
   void theFleetWeathersAStorm(long seed) {
     Plan plan = Plan.of(seed);
@@ -63,7 +76,7 @@ class ChaosIT {
     }
   }
 
-  private static void run(long seed, Plan plan) {
+  private void run(long seed, Plan plan) {
     Stopwatch watch = Stopwatch.createStarted();
     Trial trial = new Trial(fleet, seed);
     trial.begin();
@@ -86,10 +99,10 @@ class ChaosIT {
     assertThat(trial.taken()).as("the steps that were not refused").hasSizeGreaterThan(TURNS / 2);
     List<String> begun = outages.stream().map(outage -> outage.begin().kind()).toList();
     assertThat(trial.taken()).as("the steps that were not refused").containsAll(begun);
-    TOTALS.addSeed(
+    totals.addSeed(
         fleet.layout().backend(), trial.taken(), Lists.transform(faults, Fault::name), writes);
-    trial.judged().forEach(TOTALS::addJudged);
-    TOTALS.addSettling(settling);
+    trial.judged().forEach(totals::addJudged);
+    totals.addSettling(settling);
     System.out.printf(
         "Seed %d on %s, with %s, passed in %s: %d steps, %d writes by the agent, of which %d deletes%n",
         seed,
@@ -102,13 +115,13 @@ class ChaosIT {
   }
 
   @AfterAll
-  static void report() throws IOException {
+  void report() throws IOException {
     closeFleet();
-    System.out.print(TOTALS);
-    Files.writeString(Stage.report("chaos-totals.txt"), TOTALS.toString());
+    System.out.print(totals);
+    Files.writeString(Stage.report("chaos-" + backend + "-totals.txt"), totals.toString());
   }
 
-  private static void closeFleet() {
+  private void closeFleet() {
     if (fleet != null) {
       fleet.close();
       fleet = null;

@@ -1,0 +1,7 @@
+package dev.lull.reliability.chaos;
+
+class OfficialChaosIT extends Chaos {
+  OfficialChaosIT() {
+    super("official");
+  }
+}

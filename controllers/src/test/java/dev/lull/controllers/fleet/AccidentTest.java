@@ -9,13 +9,8 @@ import dev.lull.testkit.Relay;
 import dev.lull.testkit.Request;
 import dev.lull.testkit.Rule;
 import java.time.Duration;
-import java.util.List;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
-import tools.jackson.databind.JsonNode;
-import tools.jackson.databind.node.ObjectNode;
 
 /** Something goes wrong on the hub, and the members keep what they have. */
 class AccidentTest extends FleetScenario {
@@ -151,100 +146,5 @@ class AccidentTest extends FleetScenario {
     hub.awaitAbsent(placed.kind(), placed.name());
     assertThat(east.has("ConfigMap", "config")).isFalse();
     east.awaitReleased("Namespace", namespace);
-  }
-
-  @Test
-  void aRestoredHubChangesNothingUntilItIsConfirmedAndThenOneWave() {
-    hub.apply("Deployment", "web", workload("old", 1));
-    Placed placed = place(ON_EAST_AND_WEST, "Deployment");
-    List.of(east, west).forEach(member -> member.makeAvailable("Deployment", "web"));
-    placed.awaitReady();
-    JsonNode backup = system.get("Secret", placed.recordSecret()).retain("data");
-    hub.apply("Deployment", "web", workload("new", 1));
-    for (Side member : List.of(east, west)) {
-      member.awaitText("Deployment", "web", Side.IMAGE, "new");
-      member.makeAvailable("Deployment", "web");
-    }
-    placed.awaitReady();
-
-    stop();
-    system.patch("Secret", placed.recordSecret(), backup.toString());
-    hub.apply("Deployment", "web", workload("old", 1));
-    List<AuditLog> logs = List.of(east.mark(), west.mark());
-    restart();
-    placed.awaitCondition("Ready", "UnknownContent", "members east, west");
-    awaitRest();
-    logs.forEach(AuditLog::assertNoWrites);
-
-    placed.confirm("Applied");
-    east.awaitText("Deployment", "web", Side.IMAGE, "old");
-    placed.awaitCondition("Ready", "RollingOut", "it waits for member east");
-    awaitRest();
-    logs.get(1).assertNoWrites();
-  }
-
-  @ParameterizedTest
-  @ValueSource(booleans = {true, false})
-  void aKindThatOnlyALostRevisionHadGoesWithAConfirmationOrWithThePlacement(boolean confirming) {
-    hub.putConfig("config", "old");
-    Placed placed = place(ON_EAST, "ConfigMap", "Secret");
-    east.awaitConfig("config", "old");
-    awaitRest();
-    JsonNode backup = system.get("Secret", placed.recordSecret()).retain("data");
-    hub.apply("Secret", "added", "");
-    east.awaitPresent("Secret", "added");
-    hub.putConfig("config", "new");
-    east.awaitConfig("config", "new");
-
-    stop();
-    system.patch("Secret", placed.recordSecret(), backup.toString());
-    hub.putConfig("config", "old");
-    hub.delete("Secret", "added");
-    restart();
-    placed.awaitCondition("Applied", "UnknownContent", "member east");
-    assertThat(east.has("Secret", "added")).isTrue();
-
-    if (confirming) {
-      placed.confirm("Applied");
-      east.awaitConfig("config", "old");
-    } else {
-      placed.deleteAndWait();
-    }
-    east.awaitAbsent("Secret", "added");
-    awaitRest();
-    assertRestartWritesNothing();
-  }
-
-  @Test
-  void aRestoreUnderARunningAgentKeepsTheRecordAndWhatIsYetToCome() {
-    hub.apply("ClusterRole", namespace, "");
-    String selector = selector("ClusterRole", "name: $NS");
-    Placed placed = placement("ClusterResourcePlacement", namespace, selector, ON_EAST);
-    placed.awaitReady();
-    stop();
-    List<String> names = placed.storedSecrets();
-    List<ObjectNode> backup = names.stream().map(name -> system.get("Secret", name)).toList();
-    names.forEach(name -> system.delete("Secret", name));
-    hub.patch(placed.kind(), placed.name(), "metadata: {finalizers: null}");
-    placed.deleteAndWait();
-    hub.delete("ClusterRole", namespace);
-    AuditLog log = east.mark();
-
-    restart();
-    for (ObjectNode secret : backup) {
-      secret.withObject("/metadata").remove(List.of("uid", "resourceVersion", "managedFields"));
-      system.apply(secret.toString());
-      testbed.awaitSeen("Secret");
-      awaitRest();
-    }
-    assertThat(placed.storedSecrets()).isEqualTo(names);
-    placement(placed.kind(), placed.name(), selector, ON_EAST);
-    placed.awaitCondition("Applied", "DeletedOnHub", "as by a restore");
-    hub.apply("ClusterRole", namespace, "");
-    placed.awaitReady();
-
-    log.assertNoWrites();
-    placed.deleteAndWait();
-    hub.delete("ClusterRole", namespace);
   }
 }

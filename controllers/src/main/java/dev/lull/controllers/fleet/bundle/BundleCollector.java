@@ -12,6 +12,7 @@ import dev.lull.Source;
 import dev.lull.controllers.fleet.api.ClusterResourcePlacement;
 import dev.lull.controllers.fleet.config.FleetSettings;
 import dev.lull.controllers.fleet.store.BundleSecrets;
+import dev.lull.controllers.fleet.store.StateSecrets;
 import dev.lull.model.Key;
 import dev.lull.model.Kind;
 import dev.lull.model.RawObject;
@@ -25,8 +26,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Deletes the Secrets of bundles that their placement does not name, and never will. */
 public final class BundleCollector implements Controller<RawObject> {
-  /** Far longer than {@link BundleWriter#LONGEST_ATTEMPT}, since two clocks are compared. */
-  static final Duration GRACE = Duration.ofHours(1);
+  /** It must far exceed {@link BundleWriter#LONGEST_ATTEMPT} too, since two clocks are compared. */
+  static final Duration GRACE = StateSecrets.RESTORE_GRACE;
 
   private static final Kind PLACEMENT = Source.of(ClusterResourcePlacement.class).kind();
 

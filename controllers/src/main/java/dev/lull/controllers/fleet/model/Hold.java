@@ -23,6 +23,8 @@ public record Hold(Cause cause, List<String> subjects, String token) {
     DELETED_CONTAINER,
     /** The placement has been restored, and some of its objects or overrides have not. */
     INCOMPLETE_RESTORE,
+    /** The placement has been restored, and some of its members have not. */
+    MISSING_MEMBERS,
     /** Members hold content that the record does not know. */
     UNKNOWN_CONTENT,
     /** A wave lost its members before they had proved the revision. */

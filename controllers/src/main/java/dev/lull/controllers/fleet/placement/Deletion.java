@@ -12,6 +12,7 @@ import dev.lull.controllers.fleet.model.Work;
 import dev.lull.controllers.fleet.rollout.MemberStates;
 import dev.lull.controllers.fleet.status.StatusComposer;
 import dev.lull.controllers.fleet.store.DamagedStateException;
+import dev.lull.controllers.fleet.store.StateSecrets;
 import dev.lull.model.Json;
 import dev.lull.model.Key;
 import dev.lull.model.RawObject;
@@ -28,9 +29,6 @@ import java.util.function.BooleanSupplier;
  */
 final class Deletion {
   static final PlacementSpec NO_SPEC = Json.MAPPER.treeToValue(Json.object(), PlacementSpec.class);
-
-  /** A restore from backup may bring a placement's Secrets this long before the placement. */
-  private static final Duration RESTORE_GRACE = Duration.ofHours(1);
 
   private final HubCaches hub;
   private final Key key;
@@ -86,7 +84,11 @@ final class Deletion {
     Optional<Instant> awaitedUntil =
         state.hasSeenPlacement()
             ? Optional.empty()
-            : state.store.lastCreated().map(it -> it.plus(RESTORE_GRACE)).filter(now::isBefore);
+            : state
+                .store
+                .lastCreated()
+                .map(it -> it.plus(StateSecrets.RESTORE_GRACE))
+                .filter(now::isBefore);
     if (awaitedUntil.isEmpty()) {
       return !publish(states, () -> true).isEmpty();
     }

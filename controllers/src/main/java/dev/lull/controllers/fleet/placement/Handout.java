@@ -1,6 +1,7 @@
 package dev.lull.controllers.fleet.placement;
 
 import com.google.common.collect.ImmutableSortedMap;
+import dev.lull.Cache;
 import dev.lull.controllers.fleet.api.Placement;
 import dev.lull.controllers.fleet.model.Content;
 import dev.lull.controllers.fleet.model.Member;
@@ -27,6 +28,9 @@ interface Handout {
         @Override
         public void publish(
             Key key, Store store, Map<String, Work> work, BooleanSupplier specIsCurrent) {}
+
+        @Override
+        public void register(Cache<RawObject> placements) {}
 
         @Override
         public void withdraw(Key key) {}
@@ -63,6 +67,9 @@ interface Handout {
         specIsCurrent);
   }
 
+  /** Adds the placements of one kind to those that may want what another deletes. */
+  void register(Cache<RawObject> placements);
+
   /** Stops all work for a placement, and leaves its objects as they are. */
   void withdraw(Key key);
 
@@ -92,6 +99,11 @@ interface Handout {
                 OtherPlacements.of(
                     store::othersDependOn, (member, id) -> claims.on(member, id, key)),
                 store.markKey()));
+      }
+
+      @Override
+      public void register(Cache<RawObject> placements) {
+        claims.register(placements);
       }
 
       @Override

@@ -16,7 +16,6 @@ import dev.lull.controllers.fleet.api.ClusterResourcePlacement;
 import dev.lull.controllers.fleet.api.FleetApi;
 import dev.lull.controllers.fleet.api.MemberCluster;
 import dev.lull.controllers.fleet.api.Placement;
-import dev.lull.controllers.fleet.api.PlacementStatus;
 import dev.lull.controllers.fleet.api.ResourceOverride;
 import dev.lull.controllers.fleet.api.ResourcePlacement;
 import dev.lull.controllers.fleet.config.FleetSettings;
@@ -24,18 +23,18 @@ import dev.lull.controllers.fleet.mirror.StatusMirror;
 import dev.lull.controllers.fleet.model.WakeTime;
 import dev.lull.controllers.fleet.overridestatus.PlacedContents;
 import dev.lull.controllers.fleet.source.ChangeDetector;
-import dev.lull.controllers.fleet.status.StatusComposer;
 import dev.lull.controllers.fleet.store.DamagedStateException;
 import dev.lull.controllers.fleet.store.StateSecrets;
 import dev.lull.controllers.fleet.store.Store;
 import dev.lull.controllers.fleet.sync.Dispatcher;
 import dev.lull.controllers.fleet.watch.Waker;
+import dev.lull.model.Condition;
 import dev.lull.model.Key;
 import dev.lull.model.RawObject;
-import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BiFunction;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -54,8 +53,7 @@ public final class PlacementController implements Controller<RawObject> {
   private @Nullable Function<Key, Store> newStore;
 
   /** What the controllers of both kinds have one of. */
-  private record Shared(
-      ChangeDetector detector, Claims claims, Handout handout, StatusMirror mirror) {}
+  private record Shared(ChangeDetector detector, Handout handout, StatusMirror mirror) {}
 
   private PlacementController(
       Class<? extends Placement> type,
@@ -72,7 +70,10 @@ public final class PlacementController implements Controller<RawObject> {
   /** The controllers of both kinds. They share their watches of the hub. */
   public static List<Controller<?>> both(
       FleetSettings settings, Dispatcher dispatcher, PlacedContents contents) {
-    return both(settings, dispatcher, claims -> Handout.to(dispatcher, claims, contents));
+    return both(
+        settings,
+        dispatcher,
+        (hub, detector) -> Handout.to(dispatcher, new Claims(detector, hub.clock()), contents));
   }
 
   /**
@@ -80,11 +81,13 @@ public final class PlacementController implements Controller<RawObject> {
    * RecordFollower}.
    */
   public static List<Controller<?>> deciding(FleetSettings settings, Dispatcher dispatcher) {
-    return both(settings, dispatcher, claims -> Handout.NONE);
+    return both(settings, dispatcher, (hub, detector) -> Handout.NONE);
   }
 
   private static List<Controller<?>> both(
-      FleetSettings settings, Dispatcher dispatcher, Function<Claims, Handout> handout) {
+      FleetSettings settings,
+      Dispatcher dispatcher,
+      BiFunction<Cluster, ChangeDetector, Handout> handout) {
     Map<String, Shared> byHub = new ConcurrentHashMap<>();
     Function<Cluster, Shared> shared =
         hub ->
@@ -93,11 +96,9 @@ public final class PlacementController implements Controller<RawObject> {
                 name -> {
                   ChangeDetector detector =
                       new ChangeDetector(hub, settings, dispatcher, List.of());
-                  Claims claims = new Claims(detector, hub.clock());
                   return new Shared(
                       detector,
-                      claims,
-                      handout.apply(claims),
+                      handout.apply(hub, detector),
                       new StatusMirror(hub, settings, dispatcher));
                 });
     return List.of(
@@ -160,7 +161,7 @@ public final class PlacementController implements Controller<RawObject> {
         });
     Shared both = shared.apply(hub);
     caches = requireNonNull(declared).apply(both);
-    both.claims().register(caches.placements());
+    both.handout().register(caches.placements());
     newStore = key -> new Store(hub, caches().secrets(), settings.namespace(), key);
   }
 
@@ -196,14 +197,9 @@ public final class PlacementController implements Controller<RawObject> {
     try {
       return action.run(state, placement);
     } catch (DamagedStateException e) {
-      caches().handout().withdraw(context.key());
       String message = e.getMessage() + "; nothing is done until it is restored or deleted";
-      Instant now = context.cluster().clock().instant();
-      WakeTime wake = new WakeTime();
-      PlacementStatus halted =
-          new StatusComposer(placement, List.of(), now).halted("RecordDamaged", message);
-      state.status.offer(context, placement.status(), halted, wake);
-      return wake.outcome(now);
+      return new Reconciliation(caches(), context, state, placement)
+          .halt(Condition.of("Applied", false, "RecordDamaged", message));
     }
   }
 

@@ -6,6 +6,7 @@ import dev.lull.controllers.fleet.api.Placement;
 import dev.lull.controllers.fleet.api.PlacementStatus;
 import dev.lull.controllers.fleet.model.Assignment;
 import dev.lull.controllers.fleet.model.Controls;
+import dev.lull.controllers.fleet.model.Hold;
 import dev.lull.controllers.fleet.model.Member;
 import dev.lull.controllers.fleet.model.PlacementRecord;
 import dev.lull.controllers.fleet.model.Proposal;
@@ -15,9 +16,11 @@ import dev.lull.controllers.fleet.model.WakeTime;
 import dev.lull.controllers.fleet.rollout.Inputs;
 import dev.lull.controllers.fleet.rollout.Recovery;
 import dev.lull.controllers.fleet.rollout.RolloutDecision;
+import dev.lull.controllers.fleet.status.Explanations;
 import dev.lull.controllers.fleet.status.StatusComposer;
 import dev.lull.controllers.fleet.store.DamagedStateException;
 import dev.lull.controllers.fleet.store.Store;
+import dev.lull.model.Condition;
 import dev.lull.model.RawObject;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -49,6 +52,13 @@ final class Reconciliation {
     Map<String, Member> members = hub.members().byName();
     Optional<PlacementRecord> stored = store.read(placement.spec(), members);
     PlacementRecord before = stored.orElseGet(() -> Recovery.fromStatus(placement, now()));
+    Optional<Hold> incomplete =
+        store.isRestoredFor(placement)
+            ? Recovery.awaitMembers(placement, before, members.keySet())
+            : Optional.empty();
+    if (incomplete.isPresent()) {
+      return halt(Explanations.held(placement, incomplete.get()));
+    }
     Optional<Proposal> proposal = hub.detector().propose(placement, before, store.chunks(), wake);
     proposal.ifPresent(found -> store.chunks().remember(found.content()));
 
@@ -65,6 +75,8 @@ final class Reconciliation {
     boolean storing =
         decision.mustStore()
             || store.lacksMarkKey()
+            // From then on, a member that is missing has left.
+            || (store.isForAnother(placement) && proposal.isPresent())
             || (stored.isEmpty() && !next.members().isEmpty());
     if (storing) {
       if (next.newestNumber() != before.newestNumber()
@@ -109,6 +121,14 @@ final class Reconciliation {
       hub.mirror()
           .sync(context, placement, decision, proposal.get().content(), store.chunks(), wake);
     }
+    return wake.outcome(now());
+  }
+
+  /** Stops all work for the placement, and says why. */
+  Outcome halt(Condition applied) {
+    hub.handout().withdraw(context.key());
+    PlacementStatus halted = new StatusComposer(placement, List.of(), now()).halted(applied);
+    state.status.offer(context, placement.status(), halted, wake);
     return wake.outcome(now());
   }
 

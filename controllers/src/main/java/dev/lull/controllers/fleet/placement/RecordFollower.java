@@ -29,6 +29,7 @@ import dev.lull.controllers.fleet.model.WakeTime;
 import dev.lull.controllers.fleet.model.Work;
 import dev.lull.controllers.fleet.overridestatus.PlacedContents;
 import dev.lull.controllers.fleet.rollout.MemberStates;
+import dev.lull.controllers.fleet.rollout.Recovery;
 import dev.lull.controllers.fleet.source.ChangeDetector;
 import dev.lull.controllers.fleet.store.DamagedStateException;
 import dev.lull.controllers.fleet.store.StateSecrets;
@@ -71,8 +72,7 @@ public final class RecordFollower implements Controller<RawObject> {
   private @Nullable Function<Key, Store> newStore;
 
   /** What the followers of both kinds have one of. */
-  private record Shared(
-      ChangeDetector detector, Claims claims, Handout handout, List<Waker> wakers) {}
+  private record Shared(ChangeDetector detector, Handout handout, List<Waker> wakers) {}
 
   private record Caches(
       Cache<RawObject> placements, MemberList members, Cache<RawObject> secrets) {}
@@ -140,7 +140,7 @@ public final class RecordFollower implements Controller<RawObject> {
         };
     ChangeDetector detector = new ChangeDetector(hub, settings, all, List.of());
     Claims claims = new Claims(detector, hub.clock());
-    return new Shared(detector, claims, Handout.to(dispatcher, claims, contents), wakers);
+    return new Shared(detector, Handout.to(dispatcher, claims, contents), wakers);
   }
 
   @Override
@@ -177,7 +177,7 @@ public final class RecordFollower implements Controller<RawObject> {
     parts = shared.apply(hub);
     newStore = key -> new Store(hub, caches().secrets(), settings.namespace(), key);
     parts.wakers().add(Waker.of(loop, followed::containsKey));
-    parts.claims().register(caches().placements());
+    parts.handout().register(caches().placements());
   }
 
   private Caches caches() {
@@ -244,6 +244,12 @@ public final class RecordFollower implements Controller<RawObject> {
       return;
     }
     PlacementRecord record = stored.orElse(PlacementRecord.EMPTY);
+    if (state.store.isRestoredFor(placement)
+        && !Recovery.missingMembers(record, members.keySet()).isEmpty()) {
+      // The decider holds it, and stores a new record once that is confirmed.
+      parts().handout().withdraw(object.key());
+      return;
+    }
     // Reports count only on the work that the decider derives, and that may have just started.
     state.store.chunks().trim(record);
     publish(

@@ -25,6 +25,7 @@ import dev.lull.controllers.fleet.member.Members;
 import dev.lull.controllers.fleet.model.Assignment;
 import dev.lull.controllers.fleet.model.Content;
 import dev.lull.controllers.fleet.model.Controls;
+import dev.lull.controllers.fleet.model.Hold;
 import dev.lull.controllers.fleet.model.Item;
 import dev.lull.controllers.fleet.model.Member;
 import dev.lull.controllers.fleet.model.MemberReport;
@@ -37,6 +38,7 @@ import dev.lull.controllers.fleet.model.Work;
 import dev.lull.controllers.fleet.rollout.Decider;
 import dev.lull.controllers.fleet.rollout.Inputs;
 import dev.lull.controllers.fleet.rollout.Intake;
+import dev.lull.controllers.fleet.rollout.Recovery;
 import dev.lull.controllers.fleet.rollout.RolloutDecision;
 import dev.lull.controllers.fleet.source.ChangeDetector;
 import dev.lull.controllers.fleet.status.Explanations;
@@ -170,24 +172,32 @@ public final class Planner {
 
   /** Applying a placement's manifest keeps its UID, and its bundle unless it names one. */
   private static ObjectNode asApplied(Cluster hub, ObjectNode manifest) {
-    String kind = manifest.path("kind").asString("");
-    boolean namespaced = kind.equals(ResourcePlacement.class.getSimpleName());
-    String namespace = namespaced ? manifest.at("/metadata/namespace").asString("") : "";
-    String name = manifest.at("/metadata/name").asString("");
+    Kind kind = new Kind(FleetApi.GROUP, FleetApi.VERSION, manifest.path("kind").asString(""));
     ObjectNode copy = manifest.deepCopy();
-    if ((namespaced
-            ? !namespace.isEmpty()
-            : kind.equals(ClusterResourcePlacement.class.getSimpleName()))
-        && !name.isEmpty()
-        && copy.path("spec") instanceof ObjectNode spec) {
-      Optional<RawObject> live =
-          hub.getLive(new Kind(FleetApi.GROUP, FleetApi.VERSION, kind), Key.of(namespace, name));
+    Optional<Key> key = placementKey(manifest);
+    if (key.isPresent() && copy.path("spec") instanceof ObjectNode spec) {
+      Optional<RawObject> live = hub.getLive(kind, key.get());
       copy.withObjectProperty("metadata").put("uid", live.map(RawObject::uid).orElse(""));
       live.map(found -> found.tree().at("/spec/bundle"))
           .filter(bundle -> bundle.isObject() && !spec.has("bundle"))
           .ifPresent(bundle -> spec.set("bundle", bundle));
     }
     return copy;
+  }
+
+  /** Empty for an override, and for a placement that is not fully named. */
+  private static Optional<Key> placementKey(ObjectNode manifest) {
+    String namespace = manifest.at("/metadata/namespace").asString("");
+    String name = manifest.at("/metadata/name").asString("");
+    if (name.isEmpty()) {
+      return Optional.empty();
+    }
+    return switch (manifest.path("kind").asString("")) {
+      case "ClusterResourcePlacement" -> Optional.of(Key.of(name));
+      case "ResourcePlacement" ->
+          namespace.isEmpty() ? Optional.empty() : Optional.of(Key.of(namespace, name));
+      default -> Optional.empty();
+    };
   }
 
   private static Object decode(ObjectNode manifest) {
@@ -285,6 +295,10 @@ public final class Planner {
 
   private Plan plan(Placement placement, PlacementRecord record, Proposal proposal, Store store)
       throws InterruptedException {
+    Optional<Hold> incomplete = Recovery.awaitMembers(placement, record, members.keySet());
+    if (incomplete.isPresent() && store.isRestoredFor(placement)) {
+      throw new IllegalStateException(Explanations.held(placement, incomplete.get()).message());
+    }
     RolloutDecision decision =
         new Decider(settings.limits())
             .decide(

@@ -2,6 +2,7 @@ package dev.lull.controllers.fleet.rollout;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.google.common.collect.Sets;
 import dev.lull.controllers.fleet.api.Decision;
 import dev.lull.controllers.fleet.api.FleetApi;
 import dev.lull.controllers.fleet.api.MemberPlacementStatus;
@@ -26,7 +27,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 
-/** Makes up for a record that has been lost. */
+/** Makes up for a record that has been lost, or restored ahead of its members. */
 public final class Recovery {
   /** The reasons of a stop that only the record knows of, and those that can hide one in status. */
   private static final Set<String> STOPS =
@@ -122,6 +123,24 @@ public final class Recovery {
                     List.of(),
                     in.placement().metadata().uid(),
                     number));
+  }
+
+  /**
+   * The hold for a restored record that names members which the hub lacks. A decision would take
+   * them to have left, pick others, and forget what they hold.
+   */
+  public static Optional<Hold> awaitMembers(
+      Placement placement, PlacementRecord restored, Set<String> members) {
+    return Optional.of(missingMembers(restored, members))
+        .filter(names -> !names.isEmpty())
+        .map(names -> Hold.of(Hold.Cause.MISSING_MEMBERS, names, names, restored.newestNumber()))
+        .filter(hold -> !hold.token().equals(placement.confirmation()));
+  }
+
+  /** Those that the record names, beside these. */
+  public static List<String> missingMembers(PlacementRecord record, Set<String> members) {
+    Set<String> named = Sets.union(record.picks().members(), record.members().keySet());
+    return Sets.difference(named, members).stream().sorted().toList();
   }
 
   private static boolean isHeld(PlacementStatus status, String type) {

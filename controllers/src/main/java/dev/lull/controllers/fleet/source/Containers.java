@@ -12,4 +12,20 @@ interface Containers {
    * before it shows that their container is.
    */
   Optional<String> liveUid(Container container);
+
+  /** These, and {@link Container#PLACEMENT} with this UID. */
+  default Containers withPlacement(String uid) {
+    Containers others = this;
+    return new Containers() {
+      @Override
+      public String cachedUid(Container container) {
+        return container.equals(Container.PLACEMENT) ? uid : others.cachedUid(container);
+      }
+
+      @Override
+      public Optional<String> liveUid(Container container) {
+        return container.equals(Container.PLACEMENT) ? Optional.of(uid) : others.liveUid(container);
+      }
+    };
+  }
 }

@@ -59,7 +59,7 @@ final class Retention {
     this.placement = placement;
     this.selection = selection;
     this.unreadable = unreadable;
-    this.hub = hub;
+    this.hub = hub.withPlacement(placement.metadata().uid());
     this.recorded = recorded;
     this.exclusions = exclusions;
   }
@@ -179,20 +179,10 @@ final class Retention {
   /** Whether it is gone, or is a new one of the same name that need not be filled yet. */
   private boolean isLost(Container container) {
     String before = recorded.getOrDefault(container.toString(), "");
-    if (container.equals(Container.PLACEMENT)) {
-      String uid = placement.metadata().uid();
-      return !before.isEmpty() && !uid.isEmpty() && !before.equals(uid);
-    }
     return lost.computeIfAbsent(
         container,
         any ->
             hub.liveUid(container).filter(uid -> before.isEmpty() || before.equals(uid)).isEmpty());
-  }
-
-  private String cachedUid(Container container) {
-    return container.equals(Container.PLACEMENT)
-        ? placement.metadata().uid()
-        : hub.cachedUid(container);
   }
 
   private Map<String, String> uids(
@@ -200,7 +190,7 @@ final class Retention {
     Map<String, String> uids = new TreeMap<>();
     for (Container each : used) {
       String before = recorded.getOrDefault(each.toString(), "");
-      String cached = unseen.contains(each) ? "" : cachedUid(each);
+      String cached = unseen.contains(each) ? "" : hub.cachedUid(each);
       uids.put(
           each.toString(),
           held.contains(each)

@@ -44,11 +44,12 @@ public final class Explanations {
     if (decision.intake() instanceof Intake.TooLarge tooLarge) {
       found.add(notApplied("TooLarge", tooLarge.excess()));
     }
-    damage.ifPresent(message -> found.add(notApplied("RevisionUnreadable", message)));
     hub.unreadable().ifPresent(message -> found.add(notApplied("HubUnreadable", message)));
     decision.holds().stream()
         .filter(hold -> hold.cause() != Hold.Cause.EMPTY_POLICY)
         .forEach(hold -> found.add(held(placement, hold)));
+    // After the holds, since only the rollout that they stop would mend it.
+    damage.ifPresent(message -> found.add(notApplied("RevisionUnreadable", message)));
     // A label selector may match nothing for a while, unless that leaves nothing to place.
     boolean empty = hub.content().objects().stream().map(Item::id).allMatch(Footprint::isNamespace);
     hub.problems().stream()
@@ -81,7 +82,8 @@ public final class Explanations {
         .orElse(decision.schedule().condition());
   }
 
-  private static Condition held(Placement placement, Hold hold) {
+  /** The condition that tells of a hold, and of how to confirm it. */
+  public static Condition held(Placement placement, Hold hold) {
     String subjects = StatusText.abbreviate(list(hold.subjects()));
     String command = confirmCommand(placement, hold);
     return switch (hold.cause()) {
@@ -113,6 +115,13 @@ public final class Explanations {
               "DeletedOnHub",
               "The placement was created again, as by a restore, and the hub lacks objects or overrides that it had; the members keep them. Restore those, or remove them with: %s"
                   .formatted(command));
+      case MISSING_MEMBERS ->
+          Condition.of(
+              "Applied",
+              false,
+              "DeletedOnHub",
+              "The placement was created again, as by a restore, and the hub lacks its %s, so nothing is changed. Restore the MemberClusters, or go on without them with: %s"
+                  .formatted(members(hold.subjects()), command));
       case UNKNOWN_CONTENT ->
           Condition.of(
               "Applied",

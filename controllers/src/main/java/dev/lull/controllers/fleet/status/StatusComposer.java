@@ -339,11 +339,8 @@ public final class StatusComposer {
   }
 
   /** For a placement on which nothing is done. All else stays, to rebuild its record from. */
-  public PlacementStatus halted(String reason, String message) {
-    return with(
-        Condition.of("Applied", false, reason, message),
-        stored.totals(),
-        stored.placementStatuses());
+  public PlacementStatus halted(Condition applied) {
+    return with(applied, stored.totals(), stored.placementStatuses());
   }
 
   private PlacementStatus with(

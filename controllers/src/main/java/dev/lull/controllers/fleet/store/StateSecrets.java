@@ -11,6 +11,7 @@ import dev.lull.model.Key;
 import dev.lull.model.Kind;
 import dev.lull.model.RawObject;
 import java.security.SecureRandom;
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Matcher;
@@ -20,6 +21,10 @@ import tools.jackson.databind.node.ObjectNode;
 /** The names and metadata of the Secrets that hold stored state. */
 public final class StateSecrets {
   public static final Kind SECRET = Kind.of("v1", "Secret");
+
+  /** A restore from backup may bring a placement's Secrets this long before the placement. */
+  public static final Duration RESTORE_GRACE = Duration.ofHours(1);
+
   static final String BY_PLACEMENT = "placement";
   static final String RECORDS = "records";
 

@@ -8,6 +8,7 @@ import dev.lull.ApplyOption;
 import dev.lull.Cache;
 import dev.lull.Cluster;
 import dev.lull.controllers.fleet.api.FleetApi;
+import dev.lull.controllers.fleet.api.Placement;
 import dev.lull.controllers.fleet.api.PlacementSpec;
 import dev.lull.controllers.fleet.model.Member;
 import dev.lull.controllers.fleet.model.PlacementRecord;
@@ -114,6 +115,19 @@ public final class Store {
     return generationOf(cached) == cached.generation();
   }
 
+  /** Whether the record says that it follows from an earlier placement of this name. */
+  public boolean isForAnother(Placement current) {
+    return !recordVersion.isEmpty()
+        && !readFor.isEmpty()
+        && !readFor.startsWith(current.metadata().uid() + "/");
+  }
+
+  /** That, or the record is of format 1, which does not say, and is ahead of any status. */
+  public boolean isRestoredFor(Placement current) {
+    return isForAnother(current)
+        || (!recordVersion.isEmpty() && readFor.isEmpty() && current.status().revision() == 0);
+  }
+
   private long generationOf(RawObject cached) {
     String prefix = cached.uid() + "/";
     return !recordVersion.isEmpty() && readFor.startsWith(prefix)
@@ -147,6 +161,7 @@ public final class Store {
       written = hub.apply(secret);
     }
     record = next;
+    readFor = decidedFor;
     chunks.recordHas(key);
     recordVersion = written.at("/metadata/resourceVersion").asString();
     recordUid = written.at("/metadata/uid").asString();

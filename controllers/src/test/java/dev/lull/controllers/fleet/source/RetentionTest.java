@@ -196,7 +196,7 @@ class RetentionTest {
     "first, false, false",
     "second, false, true",
     "second, true, false",
-    "'', false, false"
+    "'', false, true"
   })
   void aRestoredPlacementKeepsTheClusterScopedObjectsAndOverridesThatAreYetToCome(
       String uid, boolean confirmed, boolean kept) {

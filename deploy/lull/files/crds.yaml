@@ -47,8 +47,9 @@ spec:
     schema:
       openAPIV3Schema:
         description: A cluster that Lull places objects on. Either the hub reaches it with a kubeconfig,
-          or an agent there pulls from the hub. Placements select members by their labels, which always include kubernetes-fleet.io/member-name.
-          Deleting a MemberCluster leaves the placed objects where they are.
+          or an agent there pulls from the hub. Placements select members by their labels, which always
+          include kubernetes-fleet.io/member-name. Deleting a MemberCluster leaves the placed objects
+          where they are.
         type: object
         required:
         - spec
@@ -1477,7 +1478,7 @@ spec:
                         description: Whether Namespaces, CRDs, PersistentVolumes and PersistentVolumeClaims
                           are deleted too. Deleting one of those destroys all that it holds, so by default
                           they only lose Lull's marks, but for a bundle's Namespaces and CRDs that are
-                          empty.
+                          empty. So does a custom resource that owns one.
                         type: boolean
                         default: false
                       deleteAdopted:
@@ -2938,7 +2939,7 @@ spec:
                         description: Whether Namespaces, CRDs, PersistentVolumes and PersistentVolumeClaims
                           are deleted too. Deleting one of those destroys all that it holds, so by default
                           they only lose Lull's marks, but for a bundle's Namespaces and CRDs that are
-                          empty.
+                          empty. So does a custom resource that owns one.
                         type: boolean
                         default: false
                       deleteAdopted:

@@ -210,6 +210,30 @@ class CommandsTest extends FleetScenario {
   }
 
   @Test
+  @Tag("long")
+  void leavingKeepsACustomResourceThatOwnsAClaim() throws InterruptedException {
+    List.of(hub, north).forEach(side -> defineWidgets(side, "v1"));
+    List.of("database", "plain").forEach(name -> hub.apply("Widget", name, ""));
+    place("policy: {placementType: PickFixed, clusterNames: [north]}", "Widget").awaitReady();
+    north.giveAClaimTo("Widget", "database");
+    // The server takes this reference, although no namespace goes with it.
+    north.patch(
+        "Namespace",
+        namespace,
+        "metadata: {ownerReferences: [{apiVersion: v1, kind: ConfigMap, name: a, uid: a}]}");
+
+    try (Manager manager = connect();
+        Cluster member = Fleet.openMember(manager.cluster(), settings, "north")) {
+      testbed.leave("north");
+      awaitRest();
+      Fleet.clearMember(manager.cluster(), settings, member, MemberScope.ALL, /* delete= */ true);
+    }
+
+    assertThat(north.has("Widget", "plain")).isFalse();
+    north.awaitReleased("Widget", "database");
+  }
+
+  @Test
   void aMemberIsNotCalledClearWhileAGroupThatTheHubPlacesFromIsDown() {
     String apiService = "/apis/apiregistration.k8s.io/v1/apiservices/v9.batch";
     north

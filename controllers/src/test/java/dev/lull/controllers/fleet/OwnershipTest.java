@@ -216,6 +216,21 @@ class OwnershipTest extends FleetScenario {
   }
 
   @Test
+  void aCustomResourceIsLeftWhereItsDeletionWouldTakeAClaimAlong() {
+    List.of(hub, east, west).forEach(side -> defineWidgets(side, "v1"));
+    hub.apply("Widget", "database", "");
+    Placed placed = place(ON_EAST_AND_WEST, "Widget").awaitReady();
+    east.giveAClaimTo("Widget", "database");
+
+    hub.delete("Widget", "database");
+
+    west.awaitAbsent("Widget", "database");
+    east.awaitReleased("Widget", "database");
+    placed.awaitMember(
+        east, entry -> assertThat(entry.skippedPlacements()).asString().contains("holds data"));
+  }
+
+  @Test
   void whatIsStillOnTheHubButNoLongerSentIsReleased() {
     hub.putConfig("controlled", "1");
     hub.putConfig("inside", "1");

@@ -95,6 +95,31 @@ record Side(String name, TestCluster cluster, String namespace) {
             .formatted(apiVersion(kind), kind, object, fields));
   }
 
+  /** Makes a claim that the object owns by way of a ConfigMap. */
+  void giveAClaimTo(String kind, String object) {
+    apply(ownedBy(kind, object, "ConfigMap", "data: {}"));
+    apply(
+        ownedBy(
+            "ConfigMap",
+            "data",
+            "PersistentVolumeClaim",
+            "spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}}"));
+  }
+
+  private String ownedBy(String ownerKind, String owner, String kind, String fields) {
+    return """
+        {apiVersion: v1, kind: %s, %s, metadata: {name: data,
+          ownerReferences: [{apiVersion: %s, kind: %s, name: %s, uid: %s}]}}
+        """
+        .formatted(
+            kind,
+            fields,
+            apiVersion(ownerKind),
+            ownerKind,
+            owner,
+            text(ownerKind, owner, "/metadata/uid"));
+  }
+
   void createNamespace() {
     apply("Namespace", namespace, "");
   }

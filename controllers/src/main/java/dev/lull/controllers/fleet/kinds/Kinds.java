@@ -74,6 +74,14 @@ public final class Kinds {
     return rules(kind).holdsData;
   }
 
+  /**
+   * Whether an object of this kind may own data unawares. A built-in kind does only if its manifest
+   * asks for that, but an operator decides for its custom resources.
+   */
+  public static boolean mayOwnData(Kind kind) {
+    return builtInName(kind).isEmpty();
+  }
+
   /** The kind's name if it is built in, else empty: so no custom "Service" passes for one. */
   public static String builtInName(Kind kind) {
     return BUILT_IN_GROUPS.contains(kind.group()) ? kind.name() : "";

@@ -86,10 +86,11 @@ final class AssignedChanges {
         next.released().contains(id)
             || HelmHook.isKept(held.tree())
             || (Kinds.holdsData(id.type()) && !cascade && !goesIfEmpty);
+    if (stays) {
+      return PlannedChange.of(Action.Release, id);
+    }
+    String unlessOwner = !cascade && Kinds.mayOwnData(id.type()) ? "unless it owns data" : "";
     return new PlannedChange(
-        stays ? Action.Release : Action.Delete,
-        id,
-        !stays && goesIfEmpty ? "if it is empty" : "",
-        List.of());
+        Action.Delete, id, goesIfEmpty ? "if it is empty" : unlessOwner, List.of());
   }
 }

@@ -58,7 +58,7 @@ final class MemberCaches {
     /** A placement's watches have synced, or have stopped being current. */
     void recheck(Key placement);
 
-    /** More is known of what is in a Namespace or CRD that a placement would delete. */
+    /** More is known of what would go along with an object that a placement would delete. */
     void occupantsChanged(Key placement);
 
     /** A namespace was placed or released. */

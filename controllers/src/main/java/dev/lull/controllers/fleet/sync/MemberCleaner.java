@@ -8,11 +8,14 @@ import dev.lull.Source;
 import dev.lull.controllers.fleet.api.ObjectId;
 import dev.lull.controllers.fleet.config.FleetSettings;
 import dev.lull.controllers.fleet.kinds.ApplyOrder;
+import dev.lull.controllers.fleet.kinds.DataOwners;
 import dev.lull.controllers.fleet.kinds.HelmHook;
 import dev.lull.controllers.fleet.kinds.Kinds;
 import dev.lull.controllers.fleet.model.MemberScope;
 import dev.lull.controllers.fleet.watch.Signal;
+import dev.lull.controllers.fleet.watch.Watches;
 import dev.lull.discovery.ApiCatalog;
+import dev.lull.discovery.ApiResource;
 import dev.lull.model.ApiException;
 import dev.lull.model.Kind;
 import dev.lull.model.RawObject;
@@ -25,6 +28,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.function.Predicate;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Clears a member that has left the fleet of all that one hub marked there. */
@@ -65,6 +69,8 @@ public final class MemberCleaner {
         }
       }
     }
+    Predicate<RawObject> deletable =
+        delete ? deletable(member, scope, caches, settings) : any -> false;
     Set<ObjectId> cleared = new HashSet<>();
     // The agent may finish a last repair before it learns that the member has left.
     for (int round = 0; round < ROUNDS; round++) {
@@ -84,10 +90,10 @@ public final class MemberCleaner {
             .add(object);
       }
       for (Map.Entry<ApplyOrder.RemovalStep, List<RawObject>> step : steps.entrySet()) {
-        if (step.getValue().stream().anyMatch(object -> delete && isDeletable(object))) {
-          awaitStepsBefore(step.getKey(), member, caches, settings);
+        if (step.getValue().stream().anyMatch(deletable)) {
+          awaitStepsBefore(step.getKey(), member, caches, deletable, settings);
         }
-        step.getValue().forEach(object -> clear(member, object, delete));
+        step.getValue().forEach(object -> clear(member, object, deletable.test(object)));
       }
       cleared.addAll(marked.keySet());
     }
@@ -100,6 +106,7 @@ public final class MemberCleaner {
       ApplyOrder.RemovalStep step,
       Cluster member,
       List<Cache<RawObject>> caches,
+      Predicate<RawObject> deletable,
       FleetSettings settings)
       throws InterruptedException {
     Instant deadline = member.clock().instant().plus(settings.intervals().connectDeadline());
@@ -107,7 +114,7 @@ public final class MemberCleaner {
       Optional<ObjectNode> awaited =
           caches.stream()
               .flatMap(cache -> cache.all().stream())
-              .filter(MemberCleaner::isDeletable)
+              .filter(deletable)
               .map(RawObject::tree)
               .filter(live -> ApplyOrder.removalStep(live).compareTo(step) < 0)
               .filter(ApplyOrder::holdsLaterSteps)
@@ -124,16 +131,37 @@ public final class MemberCleaner {
     }
   }
 
-  private static boolean isDeletable(RawObject object) {
-    ObjectNode live = object.tree();
-    return !Kinds.holdsData(object.kind())
-        && !HelmHook.isKept(live)
-        && Marks.on(live).filter(Marks::created).isPresent();
+  private static Predicate<RawObject> deletable(
+      Cluster member, MemberScope scope, List<Cache<RawObject>> marked, FleetSettings settings)
+      throws InterruptedException {
+    List<RawObject> data = new ArrayList<>();
+    if (marked.stream()
+        .flatMap(cache -> cache.all().stream())
+        .anyMatch(object -> Kinds.mayOwnData(object.kind()))) {
+      for (ApiResource resource : member.apis().resources()) {
+        Kind kind = resource.kind();
+        if (Kinds.holdsData(kind) && scope.covers(kind, resource.namespaced())) {
+          for (String namespace : scope.watched()) {
+            Source<RawObject> source = Watches.within(namespace, Source.of(kind)).metadataOnly();
+            data.addAll(
+                Signal.synced(member, source, settings.intervals().connectDeadline()).all());
+          }
+        }
+      }
+    }
+    DataOwners owners = new OwnerReader(member).of(data, scope.isLimited());
+    return object -> {
+      ObjectNode live = object.tree();
+      return !Kinds.holdsData(object.kind())
+          && !(Kinds.mayOwnData(object.kind()) && owners.ownedBy(live).isPresent())
+          && !HelmHook.isKept(live)
+          && Marks.on(live).filter(Marks::created).isPresent();
+    };
   }
 
   private static void clear(Cluster member, RawObject object, boolean delete) {
     try {
-      if (delete && isDeletable(object)) {
+      if (delete) {
         member.delete(object);
       } else {
         member.patch(object, Marks.removal());

@@ -24,7 +24,8 @@ public record PlannedChange(
     Refuse
   }
 
-  static PlannedChange of(Action action, ObjectId object) {
+  /** One with nothing more to say. */
+  public static PlannedChange of(Action action, ObjectId object) {
     return new PlannedChange(action, object, "", List.of());
   }
 }

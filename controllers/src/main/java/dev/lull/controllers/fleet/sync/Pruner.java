@@ -31,7 +31,7 @@ final class Pruner {
   private final SyncPlanner planner;
   private final SyncCache cache;
   private final MemberWriter writer;
-  private final ContainerCheck containers;
+  private final CascadeCheck cascades;
   private final WakeTime wake;
 
   /** What stays for now, so that its Namespace and CRD must stay too. */
@@ -54,7 +54,7 @@ final class Pruner {
       SyncPlanner planner,
       SyncCache cache,
       MemberWriter writer,
-      ContainerCheck containers,
+      CascadeCheck cascades,
       WakeTime wake) {
     this.member = member;
     this.work = work;
@@ -62,7 +62,7 @@ final class Pruner {
     this.planner = planner;
     this.cache = cache;
     this.writer = writer;
-    this.containers = containers;
+    this.cascades = cascades;
     this.wake = wake;
   }
 
@@ -104,12 +104,12 @@ final class Pruner {
             Optional.of(staying).filter(any -> report.seesAll()),
             () -> claim(id, live),
             container -> others.dependOn(member.name(), container));
-    if (step.action() == Step.Action.DELETE_IF_EMPTY && mayDelete) {
-      step = containers.stepFor(live);
+    if (step.action() == Step.Action.DELETE_IF_HARMLESS && mayDelete) {
+      step = cascades.stepFor(live);
       blocked |= step.action() == Step.Action.WAIT;
     }
     boolean delete =
-        step.action() == Step.Action.DELETE || step.action() == Step.Action.DELETE_IF_EMPTY;
+        step.action() == Step.Action.DELETE || step.action() == Step.Action.DELETE_IF_HARMLESS;
     if (step.action() == Step.Action.WAIT) {
       keep(id, report);
     } else if (delete && !mayDelete) {
@@ -172,7 +172,7 @@ final class Pruner {
     if (writer.holdBack(() -> PlannedChange.of(action, id))) {
       report.stuck(id, ObjectState.failed(Reasons.SUSPENDED, "It is to be removed"));
       if (delete) {
-        containers.countAsDeleted(object);
+        cascades.countAsDeleted(object);
       }
       return false;
     }

@@ -9,7 +9,7 @@ import dev.lull.controllers.fleet.model.Reasons;
  */
 record Step(Action action, ObjectState state) {
   static final Step DELETE = new Step(Action.DELETE, ObjectState.HEALTHY);
-  static final Step DELETE_IF_EMPTY = new Step(Action.DELETE_IF_EMPTY, ObjectState.HEALTHY);
+  static final Step DELETE_IF_HARMLESS = new Step(Action.DELETE_IF_HARMLESS, ObjectState.HEALTHY);
   static final Step RELEASE = new Step(Action.RELEASE, ObjectState.HEALTHY);
   static final Step WAIT = new Step(Action.WAIT, ObjectState.HEALTHY);
 
@@ -25,8 +25,10 @@ record Step(Action action, ObjectState state) {
     /** The same, but its dependents stay for the new one. */
     REPLACE_ALONE,
     DELETE,
-    /** Deletes a Namespace or CRD, or releases it, as {@link ContainerCheck} finds. */
-    DELETE_IF_EMPTY,
+    /**
+     * Deletes a Namespace, CRD or custom resource, or releases it, as {@link CascadeCheck} finds.
+     */
+    DELETE_IF_HARMLESS,
     /** Removes only the marks. */
     RELEASE,
     /** Leaves an unwanted object for now. */

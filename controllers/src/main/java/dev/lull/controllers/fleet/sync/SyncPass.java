@@ -42,7 +42,7 @@ final class SyncPass {
   private final MemberCaches.View view;
   private final SyncPlanner planner;
   private final ObjectApplier applier;
-  private final ContainerCheck containers;
+  private final CascadeCheck cascades;
   private final Pruner pruner;
   private final ReportBuilder report;
   private final Instant now;
@@ -74,10 +74,9 @@ final class SyncPass {
     report = new ReportBuilder(work);
     applier =
         new ObjectApplier(member.cluster(), view, work, planner, cache, writer, offered, wake);
-    containers = new ContainerCheck(member.cluster(), view, work, cache, wake);
+    cascades = new CascadeCheck(member.cluster(), view, work, cache, wake);
     pruner =
-        new Pruner(
-            member.cluster(), work, order.others(), planner, cache, writer, containers, wake);
+        new Pruner(member.cluster(), work, order.others(), planner, cache, writer, cascades, wake);
     cache.prepare(work);
   }
 
@@ -222,7 +221,7 @@ final class SyncPass {
                   : settings.intervals().retry()));
     }
     // A dry run has only the one report, so that must have the answer.
-    if (work.suspended() && containers.isUndecided()) {
+    if (work.suspended() && cascades.isUndecided()) {
       return new Result.Syncing();
     }
     return raced ? new Result.Raced() : finish();

@@ -330,7 +330,7 @@ final class SyncPlanner {
       return Step.WAIT;
     }
     if (!Footprint.isContainer(id)) {
-      return Step.DELETE;
+      return cascade || !Kinds.mayOwnData(id.type()) ? Step.DELETE : Step.DELETE_IF_HARMLESS;
     }
     if (Footprint.of(Lists.transform(work.wanted().objects(), Item::id)).dependsOn(live)
         || othersDependOn.test(live)) {
@@ -339,7 +339,7 @@ final class SyncPlanner {
     if (staying.isEmpty() || (!work.suspended() && Footprint.of(staying.get()).dependsOn(live))) {
       return Step.WAIT;
     }
-    return cascade ? Step.DELETE : Step.DELETE_IF_EMPTY;
+    return cascade ? Step.DELETE : Step.DELETE_IF_HARMLESS;
   }
 
   /** Whether the later steps of a deletion wait for this object, once it is deleted. */

@@ -199,7 +199,7 @@ deleteStrategy:
       description: >-
         Whether Namespaces, CRDs, PersistentVolumes and PersistentVolumeClaims are deleted too.
         Deleting one of those destroys all that it holds, so by default they only lose Lull's marks,
-        but for a bundle's Namespaces and CRDs that are empty.
+        but for a bundle's Namespaces and CRDs that are empty. So does a custom resource that owns one.
       type: boolean
       default: false
     deleteAdopted:

@@ -309,17 +309,19 @@ class SyncPlannerTest {
       Namespace | us      | REMOVE cascade | depends | RELEASE
       Namespace | us      | REMOVE cascade | staying | WAIT
       Namespace | us      | REMOVE cascade | blind   | WAIT
-      Namespace | us      | REMOVE bundle  | none    | DELETE_IF_EMPTY
-      Namespace | us      | PLACE bundle   | none    | DELETE_IF_EMPTY
+      Namespace | us      | REMOVE bundle  | none    | DELETE_IF_HARMLESS
+      Namespace | us      | PLACE bundle   | none    | DELETE_IF_HARMLESS
       Namespace | us      | REMOVE bundle cascade | none | DELETE
       Namespace | us      | REMOVE bundle  | depends | RELEASE
       Namespace | us      | REMOVE bundle  | staying | WAIT
       Namespace | us      | ABANDON bundle | none    | RELEASE
       Namespace | adopted | REMOVE bundle deleteAdopted | none | RELEASE
       CRD       | us      | REMOVE         | none    | RELEASE
-      CRD       | us      | REMOVE bundle  | none    | DELETE_IF_EMPTY
+      CRD       | us      | REMOVE bundle  | none    | DELETE_IF_HARMLESS
       CRD       | adopted | REMOVE bundle deleteAdopted | none | RELEASE
       claim     | us      | REMOVE bundle  | none    | RELEASE
+      Widget    | us      | PLACE          | none    | DELETE_IF_HARMLESS
+      Widget    | us      | REMOVE cascade | none    | DELETE
       """)
   void anUnwantedObject(
       String kind, String party, String flags, String others, Step.Action action) {
@@ -331,6 +333,7 @@ class SyncPlannerTest {
                   "{apiVersion: apiextensions.k8s.io/v1, kind: CustomResourceDefinition, metadata: {name: as.a.example}}";
               case "claim" ->
                   "{apiVersion: v1, kind: PersistentVolumeClaim, metadata: {namespace: shop, name: a}}";
+              case "Widget" -> WIDGET.formatted("x");
               default -> CONFIG.formatted("x");
             });
     if (kind.equals("kept")) {

@@ -4,6 +4,8 @@ import com.google.common.base.Strings;
 import dev.lull.Cluster;
 import dev.lull.controllers.fleet.api.ObjectId;
 import dev.lull.controllers.fleet.api.StatusText;
+import dev.lull.controllers.fleet.kinds.DataOwners;
+import dev.lull.controllers.fleet.kinds.Kinds;
 import dev.lull.controllers.fleet.kinds.Occupants;
 import dev.lull.controllers.fleet.model.Footprint;
 import dev.lull.controllers.fleet.model.WakeTime;
@@ -12,24 +14,27 @@ import dev.lull.controllers.fleet.watch.Watch;
 import dev.lull.discovery.ApiCatalog;
 import dev.lull.discovery.ApiResource;
 import dev.lull.model.ApiException;
-import dev.lull.model.Key;
 import dev.lull.model.RawObject;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
- * Finds out, during one pass, whether deleting a Namespace or CRD would take anything with it. It
- * watches the metadata of all that could be inside, until the answer is known.
+ * Finds out, during one pass, whether deleting a Namespace, a CRD or a custom resource would take
+ * something with it that must stay. It watches the metadata of all that could go along, until the
+ * answer is known.
  */
-final class ContainerCheck {
+final class CascadeCheck {
   private static final Duration PATIENCE = Duration.ofSeconds(30);
 
   private final Cluster member;
@@ -37,17 +42,22 @@ final class ContainerCheck {
   private final Work work;
   private final SyncCache cache;
   private final WakeTime wake;
+  private final OwnerReader owners;
   private final Set<String> deleted = new HashSet<>();
+
+  /** By namespace, so that a pass which deletes many custom resources looks only once. */
+  private final Map<String, DataOwners> dataOwners = new HashMap<>();
+
   private boolean refreshed;
   private boolean undecided;
 
-  ContainerCheck(
-      Cluster member, MemberCaches.View view, Work work, SyncCache cache, WakeTime wake) {
+  CascadeCheck(Cluster member, MemberCaches.View view, Work work, SyncCache cache, WakeTime wake) {
     this.member = member;
     this.view = view;
     this.work = work;
     this.cache = cache;
     this.wake = wake;
+    this.owners = new OwnerReader(member);
   }
 
   /** Notes an object that this pass would have deleted, if it were not suspended. */
@@ -60,50 +70,85 @@ final class ContainerCheck {
     return undecided;
   }
 
-  /** Deletes what is certainly empty, releases what is not, and in doubt waits for a while. */
-  Step stepFor(ObjectNode container) {
-    ObjectId id = ObjectId.of(container);
+  /** Deletes what certainly takes nothing along, releases what does, and in doubt waits a while. */
+  Step stepFor(ObjectNode object) {
+    ObjectId id = ObjectId.of(object);
     Instant now = member.clock().instant();
     Instant since = cache.checkedSince().computeIfAbsent(id, any -> now);
-    boolean isNamespace = Footprint.isNamespace(id);
+    Instant deadline = work.suspended() ? now : since.plus(PATIENCE);
     // A kind that was defined a moment ago may have objects here already.
-    if (isNamespace && since.equals(now) && !refreshed && !work.suspended()) {
+    if (Footprint.isNamespace(id) && since.equals(now) && !refreshed && !work.suspended()) {
       member.refreshApis();
       refreshed = true;
     }
+    return Footprint.isContainer(id) ? forContainer(object, deadline) : forOwner(object, deadline);
+  }
+
+  private Step forContainer(ObjectNode container, Instant deadline) {
+    ObjectId id = ObjectId.of(container);
+    boolean isNamespace = Footprint.isNamespace(id);
     ApiCatalog apis = member.apis();
-    Instant deadline = work.suspended() ? now : since.plus(PATIENCE);
     Optional<String> doubt = isNamespace ? doubtAboutNamespaces(apis) : doubtAbout(container, apis);
     if (doubt.isPresent()) {
       return waitUntil(deadline, unreadable(doubt.get()));
     }
-    String namespace = isNamespace ? id.name() : "";
-    List<Watch> watches =
-        (isNamespace ? inNamespaces(apis) : definedBy(container, apis).stream())
-            .map(resource -> view.occupants(resource.kind(), namespace))
-            .toList();
+    return look(
+        isNamespace ? inNamespaces(apis) : definedBy(container, apis).stream(),
+        isNamespace ? id.name() : "",
+        deadline,
+        inside -> judge(inside, isNamespace, deadline));
+  }
+
+  private Step forOwner(ObjectNode owner, Instant deadline) {
+    String namespace = ObjectId.of(owner).namespace();
+    DataOwners known = dataOwners.get(namespace);
+    if (known != null) {
+      return known
+          .ownedBy(owner)
+          .map(data -> Step.leave("It owns " + data + ", which holds data, and cascade is false"))
+          .orElse(Step.DELETE);
+    }
+    return look(
+        member.apis().resources().stream()
+            .filter(it -> Kinds.holdsData(it.kind()) && (it.namespaced() || namespace.isEmpty())),
+        namespace,
+        deadline,
+        found -> {
+          dataOwners.put(namespace, owners.of(found, !namespace.isEmpty()));
+          return forOwner(owner, deadline);
+        });
+  }
+
+  /** Judges the objects of these kinds in a namespace, or in all, once they are known. */
+  private Step look(
+      Stream<ApiResource> kinds,
+      String namespace,
+      Instant deadline,
+      Function<List<RawObject>, Step> judge) {
+    List<Watch> watches = kinds.map(it -> view.occupants(it.kind(), namespace)).toList();
     // Each is asked, so that all use up their patience at the same time.
     List<Watch.Lag> behind =
         watches.stream().flatMap(watch -> watch.lag(PATIENCE).stream()).toList();
     if (!behind.isEmpty()) {
       Watch.Lag first = behind.get(0);
-      return waitUntil(first.awaitedUntil().orElse(now), unreadable(first.trouble()));
+      return waitUntil(first.awaitedUntil().orElse(Instant.MIN), unreadable(first.trouble()));
     }
     List<RawObject> inside =
         watches.stream()
             .map(Watch::cache)
-            .flatMap(found -> (isNamespace ? found.inNamespace(namespace) : found.all()).stream())
+            .flatMap(
+                found ->
+                    (namespace.isEmpty() ? found.all() : found.inNamespace(namespace)).stream())
             .toList();
     try {
-      return judge(inside, isNamespace, apis, deadline);
+      return judge.apply(inside);
     } catch (ApiException e) {
       return waitUntil(deadline, unreadable(Strings.nullToEmpty(e.getMessage())));
     }
   }
 
-  private Step judge(
-      List<RawObject> inside, boolean isNamespace, ApiCatalog apis, Instant deadline) {
-    Occupants occupants = new Occupants(deleted, (reference, in) -> owner(reference, in, apis));
+  private Step judge(List<RawObject> inside, boolean isNamespace, Instant deadline) {
+    Occupants occupants = new Occupants(deleted, owners::read);
     Optional<ObjectNode> staying =
         inside.stream()
             .map(RawObject::tree)
@@ -116,21 +161,6 @@ final class ContainerCheck {
     return isNamespace || inside.isEmpty() || work.suspended()
         ? Step.DELETE
         : waitUntil(deadline, holding(inside.get(0).tree()));
-  }
-
-  private Optional<ObjectNode> owner(JsonNode reference, String namespace, ApiCatalog apis) {
-    String apiVersion = reference.path("apiVersion").asString("");
-    String group = apiVersion.substring(0, Math.max(0, apiVersion.indexOf('/')));
-    return apis.versions(group, reference.path("kind").asString("")).stream()
-        .findFirst()
-        .flatMap(
-            resource ->
-                member.getLive(
-                    resource.kind(),
-                    Key.of(
-                        resource.namespaced() ? namespace : "",
-                        reference.path("name").asString(""))))
-        .map(RawObject::tree);
   }
 
   /** The kinds that Kubernetes deletes with a Namespace, and that someone could miss. */
@@ -184,6 +214,6 @@ final class ContainerCheck {
   }
 
   private static Step unreadable(String cause) {
-    return Step.leave(StatusText.abbreviate("What it holds cannot be read: " + cause));
+    return Step.leave(StatusText.abbreviate("What it holds or owns cannot be read: " + cause));
   }
 }

@@ -111,6 +111,9 @@ final class Membership {
     Optional<Target> stable =
         Target.of(in, record, stableNumber)
             .or(() -> Target.of(in, record, record.progress().target()).filter(any -> calm));
+    // A stage waits for its members, so without a stable revision to give they arrive in turn.
+    boolean lost = stableNumber != 0 && stable.isEmpty();
+    free &= !(lost && turn.moves() == Turn.Moves.FREE && !turn.releases());
     if (free && stable.isEmpty()) {
       return;
     }

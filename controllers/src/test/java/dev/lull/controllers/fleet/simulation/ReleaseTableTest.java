@@ -34,6 +34,8 @@ class ReleaseTableTest {
       stages canary; cut m2; release new; wait 999; approve; wait 99; reconnect m2; wait 99 | new new new | Ready
       stages canary; release bad; wait 99; release good; wait 20 | good good good | Ready
       pick m0 m1; wait 9; stages canary; release new; wait 99; pick m0 m1 m2; wait 99 | new good good | AwaitingApproval
+      pick m0 m1; wait 9; stages canary; release new; wait 99; damage; pick m0 m1 m2; wait 99 | new good - | AwaitingApproval
+      pick m0 m1; wait 9; stages canary; release new; wait 99; damage; pick m0 m1 m2; wait 99; approve; wait 99 | new new new | Ready
       stages canary; refuse m1; edit guarded 1; wait 99; approve; wait 99; edit guarded 0; release fix; wait 99 | fix good good | approval after stage canary
       stages nothing; release new; wait 999 | good good good | no ClusterStagedUpdateStrategy is named nothing
       stages misspelled; release new; wait 999 | good good good | no stage of the strategy misspelled selects member m0

@@ -49,6 +49,7 @@ final class Script {
           new Event(verb, world -> world.cutOff(world.member(first), verb.equals("cut")));
       case "reconnect" -> new Event(verb, world -> world.reconnect(world.member(first)));
       case "lose" -> Event.loseRecord(first.equals("all"));
+      case "damage" -> new Event(verb, World::loseRevisions);
       case "restart" -> new Event(verb, World::restart);
       case "backup" -> new Event(verb, World::backUp);
       case "restore" -> new Event(verb, World::restore);

@@ -237,6 +237,11 @@ final class World implements Reports {
     restart();
   }
 
+  void loseRevisions() {
+    chunks.clear();
+    restart();
+  }
+
   void backUp() {
     HubState savedHub = hub;
     Optional<PlacementRecord> savedRecord = stored;

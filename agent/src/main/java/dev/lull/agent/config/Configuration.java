@@ -56,7 +56,7 @@ public final class Configuration {
       paramLabel = "DURATION",
       defaultValue = "30s",
       converter = Converters.PositiveDuration.class,
-      description = "How long one request may take.")
+      description = "How long one request may take; if not given, 10s for commands other than run.")
   public Duration requestTimeout;
 
   // The agent.
@@ -64,7 +64,7 @@ public final class Configuration {
   @Option(
       names = "--namespace",
       paramLabel = "NS",
-      defaultValue = "lull-system",
+      defaultValue = FleetSettings.DEFAULT_NAMESPACE,
       converter = Converters.Name.class,
       description =
           "The agent's namespace on the hub, for its Lease, its state and members' kubeconfigs.")

@@ -68,7 +68,7 @@ public final class Registration {
     String hubId = HubId.read(hub.cluster(), FleetSettings.defaults(settings.namespace()));
     this.agent =
         new MemberAgent(
-            memberNamespace.or(() -> earlier).orElse("lull-system"),
+            memberNamespace.or(() -> earlier).orElse(FleetSettings.DEFAULT_NAMESPACE),
             name,
             hubId + "/" + settings.namespace());
   }

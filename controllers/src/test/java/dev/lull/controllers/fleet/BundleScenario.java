@@ -6,6 +6,7 @@ import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.lull.Manager;
 import dev.lull.controllers.fleet.bundle.BundleRequest;
 import dev.lull.controllers.fleet.bundle.BundleWriter;
+import dev.lull.controllers.fleet.config.FleetSettings;
 import dev.lull.testkit.Kubeconfig;
 import java.util.List;
 import java.util.Optional;
@@ -24,6 +25,11 @@ abstract class BundleScenario extends FleetScenario {
   @CanIgnoreReturnValue
   final BundleWriter.Applied apply(Kubeconfig access, String... manifests)
       throws InterruptedException {
+    return apply(access, new Agent.Settings().build(), manifests);
+  }
+
+  final BundleWriter.Applied apply(Kubeconfig access, FleetSettings settings, String... manifests)
+      throws InterruptedException {
     List<BundleRequest.Document> documents =
         Stream.of(manifests)
             .map(yaml -> new BundleRequest.Document("input", tree(yaml.replace("$NS", namespace))))
@@ -31,7 +37,7 @@ abstract class BundleScenario extends FleetScenario {
     try (Manager manager = Agent.builder(backend, access).start()) {
       return Fleet.apply(
           manager.cluster(),
-          new Agent.Settings().build(),
+          settings,
           new BundleRequest(
               namespace, documents, namespace, true, Set.of(), Optional.empty(), Optional.empty()),
           warning -> {});

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.lull.controllers.fleet.bundle.BundleWriter;
+import dev.lull.controllers.fleet.config.FleetSettings;
 import dev.lull.model.ApiException;
 import dev.lull.testkit.AuditLog;
 import dev.lull.testkit.Fault;
@@ -85,6 +86,21 @@ class BundleTest extends BundleScenario {
     assertThat(east.in("kube-system").has("ConfigMap", namespace)).isFalse();
     assertThat(List.of("Job", "Secret", "Service")).allMatch(kind -> east.list(kind).isEmpty());
     eventually(() -> assertThat(bundleSecrets()).isEmpty());
+  }
+
+  @Test
+  @Tag("long")
+  void aHubWithoutMembersTakesABundleOnlyInTheAgentsNamespace() throws InterruptedException {
+    testbed.resetMembers(List.of());
+    FleetSettings other = FleetSettings.defaults(namespace);
+
+    assertThatThrownBy(() -> apply(hub.cluster().kubeconfig(), other, config("a", "1")))
+        .hasMessageContaining("is not known as the agent's");
+
+    assertThat(hub.list("Secret")).isEmpty();
+
+    hub.apply("ServiceAccount", "lull", "");
+    assertThat(apply(hub.cluster().kubeconfig(), other, config("a", "1")).written()).isTrue();
   }
 
   @Test

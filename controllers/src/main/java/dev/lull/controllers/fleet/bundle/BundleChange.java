@@ -30,6 +30,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -135,9 +136,17 @@ public record BundleChange(
       Cluster hub, String namespace, List<MemberCluster> members) {
     checkArgument(
         members.isEmpty()
-            || members.stream().anyMatch(member -> isJoinedIn(hub, namespace, member)),
-        "The namespace %s holds no member's kubeconfig, so it is not the agent's. --namespace names the agent's namespace, and -n that of the objects",
+            ? isInstalledIn(hub, namespace)
+            : members.stream().anyMatch(member -> isJoinedIn(hub, namespace, member)),
+        "The namespace %s holds no member's kubeconfig, so it is not known as the agent's. --namespace names the agent's namespace, and -n that of the objects",
         namespace);
+  }
+
+  /** Before a member joins, only the usual names tell where the agent is. */
+  private static boolean isInstalledIn(Cluster hub, String namespace) {
+    return namespace.equals(FleetSettings.DEFAULT_NAMESPACE)
+        || Stream.of(Kind.of("v1", "ServiceAccount"), Kind.of("coordination.k8s.io/v1", "Lease"))
+            .anyMatch(kind -> hub.getLive(kind, Key.of(namespace, "lull")).isPresent());
   }
 
   private static boolean isJoinedIn(Cluster hub, String namespace, MemberCluster member) {

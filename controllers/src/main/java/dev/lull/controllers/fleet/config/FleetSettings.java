@@ -32,6 +32,9 @@ public record FleetSettings(
     List<AllowedExec> allowedExec,
     Limits limits,
     Intervals intervals) {
+  /** The agent's namespace, unless it is given another. */
+  public static final String DEFAULT_NAMESPACE = "lull-system";
+
   /** Their status steers nothing on the hub, as a Service's address would. */
   private static final Set<String> ALWAYS_MIRRORED =
       Set.of(

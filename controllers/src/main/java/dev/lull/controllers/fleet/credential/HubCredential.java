@@ -1,6 +1,7 @@
 package dev.lull.controllers.fleet.credential;
 
 import dev.lull.controllers.fleet.api.FleetApi;
+import dev.lull.controllers.fleet.config.FleetSettings;
 import dev.lull.controllers.fleet.model.MemberScope;
 import dev.lull.model.Key;
 import java.time.Duration;
@@ -29,7 +30,10 @@ public final class HubCredential {
     JsonNode notes = secret.at("/metadata/annotations");
     return Optional.of(notes.path(MEMBER).asString(""))
         .filter(member -> !member.isEmpty())
-        .map(member -> new HubAccount(notes.path(HUB_NAMESPACE).asString("lull-system"), member));
+        .map(
+            member ->
+                new HubAccount(
+                    notes.path(HUB_NAMESPACE).asString(FleetSettings.DEFAULT_NAMESPACE), member));
   }
 
   /**

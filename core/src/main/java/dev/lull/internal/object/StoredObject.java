@@ -60,7 +60,8 @@ public final class StoredObject implements RawObject {
       Packed json) {
     this.origin = origin;
     this.traits = traits.shared();
-    this.name = name;
+    // Connected clusters often hold copies of the same objects.
+    this.name = origin.cluster().isEmpty() ? name : name.intern();
     this.version = versionOf(resourceVersion);
     UUID numbers = uuidOf(uid);
     boolean usual =

@@ -10,11 +10,9 @@ import dev.lull.controllers.fleet.config.FleetSettings;
 import dev.lull.controllers.fleet.model.MemberReport;
 import dev.lull.controllers.fleet.model.MemberScope;
 import dev.lull.controllers.fleet.model.Work;
-import dev.lull.controllers.fleet.watch.Watch;
 import dev.lull.model.ApiException;
 import dev.lull.model.Change;
 import dev.lull.model.Key;
-import dev.lull.model.RawObject;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
@@ -27,6 +25,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BooleanSupplier;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Does every placement's work on one member, from a queue of its own. */
 public final class MemberWorker implements Recipient {
@@ -41,11 +40,10 @@ public final class MemberWorker implements Recipient {
   private final Dispatcher dispatcher;
   private final Runnable onStrays;
   private final Map<Key, PlacementSync> syncs = new ConcurrentHashMap<>();
-  private final Map<String, PlacementSync> byMark = new ConcurrentHashMap<>();
 
   private final Loop loop;
   private final MemberCaches caches;
-  private volatile Set<Watch> searchedForOrphans = Set.of();
+  private final OrphanSearch orphans;
   private volatile ReportListener listener = urgent -> {};
 
   /**
@@ -82,6 +80,7 @@ public final class MemberWorker implements Recipient {
     this.onStrays = onStrays;
     this.loop = cluster.loop("fleet-delivery", WORKERS, this::sync);
     this.caches = new MemberCaches(cluster, scope, hubId, new Observer());
+    this.orphans = new OrphanSearch(caches);
     cluster.followApis(
         "fleet",
         () -> {
@@ -115,8 +114,7 @@ public final class MemberWorker implements Recipient {
     PlacementSync sync = syncs.get(placement);
     if (sync == null && involved) {
       sync = new PlacementSync(new Owner(caches.hubId(), placement), settings.intervals().retry());
-      syncs.put(placement, sync);
-      byMark.put(sync.owner.id(), sync);
+      syncs.put(sync.owner.placement(), sync);
     }
     return sync != null && sync.accept(order, member);
   }
@@ -210,19 +208,7 @@ public final class MemberWorker implements Recipient {
 
   /** The watched objects that bear this hub's marks and whose placement fails the test, sorted. */
   public List<ObjectId> orphans(Predicate<String> placementExists) {
-    Set<Watch> watches = caches.markedWatches();
-    searchedForOrphans = watches;
-    return watches.stream()
-        .flatMap(watch -> watch.cache().all().stream())
-        .filter(
-            object ->
-                !object.terminating() && !placementExists.test(MemberCaches.placementOf(object)))
-        .map(RawObject::tree)
-        .filter(object -> Marks.on(object).isPresent())
-        .map(ObjectId::of)
-        .distinct()
-        .sorted()
-        .toList();
+    return orphans.find(placementExists);
   }
 
   private Outcome sync(Key placement) throws InterruptedException {
@@ -296,8 +282,12 @@ public final class MemberWorker implements Recipient {
   }
 
   private boolean isOffered(String mark, ObjectId id, Key taker) {
-    PlacementSync giver = byMark.get(mark);
+    PlacementSync giver = byMark(mark);
     return giver != null && taker.equals(giver.offers.get(id));
+  }
+
+  private @Nullable PlacementSync byMark(String mark) {
+    return PlacementSync.placementOf(mark).map(syncs::get).orElse(null);
   }
 
   private Instant now() {
@@ -332,8 +322,7 @@ public final class MemberWorker implements Recipient {
       dispatcher.reported(sync.owner.placement(), member);
     }
     // A search reads every marked object, so one for each placement would be quadratic.
-    boolean watchesChanged = !caches.markedWatches().equals(searchedForOrphans);
-    if (watchesChanged || report.work().goal() == Work.Goal.OBSERVE) {
+    if (orphans.isOutdated() || report.work().goal() == Work.Goal.OBSERVE) {
       onStrays.run();
     }
   }
@@ -346,7 +335,6 @@ public final class MemberWorker implements Recipient {
     if (!sync.order.members().containsKey(member)) {
       Key placement = sync.owner.placement();
       syncs.remove(placement);
-      byMark.remove(sync.owner.id());
       caches.release(placement);
       listener.changed(/* urgent= */ false);
       onStrays.run();
@@ -362,7 +350,7 @@ public final class MemberWorker implements Recipient {
           .distinct()
           .forEach(
               mark -> {
-                PlacementSync sync = byMark.get(mark);
+                PlacementSync sync = byMark(mark);
                 if (sync == null) {
                   onStrays.run();
                 } else {

@@ -132,7 +132,7 @@ final class ObjectApplier {
   }
 
   private boolean stillHolds(SyncCache.Seen seen, RawObject live) {
-    return seen.version().equals(live.resourceVersion())
+    return seen.holdsFor(live)
         && seen.state().unsettledUntil().filter(end -> !now().isBefore(end)).isEmpty()
         && !(seen.state().foreign() && isOffered(seen.item().id(), live));
   }

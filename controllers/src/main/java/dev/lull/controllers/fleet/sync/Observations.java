@@ -51,6 +51,10 @@ final class Observations {
     known = next.isEmpty() ? Map.of() : next;
   }
 
+  boolean isEmpty() {
+    return known.isEmpty();
+  }
+
   private Observation observe(ObjectId id, RawObject live) {
     ObjectNode tree = live.tree();
     return new Observation(

@@ -2,6 +2,7 @@ package dev.lull.controllers.fleet.sync;
 
 import com.google.common.collect.Interner;
 import com.google.common.collect.Interners;
+import com.google.common.collect.MapMaker;
 import com.google.common.collect.Maps;
 import dev.lull.Loop;
 import dev.lull.controllers.fleet.api.ObjectId;
@@ -19,6 +20,9 @@ import org.jspecify.annotations.Nullable;
 final class PlacementSync {
   private static final Interner<Owner> OWNERS = Interners.newWeakInterner();
 
+  /** Shared by all members. An entry lasts as long as an owner holds that very key. */
+  private static final Map<String, Key> BY_MARK = new MapMaker().weakValues().makeMap();
+
   final Owner owner;
   volatile WorkOrder order = WorkOrder.NONE;
   volatile @Nullable MemberReport report;
@@ -35,8 +39,14 @@ final class PlacementSync {
   private boolean wantsOrder;
 
   PlacementSync(Owner owner, Duration retry) {
-    this.owner = OWNERS.intern(owner);
+    Key placement = BY_MARK.computeIfAbsent(owner.id(), mark -> owner.placement());
+    this.owner = OWNERS.intern(new Owner(owner.hub(), placement, owner.id(), owner.markKey()));
     this.cache = new SyncCache(retry);
+  }
+
+  /** The placement that has this mark, if any member of this process is served for it. */
+  static Optional<Key> placementOf(String mark) {
+    return Optional.ofNullable(BY_MARK.get(mark));
   }
 
   /** Empty once a pass has ended with a report. */

@@ -3,6 +3,7 @@ package dev.lull.controllers.fleet.sync;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.Objects.requireNonNullElseGet;
 
+import com.google.common.primitives.Longs;
 import dev.lull.controllers.fleet.api.ObjectId;
 import dev.lull.controllers.fleet.api.StatusText;
 import dev.lull.controllers.fleet.model.Item;
@@ -25,10 +26,12 @@ import org.jspecify.annotations.Nullable;
  * one pass uses it at a time.
  */
 final class SyncCache {
-  final Observations observations = new Observations();
-
   private final Duration retry;
-  private final Map<ObjectId, Seen> seen = new HashMap<>(2);
+
+  /** Between passes, a single entry is kept in an immutable map, which is a quarter of the size. */
+  private Map<ObjectId, Seen> seen = Map.of();
+
+  private @Nullable Observations observations;
   private @Nullable Map<ObjectId, RetryState> retries;
   private @Nullable Removals removals;
   private @Nullable HookPlan hooks;
@@ -48,7 +51,7 @@ final class SyncCache {
         && (!work.applyStrategy().equals(next.applyStrategy())
             || !work.unavailablePeriod().equals(next.unavailablePeriod())
             || work.suspended() != next.suspended())) {
-      seen.clear();
+      seen = Map.of();
     }
     if (work != null && !work.since().equals(next.since())) {
       removals().released().clear();
@@ -57,11 +60,23 @@ final class SyncCache {
     removals().checkedSince().clear();
     removals().predecessors().keySet().removeIf(id -> !next.wanted().has(id));
     Set<Item> items = Set.copyOf(next.wanted().objects());
-    seen.values().removeIf(last -> !items.contains(last.item()) || HookPlan.runs(last.item()));
+    writableSeen()
+        .values()
+        .removeIf(last -> !items.contains(last.item()) || HookPlan.runs(last.item()));
     if (retries != null) {
       retries.keySet().retainAll(seen.keySet());
     }
     work = next;
+  }
+
+  private Map<ObjectId, Seen> writableSeen() {
+    seen = seen instanceof HashMap ? seen : new HashMap<>(seen);
+    return seen;
+  }
+
+  Observations observations() {
+    observations = requireNonNullElseGet(observations, Observations::new);
+    return observations;
   }
 
   private Removals removals() {
@@ -75,6 +90,12 @@ final class SyncCache {
   void trim() {
     if (removals != null && removals.isEmpty()) {
       removals = null;
+    }
+    if (observations != null && observations.isEmpty()) {
+      observations = null;
+    }
+    if (seen.size() <= 1) {
+      seen = Map.copyOf(seen);
     }
   }
 
@@ -108,7 +129,7 @@ final class SyncCache {
     return removals().released();
   }
 
-  /** When each unwanted Namespace and CRD was first looked into, for this work. */
+  /** When each unwanted Namespace, CRD and custom resource was first looked into, for this work. */
   Map<ObjectId, Instant> checkedSince() {
     return removals().checkedSince();
   }
@@ -121,12 +142,12 @@ final class SyncCache {
   /** Whether this very version was found to be what the work wants. */
   boolean isUnchanged(RawObject object) {
     return seen(ObjectId.of(object.kind(), object.namespace(), object.name()))
-        .filter(last -> last.version().equals(object.resourceVersion()) && last.state().isApplied())
+        .filter(last -> last.holdsFor(object) && last.state().isApplied())
         .isPresent();
   }
 
   void saw(Seen now) {
-    seen.put(now.item().id(), now);
+    writableSeen().put(now.item().id(), now);
   }
 
   RetryState retries(ObjectId id) {
@@ -152,9 +173,21 @@ final class SyncCache {
   /**
    * One look at one object.
    *
-   * @param version the resourceVersion for which the state holds; empty if it must be found afresh
+   * @param version the resourceVersion for which the state holds; 0 if it must be found afresh
    */
-  record Seen(Item item, String version, boolean autoscaled, ObjectState state) {}
+  record Seen(Item item, long version, boolean autoscaled, ObjectState state) {
+    Seen(Item item, String version, boolean autoscaled, ObjectState state) {
+      this(item, numberOf(version), autoscaled, state);
+    }
+
+    boolean holdsFor(RawObject live) {
+      return version != 0 && version == numberOf(live.resourceVersion());
+    }
+
+    private static long numberOf(String version) {
+      return requireNonNullElse(Longs.tryParse(version), 0L);
+    }
+  }
 
   /** What only a pass that deletes or releases something needs. */
   private record Removals(

@@ -212,7 +212,7 @@ final class SyncPass {
       raced |= !pruner.run(labelled(readable), report);
     }
     cache.released().forEach(report::skipped);
-    cache.observations.report(work, id -> own(id, readable), report);
+    cache.observations().report(work, id -> own(id, readable), report);
     if (pruner.awaitsOthers()) {
       wake.at(
           now.plus(

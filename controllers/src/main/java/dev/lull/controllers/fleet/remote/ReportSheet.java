@@ -3,6 +3,9 @@ package dev.lull.controllers.fleet.remote;
 import static com.google.common.base.Preconditions.checkArgument;
 
 import com.google.common.base.Ascii;
+import com.google.common.cache.CacheBuilder;
+import com.google.common.cache.CacheLoader;
+import com.google.common.cache.LoadingCache;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.ImmutableSortedSet;
@@ -54,6 +57,14 @@ public final class ReportSheet {
 
   private static final Interner<Findings> FINDINGS = Interners.newWeakInterner();
   private static final Interner<Key> KEYS = Interners.newWeakInterner();
+
+  /** Members mostly share their reports, so each is made into an entry once. */
+  private static final LoadingCache<MemberReport, Entry> BY_REPORT =
+      CacheBuilder.newBuilder()
+          .weakKeys()
+          .build(
+              CacheLoader.from(
+                  report -> entry(Terms.of(report.work()).token(), Findings.of(report), false)));
 
   private final Optional<MemberFacts> facts;
   private final Set<String> namespaces;
@@ -135,8 +146,11 @@ public final class ReportSheet {
   }
 
   /** What a worker has found, under the token of that work. */
-  static Entry entry(String token, MemberWorker worker, Key placement, MemberReport report) {
-    return entry(token, Findings.of(report), worker.isUntouched(placement, report.work().since()));
+  static Entry entry(MemberWorker worker, Key placement, MemberReport report) {
+    Entry entry = BY_REPORT.getUnchecked(report);
+    return worker.isUntouched(placement, report.work().since())
+        ? entry(entry.token(), entry.findings(), /* untouched= */ true)
+        : entry;
   }
 
   /** Empty if the member's agent is the hub's own, or has not got that far. */

@@ -6,7 +6,6 @@ import dev.lull.Cluster;
 import dev.lull.controllers.fleet.catalog.ReportedApis;
 import dev.lull.controllers.fleet.config.FleetSettings;
 import dev.lull.controllers.fleet.model.WakeTime;
-import dev.lull.controllers.fleet.model.Work;
 import dev.lull.controllers.fleet.store.DamagedStateException;
 import dev.lull.controllers.fleet.sync.MemberWorker;
 import dev.lull.model.Json;
@@ -137,7 +136,6 @@ public final class ReportWriter {
       pacer.wrote(hub.clock().instant(), next.entries().size());
     }
     stored = next;
-
     storedVersion = written.resourceVersion();
     caughtUp = true;
   }
@@ -145,7 +143,6 @@ public final class ReportWriter {
   private void read(RawObject secret) {
     if (!secret.resourceVersion().equals(storedVersion)) {
       storedVersion = secret.resourceVersion();
-
       try {
         stored = ReportSheet.unpack(key.name(), secret.tree().path("data"));
       } catch (DamagedStateException writtenAgain) {
@@ -172,11 +169,12 @@ public final class ReportWriter {
             (placement, report) -> {
               Order order = pulled.orders().get(placement);
               if (order != null) {
-                // A report on earlier work gets the token of that work, so nobody believes it.
-                Work work = report.work();
-                String token = order.work().equals(work) ? order.token() : Terms.of(work).token();
+                // A report on earlier work keeps the token of that work, so nobody believes it.
+                ReportSheet.Entry entry =
+                    ReportSheet.entry(worker.orElseThrow(), placement, report);
                 entries.put(
-                    placement, ReportSheet.entry(token, worker.orElseThrow(), placement, report));
+                    placement,
+                    order.work().equals(report.work()) ? entry.with(order.token()) : entry);
               }
             });
     return new ReportSheet(

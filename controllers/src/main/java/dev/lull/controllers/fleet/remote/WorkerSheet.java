@@ -1,12 +1,8 @@
 package dev.lull.controllers.fleet.remote;
 
-import com.google.common.cache.CacheBuilder;
-import com.google.common.cache.CacheLoader;
-import com.google.common.cache.LoadingCache;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Interner;
 import com.google.common.collect.Interners;
-import dev.lull.controllers.fleet.model.MemberReport;
 import dev.lull.controllers.fleet.sync.MemberWorker;
 import dev.lull.model.Key;
 import java.time.Instant;
@@ -16,16 +12,6 @@ import java.util.Optional;
 
 /** Makes the sheets of one pushed member from its worker's reports. For one thread at a time. */
 final class WorkerSheet {
-  /** Members mostly share their reports, so each is made into an entry once. */
-  private static final LoadingCache<MemberReport, ReportSheet.Entry> ENTRIES =
-      CacheBuilder.newBuilder()
-          .weakKeys()
-          .build(
-              CacheLoader.from(
-                  report ->
-                      ReportSheet.entry(
-                          Terms.of(report.work()).token(), Findings.of(report), false)));
-
   /** Members that say the same share one map. */
   private static final Interner<Map<Key, ReportSheet.Entry>> SHEETS = Interners.newWeakInterner();
 
@@ -63,13 +49,7 @@ final class WorkerSheet {
     return worker.reports().entrySet().stream()
         .collect(
             ImmutableMap.toImmutableMap(
-                Map.Entry::getKey, each -> entry(each.getKey(), each.getValue())));
-  }
-
-  private ReportSheet.Entry entry(Key placement, MemberReport report) {
-    ReportSheet.Entry entry = ENTRIES.getUnchecked(report);
-    return worker.isUntouched(placement, report.work().since())
-        ? ReportSheet.entry(entry.token(), entry.findings(), /* untouched= */ true)
-        : entry;
+                Map.Entry::getKey,
+                each -> ReportSheet.entry(worker, each.getKey(), each.getValue())));
   }
 }

@@ -23,18 +23,14 @@ import dev.lull.internal.write.ObjectWriter;
 import dev.lull.internal.write.StatusIntent;
 import dev.lull.internal.write.SubresourceWriter;
 import dev.lull.model.ApiException;
-import dev.lull.model.Change;
 import dev.lull.model.Key;
 import dev.lull.model.Kind;
 import dev.lull.model.RawObject;
-import dev.lull.spi.Discovery;
-import dev.lull.spi.Informers;
 import dev.lull.spi.StatusPatcher;
 import dev.lull.spi.Target;
 import dev.lull.spi.Written;
 import java.time.InstantSource;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.LongSupplier;
@@ -48,8 +44,6 @@ import tools.jackson.databind.node.ObjectNode;
  * records its writes.
  */
 final class ClusterView implements Cluster {
-  private record Owner(Caller caller, String name) {}
-
   private final ClusterRuntime cluster;
   private final Caller caller;
   private final ObjectWriter writer;
@@ -268,25 +262,12 @@ final class ClusterView implements Cluster {
         new Target(source.kind(), Key.of(source.selection().namespace(), source.name()), "", "");
     require("watch", all, "");
     require("list", all, "");
-    CacheView.Watch watch =
-        CacheView.Watch.open(
-            cluster,
-            source,
-            Map.of(),
-            indexes ->
-                cluster
-                    .connection()
-                    .informers()
-                    .register(new Owner(caller, owner), source.selection(), indexes));
-    if (!listener.equals(Listener.NONE)) {
-      watch.registration().listen(handlerFor(listener));
-    }
-    return new CacheView<>(source.type(), List.of(watch));
+    return new CallerWatches(cluster, caller).open(owner, source, listener);
   }
 
   @Override
   public void unwatch(String owner, Source<?> source) {
-    cluster.connection().informers().release(new Owner(caller, owner), source.selection());
+    new CallerWatches(cluster, caller).release(owner, source);
   }
 
   @Override
@@ -317,9 +298,7 @@ final class ClusterView implements Cluster {
   public void followApis(String owner, Runnable listener) {
     Kind definitions = Kind.of("apiextensions.k8s.io/v1", "CustomResourceDefinition");
     require("watch", new Target(definitions, Key.of(""), "", ""), "");
-    Discovery discovery = cluster.connection().discovery();
-    discovery.onChange(new Owner(caller, owner), listener);
-    discovery.follow(cluster.connection().informers());
+    new CallerWatches(cluster, caller).followApis(owner, listener);
   }
 
   @Override
@@ -415,24 +394,5 @@ final class ClusterView implements Cluster {
     caller.counter(verb, written.sent()).increment();
     Attempt.current().ifPresent(current -> current.wrote(verb, target, written));
     return written;
-  }
-
-  private static Informers.Handler handlerFor(Listener listener) {
-    return new Informers.Handler() {
-      @Override
-      public void changed(Change change) {
-        listener.changed(change);
-      }
-
-      @Override
-      public void freshnessChanged() {
-        listener.recheck();
-      }
-
-      @Override
-      public void merged() {
-        listener.recheck();
-      }
-    };
   }
 }

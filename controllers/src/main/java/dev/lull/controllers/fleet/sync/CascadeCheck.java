@@ -50,6 +50,7 @@ final class CascadeCheck {
 
   private boolean refreshed;
   private boolean undecided;
+  private boolean awaitsOwners;
 
   CascadeCheck(Cluster member, MemberCaches.View view, Work work, SyncCache cache, WakeTime wake) {
     this.member = member;
@@ -70,6 +71,11 @@ final class CascadeCheck {
     return undecided;
   }
 
+  /** Whether that is so for a custom resource. */
+  boolean awaitsOwners() {
+    return awaitsOwners;
+  }
+
   /** Deletes what certainly takes nothing along, releases what does, and in doubt waits a while. */
   Step stepFor(ObjectNode object) {
     ObjectId id = ObjectId.of(object);
@@ -81,7 +87,12 @@ final class CascadeCheck {
       member.refreshApis();
       refreshed = true;
     }
-    return Footprint.isContainer(id) ? forContainer(object, deadline) : forOwner(object, deadline);
+    if (Footprint.isContainer(id)) {
+      return forContainer(object, deadline);
+    }
+    Step step = forOwner(object, deadline);
+    awaitsOwners |= step.action() == Step.Action.WAIT;
+    return step;
   }
 
   private Step forContainer(ObjectNode container, Instant deadline) {

@@ -107,6 +107,9 @@ final class Pruner {
     if (step.action() == Step.Action.DELETE_IF_HARMLESS && mayDelete) {
       step = cascades.stepFor(live);
       blocked |= step.action() == Step.Action.WAIT;
+    } else if (step.action() == Step.Action.RELEASE && !mayDelete && cascades.awaitsOwners()) {
+      // That check takes a moment, and is no reason to change the order of the writes.
+      step = Step.WAIT;
     }
     boolean delete =
         step.action() == Step.Action.DELETE || step.action() == Step.Action.DELETE_IF_HARMLESS;

@@ -3,6 +3,7 @@ package dev.lull.controllers.fleet;
 import static dev.lull.controllers.fleet.Waiting.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.tuple;
 
 import dev.lull.controllers.fleet.bundle.BundleWriter;
 import dev.lull.controllers.fleet.config.FleetSettings;
@@ -86,6 +87,35 @@ class BundleTest extends BundleScenario {
     assertThat(east.in("kube-system").has("ConfigMap", namespace)).isFalse();
     assertThat(List.of("Job", "Secret", "Service")).allMatch(kind -> east.list(kind).isEmpty());
     eventually(() -> assertThat(bundleSecrets()).isEmpty());
+  }
+
+  @Test
+  void nothingIsPrunedUntilTheMemberHasTakenWhatReplacesIt() throws InterruptedException {
+    hub.apply(placed.kind(), namespace, "spec: {" + ON_EAST + "}");
+    String service =
+        "{apiVersion: v1, kind: Service, metadata: {name: %s}, spec: {type: NodePort, ports: [{%s: 80, nodePort: 31999}]}}";
+    apply(config("old", "1"), service.formatted("web", "port"));
+    placed.awaitReady();
+
+    apply(config("new", "1"), service.formatted("web", "prot"));
+    placed.awaitMember(
+        east,
+        entry ->
+            assertThat(entry.skippedPlacements())
+                .extracting("reason", "message")
+                .contains(
+                    tuple(
+                        "NotPrunedYet",
+                        "It stays until Service " + namespace + "/web is applied")));
+    awaitRest();
+    assertThat(east.config("old")).isEqualTo("1");
+
+    // The new Service can have the port only once the old one has gone.
+    apply(config("new", "1"), service.formatted("renamed", "port"));
+    placed.awaitReady();
+    east.awaitAbsent("ConfigMap", "old");
+    assertThat(east.has("Service", "web")).isFalse();
+    placed.deleteAndWait();
   }
 
   @Test

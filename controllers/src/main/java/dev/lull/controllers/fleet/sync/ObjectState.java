@@ -73,6 +73,11 @@ record ObjectState(
     return isApplied() || reason.equals(Reasons.DRIFTED) || reason.equals(CONTESTED);
   }
 
+  /** Whether the member has an object of this name that is not this placement's to write. */
+  boolean isAnothers() {
+    return reason.equals("OwnedByAnother") || reason.equals("NotTakenOver");
+  }
+
   boolean isApplied() {
     return reason.isEmpty();
   }

@@ -77,7 +77,7 @@ final class Pruner {
   }
 
   /** Prunes step by step, and returns false if a write lost a race. */
-  boolean run(List<RawObject> labelled, ReportBuilder report) {
+  boolean run(List<RawObject> labelled, Unwritten unwritten, ReportBuilder report) {
     SortedMap<ApplyOrder.RemovalStep, SortedMap<ObjectId, RawObject>> unwanted = new TreeMap<>();
     for (RawObject object : labelled) {
       ObjectId id = ObjectId.of(object.kind(), object.namespace(), object.name());
@@ -88,15 +88,22 @@ final class Pruner {
             .put(id, object);
       }
     }
+    Unwritten.Holds holds =
+        unwritten.against(unwanted.values().stream().flatMap(it -> it.keySet().stream()).toList());
     for (SortedMap<ObjectId, RawObject> objects : unwanted.values()) {
       boolean mayDelete = finalizing.isEmpty() && !blocked;
-      objects.forEach((id, object) -> prune(id, object, mayDelete, report));
+      objects.forEach((id, object) -> prune(id, object, mayDelete, holds.on(id), report));
     }
     others.asked(asked);
     return !raced;
   }
 
-  private void prune(ObjectId id, RawObject object, boolean mayDelete, ReportBuilder report) {
+  private void prune(
+      ObjectId id,
+      RawObject object,
+      boolean mayDelete,
+      Optional<ObjectId> awaited,
+      ReportBuilder report) {
     ObjectNode live = object.tree();
     Step step =
         planner.forUnwanted(
@@ -104,6 +111,14 @@ final class Pruner {
             Optional.of(staying).filter(any -> report.seesAll()),
             () -> claim(id, live),
             container -> others.dependOn(member.name(), container));
+    if (awaited.isPresent() && step.deletes()) {
+      staying.add(id);
+      report.lingers();
+      report.skipped(
+          id,
+          ObjectState.failed("NotPrunedYet", "It stays until " + awaited.get() + " is applied"));
+      return;
+    }
     if (step.action() == Step.Action.DELETE_IF_HARMLESS && mayDelete) {
       step = cascades.stepFor(live);
       blocked |= step.action() == Step.Action.WAIT;
@@ -111,8 +126,7 @@ final class Pruner {
       // That check takes a moment, and is no reason to change the order of the writes.
       step = Step.WAIT;
     }
-    boolean delete =
-        step.action() == Step.Action.DELETE || step.action() == Step.Action.DELETE_IF_HARMLESS;
+    boolean delete = step.deletes();
     if (step.action() == Step.Action.WAIT) {
       keep(id, report);
     } else if (delete && !mayDelete) {

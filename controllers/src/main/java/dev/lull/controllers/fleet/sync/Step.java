@@ -35,6 +35,10 @@ record Step(Action action, ObjectState state) {
     WAIT
   }
 
+  boolean deletes() {
+    return action == Action.DELETE || action == Action.DELETE_IF_HARMLESS;
+  }
+
   boolean replaces() {
     return action == Action.REPLACE || action == Action.REPLACE_ALONE;
   }

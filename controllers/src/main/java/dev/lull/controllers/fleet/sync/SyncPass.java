@@ -186,6 +186,7 @@ final class SyncPass {
                     Stream.concat(labelled(readable).stream(), toAdopt(served, readable))
                         .map(RawObject::tree)));
     HookPlan.Gate gate = hooks.newGate();
+    Unwritten unwritten = new Unwritten();
     for (Item item : hooks.order()) {
       Optional<String> skipped = hooks.skipReason(item);
       if (skipped.isPresent()) {
@@ -205,11 +206,15 @@ final class SyncPass {
       gate.after(item, state);
       state.ifPresent(found -> note(item.id(), item.digest(), found));
       raced |= state.isEmpty();
+      // Hooks have their gate, and a dry run shows what follows once every write has succeeded.
+      if (item.hook().isEmpty() && !work.suspended()) {
+        unwritten.note(item.id(), state, () -> mayHave(item.id(), kinds, readable));
+      }
     }
     if (gate.holdsPruning()) {
       report.lingers();
     } else {
-      raced |= !pruner.run(labelled(readable), report);
+      raced |= !pruner.run(labelled(readable), unwritten, report);
     }
     cache.released().forEach(report::skipped);
     cache.observations().report(work, id -> own(id, readable), report);
@@ -250,6 +255,12 @@ final class SyncPass {
         .filter(kind -> readable.contains(kind) && member.scope().covers(id.namespace()))
         .flatMap(kind -> view.marked(id).cache().get(Key.of(id.namespace(), id.name())))
         .filter(live -> MemberCaches.placementOf(live).equals(owner.id()));
+  }
+
+  private boolean mayHave(ObjectId id, Set<Kind> watched, List<Kind> readable) {
+    return readable.contains(id.type())
+        ? own(id, readable).isPresent()
+        : watched.contains(id.type());
   }
 
   private List<RawObject> labelled(List<Kind> kinds) {

@@ -1,0 +1,64 @@
+package dev.lull.controllers.fleet.sync;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.lull.controllers.fleet.api.ObjectId;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class UnwrittenTest {
+  private final Unwritten unwritten = new Unwritten();
+
+  private static ObjectId id(String kindAndName) {
+    List<String> parts = List.of(kindAndName.split("/", -1));
+    String group = parts.get(0).startsWith("Validating") ? "admissionregistration.k8s.io" : "";
+    return new ObjectId(group, "v1", parts.get(0), "shop", parts.get(1));
+  }
+
+  private String held(String unwanted) {
+    List<ObjectId> ids = Stream.of(unwanted.split(" ", -1)).map(UnwrittenTest::id).toList();
+    Unwritten.Holds holds = unwritten.against(ids);
+    return String.join(
+        " ", ids.stream().filter(id -> holds.on(id).isPresent()).map(ObjectId::name).toList());
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          # The wanted object | is there | reason | message | unwanted | held
+          Pod/web | true | Invalid | a typo | ConfigMap/a Secret/b | a b
+          Pod/web | true | CannotWatch | forbidden | ConfigMap/a | a
+          Pod/web | true | '' | '' | ConfigMap/a | ''
+          Pod/web | true | Drifted | it differs | ConfigMap/a | ''
+          Pod/new | false | Invalid | a typo | Pod/old ConfigMap/a | old a
+          Widgit/w | false | NotServed | no such kind | Widget/w ConfigMap/a | w a
+          Monitor/m | false | NotServed | no such kind | Secret/revoked | ''
+          Pod/new | false | OwnedByAnother | it belongs to b | Pod/old | ''
+          Pod/new | false | NotTakenOver | it differs | Pod/old | ''
+          Service/new | false | Invalid | provided port is already allocated | Service/old Pod/a | a
+          Secret/new | false | Forbidden | exceeded quota: few | Secret/old | ''
+          Pod/web | true | Forbidden | denied | ValidatingWebhookConfiguration/a LimitRange/b Pod/c | c
+          LimitRange/new | false | Invalid | a typo | LimitRange/old | old
+          """)
+  void holdsWhatMayStillBeNeeded(
+      String wanted, boolean there, String reason, String message, String unwanted, String held) {
+    unwritten.note(id(wanted), Optional.of(ObjectState.failed(reason, message)), () -> there);
+
+    assertThat(held(unwanted)).isEqualTo(held);
+  }
+
+  @Test
+  void nothingMakesRoomWhileAnotherWriteHasLostARace() {
+    ObjectState full = ObjectState.failed("Forbidden", "exceeded quota: few");
+    unwritten.note(id("Secret/new"), Optional.of(full), () -> false);
+    unwritten.note(id("Pod/web"), Optional.empty(), () -> true);
+
+    assertThat(held("Secret/old")).isEqualTo("old");
+  }
+}

@@ -132,6 +132,45 @@ class CommandsTest extends FleetScenario {
   }
 
   @Test
+  void aPlanListsWhatAnUpdateRemovesAndNotWhatTheMemberAdded() throws InterruptedException {
+    String pods =
+        "template: {metadata: {labels: {app: a}}, spec: {containers: [{name: a, image: a, %s}]}}";
+    String deployment = "spec: {selector: {matchLabels: {app: a}}, %s, " + pods + "}";
+    hub.apply(
+        "Deployment",
+        "web",
+        deployment.formatted(
+            "replicas: 2",
+            "args: [x], env: [{name: A, value: a}, {name: B}], resources: {limits: {cpu: 1}}"));
+    ObjectNode placement = placing(ON_EAST);
+    placement
+        .withArray("/spec/resourceSelectors")
+        .add(YAMLMapper.shared().readTree(selector("Deployment", "name: web")));
+    hub.admin().apply(placement);
+    east.awaitPresent("Deployment", "web");
+    east.patch("Deployment", "web", "{metadata: {labels: {own: x}}, spec: {minReadySeconds: 3}}");
+    placement.withObject("/spec").put("suspend", true);
+    hub.admin().apply(placement);
+    new Placed(hub, "ClusterResourcePlacement", namespace).await(any -> {});
+    hub.apply("Deployment", "web", deployment.formatted("paused: false", "env: [{name: B}]"));
+    awaitRest();
+
+    String container = "/spec/template/spec/containers/0";
+    assertThat(plan(placement).members().get(0).changes())
+        .singleElement()
+        .satisfies(
+            change ->
+                assertThat(change.differences())
+                    .containsExactly(
+                        new Difference("/spec/replicas", "1", "2"),
+                        new Difference(container + "/args/0", null, "x"),
+                        new Difference(
+                            container + "/env/0", null, "{\"name\":\"A\",\"value\":\"a\"}"),
+                        new Difference(container + "/resources/limits/cpu", null, "1")));
+    hub.patch("ClusterResourcePlacement", namespace, "spec: {suspend: false}");
+  }
+
+  @Test
   void aPlanForeseesObjectsWhoseDefinitionThePlacementBrings() throws InterruptedException {
     defineWidgets(hub, "v1");
     hub.apply("Widget", "first", "");

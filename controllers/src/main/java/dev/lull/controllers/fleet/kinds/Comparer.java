@@ -32,6 +32,7 @@ final class Comparer {
   private final Set<String> ignoredPaths;
   private final boolean secret;
   private final List<Difference> first = new ArrayList<>();
+  private int mostListed = MAX_LISTED;
   private int total;
   private boolean reordered;
 
@@ -46,6 +47,13 @@ final class Comparer {
         comparison == ApplyStrategy.Comparison.FullComparison ? Cleaning.clean(live) : MISSING;
     compare(new Place("", "", "", Schema.of(wantedObject)), wantedObject, live, extras);
     return new Differences(List.copyOf(first), total);
+  }
+
+  /** Lists every difference in the wanted fields, and in those of {@code removable}. */
+  List<Difference> listAll(ObjectNode live, JsonNode removable) {
+    mostListed = Integer.MAX_VALUE;
+    compare(new Place("", "", "", Schema.of(wantedObject)), wantedObject, live, removable);
+    return List.copyOf(first);
   }
 
   /** Compares only what the wanted object has at a pointer. */
@@ -168,7 +176,7 @@ final class Comparer {
   }
 
   private void report(Place place, JsonNode wanted, JsonNode live) {
-    if (total++ < MAX_LISTED) {
+    if (total++ < mostListed) {
       first.add(new Difference(shorten(place.path()), show(wanted, live), show(live, wanted)));
     }
   }

@@ -4,6 +4,7 @@ import dev.lull.controllers.fleet.api.ApplyStrategy;
 import dev.lull.controllers.fleet.api.Difference;
 import java.util.Collection;
 import java.util.List;
+import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
@@ -31,6 +32,18 @@ public record Differences(List<Difference> first, int total) {
       ApplyStrategy.Comparison comparison,
       Collection<String> ignoredPaths) {
     return new Comparer(wanted, ignoredPaths).compare(live, comparison);
+  }
+
+  /** Every field that an apply would change or remove, given who owns what. */
+  public static List<Difference> ofApply(
+      ObjectNode wanted, ObjectNode live, JsonNode managedFields, Collection<String> ignoredPaths) {
+    return new Comparer(wanted, ignoredPaths).listAll(live, OwnedFields.of(live, managedFields));
+  }
+
+  /** Every field that differs between two versions of an object on the hub. */
+  public static List<Difference> ofEdit(
+      ObjectNode after, ObjectNode before, Collection<String> ignoredPaths) {
+    return new Comparer(after, ignoredPaths).listAll(before, Cleaning.clean(before));
   }
 
   /** Whether a list whose order has a meaning is in another order. No field's owner shows that. */

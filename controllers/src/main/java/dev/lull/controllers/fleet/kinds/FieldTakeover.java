@@ -15,7 +15,7 @@ import tools.jackson.databind.node.ObjectNode;
  */
 public final class FieldTakeover {
   private static final String MANAGER = "lull";
-  private static final String SELF = ".";
+  static final String SELF = ".";
 
   /** The managers that install objects. Any other is taken for a controller of the member. */
   private static final Pattern INSTALLER =
@@ -85,7 +85,7 @@ public final class FieldTakeover {
     return entry.path("operation").asString("").equals("Update");
   }
 
-  private static boolean isOwn(JsonNode entry) {
+  static boolean isOwn(JsonNode entry) {
     return entry.path("manager").asString("").equals(MANAGER)
         && entry.path("operation").asString("").equals("Apply")
         && !entry.has("subresource");
@@ -145,7 +145,8 @@ public final class FieldTakeover {
             || fields.propertyNames().stream().anyMatch(inner -> inner.matches("(?s)[kv]:.*")));
   }
 
-  private static JsonNode follow(JsonNode stated, String step) {
+  /** The part of a value that one step of a managed path leads to. */
+  static JsonNode follow(JsonNode stated, String step) {
     if (step.equals(SELF)) {
       return stated;
     }

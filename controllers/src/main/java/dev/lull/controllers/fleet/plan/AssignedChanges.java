@@ -1,7 +1,6 @@
 package dev.lull.controllers.fleet.plan;
 
 import com.google.common.collect.Lists;
-import dev.lull.controllers.fleet.api.ApplyStrategy;
 import dev.lull.controllers.fleet.api.ObjectId;
 import dev.lull.controllers.fleet.kinds.Differences;
 import dev.lull.controllers.fleet.kinds.HelmHook;
@@ -70,12 +69,9 @@ final class AssignedChanges {
     return held.filter(old -> !old.equals(wanted))
         .map(
             old ->
-                Differences.between(
-                    wanted.tree(),
-                    old.tree(),
-                    ApplyStrategy.Comparison.FullComparison,
-                    next.applyStrategy().ignoredPaths(id.type())))
-        .map(differences -> new PlannedChange(Action.Update, id, "", differences.first()));
+                Differences.ofEdit(
+                    wanted.tree(), old.tree(), next.applyStrategy().ignoredPaths(id.type())))
+        .map(differences -> new PlannedChange(Action.Update, id, "", differences));
   }
 
   private static PlannedChange removal(Item held, Work next) {

@@ -2,6 +2,7 @@ package dev.lull.controllers.fleet.sync;
 
 import com.google.common.collect.Sets;
 import dev.lull.controllers.fleet.api.ApplyStrategy;
+import dev.lull.controllers.fleet.api.Difference;
 import dev.lull.controllers.fleet.kinds.Availability;
 import dev.lull.controllers.fleet.kinds.Differences;
 import dev.lull.controllers.fleet.kinds.IgnoredFields;
@@ -18,6 +19,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -128,6 +130,19 @@ final class DesiredObject {
     return Differences.between(wanted, live, comparison, ignored);
   }
 
+  /**
+   * The fields that {@link #update} would change or remove.
+   *
+   * @param overwriting as for {@link #handOver}
+   */
+  List<Difference> changes(ObjectNode live, JsonNode managedFields, boolean overwriting) {
+    return Differences.ofApply(
+        MemberFields.keptIn(object, live, placedEntries(live)),
+        live,
+        managedFields,
+        overwriting ? membersOwn() : ignored);
+  }
+
   boolean isReordered(ObjectNode live) {
     return Differences.isReordered(object, live, ignored);
   }
@@ -172,13 +187,17 @@ final class DesiredObject {
     Marks marks =
         same.map(old -> marks(created, old.assigned(), old.lastWrite(), old.run(), left))
             .orElseGet(() -> newMarks(created, live, left));
-    List<String> placed =
-        before
-            .filter(any -> same.isEmpty())
-            .map(old -> old.sharedEntries().orElseGet(() -> MemberFields.sharedEntries(live)))
-            .orElse(List.of());
+    List<String> placed = same.isEmpty() ? placedEntries(live) : List.of();
     ObjectNode merged = MemberFields.keptIn(object, live, placed);
     return Normalization.forApply(marks.put(IgnoredFields.intent(merged, live, left)));
+  }
+
+  /** The entries that this hub has put into a list which it shares with the member. */
+  private List<String> placedEntries(ObjectNode live) {
+    return Marks.on(live)
+        .filter(marks -> marks.hub().equals(owner.hub()))
+        .map(marks -> marks.sharedEntries().orElseGet(() -> MemberFields.sharedEntries(live)))
+        .orElse(List.of());
   }
 
   /**

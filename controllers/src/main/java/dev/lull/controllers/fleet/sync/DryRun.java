@@ -91,7 +91,13 @@ public final class DryRun {
               new Owner(caches.hubId(), placement),
               order,
               new SyncCache(settings.intervals().retry()),
-              new MemberWriter(member, work, () -> false, () -> false, () -> {}, changes::add),
+              new MemberWriter(
+                  member,
+                  work,
+                  () -> false,
+                  () -> false,
+                  () -> {},
+                  write -> changes.add(write.get())),
               (mark, id) -> false);
       if (pass.run() instanceof SyncPass.Result.Done done) {
         return forecast(changes, done.report());

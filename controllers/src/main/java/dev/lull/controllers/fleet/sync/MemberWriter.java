@@ -4,6 +4,7 @@ import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.lull.ApplyOption;
 import dev.lull.Cluster;
 import dev.lull.controllers.fleet.api.ApplyStrategy;
+import dev.lull.controllers.fleet.api.Difference;
 import dev.lull.controllers.fleet.api.ObjectId;
 import dev.lull.controllers.fleet.kinds.FieldTakeover;
 import dev.lull.controllers.fleet.kinds.Succession;
@@ -18,6 +19,7 @@ import java.util.concurrent.CancellationException;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
+import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Makes the writes of one pass, or when they are held back tells what they would have been. */
@@ -27,7 +29,7 @@ final class MemberWriter {
   private final BooleanSupplier stillWanted;
   private final BooleanSupplier hubAnswers;
   private final Runnable onWrite;
-  private final Consumer<PlannedChange> heldBack;
+  private final Consumer<Supplier<PlannedChange>> heldBack;
 
   /**
    * Serves one pass.
@@ -35,6 +37,7 @@ final class MemberWriter {
    * @param stillWanted whether the work has not been replaced since the pass began
    * @param hubAnswers see {@link OtherPlacements#answers}
    * @param onWrite hears of each write that the member accepts
+   * @param heldBack hears of each write that waits; to describe one may cost a read
    */
   MemberWriter(
       Cluster member,
@@ -42,7 +45,7 @@ final class MemberWriter {
       BooleanSupplier stillWanted,
       BooleanSupplier hubAnswers,
       Runnable onWrite,
-      Consumer<PlannedChange> heldBack) {
+      Consumer<Supplier<PlannedChange>> heldBack) {
     this.member = member;
     this.work = work;
     this.stillWanted = stillWanted;
@@ -60,7 +63,7 @@ final class MemberWriter {
   /** Notes a write that a later pass would make, if writes are held back. */
   void foresee(Supplier<PlannedChange> write) {
     if (work.suspended()) {
-      heldBack.accept(write.get());
+      heldBack.accept(write);
     }
   }
 
@@ -99,6 +102,23 @@ final class MemberWriter {
     return written;
   }
 
+  /** The fields that {@link #update} would change or remove. */
+  List<Difference> changes(DesiredObject wanted, ObjectNode live) {
+    FieldTakeover.Extent extent = takeover(live);
+    ObjectNode read = withOwners(live).orElse(live);
+    JsonNode owners =
+        FieldTakeover.rewrite(wanted.update(live), read, extent, work.applyStrategy().forces())
+            .map(JsonNode.class::cast)
+            .orElse(read.at("/metadata/managedFields"));
+    return wanted.changes(live, owners, extent == FieldTakeover.Extent.ALL);
+  }
+
+  /** Caches have no {@code managedFields}. */
+  private Optional<ObjectNode> withOwners(ObjectNode live) {
+    ObjectId id = ObjectId.of(live);
+    return member.getLive(id.type(), Key.of(id.namespace(), id.name())).map(RawObject::tree);
+  }
+
   private FieldTakeover.Extent takeover(ObjectNode live) {
     boolean overwrites = work.applyStrategy().whenToTakeOver() == ApplyStrategy.TakeOver.Always;
     return Marks.on(live)
@@ -107,14 +127,10 @@ final class MemberWriter {
         .orElse(overwrites ? FieldTakeover.Extent.ALL : FieldTakeover.Extent.CONFLICTS);
   }
 
-  /** Caches have no {@code managedFields}. The patch fails if the object has changed meanwhile. */
+  /** The patch fails if the object has changed meanwhile. */
   private ObjectNode takeFields(ObjectNode intent, ObjectNode live, FieldTakeover.Extent extent) {
-    ObjectId id = ObjectId.of(live);
-    return member
-        .getLive(id.type(), Key.of(id.namespace(), id.name()))
-        .flatMap(
-            read ->
-                FieldTakeover.rewrite(intent, read.tree(), extent, work.applyStrategy().forces()))
+    return withOwners(live)
+        .flatMap(read -> FieldTakeover.rewrite(intent, read, extent, work.applyStrategy().forces()))
         .map(
             entries -> {
               ObjectNode patch = Json.object();

@@ -1,7 +1,6 @@
 package dev.lull.controllers.fleet.sync;
 
 import dev.lull.Cluster;
-import dev.lull.controllers.fleet.api.ApplyStrategy;
 import dev.lull.controllers.fleet.api.ObjectId;
 import dev.lull.controllers.fleet.model.Footprint;
 import dev.lull.controllers.fleet.model.Item;
@@ -266,11 +265,10 @@ final class ObjectApplier {
           case ADOPT -> PlannedChange.Action.Adopt;
           default -> PlannedChange.Action.Update;
         };
-    ApplyStrategy.Comparison comparison = work.applyStrategy().comparisonOption();
     return new PlannedChange(
         action,
         id,
         action == PlannedChange.Action.Refuse ? likely.state().message() : "",
-        live.map(found -> wanted.differences(found, comparison).first()).orElse(List.of()));
+        live.map(found -> writer.changes(wanted, found)).orElse(List.of()));
   }
 }

@@ -8,7 +8,7 @@ import java.util.List;
  * What a pass would do to one object on a member.
  *
  * @param message why it would be refused; otherwise empty
- * @param differences the first of those between the wanted object and the member's
+ * @param differences the fields that would change; for a refusal, the first of those that differ
  */
 public record PlannedChange(
     Action action, ObjectId object, String message, List<Difference> differences) {

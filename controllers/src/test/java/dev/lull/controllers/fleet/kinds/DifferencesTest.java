@@ -3,6 +3,7 @@ package dev.lull.controllers.fleet.kinds;
 import static dev.lull.controllers.fleet.api.ApplyStrategy.Comparison.FullComparison;
 import static dev.lull.controllers.fleet.api.ApplyStrategy.Comparison.PartialComparison;
 import static dev.lull.controllers.fleet.api.Manifests.object;
+import static dev.lull.controllers.fleet.api.Manifests.tree;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.lull.controllers.fleet.api.ApplyStrategy;
@@ -64,6 +65,27 @@ class DifferencesTest {
         .containsExactly(
             new Difference("/data/a", null, null),
             new Difference("/metadata/annotations/b", null, null));
+  }
+
+  @Test
+  void anApplyRemovesWhatOnlyLullOwnsAndEveryChangeIsListed() {
+    ObjectNode live = object("v1 ConfigMap a", "data: {dropped: a, shared: b, theirs: c}");
+    ObjectNode owners =
+        tree(
+            """
+            entries:
+            - {manager: lull, operation: Apply, fieldsV1: {'f:data': {'f:dropped': {}, 'f:shared': {}}}}
+            - {manager: other, operation: Apply, fieldsV1: {'f:data': {'f:shared': {}, 'f:theirs': {}}}}
+            """);
+    ObjectNode wanted = object("v1 ConfigMap a");
+    for (int key = 0; key < 20; key++) {
+      wanted.withObjectProperty("data").put("new" + key, "x");
+    }
+
+    assertThat(Differences.ofApply(wanted, live, owners.path("entries"), List.of()))
+        .hasSize(21)
+        .startsWith(new Difference("/data/dropped", null, "a"));
+    assertThat(Differences.ofEdit(wanted, live, List.of())).hasSize(23);
   }
 
   @Test

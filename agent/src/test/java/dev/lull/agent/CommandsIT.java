@@ -189,6 +189,11 @@ class CommandsIT {
                 .at("/data/a")
                 .asString())
         .isEqualTo("aHVudGVyMw==");
+
+    lull.run("rollout", "undo", name, "--wait").output();
+    String again = "lull rollout undo " + name + " --to-revision 2";
+    assertThat(second.run("plan", name, "-f", "-").err()).contains(again);
+    assertFails(second.run("apply", name, "-f", "-"), Exit.FAILED, "was undone", again);
     HUB.kubectl("delete", "crp", name);
   }
 

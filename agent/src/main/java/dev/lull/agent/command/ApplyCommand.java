@@ -9,7 +9,6 @@ import dev.lull.controllers.fleet.bundle.BundleRequest;
 import dev.lull.controllers.fleet.bundle.BundleWriter;
 import dev.lull.model.Key;
 import java.io.IOException;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -56,11 +55,7 @@ final class ApplyCommand extends Subcommand {
   @Option(names = "--wait", description = "Waits as lull wait does.")
   boolean await;
 
-  @Option(
-      names = "--timeout",
-      paramLabel = "DURATION",
-      description = "How long --wait waits. Default: 5m.")
-  Duration timeout = Duration.ofMinutes(5);
+  @Mixin final WaitOptions waiting = new WaitOptions();
 
   @Mixin final Output output = new Output();
 
@@ -85,12 +80,8 @@ final class ApplyCommand extends Subcommand {
       progress.say("%s", summary(applied));
       Waiter.Result waited =
           await
-              ? WaitCommand.await(
-                  new LivePlacement(hub.cluster(), Key.of(name)),
-                  configuration,
-                  timeout,
-                  false,
-                  progress)
+              ? waiting.await(
+                  new LivePlacement(hub.cluster(), Key.of(name)), configuration, false, progress)
               : null;
       output.printResult(console, new Result(name, applied, waited));
       if (waited != null) {

@@ -83,7 +83,7 @@ final class HistoryCommand extends Subcommand {
           Objects.toString(row.created(), "-"),
           String.valueOf(row.members().size()),
           state,
-          row.copyOf() == 0 ? "the hub" : "a copy of revision " + row.copyOf());
+          row.copyOf() == 0 ? "an edit or apply" : "a copy of revision " + row.copyOf());
     }
     table.print(console);
     if (!rollout.command().isEmpty()) {

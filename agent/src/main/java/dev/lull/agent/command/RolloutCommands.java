@@ -8,7 +8,6 @@ import dev.lull.agent.release.LivePlacement;
 import dev.lull.agent.release.Rollouts;
 import dev.lull.agent.release.Waiter;
 import dev.lull.model.Key;
-import java.time.Duration;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
@@ -143,11 +142,7 @@ final class RolloutCommands {
     @Option(names = "--wait", description = "Waits as lull wait does.")
     boolean await;
 
-    @Option(
-        names = "--timeout",
-        paramLabel = "DURATION",
-        description = "How long to wait. Default: 5m.")
-    Duration timeout = Duration.ofMinutes(5);
+    @Mixin final WaitOptions waiting = new WaitOptions();
 
     @Mixin final Output output = new Output();
 
@@ -164,8 +159,7 @@ final class RolloutCommands {
         Rollouts.Result undo = new Rollouts(live).undo(wanted);
         Console progress = output.progress(console);
         progress.say("%s", undo.message());
-        Waiter.Result waited =
-            await ? WaitCommand.await(live, configuration, timeout, true, progress) : null;
+        Waiter.Result waited = await ? waiting.await(live, configuration, true, progress) : null;
         output.printResult(console, new Result(undo, waited));
         if (waited != null) {
           waited.check();

@@ -1,15 +1,12 @@
 package dev.lull.agent.command;
 
-import dev.lull.agent.command.Console.Colour;
 import dev.lull.agent.config.Configuration;
 import dev.lull.agent.hub.Hub;
 import dev.lull.agent.release.LivePlacement;
 import dev.lull.agent.release.Waiter;
 import dev.lull.model.Key;
-import java.time.Duration;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Option;
 
 @Command(
     name = "wait",
@@ -22,11 +19,7 @@ import picocli.CommandLine.Option;
 final class WaitCommand extends Subcommand {
   @Mixin final PlacementArgument placement = new PlacementArgument();
 
-  @Option(
-      names = "--timeout",
-      paramLabel = "DURATION",
-      description = "How long to wait. Default: 5m.")
-  Duration timeout = Duration.ofMinutes(5);
+  @Mixin final WaitOptions waiting = new WaitOptions();
 
   @Mixin final Output output = new Output();
 
@@ -39,37 +32,10 @@ final class WaitCommand extends Subcommand {
     Key key = placement.key();
     try (Hub hub = Hub.ofFleet(configuration)) {
       Waiter.Result result =
-          await(
-              new LivePlacement(hub.cluster(), key),
-              configuration,
-              timeout,
-              true,
-              output.progress(console));
+          waiting.await(
+              new LivePlacement(hub.cluster(), key), configuration, true, output.progress(console));
       output.printResult(console, result);
       result.check();
     }
-  }
-
-  /** Waits, and shows the progress. */
-  static Waiter.Result await(
-      LivePlacement live,
-      Configuration configuration,
-      Duration timeout,
-      boolean undoStands,
-      Console console)
-      throws InterruptedException {
-    Waiter.Result result =
-        new Waiter(live, configuration.fleet(), line -> console.say("%s", line))
-            .await(timeout, undoStands);
-    if (result.available()) {
-      boolean undone = live.get().status().rollout().undone() != null;
-      console.say(
-          Colour.GREEN,
-          result.placement()
-              + (undone ? " is restored" : " is Ready")
-              + ", at revision "
-              + result.revision());
-    }
-    return result;
   }
 }

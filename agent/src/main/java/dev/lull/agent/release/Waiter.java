@@ -1,6 +1,5 @@
 package dev.lull.agent.release;
 
-import com.google.common.base.Stopwatch;
 import dev.lull.Cache;
 import dev.lull.Source;
 import dev.lull.agent.failure.Failure;
@@ -18,20 +17,27 @@ import dev.lull.model.Condition;
 import dev.lull.model.Key;
 import dev.lull.model.RawObject;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Waits until what the hub holds for a placement at the start is available on every picked member.
  */
 public final class Waiter {
+  private static final Duration UNLIMITED = Duration.ofNanos(Long.MAX_VALUE);
+
   private final LivePlacement live;
   private final FleetSettings settings;
   private final Consumer<String> progress;
   private final Map<String, String> said = new HashMap<>();
+  private final Instant start;
+  private final Patience patience;
 
   /** After a rollback, status no longer says what went wrong. */
   private String lastTrouble = "";
@@ -66,34 +72,42 @@ public final class Waiter {
     this.live = live;
     this.settings = settings;
     this.progress = progress;
+    start = now();
+    patience = new Patience(start);
   }
 
   /**
    * Waits.
    *
+   * @param timeout if empty, {@link Patience} says when to give up
    * @param undoStands whether a user's undo that stands at the start is what to wait for, in place
    *     of the content that it undid
    */
-  public Result await(Duration timeout, boolean undoStands) throws InterruptedException {
-    Stopwatch spent = Stopwatch.createStarted();
+  public Result await(Optional<Duration> timeout, boolean undoStands) throws InterruptedException {
+    Supplier<Optional<Instant>> end = () -> timeout.map(start::plus).or(patience::end);
     Cache<MemberCluster> members = live.observer.watch(Source.of(MemberCluster.class));
     Cache<RawObject> secrets = live.observer.watch(StateSecrets.source(settings.namespace()));
     Placement first = live.get();
     try (AwaitedContent content =
         new AwaitedContent(live.hub, settings, secrets, first, live.observer::wake)) {
       PlacementSpec.RollbackTo request = first.spec().rollbackTo();
-      live.observer.await(
-          timeout.minus(spent.elapsed()),
-          () -> {
-            Placement now = live.get();
-            List<MemberCluster> fleet = members.all();
-            look(
-                now,
-                fleet,
-                content.state(now, fleet),
-                undoStands && request != null && request.equals(now.spec().rollbackTo()));
-            return result != null;
-          });
+      boolean inTime = true;
+      while (result == null && inTime) {
+        Optional<Instant> planned = end.get();
+        inTime =
+            live.observer.await(
+                planned.map(it -> Duration.between(now(), it)).orElse(UNLIMITED),
+                () -> {
+                  Placement now = live.get();
+                  List<MemberCluster> fleet = members.all();
+                  look(
+                      now,
+                      fleet,
+                      content.state(now, fleet),
+                      undoStands && request != null && request.equals(now.spec().rollbackTo()));
+                  return result != null || !end.get().equals(planned);
+                });
+      }
     }
     return result != null
         ? result
@@ -152,6 +166,7 @@ public final class Waiter {
       return;
     }
     report(rollout);
+    patience.saw(placement, now());
     waitingFor =
         ready.holds() ? "a change to the members has not been rolled out" : ready.message();
     // An External placement keeps the failure of an older revision until the next run.
@@ -162,6 +177,10 @@ public final class Waiter {
         : ready.holds() && stored.assigned()) {
       result = result(true, "");
     }
+  }
+
+  private Instant now() {
+    return live.hub.clock().instant();
   }
 
   private void report(RolloutStatus rollout) {

@@ -95,7 +95,9 @@ public final class Fleet {
   public static List<Plan> plan(
       Cluster hub, FleetSettings settings, BundleRequest request, Consumer<String> warnings)
       throws InterruptedException {
-    return Planner.plan(hub, settings, BundleChange.of(hub, settings, request, warnings));
+    BundleChange change = BundleChange.of(hub, settings, request, warnings);
+    change.undone().ifPresent(warnings);
+    return Planner.plan(hub, settings, change);
   }
 
   /**

@@ -11,6 +11,7 @@ import dev.lull.controllers.fleet.api.MemberCluster;
 import dev.lull.controllers.fleet.api.PlacementSpec;
 import dev.lull.controllers.fleet.api.Policy;
 import dev.lull.controllers.fleet.api.PullNames;
+import dev.lull.controllers.fleet.api.RolloutStatus;
 import dev.lull.controllers.fleet.catalog.ReportedApis;
 import dev.lull.controllers.fleet.config.FleetSettings;
 import dev.lull.controllers.fleet.member.Members;
@@ -220,6 +221,25 @@ public record BundleChange(
   /** Whether the objects differ from those that are stored. */
   boolean isNewBundle() {
     return !objects.equals(stored);
+  }
+
+  /** Why members will not get these objects, if they are what an undo has taken back. */
+  public Optional<String> undone() {
+    return live.filter(any -> !isNewBundle())
+        .map(found -> found.as(ClusterResourcePlacement.class))
+        .filter(it -> it.status().observedGeneration() >= it.metadata().generation())
+        .map(it -> it.status().rollout())
+        .filter(rollout -> !rollout.editPending())
+        .map(RolloutStatus::undone)
+        .map(
+            undo ->
+                "This input is revision %s of %s, which was %s, so members do not get it. To release it again: lull rollout undo %s --to-revision %s"
+                    .formatted(
+                        undo.revision(),
+                        name,
+                        undo.automatic() ? "rolled back" : "undone",
+                        name,
+                        undo.revision()));
   }
 
   /** The placement as it is to be, with no more metadata than its name and annotations. */

@@ -49,6 +49,7 @@ public final class BundleWriter {
    * Of several applies at once, the last to finish counts.
    *
    * @throws IllegalArgumentException if the request is wrong; nothing has been stored then
+   * @throws IllegalStateException if all that it asks for is a bundle that has been undone
    */
   public static Applied apply(
       Cluster hub, FleetSettings settings, BundleRequest request, Consumer<String> warnings)
@@ -68,7 +69,12 @@ public final class BundleWriter {
       }
       Optional<ObjectNode> placement = commit(hub, change, deadline);
       if (placement.isPresent()) {
-        return outcome(change, placement.get());
+        Applied applied = outcome(change, placement.get());
+        Optional<String> undone = change.undone();
+        // A pipeline that is run again must not take this for a release.
+        checkState(applied.written() || undone.isEmpty(), "%s", undone.orElse(""));
+        undone.ifPresent(warnings);
+        return applied;
       }
     }
     throw new IllegalStateException(

@@ -250,13 +250,14 @@ public final class Scheduler {
           case PickFixed -> fixedNames.size();
         };
     String message = "Picked " + picked.size() + (picked.size() == 1 ? " member" : " members");
+    String why =
+        fleet.isEmpty()
+            ? "the hub has no members"
+            : "status.decisions says why others were refused";
     return picked.size() >= wanted
         ? Condition.of("Scheduled", true, "Picked", message)
         : Condition.of(
-            "Scheduled",
-            false,
-            "TooFewMembers",
-            message + " of " + wanted + " wanted; status.decisions says why others were refused");
+            "Scheduled", false, "TooFewMembers", message + " of " + wanted + " wanted; " + why);
   }
 
   private record Scored(Candidate member, int affinity, boolean incumbent) {

@@ -72,6 +72,23 @@ class LauncherIT {
   }
 
   @Test
+  void readsTheUsersChoicesFromAFileToo() throws Exception {
+    Path file = Files.writeString(folder.resolve("options"), "-XX:+UseG1GC\n");
+
+    assertThat(javaArguments(Map.of("JDK_JAVA_OPTIONS", "@" + file), "run"))
+        .doesNotContain("-XX:+UseSerialGC");
+  }
+
+  @Test
+  void findsTheCommandBehindFlags() throws Exception {
+    String ofTheAgent = "-XX:+ExitOnOutOfMemoryError";
+
+    assertThat(javaArguments(Map.of(), "--workers=2", "--context", "a=b", "run"))
+        .contains(ofTheAgent);
+    assertThat(javaArguments(Map.of(), "--context", "run", "status")).doesNotContain(ofTheAgent);
+  }
+
+  @Test
   void namesAMissingJava() throws Exception {
     Result result = run(AgentProcess.LAUNCHER, Map.of("JAVA_HOME", "" + folder), "version");
 

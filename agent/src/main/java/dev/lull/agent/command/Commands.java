@@ -5,6 +5,8 @@ import dev.lull.agent.config.Converters;
 import dev.lull.agent.failure.Failure;
 import dev.lull.agent.failure.Failure.Exit;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import picocli.CommandLine;
@@ -27,6 +29,8 @@ import picocli.CommandLine.UnmatchedArgumentException;
       "  lull run",
       "  lull join east --member-kubeconfig east.yaml",
       "  lull apply shop -f manifests/",
+      "  lull rollout undo shop",
+      "  kubectl delete crp shop   # removes it from the members",
       "",
       "Each command has its own --help."
     })
@@ -40,7 +44,37 @@ public final class Commands {
   private Commands() {}
 
   /** Runs a command line, and returns its exit code. */
-  public static int execute(Console console, String... arguments) {
+  public static int execute(Console console, String... typed) {
+    int code = dispatch(console, commandFirst(List.of(typed)).toArray(String[]::new));
+    if (code == 0 && console.out().checkError()) {
+      console.error("Standard output could not be written, so it is incomplete");
+      return Exit.FAILED.code();
+    }
+    return code;
+  }
+
+  /**
+   * As in kubectl, flags that take a value may come before the command. The launcher finds the
+   * command in the same way.
+   */
+  private static List<String> commandFirst(List<String> typed) {
+    if (typed.equals(List.of("--version"))) {
+      return List.of("version");
+    }
+    int start = 0;
+    while (start < typed.size() && typed.get(start).matches("(?s)-(?!h$|-help$).+")) {
+      start += typed.get(start).contains("=") ? 1 : 2;
+    }
+    if (start >= typed.size()) {
+      return typed;
+    }
+    int words = typed.get(start).equals("rollout") && start + 1 < typed.size() ? 2 : 1;
+    List<String> ordered = new ArrayList<>(typed);
+    Collections.rotate(ordered.subList(0, start + words), words);
+    return ordered;
+  }
+
+  private static int dispatch(Console console, String[] arguments) {
     CommandLine line = new CommandLine(new Commands());
     List<Subcommand> all =
         List.of(

@@ -9,6 +9,7 @@ import dev.lull.agent.testing.Cli;
 import dev.lull.agent.testing.TypedYaml;
 import dev.lull.model.Json;
 import java.io.IOException;
+import java.io.Writer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -46,6 +47,19 @@ class CommandsTest {
   }
 
   @Test
+  void theVersionIsAlsoAFlag() {
+    assertThat(lull.run("--version").output()).isEqualTo(lull.run("version").output());
+  }
+
+  @Test
+  void outputThatCannotBeWrittenIsAFailure() throws IOException {
+    Writer closed = Writer.nullWriter();
+    closed.close();
+
+    assertFails(lull.runInto(closed, "version"), Exit.FAILED, "could not be written");
+  }
+
+  @Test
   void noArgumentsGiveTheUsage() {
     assertThat(lull.run().code()).isEqualTo(Exit.USAGE.code());
     assertThat(lull.run().err()).startsWith("Usage:");
@@ -59,7 +73,10 @@ class CommandsTest {
           """
           rnu | There is no command 'rnu'
           help rnu | 'rnu'
-          --backend official run | The command must come before --backend
+          --backend okhttp run | --backend must be one of
+          --workers=2 --backend official run --backend okhttp | not 'okhttp'
+          --context run rollout undo a --to-revision 0 | numbered from 1
+          --shard run | The command must come before --shard
           run --wrokers 2 | '--wrokers'
           run --workers | --workers
           status --namespace shop | Unknown option: '--namespace'

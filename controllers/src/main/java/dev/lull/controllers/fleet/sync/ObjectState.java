@@ -78,6 +78,11 @@ record ObjectState(
     return reason.equals("OwnedByAnother") || reason.equals("NotTakenOver");
   }
 
+  /** Whether it has not been written only because its turn has not come. */
+  boolean onlyWaits() {
+    return reason.equals(Reasons.SUSPENDED) || reason.equals(Reasons.NOT_AVAILABLE_YET);
+  }
+
   boolean isApplied() {
     return reason.isEmpty();
   }

@@ -206,8 +206,8 @@ final class SyncPass {
       gate.after(item, state);
       state.ifPresent(found -> note(item.id(), item.digest(), found));
       raced |= state.isEmpty();
-      // Hooks have their gate, and a dry run shows what follows once every write has succeeded.
-      if (item.hook().isEmpty() && !work.suspended()) {
+      // Hooks have their gate, and a dry run takes the writes that it holds back to succeed.
+      if (item.hook().isEmpty() && !(work.suspended() && state.filter(ObjectState::onlyWaits).isPresent())) {
         unwritten.note(item.id(), state, () -> mayHave(item.id(), kinds, readable));
       }
     }

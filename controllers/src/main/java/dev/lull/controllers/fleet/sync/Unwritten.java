@@ -1,5 +1,7 @@
 package dev.lull.controllers.fleet.sync;
 
+import com.google.common.collect.HashMultimap;
+import com.google.common.collect.SetMultimap;
 import dev.lull.controllers.fleet.api.ObjectId;
 import dev.lull.controllers.fleet.kinds.Kinds;
 import dev.lull.model.Kind;
@@ -25,9 +27,9 @@ final class Unwritten {
 
   private final List<Entry> entries = new ArrayList<>();
 
-  private record Entry(ObjectId id, boolean outdated, boolean needsRoom) {}
+  private record Entry(ObjectId id, boolean outdated, boolean unserved, boolean needsRoom) {}
 
-  private record Cause(String kind, boolean needsRoom) {}
+  private record Cause(Kind kind, boolean needsRoom) {}
 
   /**
    * Notes a wanted object.
@@ -41,27 +43,32 @@ final class Unwritten {
       return;
     }
     boolean outdated = mayBeThere.getAsBoolean();
-    // Another's object may be waiting for a hand-over, which would wait for this in turn.
+    // Another's object may stay so for good, or await a hand-over that would wait for this in turn.
     if (outdated || state.filter(ObjectState::isAnothers).isEmpty()) {
       boolean needsRoom = state.filter(it -> NO_ROOM.matcher(it.message()).find()).isPresent();
-      entries.add(new Entry(id, outdated, needsRoom));
+      boolean unserved = state.filter(it -> it.reason().equals("NotServed")).isPresent();
+      entries.add(new Entry(id, outdated, unserved, needsRoom));
     }
   }
 
   /** What holds back the deletes of these objects. */
   Holds against(Collection<ObjectId> unwanted) {
     Set<String> kinds = new HashSet<>();
-    Set<String> names = new HashSet<>();
+    SetMultimap<String, String> groupsByName = HashMultimap.create();
     for (ObjectId id : unwanted) {
       kinds.add(id.kind());
-      names.add(id.name());
+      groupsByName.put(id.name(), id.group());
     }
     Map<Cause, ObjectId> causes = new LinkedHashMap<>();
     for (Entry entry : entries) {
       ObjectId id = entry.id();
-      // A failure that has nothing to do with these objects must not keep them for good.
-      if (entry.outdated() || kinds.contains(id.kind()) || names.contains(id.name())) {
-        causes.putIfAbsent(new Cause(id.kind(), entry.needsRoom()), id);
+      // A chart gives most objects one name, and some members lack one of its API groups for good.
+      boolean namesake =
+          entry.unserved()
+              ? groupsByName.containsEntry(id.name(), id.group())
+              : groupsByName.containsKey(id.name());
+      if (entry.outdated() || kinds.contains(id.kind()) || namesake) {
+        causes.putIfAbsent(new Cause(id.type(), entry.needsRoom()), id);
       }
     }
     return new Holds(causes);
@@ -77,12 +84,11 @@ final class Unwritten {
 
     /** The object that must be written before this one is deleted. What is in its way may go. */
     Optional<ObjectId> on(ObjectId unwanted) {
+      boolean refuses = refusesOthers(unwanted.type());
+      boolean makesRoom =
+          causes.keySet().stream().anyMatch(it -> it.needsRoom() && it.kind().name().equals(unwanted.kind()));
       return causes.keySet().stream()
-          .filter(
-              it ->
-                  it.kind().equals(unwanted.kind())
-                      ? !it.needsRoom()
-                      : !refusesOthers(unwanted.type()))
+          .filter(it -> it.needsRoom() ? !makesRoom && !refuses : !refuses || refusesOthers(it.kind()))
           .findFirst()
           .map(causes::get);
     }

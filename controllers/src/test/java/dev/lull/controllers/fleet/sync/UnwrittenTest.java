@@ -15,7 +15,12 @@ class UnwrittenTest {
 
   private static ObjectId id(String kindAndName) {
     List<String> parts = List.of(kindAndName.split("/", -1));
-    String group = parts.get(0).startsWith("Validating") ? "admissionregistration.k8s.io" : "";
+    String group =
+        switch (parts.get(0)) {
+          case "ValidatingAdmissionPolicy", "ValidatingAdmissionPolicyBinding", "ValidatingWebhookConfiguration" -> "admissionregistration.k8s.io";
+          case "Monitor" -> "example.com";
+          default -> "";
+        };
     return new ObjectId(group, "v1", parts.get(0), "shop", parts.get(1));
   }
 
@@ -38,19 +43,29 @@ class UnwrittenTest {
           Pod/web | true | Drifted | it differs | ConfigMap/a | ''
           Pod/new | false | Invalid | a typo | Pod/old ConfigMap/a | old a
           Widgit/w | false | NotServed | no such kind | Widget/w ConfigMap/a | w a
-          Monitor/m | false | NotServed | no such kind | Secret/revoked | ''
+          Monitor/m | false | NotServed | no such kind | Secret/revoked Service/m | ''
+          ReplicationController/web | false | Invalid | a typo | Pod/web | web
           Pod/new | false | OwnedByAnother | it belongs to b | Pod/old | ''
           Pod/new | false | NotTakenOver | it differs | Pod/old | ''
           Service/new | false | Invalid | provided port is already allocated | Service/old Pod/a | a
           Secret/new | false | Forbidden | exceeded quota: few | Secret/old | ''
           Pod/web | true | Forbidden | denied | ValidatingWebhookConfiguration/a LimitRange/b Pod/c | c
-          LimitRange/new | false | Invalid | a typo | LimitRange/old | old
+          ValidatingAdmissionPolicy/new | false | Invalid | a typo | ValidatingAdmissionPolicy/old ValidatingAdmissionPolicyBinding/b | old b
           """)
   void holdsWhatMayStillBeNeeded(
       String wanted, boolean there, String reason, String message, String unwanted, String held) {
     unwritten.note(id(wanted), Optional.of(ObjectState.failed(reason, message)), () -> there);
 
     assertThat(held(unwanted)).isEqualTo(held);
+  }
+
+  @Test
+  void objectsThatNeedRoomDoNotKeepEachOtherOut() {
+    Optional<ObjectState> full = Optional.of(ObjectState.failed("Forbidden", "exceeded quota: few"));
+    unwritten.note(id("Secret/new"), full, () -> false);
+    unwritten.note(id("ConfigMap/new"), full, () -> false);
+
+    assertThat(held("Secret/a ConfigMap/b Pod/c")).isEqualTo("c");
   }
 
   @Test

@@ -126,7 +126,9 @@ final class Comparer {
           extras.path(requireNonNullElse(inExtras.remove(identity), -1)));
     }
     for (int index : inExtras.values()) {
-      report(place.item(index), MISSING, extras.path(index));
+      if (!extras.path(index).isMissingNode()) {
+        report(place.item(index), MISSING, extras.path(index));
+      }
     }
   }
 

@@ -1,7 +1,9 @@
 package dev.lull.controllers.fleet.kinds;
 
 import dev.lull.model.Json;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.MissingNode;
@@ -13,7 +15,7 @@ final class OwnedFields {
 
   private OwnedFields() {}
 
-  /** That part of a live object, without marks. */
+  /** That part of a live object, without marks. In a list, the others' items are missing nodes. */
   static JsonNode of(ObjectNode live, JsonNode managedFields) {
     JsonNode ours =
         managedFields
@@ -39,13 +41,10 @@ final class OwnedFields {
     if (ours.isEmpty()) {
       return shared ? MISSING : value;
     }
-    ArrayNode items = Json.MAPPER.createArrayNode();
     ObjectNode fields = Json.object();
+    Map<JsonNode, JsonNode> items = new HashMap<>();
     for (String step : ours.propertyNames()) {
-      if (step.equals(FieldTakeover.SELF)) {
-        continue;
-      }
-      JsonNode inner = FieldTakeover.follow(value, step);
+      JsonNode inner = step.equals(FieldTakeover.SELF) ? MISSING : FieldTakeover.follow(value, step);
       JsonNode owned =
           part(inner, ours.path(step), others.stream().map(it -> it.path(step)).toList());
       if (owned.isMissingNode()) {
@@ -54,11 +53,15 @@ final class OwnedFields {
       if (step.startsWith("f:")) {
         fields.set(step.substring(2), owned);
       } else {
-        items.add(step.startsWith("k:") ? withKey(owned, inner, step) : owned);
+        items.put(inner, step.startsWith("k:") ? withKey(owned, inner, step) : owned);
       }
     }
-    JsonNode found = value.isArray() ? items : fields;
-    return found.isEmpty() ? MISSING : found;
+    if (items.isEmpty()) {
+      return fields.isEmpty() ? MISSING : fields;
+    }
+    ArrayNode list = Json.MAPPER.createArrayNode();
+    value.forEach(item -> list.add(items.getOrDefault(item, MISSING)));
+    return list;
   }
 
   /** A list's item is recognised by its key, whoever owns that. */

@@ -89,6 +89,23 @@ class DifferencesTest {
   }
 
   @Test
+  void aRemovedItemHasItsPlaceInTheMembersList() {
+    ObjectNode owners =
+        tree(
+            """
+            entries:
+            - {manager: lull, operation: Apply, fieldsV1: {'f:env': {'k:{"name":"A"}': {'f:name': {}}, 'k:{"name":"Z"}': {'f:name': {}}}}}
+            """);
+    ObjectNode live = object("v1 Pod a", "env: [{name: Z}, {name: THEIRS}, {name: A}]");
+
+    assertThat(
+            Differences.ofApply(
+                object("v1 Pod a", "env: [{name: Z}]"), live, owners.path("entries"), List.of()))
+        .extracting(Difference::path)
+        .containsExactly("/env/2");
+  }
+
+  @Test
   void capsTheListAndCutsValuesBetweenCharacters() {
     ObjectNode wanted = object("v1 ConfigMap a");
     for (int index = 0; index < 25; index++) {

@@ -5,6 +5,7 @@ import dev.lull.controllers.fleet.api.Placement;
 import dev.lull.controllers.fleet.api.PlacementStatus;
 import dev.lull.controllers.fleet.api.RolloutStatus;
 import dev.lull.controllers.fleet.api.Strategy;
+import dev.lull.controllers.fleet.api.WorkloadStatus;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.EnumSet;
@@ -27,7 +28,7 @@ final class Patience {
           RolloutStatus.Phase.Paused);
 
   /** A member that flaps comes back to the same points, which is no progress. */
-  private record Point(long revision, RolloutStatus.Phase phase, int updated, int ready) {}
+  private record Point(long revision, RolloutStatus.Phase phase, int members, long replicas) {}
 
   private final Set<Point> reached = new HashSet<>();
   private Instant stillSince;
@@ -51,8 +52,11 @@ final class Patience {
         new Point(
             rollout.revision(),
             rollout.phase(),
-            status.totals().updated(),
-            status.totals().ready());
+            status.totals().updated() + status.totals().ready(),
+            status.placementStatuses().stream()
+                .flatMap(member -> member.workloads().stream())
+                .mapToLong(WorkloadStatus::updated)
+                .sum());
     if (reached.add(point) || end.isEmpty()) {
       stillSince = now;
     }
@@ -61,10 +65,21 @@ final class Patience {
             .map(RolloutStatus.StageSummary::waitUntil)
             .filter(Objects::nonNull)
             .reduce(stillSince, Comparators::max);
+    // An External placement keeps the failure of an older revision until the next run.
+    boolean awaitsRun =
+        rollout.phase() == RolloutStatus.Phase.Failed && rollout.revision() != status.revision();
     end =
-        UP_TO_A_PERSON.contains(rollout.phase())
+        awaitsRun || UP_TO_A_PERSON.contains(rollout.phase())
             ? Optional.empty()
             : Optional.of(stillSince.plus(allowance(placement.spec().strategy())));
+  }
+
+  /** Notes that the status may be out of date, so that nobody may be awaited any more. */
+  void doubt(Instant now) {
+    if (end.isEmpty()) {
+      stillSince = now;
+      end = Optional.of(now.plus(LEAST));
+    }
   }
 
   /** The agent's own timers run out first. */

@@ -141,6 +141,7 @@ public final class Waiter {
     if (!observed
         || !(state instanceof AwaitedContent.Stored stored)
         || stored.revision() != (undone == null ? status.revision() : undone.revision())) {
+      patience.doubt(now());
       waitingFor =
           observed && !ready.holds() && !ready.message().isEmpty()
               ? "what the hub holds is no revision yet; the status says: " + ready.message()
@@ -166,9 +167,12 @@ public final class Waiter {
       return;
     }
     report(rollout);
-    patience.saw(placement, now());
+    Optional<String> doubt = live.observer.doubt();
+    doubt.ifPresentOrElse(any -> patience.doubt(now()), () -> patience.saw(placement, now()));
     waitingFor =
-        ready.holds() ? "a change to the members has not been rolled out" : ready.message();
+        doubt
+            .map(why -> "the hub cannot be read: " + why)
+            .orElse(ready.holds() ? "a change to the members has not been rolled out" : ready.message());
     // An External placement keeps the failure of an older revision until the next run.
     if (rollout.phase() == RolloutStatus.Phase.Failed && rollout.revision() == status.revision()) {
       result = result(false, "%s has failed: %s".formatted(key, ready.message()));

@@ -14,6 +14,7 @@ class PatienceTest {
   private final Patience patience = new Patience(minute(0));
   private String strategy = "";
   private String stages = "";
+  private int updatedPods;
 
   private static Instant minute(int number) {
     return Instant.EPOCH.plusSeconds(60L * number);
@@ -23,9 +24,10 @@ class PatienceTest {
     String json =
         """
         {'metadata': {'name': 'shop'}, 'spec': {'strategy': {%s}},
-         'status': {'totals': {'ready': %s}, 'rollout': {'phase': '%s', 'stages': [%s]}}}
+         'status': {'revision': 2, 'totals': {'ready': %s}, 'rollout': {'phase': '%s', 'stages': [%s]},
+           'placementStatuses': [{'clusterName': 'east', 'workloads': [{'updated': %s}]}]}}
         """
-            .formatted(strategy, ready, phase, stages)
+            .formatted(strategy, ready, phase, stages, updatedPods)
             .replace('\'', '"');
     patience.saw(Json.MAPPER.readValue(json, ClusterResourcePlacement.class), minute(minute));
   }
@@ -44,7 +46,7 @@ class PatienceTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"AwaitingApproval", "AwaitingRun", "Paused"})
+  @ValueSource(strings = {"AwaitingApproval", "AwaitingRun", "Paused", "Failed"})
   void aPersonMayTakeAnyTime(String phase) {
     see(0, "Progressing", 1);
     see(1, phase, 1);
@@ -52,6 +54,24 @@ class PatienceTest {
 
     see(90, "Progressing", 1);
     assertThat(patience.end()).contains(minute(95));
+  }
+
+  @Test
+  void aWorkloadThatRollsSlowlyIsProgress() {
+    see(0, "Progressing", 0);
+    updatedPods++;
+    see(4, "Progressing", 0);
+
+    assertThat(patience.end()).contains(minute(9));
+  }
+
+  @Test
+  void nobodyIsAwaitedForEverOnAStatusThatMayBeOld() {
+    see(0, "Paused", 0);
+    patience.doubt(minute(10));
+    patience.doubt(minute(12));
+
+    assertThat(patience.end()).contains(minute(15));
   }
 
   @Test

@@ -1,5 +1,6 @@
 package dev.lull.agent.command;
 
+import com.google.common.collect.Iterables;
 import dev.lull.agent.config.ConfigurationOptions;
 import dev.lull.agent.config.Converters;
 import dev.lull.agent.failure.Failure;
@@ -45,7 +46,7 @@ public final class Commands {
 
   /** Runs a command line, and returns its exit code. */
   public static int execute(Console console, String... typed) {
-    int code = dispatch(console, commandFirst(List.of(typed)).toArray(String[]::new));
+    int code = dispatch(console, List.of(typed));
     if (code == 0 && console.out().checkError()) {
       console.error("Standard output could not be written, so it is incomplete");
       return Exit.FAILED.code();
@@ -57,24 +58,28 @@ public final class Commands {
    * As in kubectl, flags that take a value may come before the command. The launcher finds the
    * command in the same way.
    */
-  private static List<String> commandFirst(List<String> typed) {
+  private static List<String> commandFirst(List<String> typed, List<Subcommand> all) {
     if (typed.equals(List.of("--version"))) {
       return List.of("version");
     }
     int start = 0;
     while (start < typed.size() && typed.get(start).matches("(?s)-(?!h$|-help$).+")) {
-      start += typed.get(start).contains("=") ? 1 : 2;
+      start += typed.get(start).matches("(?s)--.*=.*|-[^-].+") ? 1 : 2;
     }
-    if (start >= typed.size()) {
+    String word = Iterables.get(typed, start, "");
+    int words = all.stream().anyMatch(each -> each.name().equals(word)) ? 1 : 0;
+    if (word.equals("rollout") && !Iterables.get(typed, start + 1, "-").startsWith("-")) {
+      words = 2;
+    }
+    if (words == 0) {
       return typed;
     }
-    int words = typed.get(start).equals("rollout") && start + 1 < typed.size() ? 2 : 1;
     List<String> ordered = new ArrayList<>(typed);
     Collections.rotate(ordered.subList(0, start + words), words);
     return ordered;
   }
 
-  private static int dispatch(Console console, String[] arguments) {
+  private static int dispatch(Console console, List<String> typed) {
     CommandLine line = new CommandLine(new Commands());
     List<Subcommand> all =
         List.of(
@@ -93,6 +98,7 @@ public final class Commands {
             new CrdsCommand(),
             new RbacCommand(),
             new VersionCommand());
+    String[] arguments = commandFirst(typed, all).toArray(String[]::new);
     // picocli takes a quarter of a second to inspect them all, which only help and mistakes need.
     String first = arguments.length == 0 ? "" : arguments[0];
     Optional<Subcommand> named = all.stream().filter(each -> each.name().equals(first)).findAny();

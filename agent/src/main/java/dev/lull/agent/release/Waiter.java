@@ -172,7 +172,10 @@ public final class Waiter {
     waitingFor =
         doubt
             .map(why -> "the hub cannot be read: " + why)
-            .orElse(ready.holds() ? "a change to the members has not been rolled out" : ready.message());
+            .orElse(
+                ready.holds()
+                    ? "a change to the members has not been rolled out"
+                    : ready.message());
     // An External placement keeps the failure of an older revision until the next run.
     if (rollout.phase() == RolloutStatus.Phase.Failed && rollout.revision() == status.revision()) {
       result = result(false, "%s has failed: %s".formatted(key, ready.message()));

@@ -44,7 +44,8 @@ final class OwnedFields {
     ObjectNode fields = Json.object();
     Map<JsonNode, JsonNode> items = new HashMap<>();
     for (String step : ours.propertyNames()) {
-      JsonNode inner = step.equals(FieldTakeover.SELF) ? MISSING : FieldTakeover.follow(value, step);
+      JsonNode inner =
+          step.equals(FieldTakeover.SELF) ? MISSING : FieldTakeover.follow(value, step);
       JsonNode owned =
           part(inner, ours.path(step), others.stream().map(it -> it.path(step)).toList());
       if (owned.isMissingNode()) {

@@ -207,7 +207,8 @@ final class SyncPass {
       state.ifPresent(found -> note(item.id(), item.digest(), found));
       raced |= state.isEmpty();
       // Hooks have their gate, and a dry run takes the writes that it holds back to succeed.
-      if (item.hook().isEmpty() && !(work.suspended() && state.filter(ObjectState::onlyWaits).isPresent())) {
+      if (item.hook().isEmpty()
+          && !(work.suspended() && state.filter(ObjectState::onlyWaits).isPresent())) {
         unwritten.note(item.id(), state, () -> mayHave(item.id(), kinds, readable));
       }
     }

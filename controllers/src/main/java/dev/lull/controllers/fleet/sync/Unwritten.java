@@ -86,9 +86,11 @@ final class Unwritten {
     Optional<ObjectId> on(ObjectId unwanted) {
       boolean refuses = refusesOthers(unwanted.type());
       boolean makesRoom =
-          causes.keySet().stream().anyMatch(it -> it.needsRoom() && it.kind().name().equals(unwanted.kind()));
+          causes.keySet().stream()
+              .anyMatch(it -> it.needsRoom() && it.kind().name().equals(unwanted.kind()));
       return causes.keySet().stream()
-          .filter(it -> it.needsRoom() ? !makesRoom && !refuses : !refuses || refusesOthers(it.kind()))
+          .filter(
+              it -> it.needsRoom() ? !makesRoom && !refuses : !refuses || refusesOthers(it.kind()))
           .findFirst()
           .map(causes::get);
     }

@@ -17,7 +17,10 @@ class UnwrittenTest {
     List<String> parts = List.of(kindAndName.split("/", -1));
     String group =
         switch (parts.get(0)) {
-          case "ValidatingAdmissionPolicy", "ValidatingAdmissionPolicyBinding", "ValidatingWebhookConfiguration" -> "admissionregistration.k8s.io";
+          case "ValidatingAdmissionPolicy",
+              "ValidatingAdmissionPolicyBinding",
+              "ValidatingWebhookConfiguration" ->
+              "admissionregistration.k8s.io";
           case "Monitor" -> "example.com";
           default -> "";
         };
@@ -61,7 +64,8 @@ class UnwrittenTest {
 
   @Test
   void objectsThatNeedRoomDoNotKeepEachOtherOut() {
-    Optional<ObjectState> full = Optional.of(ObjectState.failed("Forbidden", "exceeded quota: few"));
+    Optional<ObjectState> full =
+        Optional.of(ObjectState.failed("Forbidden", "exceeded quota: few"));
     unwritten.note(id("Secret/new"), full, () -> false);
     unwritten.note(id("ConfigMap/new"), full, () -> false);
 

@@ -132,7 +132,10 @@ abstract class LeaderContract extends Scenario {
       case "a creation" -> putWidget("new");
       case "an update" -> putWidget("w7", "{size: 7}");
       case "a deletion" -> admin.delete(widgetPath("w7"));
-      default -> held.close();
+      default -> {
+        held.close();
+        awaitProgressOfIdleWidgets();
+      }
     }
     int before = relay.calls().size();
 
@@ -148,6 +151,14 @@ abstract class LeaderContract extends Scenario {
         .startsWith(true, true)
         .filteredOn(metadataOnly -> !metadataOnly)
         .hasSize(missed.equals("nothing") ? 0 : 1);
+  }
+
+  /** An old etcd tells the server's cache of its progress only after a whole interval at rest. */
+  private void awaitProgressOfIdleWidgets() {
+    String version = "/metadata/resourceVersion";
+    long last = admin.get(widgetPath("w199")).at(version).asLong();
+    eventually()
+        .until(() -> admin.get(widgetPath("") + "?resourceVersion=0").at(version).asLong() > last);
   }
 
   @Test

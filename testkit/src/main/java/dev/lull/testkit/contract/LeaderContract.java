@@ -162,6 +162,23 @@ abstract class LeaderContract extends Scenario {
   }
 
   @Test
+  void aLeaseIsReleasedAlthoughItsLastRenewalLandsLate() throws Exception {
+    Relay relay = httpRelay();
+    Manager manager =
+        ready(
+            neverTimingOut(relay.kubeconfig())
+                .timing(Timing.LEASE_RETRY, Duration.ofMinutes(30))
+                .add(controller((widget, context) -> {})));
+    eventually().until(() -> manager.health().leading());
+    Rule conflict = relay.on(Match.write("leases")).times(1).inject(Fault.status(409));
+
+    manager.close();
+
+    assertThat(conflict.hits()).isEqualTo(1);
+    assertThat(admin.get(leasePath()).at("/spec/holderIdentity").asString("")).isEmpty();
+  }
+
+  @Test
   void aReplicaThatHasLostItsLeaseStartsNoWrite() throws Exception {
     Relay relay = httpRelay();
     CountDownLatch reconciling = new CountDownLatch(1);

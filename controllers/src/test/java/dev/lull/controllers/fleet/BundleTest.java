@@ -93,7 +93,7 @@ class BundleTest extends BundleScenario {
   void nothingIsPrunedUntilTheMemberHasTakenWhatReplacesIt() throws InterruptedException {
     hub.apply(placed.kind(), namespace, "spec: {" + ON_EAST + "}");
     String service =
-        "{apiVersion: v1, kind: Service, metadata: {name: %s}, spec: {type: NodePort, ports: [{%s: 80, nodePort: 31999}]}}";
+        "{apiVersion: v1, kind: Service, metadata: {name: %s}, spec: {type: NodePort, ports: [{%s: 80, nodePort: 30017}]}}";
     apply(config("old", "1"), service.formatted("web", "port"));
     placed.awaitReady();
 

@@ -115,8 +115,12 @@ class ExactCopiesTest extends FleetScenario {
   @Test
   @Tag("long")
   void whatTheOldObjectHoldsDoesNotCountAgainstItsReplacement() {
+    // Both backends' runs share the clusters, which give out the lowest ports only when asked.
+    int port = backend.equals("official") ? 30018 : 30019;
     String service =
-        "spec: {type: LoadBalancer, loadBalancerClass: example.com/%s, ports: [{port: 1, nodePort: 30917}]}";
+        "spec: {type: LoadBalancer, loadBalancerClass: example.com/%s, ports: [{port: 1, nodePort: "
+            + port
+            + "}]}";
     hub.apply("Service", "web", service.formatted("a"));
     hub.apply("Secret", "fixed", "type: example.com/a");
     place(ON_EAST + ", " + applying(""), "Secret", "Service")

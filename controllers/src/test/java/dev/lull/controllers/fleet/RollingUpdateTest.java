@@ -9,7 +9,6 @@ import dev.lull.testkit.AuditLog;
 import dev.lull.testkit.Fault;
 import dev.lull.testkit.Match;
 import dev.lull.testkit.Relay;
-import dev.lull.testkit.Request;
 import dev.lull.testkit.Rule;
 import java.time.Duration;
 import java.time.Instant;
@@ -170,10 +169,15 @@ class RollingUpdateTest extends FleetScenario {
     awaitRest();
     assertThat(eastLog.writes()).hasSize(5);
     assertThat(hubLog.writes())
-        .as("status at the beginning, a chunk, the record, and status at the end")
-        .extracting(Request::resource)
+        .as("status, a chunk, the record of the wave and then of its proof, and status")
+        .extracting(
+            write -> write.name().equals(placed.recordSecret()) ? "record" : write.resource())
         .containsExactly(
-            "clusterresourceplacements", "secrets", "secrets", "clusterresourceplacements");
+            "clusterresourceplacements",
+            "secrets",
+            "record",
+            "record",
+            "clusterresourceplacements");
     assertThat(placed.storedSecrets()).hasSize(3);
   }
 }

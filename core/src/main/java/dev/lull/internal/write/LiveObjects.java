@@ -103,6 +103,13 @@ public final class LiveObjects {
     return informers.cached(address.kind(), address.key(), test).map(StoredObject.class::cast);
   }
 
+  boolean isCached(Kind kind, Key key, String uid) {
+    return informers
+        .cached(kind, key, NeededFields.ANY)
+        .filter(it -> it.uid().equals(uid))
+        .isPresent();
+  }
+
   /** Notes that an object exists, so the next write reads it although no cache holds it. */
   void noteExists(Address address) {
     if (inCache(address, NeededFields.ANY).isEmpty()) {

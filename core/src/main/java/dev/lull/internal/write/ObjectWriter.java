@@ -32,8 +32,10 @@ public final class ObjectWriter {
   /** No existing object has this version, and the server ignores it when it creates one. */
   private static final String ONLY_IF_ABSENT = "1";
 
+  private static final Kind SECRET = Kind.of("v1", "Secret");
+
   private final LiveObjects objects;
-  private final SecretValues secretValues = new SecretValues();
+  private final SecretValues secretValues;
 
   /** The UIDs and versions that callers have lately read from the server, with every field. */
   private final Set<List<String>> readWhole = Recent.set(1_000);
@@ -41,6 +43,7 @@ public final class ObjectWriter {
   /** A writer for one cluster. */
   public ObjectWriter(LiveObjects objects) {
     this.objects = objects;
+    this.secretValues = new SecretValues((key, uid) -> objects.isCached(SECRET, key, uid));
   }
 
   /**

@@ -2,14 +2,17 @@ package dev.lull.internal.write;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.common.annotations.VisibleForTesting;
 import com.google.common.base.CharMatcher;
 import com.google.common.hash.HashCode;
 import com.google.common.hash.Hashing;
 import dev.lull.internal.Recent;
 import dev.lull.internal.object.StoredObject;
+import dev.lull.model.Key;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.BiPredicate;
 import tools.jackson.databind.JsonNode;
 
 /**
@@ -18,10 +21,28 @@ import tools.jackson.databind.JsonNode;
  * or else with a digest that never leaves this process.
  */
 final class SecretValues {
-  /** The digest of each key's value, as last applied to or read from one version of a Secret. */
-  private record Known(String resourceVersion, Map<String, HashCode> values) {}
+  private static final int FIRST_SWEEP = 64;
+
+  /**
+   * The digest of each key's value, as last applied to or read from one version of a Secret.
+   *
+   * @param rewritten whether the server stored other values, so that a read cannot replace this
+   */
+  private record Known(
+      Key key, String resourceVersion, Map<String, HashCode> values, boolean rewritten) {}
 
   private final Map<String, Known> byUid = Recent.map(100_000);
+  private final BiPredicate<Key, String> isCached;
+  private int nextSweep = FIRST_SWEEP;
+
+  /**
+   * For one cluster.
+   *
+   * @param isCached whether a cache has the Secret with this key and UID
+   */
+  SecretValues(BiPredicate<Key, String> isCached) {
+    this.isCached = isCached;
+  }
 
   /** True for an intent that has no such values. */
   boolean areStored(Intent intent, StoredObject live) {
@@ -53,8 +74,27 @@ final class SecretValues {
     if (!data.isEmpty()) {
       Map<String, HashCode> values = new HashMap<>(known(secret));
       values.putAll(digests(data));
-      byUid.put(secret.uid(), new Known(secret.resourceVersion(), values));
+      boolean rewritten =
+          !digests(secret.tree().path("data")).entrySet().containsAll(values.entrySet());
+      byUid.put(secret.uid(), new Known(secret.key(), secret.resourceVersion(), values, rewritten));
+      sweepIfDoubled();
     }
+  }
+
+  /** Forgets deleted Secrets. One that is merely in no cache is read before each apply anyway. */
+  private synchronized void sweepIfDoubled() {
+    if (byUid.size() >= nextSweep) {
+      byUid
+          .entrySet()
+          .removeIf(
+              it -> !it.getValue().rewritten() && !isCached.test(it.getValue().key(), it.getKey()));
+      nextSweep = Math.max(FIRST_SWEEP, 2 * byUid.size());
+    }
+  }
+
+  @VisibleForTesting
+  int size() {
+    return byUid.size();
   }
 
   private Map<String, HashCode> known(StoredObject live) {

@@ -39,7 +39,9 @@ class AtTheLimitsTest extends FleetScenario {
     awaitRest();
 
     assertThat(sent.writes()).hasSize(1);
-    assertThat(stored.writes()).as("one chunk and the record").hasSize(2);
+    assertThat(stored.writes())
+        .as("one chunk, and the record of the wave and of its proof")
+        .hasSize(3);
     placed.delete();
     patiently()
         .atMost(Duration.ofMinutes(20))

@@ -39,7 +39,7 @@ class LauncherIT {
 
   @Test
   void saysNothingOfAnArchiveThatNoLongerFits() throws Exception {
-    Result result = run(copy(), Map.of(), "version");
+    Result result = run(copy("a copy"), Map.of(), "version");
 
     assertThat(result.output()).matches(VERSION);
     assertThat(result.err()).isEmpty();
@@ -48,7 +48,8 @@ class LauncherIT {
   @Test
   @Tag("long")
   void makesAnArchiveForACopy() throws Exception {
-    Path launcher = copy();
+    // Java 17 archives no class of a jar whose path needs escaping in a URL.
+    Path launcher = copy("copy");
 
     assertThat(run(launcher, Map.of(), "--make-archive").output()).isEmpty();
     assertThat(run(launcher, LISTING_CLASSES, "version").output()).contains(FROM_ARCHIVE);
@@ -107,8 +108,8 @@ class LauncherIT {
     return run(AgentProcess.LAUNCHER, all, arguments).output().lines().toList();
   }
 
-  private Path copy() throws IOException {
-    Path copy = Files.createDirectory(folder.resolve("a copy"));
+  private Path copy(String into) throws IOException {
+    Path copy = Files.createDirectory(folder.resolve(into));
     for (String name :
         List.of("lull", "lull-agent.jar", "lull-agent.jsa", "lull-agent.classlist")) {
       Files.copy(AgentProcess.JAR.resolveSibling(name), copy.resolve(name));

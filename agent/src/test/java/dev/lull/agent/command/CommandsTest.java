@@ -77,7 +77,7 @@ class CommandsTest {
           --workers=2 --backend official run --backend okhttp | not 'okhttp'
           --context run rollout undo a --to-revision 0 | numbered from 1
           -nshop status a/b/c | neither NAME nor NAMESPACE/NAME
-          --wait apply shop | The command must come before --wait
+          --wait apply shop -f a | The command must come before --wait
           --shard run | The command must come before --shard
           run --wrokers 2 | '--wrokers'
           run --workers | --workers

@@ -1,6 +1,5 @@
 package dev.lull.agent.command;
 
-import com.google.common.collect.Iterables;
 import dev.lull.agent.config.ConfigurationOptions;
 import dev.lull.agent.config.Converters;
 import dev.lull.agent.failure.Failure;
@@ -66,9 +65,14 @@ public final class Commands {
     while (start < typed.size() && typed.get(start).matches("(?s)-(?!h$|-help$).+")) {
       start += typed.get(start).matches("(?s)--.*=.*|-[^-].+") ? 1 : 2;
     }
-    String word = Iterables.get(typed, start, "");
+    if (start >= typed.size()) {
+      return typed;
+    }
+    String word = typed.get(start);
     int words = all.stream().anyMatch(each -> each.name().equals(word)) ? 1 : 0;
-    if (word.equals("rollout") && !Iterables.get(typed, start + 1, "-").startsWith("-")) {
+    if (word.equals("rollout")
+        && start + 1 < typed.size()
+        && !typed.get(start + 1).startsWith("-")) {
       words = 2;
     }
     if (words == 0) {

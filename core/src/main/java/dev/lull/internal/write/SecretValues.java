@@ -63,22 +63,25 @@ final class SecretValues {
 
   /** Keeps what was sent, so that a value which admission rewrites is not sent again and again. */
   void rememberApplied(Intent intent, StoredObject after) {
-    remember(after, intent.secretData());
+    if (!intent.secretData().isEmpty()) {
+      remember(after, digests(intent.secretData()), digests(after.tree().path("data")));
+    }
   }
 
   void rememberStored(StoredObject whole) {
-    remember(whole, whole.tree().path("data"));
+    Map<String, HashCode> stored = digests(whole.tree().path("data"));
+    if (!stored.isEmpty()) {
+      remember(whole, stored, stored);
+    }
   }
 
-  private void remember(StoredObject secret, JsonNode data) {
-    if (!data.isEmpty()) {
-      Map<String, HashCode> values = new HashMap<>(known(secret));
-      values.putAll(digests(data));
-      boolean rewritten =
-          !digests(secret.tree().path("data")).entrySet().containsAll(values.entrySet());
-      byUid.put(secret.uid(), new Known(secret.key(), secret.resourceVersion(), values, rewritten));
-      sweepIfDoubled();
-    }
+  private void remember(
+      StoredObject secret, Map<String, HashCode> learnt, Map<String, HashCode> stored) {
+    Map<String, HashCode> values = new HashMap<>(known(secret));
+    values.putAll(learnt);
+    boolean rewritten = !stored.entrySet().containsAll(values.entrySet());
+    byUid.put(secret.uid(), new Known(secret.key(), secret.resourceVersion(), values, rewritten));
+    sweepIfDoubled();
   }
 
   /** Forgets deleted Secrets. One that is merely in no cache is read before each apply anyway. */

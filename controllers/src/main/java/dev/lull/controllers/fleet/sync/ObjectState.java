@@ -28,6 +28,9 @@ record ObjectState(
     boolean foreign) {
 
   static final String CONTESTED = "Contested";
+  static final String NOT_SERVED = "NotServed";
+  static final String NOT_TAKEN_OVER = "NotTakenOver";
+  static final String OWNED_BY_ANOTHER = "OwnedByAnother";
   static final Differences SAME = new Differences(List.of(), 0);
   static final Availability AVAILABLE = new Availability(Availability.State.AVAILABLE, "");
   static final ObjectState HEALTHY = failed("", "");
@@ -75,7 +78,7 @@ record ObjectState(
 
   /** Whether the member has an object of this name that is not this placement's to write. */
   boolean isAnothers() {
-    return reason.equals("OwnedByAnother") || reason.equals("NotTakenOver");
+    return reason.equals(OWNED_BY_ANOTHER) || reason.equals(NOT_TAKEN_OVER);
   }
 
   /** Whether it has not been written only because its turn has not come. */

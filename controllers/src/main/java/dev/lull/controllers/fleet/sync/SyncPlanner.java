@@ -141,7 +141,7 @@ final class SyncPlanner {
       String message =
           "It belongs to " + marks.get().owner() + (sameHub ? "" : " of the hub " + hub);
       ObjectState foreign =
-          ObjectState.failed("OwnedByAnother", message).withDiff(ObjectState.SAME);
+          ObjectState.failed(ObjectState.OWNED_BY_ANOTHER, message).withDiff(ObjectState.SAME);
       return new Step(
           sameHub && offered ? Step.Action.UPDATE : Step.Action.NONE,
           sameHub && canShare(wanted, live) ? working(live).withDiff(ObjectState.SAME) : foreign);
@@ -215,16 +215,19 @@ final class SyncPlanner {
   private Step takeOver(DesiredObject wanted, ObjectNode live) {
     Differences diff = wanted.differences(live, strategy.comparisonOption());
     if (strategy.whenToTakeOver() == ApplyStrategy.TakeOver.Never) {
-      return refuse("NotTakenOver", "It is on the member, and whenToTakeOver is Never", diff);
+      return refuse(
+          ObjectState.NOT_TAKEN_OVER, "It is on the member, and whenToTakeOver is Never", diff);
     }
     if (!strategy.allowCoOwnership() && !live.at("/metadata/ownerReferences").isEmpty()) {
-      return refuse("NotTakenOver", "It has owners, and allowCoOwnership is false", diff);
+      return refuse(
+          ObjectState.NOT_TAKEN_OVER, "It has owners, and allowCoOwnership is false", diff);
     }
     // Kubernetes makes this account before Lull can, even in a Namespace that Lull has just
     // created.
     boolean blank = Kinds.builtInName(live).equals("ServiceAccount") && Occupants.isUntouched(live);
     if (strategy.whenToTakeOver() == ApplyStrategy.TakeOver.IfNoDiff && !diff.none() && !blank) {
-      return refuse("NotTakenOver", where(diff) + ", and whenToTakeOver is IfNoDiff", diff);
+      return refuse(
+          ObjectState.NOT_TAKEN_OVER, where(diff) + ", and whenToTakeOver is IfNoDiff", diff);
     }
     return new Step(
         Step.Action.ADOPT,

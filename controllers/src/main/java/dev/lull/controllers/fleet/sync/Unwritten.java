@@ -46,7 +46,7 @@ final class Unwritten {
     // Another's object may stay so for good, or await a hand-over that would wait for this in turn.
     if (outdated || state.filter(ObjectState::isAnothers).isEmpty()) {
       boolean needsRoom = state.filter(it -> NO_ROOM.matcher(it.message()).find()).isPresent();
-      boolean unserved = state.filter(it -> it.reason().equals("NotServed")).isPresent();
+      boolean unserved = state.filter(it -> it.reason().equals(ObjectState.NOT_SERVED)).isPresent();
       entries.add(new Entry(id, outdated, unserved, needsRoom));
     }
   }

@@ -13,6 +13,7 @@ import java.util.HashSet;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.ToLongFunction;
 
 /**
  * When a wait without a timeout gives up: once the release has stood still for a while. A script
@@ -28,7 +29,8 @@ final class Patience {
           RolloutStatus.Phase.Paused);
 
   /** A member that flaps comes back to the same points, which is no progress. */
-  private record Point(long revision, RolloutStatus.Phase phase, int members, long replicas) {}
+  private record Point(
+      long revision, RolloutStatus.Phase phase, int members, long updatedPods, long readyPods) {}
 
   private final Set<Point> reached = new HashSet<>();
   private Instant stillSince;
@@ -53,10 +55,8 @@ final class Patience {
             rollout.revision(),
             rollout.phase(),
             status.totals().updated() + status.totals().ready(),
-            status.placementStatuses().stream()
-                .flatMap(member -> member.workloads().stream())
-                .mapToLong(WorkloadStatus::updated)
-                .sum());
+            pods(status, WorkloadStatus::updated),
+            pods(status, WorkloadStatus::ready));
     if (reached.add(point) || end.isEmpty()) {
       stillSince = now;
     }
@@ -80,6 +80,13 @@ final class Patience {
       stillSince = now;
       end = Optional.of(now.plus(LEAST));
     }
+  }
+
+  private static long pods(PlacementStatus status, ToLongFunction<WorkloadStatus> count) {
+    return status.placementStatuses().stream()
+        .flatMap(member -> member.workloads().stream())
+        .mapToLong(count)
+        .sum();
   }
 
   /** The agent's own timers run out first. */

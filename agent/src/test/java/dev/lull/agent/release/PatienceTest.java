@@ -15,6 +15,7 @@ class PatienceTest {
   private String strategy = "";
   private String stages = "";
   private int updatedPods;
+  private int readyPods;
 
   private static Instant minute(int number) {
     return Instant.EPOCH.plusSeconds(60L * number);
@@ -25,9 +26,9 @@ class PatienceTest {
         """
         {'metadata': {'name': 'shop'}, 'spec': {'strategy': {%s}},
          'status': {'revision': 2, 'totals': {'ready': %s}, 'rollout': {'phase': '%s', 'stages': [%s]},
-           'placementStatuses': [{'clusterName': 'east', 'workloads': [{'updated': %s}]}]}}
+           'placementStatuses': [{'clusterName': 'east', 'workloads': [{'updated': %s, 'ready': %s}]}]}}
         """
-            .formatted(strategy, ready, phase, stages, updatedPods)
+            .formatted(strategy, ready, phase, stages, updatedPods, readyPods)
             .replace('\'', '"');
     patience.saw(Json.MAPPER.readValue(json, ClusterResourcePlacement.class), minute(minute));
   }
@@ -61,8 +62,11 @@ class PatienceTest {
     see(0, "Progressing", 0);
     updatedPods++;
     see(4, "Progressing", 0);
-
     assertThat(patience.end()).contains(minute(9));
+
+    readyPods++;
+    see(8, "Progressing", 0);
+    assertThat(patience.end()).contains(minute(13));
   }
 
   @Test

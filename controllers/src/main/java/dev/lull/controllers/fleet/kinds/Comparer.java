@@ -32,7 +32,7 @@ final class Comparer {
   private final Set<String> ignoredPaths;
   private final boolean secret;
   private final List<Difference> first = new ArrayList<>();
-  private int mostListed = MAX_LISTED;
+  private boolean listsAll;
   private int total;
   private boolean reordered;
 
@@ -51,7 +51,7 @@ final class Comparer {
 
   /** Lists every difference in the wanted fields, and in those of {@code removable}. */
   List<Difference> listAll(ObjectNode live, JsonNode removable) {
-    mostListed = Integer.MAX_VALUE;
+    listsAll = true;
     compare(new Place("", "", "", Schema.of(wantedObject)), wantedObject, live, removable);
     return List.copyOf(first);
   }
@@ -89,7 +89,7 @@ final class Comparer {
       }
     } else if (alike(wanted, live, JsonNode::isArray)) {
       compareLists(place, wanted, live, extras);
-    } else if (!same(place, wanted, live)) {
+    } else if (!same(place, wanted, live, listsAll && !extras.isMissingNode())) {
       report(place, wanted, live);
     }
   }
@@ -154,12 +154,17 @@ final class Comparer {
     }
   }
 
-  private static boolean same(Place place, JsonNode wanted, JsonNode live) {
+  /**
+   * Whether two values come to the same on a member.
+   *
+   * @param chosen whether the live value came from the hub, and was not filled in by the member
+   */
+  private static boolean same(Place place, JsonNode wanted, JsonNode live, boolean chosen) {
     Schema schema = place.schema();
     if (wanted.isMissingNode() || wanted.isNull()) {
       return live.isMissingNode()
           || schema.isDefault(place.field(), live)
-          || schema.isFilledIn(place.field());
+          || (!chosen && schema.isFilledIn(place.field()));
     }
     if (live.isMissingNode() || live.isNull()) {
       return schema.isDropped(place.field(), wanted);
@@ -178,7 +183,7 @@ final class Comparer {
   }
 
   private void report(Place place, JsonNode wanted, JsonNode live) {
-    if (total++ < mostListed) {
+    if (total++ < MAX_LISTED || listsAll) {
       first.add(new Difference(shorten(place.path()), show(wanted, live), show(live, wanted)));
     }
   }

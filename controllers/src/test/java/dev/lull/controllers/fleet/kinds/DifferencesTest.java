@@ -89,6 +89,21 @@ class DifferencesTest {
   }
 
   @Test
+  void aFieldThatMembersFillInIsRemovedOnlyIfItCameFromTheHub() {
+    ObjectNode owners =
+        tree(
+            "entries: [{manager: lull, operation: Apply, fieldsV1: {'f:spec': {'f:ingressClassName': {}}}}]");
+    ObjectNode wanted = object("networking.k8s.io/v1 Ingress a", "spec: {}");
+    ObjectNode live = object("networking.k8s.io/v1 Ingress a", "spec: {ingressClassName: inner}");
+    Difference removed = new Difference("/spec/ingressClassName", null, "inner");
+
+    assertThat(Differences.ofApply(wanted, live, owners.path("entries"), List.of()))
+        .containsExactly(removed);
+    assertThat(Differences.ofEdit(wanted, live, List.of())).containsExactly(removed);
+    assertThat(Differences.ofApply(wanted, live, owners.path("none"), List.of())).isEmpty();
+  }
+
+  @Test
   void aRemovedItemHasItsPlaceInTheMembersList() {
     ObjectNode owners =
         tree(

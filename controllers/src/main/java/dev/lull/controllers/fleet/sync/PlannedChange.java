@@ -7,7 +7,7 @@ import java.util.List;
 /**
  * What a pass would do to one object on a member.
  *
- * @param message why it would be refused; otherwise empty
+ * @param message why it would be refused or must wait; otherwise empty
  * @param differences the fields that would change; for a refusal, the first of those that differ
  */
 public record PlannedChange(

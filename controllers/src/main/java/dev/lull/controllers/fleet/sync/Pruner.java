@@ -114,9 +114,9 @@ final class Pruner {
     if (awaited.isPresent() && step.deletes()) {
       staying.add(id);
       report.lingers();
-      report.skipped(
-          id,
-          ObjectState.failed("NotPrunedYet", "It stays until " + awaited.get() + " is applied"));
+      String message = "It stays until " + awaited.get() + " is applied";
+      report.skipped(id, ObjectState.failed("NotPrunedYet", message));
+      writer.foresee(() -> new PlannedChange(PlannedChange.Action.Delete, id, message, List.of()));
       return;
     }
     if (step.action() == Step.Action.DELETE_IF_HARMLESS && mayDelete) {

@@ -302,7 +302,7 @@ final class SyncPass {
   }
 
   private Optional<ObjectState> outOfScope(ObjectId id) {
-    return member.scope().refusal(id).map(why -> ObjectState.failed("OutOfScope", why));
+    return member.scope().refusal(id).map(why -> ObjectState.failed(ObjectState.OUT_OF_SCOPE, why));
   }
 
   /** Why an item cannot even be tried. */

@@ -67,7 +67,7 @@ final class SyncPlanner {
   Optional<ObjectState> denial(Item item) {
     return exclusions
         .denial(item.id())
-        .map(why -> ObjectState.failed("Denied", "It is not sent: " + why));
+        .map(why -> ObjectState.failed(ObjectState.DENIED, "It is not sent: " + why));
   }
 
   /** Whether the work is to clear a member that it may not write to. */

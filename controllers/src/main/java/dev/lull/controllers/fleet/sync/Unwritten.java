@@ -7,7 +7,6 @@ import dev.lull.controllers.fleet.kinds.Kinds;
 import dev.lull.model.Kind;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -27,7 +26,7 @@ final class Unwritten {
 
   private final List<Entry> entries = new ArrayList<>();
 
-  private record Entry(ObjectId id, boolean outdated, boolean unserved, boolean needsRoom) {}
+  private record Entry(ObjectId id, boolean outdated, String reason, boolean needsRoom) {}
 
   private record Cause(Kind kind, boolean needsRoom) {}
 
@@ -46,28 +45,32 @@ final class Unwritten {
     // Another's object may stay so for good, or await a hand-over that would wait for this in turn.
     if (outdated || state.filter(ObjectState::isAnothers).isEmpty()) {
       boolean needsRoom = state.filter(it -> NO_ROOM.matcher(it.message()).find()).isPresent();
-      boolean unserved = state.filter(it -> it.reason().equals(ObjectState.NOT_SERVED)).isPresent();
-      entries.add(new Entry(id, outdated, unserved, needsRoom));
+      entries.add(new Entry(id, outdated, state.map(ObjectState::reason).orElse(""), needsRoom));
     }
   }
 
   /** What holds back the deletes of these objects. */
   Holds against(Collection<ObjectId> unwanted) {
-    Set<String> kinds = new HashSet<>();
+    SetMultimap<String, String> namesByKind = HashMultimap.create();
     SetMultimap<String, String> groupsByName = HashMultimap.create();
     for (ObjectId id : unwanted) {
-      kinds.add(id.kind());
+      namesByKind.put(id.kind(), id.name());
       groupsByName.put(id.name(), id.group());
     }
     Map<Cause, ObjectId> causes = new LinkedHashMap<>();
     for (Entry entry : entries) {
       ObjectId id = entry.id();
-      // A chart gives most objects one name, and some members lack one of its API groups for good.
-      boolean namesake =
-          entry.unserved()
-              ? groupsByName.containsEntry(id.name(), id.group())
-              : groupsByName.containsKey(id.name());
-      if (entry.outdated() || kinds.contains(id.kind()) || namesake) {
+      boolean sameKind = namesByKind.containsKey(id.kind());
+      // A chart gives most objects one name, so a refusal that may last needs a closer likeness.
+      boolean mayReplace =
+          switch (entry.reason()) {
+            case ObjectState.DENIED, ObjectState.OUT_OF_SCOPE ->
+                namesByKind.containsEntry(id.kind(), id.name());
+            case ObjectState.NOT_SERVED ->
+                sameKind || groupsByName.containsEntry(id.name(), id.group());
+            default -> sameKind || groupsByName.containsKey(id.name());
+          };
+      if (entry.outdated() || mayReplace) {
         causes.putIfAbsent(new Cause(id.type(), entry.needsRoom()), id);
       }
     }
@@ -84,15 +87,21 @@ final class Unwritten {
 
     /** The object that must be written before this one is deleted. What is in its way may go. */
     Optional<ObjectId> on(ObjectId unwanted) {
-      boolean refuses = refusesOthers(unwanted.type());
-      boolean makesRoom =
-          causes.keySet().stream()
-              .anyMatch(it -> it.needsRoom() && it.kind().name().equals(unwanted.kind()));
       return causes.keySet().stream()
-          .filter(
-              it -> it.needsRoom() ? !makesRoom && !refuses : !refuses || refusesOthers(it.kind()))
+          .filter(cause -> !mayBeInTheWay(unwanted, cause))
           .findFirst()
           .map(causes::get);
+    }
+
+    private boolean mayBeInTheWay(ObjectId unwanted, Cause cause) {
+      if (refusesOthers(unwanted.type())) {
+        // A policy whose successor is refused stays, or nothing would guard the member.
+        return cause.needsRoom() || !refusesOthers(cause.kind());
+      }
+      // Objects of two kinds that both need room must not keep each other out.
+      return cause.needsRoom()
+          && causes.keySet().stream()
+              .anyMatch(any -> any.needsRoom() && any.kind().name().equals(unwanted.kind()));
     }
 
     private static boolean refusesOthers(Kind kind) {

@@ -47,6 +47,9 @@ class UnwrittenTest {
           Pod/new | false | Invalid | a typo | Pod/old ConfigMap/a | old a
           Widgit/w | false | NotServed | no such kind | Widget/w ConfigMap/a | w a
           Monitor/m | false | NotServed | no such kind | Secret/revoked Service/m | ''
+          ClusterRole/shop | false | OutOfScope | not listed | Ingress/shop ClusterRole/other | ''
+          Secret/a | false | Denied | not sent | Secret/revoked Service/a | ''
+          Pod/moved | false | OutOfScope | a misspelled namespace | Pod/moved ConfigMap/a | moved a
           ReplicationController/web | false | Invalid | a typo | Pod/web | web
           Pod/new | false | OwnedByAnother | it belongs to b | Pod/old | ''
           Pod/new | false | NotTakenOver | it differs | Pod/old | ''

@@ -8,6 +8,7 @@ import dev.lull.controllers.fleet.api.ReportBackStrategy;
 import dev.lull.controllers.fleet.model.Assignment;
 import dev.lull.controllers.fleet.model.MemberReport;
 import dev.lull.controllers.fleet.model.MemberState;
+import dev.lull.controllers.fleet.model.Reasons;
 import dev.lull.controllers.fleet.model.Work;
 import dev.lull.model.Condition;
 import dev.lull.model.Json;
@@ -15,6 +16,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** The entries of {@code placementStatuses}. */
 final class MemberEntries {
@@ -102,11 +104,25 @@ final class MemberEntries {
   /** A released object has no marks, so after a restart only the stored status knows of it. */
   private static MemberReport.Listed<MemberPlacementStatus.Failed> skipped(
       MemberReport report, Assignment held, Optional<MemberPlacementStatus> stored) {
-    return stored
-        .filter(entry -> held.since().equals(entry.assignedAt()))
-        .filter(entry -> entry.skippedTotal() > report.skipped().total())
-        .map(entry -> new MemberReport.Listed<>(entry.skippedPlacements(), entry.skippedTotal()))
-        .orElse(report.skipped());
+    MemberReport.Listed<MemberPlacementStatus.Failed> reported = report.skipped();
+    if (stored.filter(entry -> held.since().equals(entry.assignedAt())).isEmpty()) {
+      return reported;
+    }
+    List<MemberPlacementStatus.Failed> before = stored.get().skippedPlacements();
+    List<MemberPlacementStatus.Failed> forgotten =
+        before.stream()
+            .filter(it -> it.reason().equals(Reasons.RELEASED) && !reported.first().contains(it))
+            .toList();
+    if (forgotten.isEmpty()) {
+      return reported;
+    }
+    // Released objects are listed last, so whatever did not fit after one was released too.
+    int unlisted = stored.get().skippedTotal() - before.size();
+    return new MemberReport.Listed<>(
+        MemberReport.Listed.of(
+                Stream.concat(reported.first().stream(), forgotten.stream()).toList())
+            .first(),
+        reported.total() + forgotten.size() + unlisted);
   }
 
   private static Condition failure(String type, MemberPlacementStatus.Failed failed) {

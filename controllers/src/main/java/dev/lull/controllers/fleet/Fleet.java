@@ -96,7 +96,7 @@ public final class Fleet {
       Cluster hub, FleetSettings settings, BundleRequest request, Consumer<String> warnings)
       throws InterruptedException {
     BundleChange change = BundleChange.of(hub, settings, request, warnings);
-    change.undone().ifPresent(warnings);
+    change.undone(hub, settings).ifPresent(warnings);
     return Planner.plan(hub, settings, change);
   }
 

@@ -7,6 +7,7 @@ import dev.lull.Manager;
 import dev.lull.controllers.fleet.bundle.BundleRequest;
 import dev.lull.controllers.fleet.bundle.BundleWriter;
 import dev.lull.controllers.fleet.config.FleetSettings;
+import dev.lull.controllers.fleet.plan.Plan;
 import dev.lull.testkit.Kubeconfig;
 import java.util.List;
 import java.util.Optional;
@@ -30,18 +31,25 @@ abstract class BundleScenario extends FleetScenario {
 
   final BundleWriter.Applied apply(Kubeconfig access, FleetSettings settings, String... manifests)
       throws InterruptedException {
+    try (Manager manager = Agent.builder(backend, access).start()) {
+      return Fleet.apply(manager.cluster(), settings, request(manifests), warning -> {});
+    }
+  }
+
+  final Plan plan(String... manifests) throws InterruptedException {
+    try (Manager manager = Agent.builder(backend, hub.cluster().kubeconfig()).start()) {
+      FleetSettings settings = new Agent.Settings().build();
+      return Fleet.plan(manager.cluster(), settings, request(manifests), warning -> {}).get(0);
+    }
+  }
+
+  private BundleRequest request(String... manifests) {
     List<BundleRequest.Document> documents =
         Stream.of(manifests)
             .map(yaml -> new BundleRequest.Document("input", tree(yaml.replace("$NS", namespace))))
             .toList();
-    try (Manager manager = Agent.builder(backend, access).start()) {
-      return Fleet.apply(
-          manager.cluster(),
-          settings,
-          new BundleRequest(
-              namespace, documents, namespace, true, Set.of(), Optional.empty(), Optional.empty()),
-          warning -> {});
-    }
+    return new BundleRequest(
+        namespace, documents, namespace, true, Set.of(), Optional.empty(), Optional.empty());
   }
 
   final List<String> bundleSecrets() {

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.tuple;
 
 import dev.lull.controllers.fleet.bundle.BundleWriter;
 import dev.lull.controllers.fleet.config.FleetSettings;
+import dev.lull.controllers.fleet.sync.PlannedChange;
 import dev.lull.model.ApiException;
 import dev.lull.testkit.AuditLog;
 import dev.lull.testkit.Fault;
@@ -115,7 +116,46 @@ class BundleTest extends BundleScenario {
     placed.awaitReady();
     east.awaitAbsent("ConfigMap", "old");
     assertThat(east.has("Service", "web")).isFalse();
+
+    // A hold that ends without a new revision leaves no trace in the status.
+    east.apply(service.formatted("theirs", "port").replace("30017", "30018"));
+    apply(service.formatted("renamed", "port").replace("30017", "30018"));
+    placed.awaitMember(east, entry -> assertThat(entry.skippedTotal()).isEqualTo(1));
+    east.delete("Service", "theirs");
+    east.awaitAbsent("ConfigMap", "new");
+    placed.awaitMember(east, entry -> assertThat(entry.skippedPlacements()).isEmpty());
     placed.deleteAndWait();
+  }
+
+  @Test
+  void aPlanShowsAHeldDeleteAndAnUndoneOverrideFailsNoApply() throws InterruptedException {
+    hub.apply(placed.kind(), namespace, "spec: {" + ON_EAST + "}");
+    String[] input = {config("a", "0"), config("old", "0")};
+    apply(input);
+    placed.awaitReady();
+    hub.apply(
+        "ClusterResourceOverride",
+        namespace,
+        "spec: {clusterResourceSelectors: [%s], policy: {overrideRules: [%s]}}"
+            .formatted(
+                selector("ConfigMap", "labelSelector: {matchLabels: {tier: front}}"),
+                OverridingTest.rule("east", OverridingTest.set(Side.VALUE, "east"))));
+    east.awaitText("ConfigMap", "a", Side.VALUE, "east");
+    placed.awaitReady();
+
+    String withoutData = config("a", "0").replace(", data: {value: '0'}", "");
+    assertThat(plan(withoutData).members().get(0).changes())
+        .filteredOn(change -> change.object().name().equals("old"))
+        .extracting("action", "message")
+        .containsExactly(
+            tuple(
+                PlannedChange.Action.Delete,
+                "It stays until ConfigMap " + namespace + "/a is applied"));
+
+    placed.edit("rollbackTo: {revision: 1, from: 2}");
+    placed.awaitCondition("Ready", "RolledBack", "was undone");
+    assertThat(apply(input).written()).isFalse();
+    hub.delete("ClusterResourceOverride", namespace);
   }
 
   @Test

@@ -3,22 +3,26 @@ package dev.lull.controllers.fleet.bundle;
 import static com.google.common.base.Preconditions.checkArgument;
 import static com.google.common.base.Preconditions.checkState;
 
+import dev.lull.Cache;
 import dev.lull.Cluster;
 import dev.lull.Source;
 import dev.lull.controllers.fleet.api.BundleReference;
 import dev.lull.controllers.fleet.api.ClusterResourcePlacement;
 import dev.lull.controllers.fleet.api.MemberCluster;
 import dev.lull.controllers.fleet.api.PlacementSpec;
+import dev.lull.controllers.fleet.api.PlacementStatus;
 import dev.lull.controllers.fleet.api.Policy;
 import dev.lull.controllers.fleet.api.PullNames;
 import dev.lull.controllers.fleet.api.RolloutStatus;
 import dev.lull.controllers.fleet.catalog.ReportedApis;
 import dev.lull.controllers.fleet.config.FleetSettings;
+import dev.lull.controllers.fleet.history.StoredRevisions;
 import dev.lull.controllers.fleet.member.Members;
 import dev.lull.controllers.fleet.model.Item;
 import dev.lull.controllers.fleet.model.Member;
 import dev.lull.controllers.fleet.store.BundleSecrets;
 import dev.lull.controllers.fleet.store.DamagedStateException;
+import dev.lull.controllers.fleet.store.StateSecrets;
 import dev.lull.controllers.fleet.watch.Signal;
 import dev.lull.model.ApiException;
 import dev.lull.model.Json;
@@ -224,22 +228,33 @@ public record BundleChange(
   }
 
   /** Why members will not get these objects, if they are what an undo has taken back. */
-  public Optional<String> undone() {
-    return live.filter(any -> !isNewBundle())
-        .map(found -> found.as(ClusterResourcePlacement.class))
-        .filter(it -> it.status().observedGeneration() >= it.metadata().generation())
-        .map(it -> it.status().rollout())
-        .filter(rollout -> !rollout.editPending())
-        .map(RolloutStatus::undone)
-        .map(
-            undo ->
-                "This input is revision %s of %s, which was %s, so members do not get it. To release it again: lull rollout undo %s --to-revision %s"
-                    .formatted(
-                        undo.revision(),
-                        name,
-                        undo.automatic() ? "rolled back" : "undone",
-                        name,
-                        undo.revision()));
+  public Optional<String> undone(Cluster hub, FleetSettings settings) throws InterruptedException {
+    if (live.isEmpty() || isNewBundle()) {
+      return Optional.empty();
+    }
+    ClusterResourcePlacement placement = live.get().as(ClusterResourcePlacement.class);
+    PlacementStatus status = placement.status();
+    RolloutStatus.Undone undo = status.rollout().undone();
+    if (undo == null
+        || status.rollout().editPending()
+        || status.observedGeneration() < placement.metadata().generation()) {
+      return Optional.empty();
+    }
+    String namespace = settings.namespace();
+    Cache<RawObject> secrets =
+        Signal.synced(hub, StateSecrets.source(namespace), settings.intervals().connectDeadline());
+    if (new StoredRevisions(hub, secrets, namespace, placement)
+        .haveSameObjects(undo.revision(), status.revision())) {
+      return Optional.empty();
+    }
+    return Optional.of(
+        "This input is revision %s of %s, which was %s, so members do not get it. To release it again: lull rollout undo %s --to-revision %s"
+            .formatted(
+                undo.revision(),
+                name,
+                undo.automatic() ? "rolled back" : "undone",
+                name,
+                undo.revision()));
   }
 
   /** The placement as it is to be, with no more metadata than its name and annotations. */

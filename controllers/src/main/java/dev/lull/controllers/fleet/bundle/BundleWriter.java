@@ -70,7 +70,7 @@ public final class BundleWriter {
       Optional<ObjectNode> placement = commit(hub, change, deadline);
       if (placement.isPresent()) {
         Applied applied = outcome(change, placement.get());
-        Optional<String> undone = change.undone();
+        Optional<String> undone = change.undone(hub, settings);
         // A pipeline that is run again must not take this for a release.
         checkState(applied.written() || undone.isEmpty(), "%s", undone.orElse(""));
         undone.ifPresent(warnings);

@@ -42,6 +42,12 @@ public final class StoredRevisions {
     return RevisionDiff.between(from, content(record, from), to, content(record, to));
   }
 
+  /** Whether two revisions differ in no more than their overrides and strategy. */
+  public boolean haveSameObjects(long one, long other) {
+    PlacementRecord record = record(Map.of());
+    return content(record, one).objects().equals(content(record, other).objects());
+  }
+
   PlacementRecord record(Map<String, Member> members) {
     try {
       return store.read(placement.spec(), members).orElse(PlacementRecord.EMPTY);

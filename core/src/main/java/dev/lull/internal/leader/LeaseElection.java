@@ -102,7 +102,7 @@ public final class LeaseElection implements Election {
     current = null;
     try {
       if (terms != 0) {
-        Release.despiteALateRenewal(lock::release);
+        Release.withRetries(lock::release);
       }
     } catch (ApiException e) {
       log.warn("Lease {} was not released, and will expire: {}", name, e.getMessage());

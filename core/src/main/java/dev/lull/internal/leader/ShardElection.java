@@ -95,7 +95,7 @@ public final class ShardElection implements Election {
   public void release() {
     try {
       if (joined) {
-        Release.despiteALateRenewal(protocol::leave);
+        Release.withRetries(protocol::leave);
       }
     } catch (ApiException e) {
       log.warn("The shard of {} was not released, and will expire: {}", group, e.getMessage());

@@ -162,7 +162,7 @@ abstract class LeaderContract extends Scenario {
   }
 
   @Test
-  void aLeaseIsReleasedAlthoughItsLastRenewalLandsLate() throws Exception {
+  void aLeaseIsReleasedDespiteADeadConnectionAndALateRenewal() throws Exception {
     Relay relay = httpRelay();
     Manager manager =
         ready(
@@ -170,10 +170,12 @@ abstract class LeaderContract extends Scenario {
                 .timing(Timing.LEASE_RETRY, Duration.ofMinutes(30))
                 .add(controller((widget, context) -> {})));
     eventually().until(() -> manager.health().leading());
+    Rule dead = relay.on(Match.get("leases")).times(1).inject(Fault.dropReply());
     Rule conflict = relay.on(Match.write("leases")).times(1).inject(Fault.status(409));
 
     manager.close();
 
+    assertThat(dead.hits()).isEqualTo(1);
     assertThat(conflict.hits()).isEqualTo(1);
     assertThat(admin.get(leasePath()).at("/spec/holderIdentity").asString("")).isEmpty();
   }

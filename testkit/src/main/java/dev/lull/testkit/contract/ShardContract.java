@@ -124,6 +124,25 @@ abstract class ShardContract extends Scenario {
   }
 
   @Test
+  void aShardIsReleasedAlthoughItsLastRenewalLandsLate() throws Exception {
+    Relay relay = httpRelay();
+    Manager manager =
+        ready(
+            replica("only", relay.kubeconfig(), (widget, context) -> {})
+                .meters(meters)
+                .timing(Timing.LEASE_RETRY, Duration.ofMinutes(30))
+                .timing(Timing.LEASE_RENEW_DEADLINE, Duration.ofHours(1))
+                .timing(Timing.LEASE_DURATION, Duration.ofHours(2)));
+    eventually().until(() -> share(meters) == 1);
+    Rule conflict = relay.on(Match.write("leases")).times(1).inject(Fault.status(409));
+
+    manager.close();
+
+    assertThat(conflict.hits()).isEqualTo(1);
+    assertThat(claimants()).isZero();
+  }
+
+  @Test
   void whatChangedAfterAShardStoppedWorkingGoesFirstAtTheTakeOver() throws Exception {
     IntStream.range(0, KEYS).forEach(i -> putWidget("w" + i));
     Relay relay = httpRelay();

@@ -19,10 +19,12 @@ import dev.lull.spi.Discovery;
 import dev.lull.spi.ObjectCache;
 import dev.lull.spi.Selection;
 import dev.lull.spi.Target;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.regex.Pattern;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -34,6 +36,10 @@ public final class LiveObjects {
   static final String MERGE_PATCH = "application/merge-patch+json";
 
   private static final Kind SECRET = Kind.of("v1", "Secret");
+
+  /** A server-side apply names a misspelled field only in its message. */
+  private static final Pattern UNDECLARED =
+      Pattern.compile(" \\.((?:metadata\\.)?[A-Za-z]{1,40}): field not declared in schema");
 
   /** One object's place on the server. */
   record Address(ApiResource resource, Key key) {
@@ -260,13 +266,17 @@ public final class LiveObjects {
         || ("" + failure.getMessage()).startsWith(overQuota)) {
       return failure;
     }
+    List<String> fields = new ArrayList<>(failure.fields());
+    UNDECLARED
+        .matcher("" + failure.getMessage())
+        .results()
+        .forEach(found -> fields.add(found.group(1) + ", which is no field of a Secret"));
     String message =
-        "%s was refused: %d %s%s"
+        "%s was refused: %s%s. The server's words are left out, since they may quote a value"
             .formatted(
                 secret,
-                code,
-                failure.reason(),
-                failure.fields().isEmpty() ? "" : " at " + String.join(", ", failure.fields()));
+                (code + " " + failure.reason()).strip(),
+                fields.isEmpty() ? "" : " at " + String.join(", ", fields));
     return new ApiException(
         code, failure.reason(), message, failure.fields(), failure.retryAfter().orElse(null));
   }

@@ -167,6 +167,12 @@ abstract class WriteContract extends Scenario {
     assertThatThrownBy(() -> cluster.apply(secret))
         .hasMessageContaining("metadata.labels")
         .hasMessageNotContaining("hunter2");
+
+    ObjectNode misspelled =
+        manifest("{apiVersion: v1, kind: Secret, metadata: {name: s}, strngData: {a: hunter2}}");
+    assertThatThrownBy(() -> cluster.apply(misspelled))
+        .hasMessageContaining("at strngData, which is no field")
+        .hasMessageNotContaining("hunter2");
   }
 
   @Test

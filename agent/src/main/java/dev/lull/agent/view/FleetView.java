@@ -8,6 +8,7 @@ import dev.lull.controllers.fleet.api.Placement;
 import dev.lull.controllers.fleet.api.PlacementStatus;
 import dev.lull.controllers.fleet.api.RolloutStatus;
 import dev.lull.controllers.fleet.api.WorkloadStatus;
+import dev.lull.controllers.fleet.model.Reasons;
 import dev.lull.model.Condition;
 import dev.lull.model.Key;
 import dev.lull.model.Metadata;
@@ -232,7 +233,8 @@ public record FleetView(List<Member> members, List<Row> placements) {
     } else if (fault.isPresent()) {
       int others = here.failedTotal() - 1;
       return cell.apply(
-          State.Failed, fault.get() + (others > 0 ? " (and " + others + " more)" : ""));
+          State.Failed,
+          fault.get() + (others > 0 ? " (and " + others + " more)" : "") + unpruned(here));
     } else if (here.driftedTotal() + here.diffedTotal() > 0) {
       return cell.apply(
           State.Differs,
@@ -244,6 +246,13 @@ public record FleetView(List<Member> members, List<Row> placements) {
     return here.revision() != target
         ? cell.apply(State.Behind, "The rollout of revision " + target + " has not reached it")
         : cell.apply(State.Ready, "");
+  }
+
+  private static String unpruned(MemberPlacementStatus here) {
+    return here.skippedPlacements().stream()
+            .anyMatch(skipped -> skipped.reason().equals(Reasons.NOT_PRUNED_YET))
+        ? "; the old objects stay meanwhile"
+        : "";
   }
 
   private static Cell notHolding(Member member, @Nullable Decision decision, PlacementStatus all) {

@@ -57,6 +57,19 @@ class FleetViewTest {
         .containsExactly(new Cell("east", state, revision, cause, List.of(), 0));
   }
 
+  @Test
+  void aFailureSaysThatOldObjectsStay() {
+    String held =
+        """
+        placementStatuses: [{clusterName: east, revision: 2, conditions: [%s],
+          skippedPlacements: [{object: {kind: A, name: a}, reason: NotPrunedYet}]}]
+        """
+            .formatted(condition("Applied", "Invalid"));
+
+    assertThat(row("Ok", held).cells().get(0).cause())
+        .isEqualTo("Invalid; the old objects stay meanwhile");
+  }
+
   @ParameterizedTest
   @CsvSource({
     "Drifted, Forbidden, Failed",

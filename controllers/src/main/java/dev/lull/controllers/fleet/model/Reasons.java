@@ -32,6 +32,9 @@ public final class Reasons {
   /** An object was changed on the member. */
   public static final String DRIFTED = "Drifted";
 
+  /** An object that is no longer wanted stays until the member has taken another. */
+  public static final String NOT_PRUNED_YET = "NotPrunedYet";
+
   /** An object that is no longer wanted stays on the member, without marks. */
   public static final String RELEASED = "Released";
 

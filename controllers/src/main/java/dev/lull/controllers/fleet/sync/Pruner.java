@@ -115,7 +115,7 @@ final class Pruner {
       staying.add(id);
       report.lingers();
       String message = "It stays until " + awaited.get() + " is applied";
-      report.skipped(id, ObjectState.failed("NotPrunedYet", message));
+      report.skipped(id, ObjectState.failed(Reasons.NOT_PRUNED_YET, message));
       writer.foresee(() -> new PlannedChange(PlannedChange.Action.Delete, id, message, List.of()));
       return;
     }

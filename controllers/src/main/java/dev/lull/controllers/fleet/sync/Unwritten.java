@@ -60,15 +60,15 @@ final class Unwritten {
     Map<Cause, ObjectId> causes = new LinkedHashMap<>();
     for (Entry entry : entries) {
       ObjectId id = entry.id();
-      boolean sameKind = namesByKind.containsKey(id.kind());
-      // A chart gives most objects one name, so a refusal that may last needs a closer likeness.
+      // A member may lack a kind or a right for good, which must not end all pruning there.
       boolean mayReplace =
           switch (entry.reason()) {
             case ObjectState.DENIED, ObjectState.OUT_OF_SCOPE ->
                 namesByKind.containsEntry(id.kind(), id.name());
             case ObjectState.NOT_SERVED ->
-                sameKind || groupsByName.containsEntry(id.name(), id.group());
-            default -> sameKind || groupsByName.containsKey(id.name());
+                namesByKind.containsKey(id.kind())
+                    || groupsByName.containsEntry(id.name(), id.group());
+            default -> true;
           };
       if (entry.outdated() || mayReplace) {
         causes.putIfAbsent(new Cause(id.type(), entry.needsRoom()), id);

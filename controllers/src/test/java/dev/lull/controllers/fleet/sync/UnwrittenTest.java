@@ -50,7 +50,7 @@ class UnwrittenTest {
           ClusterRole/shop | false | OutOfScope | not listed | Ingress/shop ClusterRole/other | ''
           Secret/a | false | Denied | not sent | Secret/revoked Service/a | ''
           Pod/moved | false | OutOfScope | a misspelled namespace | Pod/moved ConfigMap/a | moved a
-          ReplicationController/web | false | Invalid | a typo | Pod/web | web
+          StatefulSet/api-sts | false | Invalid | a typo | Deployment/api | api
           Pod/new | false | OwnedByAnother | it belongs to b | Pod/old | ''
           Pod/new | false | NotTakenOver | it differs | Pod/old | ''
           Service/new | false | Invalid | provided port is already allocated | Service/old Pod/a | a

@@ -194,6 +194,24 @@ class CommandsIT {
     String again = "lull rollout undo " + name + " --to-revision 2";
     assertThat(second.run("plan", name, "-f", "-").err()).contains(again);
     assertFails(second.run("apply", name, "-f", "-"), Exit.FAILED, "was undone", again);
+    assertFails(second.run("apply", name, "-f", "-", "--timeout", "5s"), Exit.USAGE, "--wait");
+
+    HUB.admin()
+        .apply(
+            """
+            apiVersion: fleet.lull.dev/v1
+            kind: ClusterResourceOverride
+            metadata: {name: %s}
+            spec:
+              clusterResourceSelectors: [{group: '', version: v1, kind: Namespace, name: %1$s}]
+              policy:
+                overrideRules:
+                - clusterSelector: {clusterSelectorTerms: []}
+                  jsonPatchOverrides: [{op: add, path: /metadata/labels, value: {a: b}}]
+            """
+                .formatted(name));
+    assertFails(lull.run("wait", name), Exit.FAILED, "is held", "objects of revision 2");
+    HUB.kubectl("delete", "cro", name);
     HUB.kubectl("delete", "crp", name);
   }
 

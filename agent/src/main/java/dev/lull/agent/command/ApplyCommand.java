@@ -68,6 +68,7 @@ final class ApplyCommand extends Subcommand {
 
   @Override
   void run(Configuration configuration, Console console) throws IOException, InterruptedException {
+    waiting.checkUsed(await);
     BundleRequest request = bundle.request(name, files, namespace, console);
     try (Hub hub = Hub.ofFleet(configuration)) {
       BundleWriter.Applied applied =
@@ -81,7 +82,10 @@ final class ApplyCommand extends Subcommand {
       Waiter.Result waited =
           await
               ? waiting.await(
-                  new LivePlacement(hub.cluster(), Key.of(name)), configuration, false, progress)
+                  new LivePlacement(hub.cluster(), Key.of(name)),
+                  configuration,
+                  !applied.written(),
+                  progress)
               : null;
       output.printResult(console, new Result(name, applied, waited));
       if (waited != null) {

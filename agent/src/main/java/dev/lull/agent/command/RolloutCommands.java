@@ -154,6 +154,7 @@ final class RolloutCommands {
     void run(Configuration configuration, Console console) throws InterruptedException {
       Key key = placement.key();
       long wanted = number(revision);
+      waiting.checkUsed(await);
       try (Hub hub = Hub.ofFleet(configuration)) {
         LivePlacement live = new LivePlacement(hub.cluster(), key);
         Rollouts.Result undo = new Rollouts(live).undo(wanted);

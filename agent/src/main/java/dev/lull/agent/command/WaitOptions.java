@@ -1,5 +1,7 @@
 package dev.lull.agent.command;
 
+import static com.google.common.base.Preconditions.checkArgument;
+
 import dev.lull.agent.command.Console.Colour;
 import dev.lull.agent.config.Configuration;
 import dev.lull.agent.release.LivePlacement;
@@ -17,6 +19,10 @@ final class WaitOptions {
       description =
           "The longest time to wait. Default: until the release has made no progress for 5m.")
   @Nullable Duration timeout;
+
+  void checkUsed(boolean waits) {
+    checkArgument(waits || timeout == null, "--timeout needs --wait");
+  }
 
   /** Waits, and shows the progress. */
   Waiter.Result await(

@@ -51,7 +51,10 @@ public final class LivePlacement {
             Exit.FAILED,
             "There is no ClusterResourcePlacement %s; for a ResourcePlacement, add -n NS",
             key)
-        : new Failure(Exit.FAILED, "There is no ResourcePlacement %s", key);
+        : new Failure(
+            Exit.FAILED,
+            "There is no ResourcePlacement %s; for one that lull apply made, leave out -n",
+            key);
   }
 
   /** As it is now. Fails once it is being deleted. */

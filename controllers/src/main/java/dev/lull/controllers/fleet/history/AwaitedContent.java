@@ -14,6 +14,7 @@ import dev.lull.controllers.fleet.model.PlacementRecord;
 import dev.lull.controllers.fleet.model.Proposal;
 import dev.lull.controllers.fleet.model.Revision;
 import dev.lull.controllers.fleet.model.WakeTime;
+import dev.lull.controllers.fleet.rollout.UndoneContent;
 import dev.lull.controllers.fleet.schedule.Candidate;
 import dev.lull.controllers.fleet.schedule.Scheduler;
 import dev.lull.controllers.fleet.source.ChangeDetector;
@@ -114,6 +115,7 @@ public final class AwaitedContent implements AutoCloseable {
                 .isPresent();
     boolean suspect =
         awaited.hold().isPresent()
+            || UndoneContent.hold(now, record, stored::find, content).isPresent()
             || (!awaited.problems().isEmpty()
                 && awaited.problems().equals(now.status().selectorProblems()));
     return changed ? new Replaced() : new Unseen(suspect);

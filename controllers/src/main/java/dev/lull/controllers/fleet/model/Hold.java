@@ -30,7 +30,9 @@ public record Hold(Cause cause, List<String> subjects, String token) {
     /** A wave lost its members before they had proved the revision. */
     DROPPED_TRIAL,
     /** The record was lost while the release of the hub's content was undone or stopped. */
-    STOPPED_RELEASE
+    STOPPED_RELEASE,
+    /** An edit leaves what was undone as it is on the hub, and so would release that again. */
+    UNDONE_CONTENT
   }
 
   /** A hold whose token is made from what tells this accident from others. */

@@ -56,6 +56,10 @@ final class Revisions {
     if (!proposal.settled() && record.newest().isPresent()) {
       return new Result(record, new Intake.Pending());
     }
+    Optional<Hold> undone = UndoneContent.hold(in.placement(), record, in::content, content);
+    if (undone.isPresent()) {
+      return new Result(record, new Intake.Held(undone.get()));
+    }
     long last = record.newest().map(Revision::number).orElse(in.placement().status().revision());
     return new Result(
         record

@@ -136,6 +136,13 @@ public final class Explanations {
               Reasons.WAS_STOPPED,
               "The record was lost while a release was undone or stopped, so the members keep what they have. Release a fix, or roll out what the hub holds with: "
                   + command);
+      case UNDONE_CONTENT ->
+          Condition.of(
+              "Applied",
+              false,
+              "WasUndone",
+              "The last edit would bring back the %s, which was undone, so the members keep what they have. Mend or revert those on the hub, or release them with: %s"
+                  .formatted(subjects, command));
       case DROPPED_TRIAL ->
           Condition.of(
               "Applied",

@@ -193,7 +193,8 @@ final class World implements Reports {
   void confirm() {
     if (decision != null && !decision.holds().isEmpty()) {
       rules.confirmed(decision.holds().get(0));
-      if (decision.holds().get(0).cause() == Hold.Cause.STOPPED_RELEASE) {
+      Hold.Cause cause = decision.holds().get(0).cause();
+      if (cause == Hold.Cause.STOPPED_RELEASE || cause == Hold.Cause.UNDONE_CONTENT) {
         steering.edited();
       }
       set(hub.withConfirmation(decision.holds().get(0).token()));

@@ -62,7 +62,7 @@ final class Reconciliation {
     Optional<Proposal> proposal = hub.detector().propose(placement, before, store.chunks(), wake);
     proposal.ifPresent(found -> store.chunks().remember(found.content()));
 
-    Reports reports = hub.dispatcher().reports(context.key());
+    Reports reports = new RepeatableReports(hub.dispatcher().reports(context.key()));
     Controls controls =
         hub.controls().of(context.key(), placement.spec().strategy().stagedUpdateStrategyName());
     RolloutDecision decision =

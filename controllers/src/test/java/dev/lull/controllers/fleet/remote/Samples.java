@@ -26,7 +26,7 @@ import java.util.stream.IntStream;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Work and reports that use every part of their formats. */
-final class Samples {
+public final class Samples {
   static final Instant NOW = Instant.parse("2030-01-01T00:00:00.123Z");
   static final ObjectId WEB = new ObjectId("apps", "v1", "Deployment", "shop", "web");
   static final ObjectId CONFIG = new ObjectId("", "v1", "ConfigMap", "shop", "config");
@@ -44,7 +44,7 @@ final class Samples {
     return Item.of(object);
   }
 
-  static Work work(String value) {
+  public static Work work(String value) {
     Rendering plain =
         new Content(List.of(item(WEB, value), item(CONFIG, "é"))).renderFor("east", Map.of());
     return new Work(
@@ -73,7 +73,7 @@ final class Samples {
         Optional.of(ReportBackStrategy.Destination.WorkAPI));
   }
 
-  static MemberReport report(
+  public static MemberReport report(
       Work work, Optional<MemberReport.Obstacle> obstacle, int problems, String status) {
     MemberPlacementStatus.Failed failed =
         new MemberPlacementStatus.Failed(WEB, "Forbidden", "Not so");

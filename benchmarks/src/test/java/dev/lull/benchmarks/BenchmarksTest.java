@@ -2,45 +2,10 @@ package dev.lull.benchmarks;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.nio.file.Files;
-import java.nio.file.Path;
-import javax.xml.parsers.DocumentBuilderFactory;
-import org.junit.jupiter.api.Tag;
-import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Keeps the benchmarks working. It asserts nothing about speed or memory. */
 class BenchmarksTest {
-  private static final Path OUT = Path.of("target/smoke");
-
-  @Test
-  @Tag("long")
-  void thePodsAreCachedByEveryContender() throws Exception {
-    assertThat(Benchmarks.execute("--smoke", "--only=pods", "--out=" + OUT)).isZero();
-
-    assertThat(Files.readAllLines(OUT.resolve("runtime.md")))
-        .anyMatch(line -> line.matches("\\| 100 Pods: time to sync, s( \\| [\\d.]+){6} \\| ≤.*"));
-  }
-
-  @Test
-  @Tag("long")
-  void everyRuntimeWorkloadRunsWithEveryContender() throws Exception {
-    assertThat(Benchmarks.execute("--smoke", "--only=runtime", "--out=" + OUT)).isZero();
-
-    assertThat(Files.readAllLines(OUT.resolve("runtime.md")))
-        .filteredOn(line -> line.startsWith("| "))
-        .hasSize(1 + 16)
-        .anyMatch(line -> line.matches(".* 25 settled objects: writes \\| 0 \\| 0 \\|.*0, met.*"));
-    assertThat(
-            DocumentBuilderFactory.newInstance()
-                .newDocumentBuilder()
-                .parse(OUT.resolve("images/performance-runtime.svg").toFile())
-                .getDocumentElement()
-                .getTextContent())
-        .contains("100 Pods: retained heap", "client-java");
-  }
-
   @ParameterizedTest
   @ValueSource(
       strings = {

@@ -3,6 +3,7 @@ package dev.lull.internal.leader;
 import com.google.common.base.Stopwatch;
 import com.google.common.base.Ticker;
 import dev.lull.internal.http.ApiCalls;
+import dev.lull.internal.thread.Task;
 import dev.lull.model.ApiException;
 import dev.lull.model.Key;
 import dev.lull.model.Timing;
@@ -136,7 +137,7 @@ public final class LeaseElection implements Election {
   private void failed(Throwable failure) {
     if (failure instanceof ApiException refusal && refusal.code() == 409) {
       markUsable();
-    } else if (!Thread.currentThread().isInterrupted()) {
+    } else if (!Task.isStopping()) {
       if (problem.isEmpty()) {
         log.warn("Lease {} cannot be used: {}", name, failure.getMessage());
       }

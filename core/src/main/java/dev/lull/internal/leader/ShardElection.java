@@ -4,6 +4,7 @@ import com.google.common.base.Stopwatch;
 import com.google.common.base.Ticker;
 import com.google.common.collect.ImmutableMultiset;
 import dev.lull.internal.http.ApiCalls;
+import dev.lull.internal.thread.Task;
 import dev.lull.model.ApiException;
 import dev.lull.model.Key;
 import java.time.Duration;
@@ -139,7 +140,7 @@ public final class ShardElection implements Election {
   }
 
   private void failed(Throwable failure) {
-    if (!Thread.currentThread().isInterrupted()) {
+    if (!Task.isStopping()) {
       if (problem.isEmpty()) {
         log.warn("The Leases of {} cannot be used: {}", group, failure.getMessage());
       }

@@ -9,6 +9,7 @@ import dev.lull.Context;
 import dev.lull.Outcome;
 import dev.lull.TerminalException;
 import dev.lull.internal.object.StoredObject;
+import dev.lull.internal.thread.Task;
 import dev.lull.model.AlreadyOwnedException;
 import dev.lull.model.Json;
 import dev.lull.model.Key;
@@ -65,9 +66,7 @@ final class Reconciliation<T> implements Context<T> {
         warning(taken.reason(), "" + taken.getMessage());
       }
       // An interrupted thread can write nothing.
-      if (!Retries.isPassing(e)
-          && !(e instanceof InterruptedException)
-          && !Thread.currentThread().isInterrupted()) {
+      if (!Retries.isPassing(e) && !(e instanceof InterruptedException) && !Task.isStopping()) {
         report(e);
       }
       throw e;

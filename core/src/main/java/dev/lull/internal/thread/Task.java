@@ -41,6 +41,16 @@ public final class Task implements Cancellable {
     return Optional.ofNullable(CURRENT.get());
   }
 
+  /** Whether the caller is to stop. A cancelled call may fail before the interrupt arrives. */
+  public static boolean isStopping() {
+    return Thread.currentThread().isInterrupted()
+        || current().filter(Task::isCancelled).isPresent();
+  }
+
+  private synchronized boolean isCancelled() {
+    return cancelled;
+  }
+
   /** Interrupts the task, or keeps it from starting. */
   @Override
   public void cancel() {

@@ -35,6 +35,31 @@ class ScopeTest {
   }
 
   @Test
+  void aTaskKnowsThatItIsStoppingBeforeItsInterruptArrives() throws Exception {
+    CompletableFuture<Boolean> before = new CompletableFuture<>();
+    CompletableFuture<Void> unblocked = new CompletableFuture<>();
+    CompletableFuture<Boolean> after = new CompletableFuture<>();
+    Cancellable task =
+        root.run(
+            "blocked",
+            () -> {
+              Task.whileBlockedOn(
+                  () -> {
+                    unblocked.complete(null);
+                    after.join();
+                  });
+              before.complete(Task.isStopping());
+              unblocked.join();
+              after.complete(Task.isStopping());
+            });
+    assertThat(before.get()).isFalse();
+
+    task.cancel();
+
+    assertThat(after.get()).isTrue();
+  }
+
+  @Test
   void theParentWaitsForATaskOfACancelledChild() throws Exception {
     Semaphore mayEnd = new Semaphore(0);
     CompletableFuture<Thread> running = new CompletableFuture<>();

@@ -84,7 +84,7 @@ public final class Rollouts {
                 revision,
                 live.get().status().rollout().undone() == null
                     ? ""
-                    : ". It stands until the next edit"));
+                    : ". It stands until you release a fix"));
   }
 
   private static Failure nothingToUndo(Placement placement) {

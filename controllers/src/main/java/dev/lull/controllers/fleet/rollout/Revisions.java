@@ -26,7 +26,7 @@ final class Revisions {
 
   static Result accept(
       Inputs in, PlacementRecord stored, Proposal proposal, FleetSettings.Limits limits) {
-    PlacementRecord record = Undos.requested(in, stored);
+    PlacementRecord record = UndoneContent.confirmed(in.placement(), Undos.requested(in, stored));
     Content content = proposal.content();
     ApplyStrategy applyStrategy = in.spec().strategy().applyStrategy();
     if (!proposal.usable()) {
@@ -49,16 +49,16 @@ final class Revisions {
     if (record.ofHub().filter(it -> it.has(content.digest(), applyStrategy)).isPresent()) {
       return new Result(record.with(baseline), new Intake.Current());
     }
-    Optional<Hold> hold = typo(in, record, content, baseline);
+    Optional<Hold> hold =
+        UndoneContent.hold(in.placement(), record, in::content, content)
+            // The rest of a burst may be the fix.
+            .filter(any -> proposal.settled())
+            .or(() -> typo(in, record, content, baseline));
     if (hold.isPresent()) {
       return new Result(record, new Intake.Held(hold.get()));
     }
     if (!proposal.settled() && record.newest().isPresent()) {
       return new Result(record, new Intake.Pending());
-    }
-    Optional<Hold> undone = UndoneContent.hold(in.placement(), record, in::content, content);
-    if (undone.isPresent()) {
-      return new Result(record, new Intake.Held(undone.get()));
     }
     long last = record.newest().map(Revision::number).orElse(in.placement().status().revision());
     return new Result(

@@ -38,9 +38,25 @@ public final class UndoneContent {
       return Optional.empty();
     }
     return returning(undone.get(), restored.get(), next)
-        .map(part -> part + " of revision " + undo.undone())
-        .map(what -> Hold.of(Hold.Cause.UNDONE_CONTENT, List.of(what), what, next.digest()))
+        .map(part -> held(placement, record, part + " of revision " + undo.undone()))
         .filter(hold -> !hold.token().equals(placement.confirmation()));
+  }
+
+  /** Ends the undo once its hold is confirmed, which frees the annotation for another hold. */
+  static PlacementRecord confirmed(Placement placement, PlacementRecord record) {
+    return record.release().undo() != null
+            && held(placement, record, "").token().equals(placement.confirmation())
+        ? record.with(record.release().withUndo(null))
+        : record;
+  }
+
+  /** The token is public, so it must not depend on the content, which may hold a Secret. */
+  private static Hold held(Placement placement, PlacementRecord record, String subject) {
+    return Hold.of(
+        Hold.Cause.UNDONE_CONTENT,
+        List.of(subject),
+        placement.metadata().uid(),
+        record.newestNumber());
   }
 
   private static Optional<String> returning(Content undone, Content restored, Content next) {

@@ -207,7 +207,7 @@ public final class Explanations {
                   "Applied",
                   false,
                   "RolledBack",
-                  "Revision %s, which the hub holds, %s. Members keep the content of revision %s until the next edit, or: %s --to-revision %s"
+                  "Revision %s, which the hub holds, %s. Members keep the content of revision %s until you release a fix, or: %s --to-revision %s"
                       .formatted(
                           undo.undone(),
                           cause,

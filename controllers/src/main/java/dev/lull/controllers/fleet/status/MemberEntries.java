@@ -113,7 +113,8 @@ final class MemberEntries {
         before.stream()
             .filter(it -> it.reason().equals(Reasons.RELEASED) && !reported.first().contains(it))
             .toList();
-    if (forgotten.isEmpty()) {
+    // A full list may only have pushed them out.
+    if (forgotten.isEmpty() || reported.total() > reported.first().size()) {
       return reported;
     }
     // Released objects are listed last, so whatever did not fit after one was released too.

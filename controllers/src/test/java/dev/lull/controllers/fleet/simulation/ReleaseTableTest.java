@@ -105,6 +105,7 @@ class ReleaseTableTest {
       release bad; wait 9; undo; wait 9; label x m2; override new; wait 9; release good; wait 99 | good good new | Ready
       label x m0; override bad; wait 9; undo; wait 9; release new; wait 99 | good good good | would bring back the overrides of revision 2
       label x m0; override bad; wait 9; undo; wait 9; release new; wait 9; override newer; wait 99 | newer new new | Ready
+      label x m0; override new; wait 99; undo; wait 99; select ConfigMop; release newer; wait 9; confirm; wait 9; confirm; wait 99 | new newer newer | UnknownKind
       release bad; wait 9; undo; wait 9; undo 2; wait 99 | bad good good | RollingOut
       maxUnavailable 3; release bad; wait 9; maxUnavailable 1; undo; wait 1 | good good good | RolledBack
       release new; wait 99; undo; wait 1 | good new new | RollingOut

@@ -128,6 +128,35 @@ class BundleTest extends BundleScenario {
   }
 
   @Test
+  void aKindThatTheMemberLacksHoldsPruningUntilAnOverrideKeepsItOff() throws InterruptedException {
+    hub.apply(placed.kind(), namespace, "spec: {" + ON_EAST + "}");
+    defineWidgets(hub, "v1");
+    apply(config("kept", "1"), config("old", "1"));
+    placed.awaitReady();
+
+    apply(
+        config("kept", "1"),
+        "{apiVersion: $NS.example.com/v1, kind: Widget, metadata: {name: new}}");
+    placed.awaitMember(
+        east,
+        entry ->
+            assertThat(entry.skippedPlacements()).extracting("reason").contains("NotPrunedYet"));
+    awaitRest();
+    assertThat(east.config("old")).isEqualTo("1");
+
+    hub.apply(
+        "ClusterResourceOverride",
+        namespace,
+        "spec: {clusterResourceSelectors: [%s], policy: {overrideRules: [%s]}}"
+            .formatted(
+                selector("Widget", "name: new, namespace: " + namespace),
+                OverridingTest.rule("east", "overrideType: Delete")));
+    east.awaitAbsent("ConfigMap", "old");
+    placed.awaitReady();
+    hub.delete("ClusterResourceOverride", namespace);
+  }
+
+  @Test
   void aPlanShowsAHeldDeleteAndAnUndoneOverrideFailsNoApply() throws InterruptedException {
     hub.apply(placed.kind(), namespace, "spec: {" + ON_EAST + "}");
     String[] input = {config("a", "0"), config("old", "0")};

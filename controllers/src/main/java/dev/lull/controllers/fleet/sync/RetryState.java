@@ -47,7 +47,7 @@ final class RetryState {
     }
     boolean general = e.code() == 401 || e.code() == 429 || e.code() == 0;
     // A time-out may be one object's webhook, so the next pass goes on without that object.
-    if (general && !e.reason().equals("NotServed") && !e.reason().equals("Timeout")) {
+    if (general && !e.reason().equals(ObjectState.NOT_SERVED) && !e.reason().equals("Timeout")) {
       throw e;
     }
     refusedVersion = version;

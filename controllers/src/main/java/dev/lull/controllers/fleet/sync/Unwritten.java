@@ -24,6 +24,8 @@ final class Unwritten {
   /** How servers and webhooks say that a quota, a port or a host name is taken. */
   private static final Pattern NO_ROOM = Pattern.compile("exceeded quota|\\balready\\b");
 
+  private static final Set<String> KEPT_OFF = Set.of(ObjectState.DENIED, ObjectState.OUT_OF_SCOPE);
+
   private final List<Entry> entries = new ArrayList<>();
 
   private record Entry(ObjectId id, boolean outdated, String reason, boolean needsRoom) {}
@@ -52,25 +54,13 @@ final class Unwritten {
   /** What holds back the deletes of these objects. */
   Holds against(Collection<ObjectId> unwanted) {
     SetMultimap<String, String> namesByKind = HashMultimap.create();
-    SetMultimap<String, String> groupsByName = HashMultimap.create();
-    for (ObjectId id : unwanted) {
-      namesByKind.put(id.kind(), id.name());
-      groupsByName.put(id.name(), id.group());
-    }
+    unwanted.forEach(id -> namesByKind.put(id.kind(), id.name()));
     Map<Cause, ObjectId> causes = new LinkedHashMap<>();
     for (Entry entry : entries) {
       ObjectId id = entry.id();
-      // A member may lack a kind or a right for good, which must not end all pruning there.
-      boolean mayReplace =
-          switch (entry.reason()) {
-            case ObjectState.DENIED, ObjectState.OUT_OF_SCOPE ->
-                namesByKind.containsEntry(id.kind(), id.name());
-            case ObjectState.NOT_SERVED ->
-                namesByKind.containsKey(id.kind())
-                    || groupsByName.containsEntry(id.name(), id.group());
-            default -> true;
-          };
-      if (entry.outdated() || mayReplace) {
+      // What the configuration keeps off a member never arrives, so it must not end all pruning.
+      boolean keptOff = KEPT_OFF.contains(entry.reason());
+      if (entry.outdated() || !keptOff || namesByKind.containsEntry(id.kind(), id.name())) {
         causes.putIfAbsent(new Cause(id.type(), entry.needsRoom()), id);
       }
     }

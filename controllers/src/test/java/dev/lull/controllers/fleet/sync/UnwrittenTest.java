@@ -21,7 +21,7 @@ class UnwrittenTest {
               "ValidatingAdmissionPolicyBinding",
               "ValidatingWebhookConfiguration" ->
               "admissionregistration.k8s.io";
-          case "Monitor" -> "example.com";
+          case "HTTPRoute" -> "gateway.networking.k8s.io";
           default -> "";
         };
     return new ObjectId(group, "v1", parts.get(0), "shop", parts.get(1));
@@ -46,7 +46,7 @@ class UnwrittenTest {
           Pod/web | true | Drifted | it differs | ConfigMap/a | ''
           Pod/new | false | Invalid | a typo | Pod/old ConfigMap/a | old a
           Widgit/w | false | NotServed | no such kind | Widget/w ConfigMap/a | w a
-          Monitor/m | false | NotServed | no such kind | Secret/revoked Service/m | ''
+          HTTPRoute/shop | false | NotServed | no such kind | Ingress/web Secret/tls | web tls
           ClusterRole/shop | false | OutOfScope | not listed | Ingress/shop ClusterRole/other | ''
           Secret/a | false | Denied | not sent | Secret/revoked Service/a | ''
           Pod/moved | false | OutOfScope | a misspelled namespace | Pod/moved ConfigMap/a | moved a

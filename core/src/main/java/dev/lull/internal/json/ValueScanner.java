@@ -28,29 +28,29 @@ final class ValueScanner {
     int origin = from - scanned;
     scanned += to - from;
     int at = from;
-    while (at < to) {
-      if (inString) {
-        at = skipString(bytes, at, to);
-        if (!inString && depth == 0) {
-          return at;
-        }
-        continue;
-      }
-      byte next = bytes[at];
-      if (inScalar && endsScalar(next)) {
+    if (inScalar) {
+      return skipScalar(bytes, at, to);
+    }
+    if (inString) {
+      at = skipString(bytes, escaped ? at + 1 : at, to);
+      if (!inString && depth == 0) {
         return at;
       }
-      at++;
-      switch (next) {
-        case '"' -> inString = true;
-        case '{', '[' -> open(at - 1 - origin);
-        case '}', ']' -> {
-          close(at - origin);
-          if (depth == 0) {
-            return at;
-          }
-        }
-        default -> inScalar = depth == 0;
+    }
+    while (at < to) {
+      byte next = bytes[at++];
+      if (next == '"') {
+        at = skipString(bytes, at, to);
+      } else if (next == '{' || next == '[') {
+        open(at - 1 - origin);
+      } else if (next == '}' || next == ']') {
+        close(at - origin);
+      } else if (depth == 0) {
+        inScalar = true;
+        return skipScalar(bytes, at, to);
+      }
+      if (depth == 0 && !inString) {
+        return at;
       }
     }
     return -1;
@@ -83,20 +83,31 @@ final class ValueScanner {
     depth--;
   }
 
+  /** Most bytes pass through this loop, so it touches no field. */
   private int skipString(byte[] bytes, int from, int to) {
-    int at = escaped ? from + 1 : from;
+    int at = from;
     while (at < to) {
       byte next = bytes[at++];
       if (next == '"') {
         inString = false;
-        break;
+        return at;
       }
       if (next == '\\') {
         at++;
       }
     }
+    inString = true;
     escaped = at > to;
-    return Math.min(at, to);
+    return to;
+  }
+
+  private static int skipScalar(byte[] bytes, int from, int to) {
+    for (int at = from; at < to; at++) {
+      if (endsScalar(bytes[at])) {
+        return at;
+      }
+    }
+    return -1;
   }
 
   private static boolean endsScalar(byte next) {

@@ -35,6 +35,7 @@ final class DeclaredSource<U> extends CacheView<U> implements Declared<U> {
   private static final Logger log = LoggerFactory.getLogger(DeclaredSource.class);
 
   private final Source<U> source;
+  private final String plural;
   private final boolean owned;
   private @Nullable Function<RawObject, ? extends Collection<Key>> mapping;
   private Predicate<Change> filter = change -> true;
@@ -48,6 +49,7 @@ final class DeclaredSource<U> extends CacheView<U> implements Declared<U> {
   DeclaredSource(Source<U> source, boolean owned) {
     super(source.type(), new CopyOnWriteArrayList<>());
     this.source = source;
+    this.plural = Models.pluralOf(source.kind(), source.type());
     this.owned = owned;
     this.writable = owned;
   }
@@ -151,7 +153,7 @@ final class DeclaredSource<U> extends CacheView<U> implements Declared<U> {
   }
 
   String plural() {
-    return Models.pluralOf(source.kind(), source.type());
+    return plural;
   }
 
   RbacRule rule(String subresource, String... verbs) {

@@ -73,6 +73,13 @@ class LauncherIT {
   }
 
   @Test
+  void startsWithTheOptimizingCompiler() throws Exception {
+    Map<String, String> options = Map.of("LULL_JAVA_OPTS", "-XX:TieredStopAtLevel=4");
+
+    assertThat(run(AgentProcess.LAUNCHER, options, "version").output()).matches(VERSION);
+  }
+
+  @Test
   void readsTheUsersChoicesFromAFileToo() throws Exception {
     Path file = Files.writeString(folder.resolve("options"), "-XX:+UseG1GC\n");
 

@@ -6,7 +6,6 @@ import dev.lull.agent.failure.Failure;
 import dev.lull.agent.failure.Failure.Exit;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import picocli.CommandLine;
@@ -61,26 +60,34 @@ public final class Commands {
     if (typed.equals(List.of("--version"))) {
       return List.of("version");
     }
-    int start = 0;
-    while (start < typed.size() && typed.get(start).matches("(?s)-(?!h$|-help$).+")) {
-      start += typed.get(start).matches("(?s)--.*=.*|-[^-].+") ? 1 : 2;
-    }
-    if (start >= typed.size()) {
-      return typed;
-    }
-    String word = typed.get(start);
-    int words = all.stream().anyMatch(each -> each.name().equals(word)) ? 1 : 0;
-    if (word.equals("rollout")
-        && start + 1 < typed.size()
-        && !typed.get(start + 1).startsWith("-")) {
-      words = 2;
-    }
-    if (words == 0) {
+    int command = afterFlags(typed, 0);
+    boolean rollout = isAt(typed, command, List.of("rollout"));
+    if (!rollout && !isAt(typed, command, names(all))) {
       return typed;
     }
     List<String> ordered = new ArrayList<>(typed);
-    Collections.rotate(ordered.subList(0, start + words), words);
+    ordered.add(0, ordered.remove(command));
+    int verb = afterFlags(ordered, 1);
+    if (rollout && isAt(ordered, verb, names(RolloutCommands.all()))) {
+      ordered.add(1, ordered.remove(verb));
+    }
     return ordered;
+  }
+
+  private static boolean isAt(List<String> words, int at, List<String> choices) {
+    return at < words.size() && choices.contains(words.get(at));
+  }
+
+  private static List<String> names(List<Subcommand> commands) {
+    return commands.stream().map(Subcommand::name).toList();
+  }
+
+  private static int afterFlags(List<String> words, int from) {
+    int at = from;
+    while (at < words.size() && words.get(at).matches("(?s)-(?!h$|-help$).+")) {
+      at += words.get(at).matches("(?s)--.*=.*|-[^-].+") ? 1 : 2;
+    }
+    return at;
   }
 
   private static int dispatch(Console console, List<String> typed) {

@@ -8,7 +8,7 @@ import dev.lull.agent.release.LivePlacement;
 import dev.lull.agent.release.Rollouts;
 import dev.lull.agent.release.Waiter;
 import dev.lull.model.Key;
-import java.util.stream.Stream;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -38,15 +38,18 @@ final class RolloutCommands {
 
   static CommandLine commandLine(Console console) {
     CommandLine line = new CommandLine(new RolloutCommands());
-    Stream.of(
-            new HistoryCommand(),
-            new DiffCommand(),
-            new Undo(),
-            new Pause(),
-            new Resume(),
-            new Approve())
-        .forEach(command -> line.addSubcommand(command.commandLine(console)));
+    all().forEach(command -> line.addSubcommand(command.commandLine(console)));
     return line;
+  }
+
+  static List<Subcommand> all() {
+    return List.of(
+        new HistoryCommand(),
+        new DiffCommand(),
+        new Undo(),
+        new Pause(),
+        new Resume(),
+        new Approve());
   }
 
   /** A command that changes a rollout, and says in one line what it did. */

@@ -111,7 +111,10 @@ public final class Waiter {
     }
     return result != null
         ? result
-        : result(false, "Time ran out for %s: %s".formatted(first.key(), waitingFor));
+        : result(
+            false,
+            "Time ran out for %s after %d s: %s"
+                .formatted(first.key(), Duration.between(start, now()).toSeconds(), waitingFor));
   }
 
   private void look(

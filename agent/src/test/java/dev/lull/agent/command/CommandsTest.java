@@ -76,6 +76,8 @@ class CommandsTest {
           --backend okhttp run | --backend must be one of
           --workers=2 --backend official run --backend okhttp | not 'okhttp'
           --context run rollout undo a --to-revision 0 | numbered from 1
+          --backend=official rollout --context undo undo a --to-revision 0 | numbered from 1
+          rollout --wait undo a | '--wait'
           -nshop status a/b/c | neither NAME nor NAMESPACE/NAME
           --wait apply shop -f a | The command must come before --wait
           --shard run | The command must come before --shard

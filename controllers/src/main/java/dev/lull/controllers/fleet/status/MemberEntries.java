@@ -55,7 +55,14 @@ final class MemberEntries {
           report.complete()
               ? report.notAvailable().map(failed -> failure("Available", failed)).orElse(AVAILABLE)
               : NOT_APPLIED;
-      MemberReport.Listed<MemberPlacementStatus.Failed> skipped = skipped(report, held, stored);
+      MemberReport.Listed<MemberPlacementStatus.Failed> skipped =
+          stored
+              .filter(entry -> held.since().equals(entry.assignedAt()))
+              .map(
+                  entry ->
+                      new MemberReport.Listed<>(entry.skippedPlacements(), entry.skippedTotal()))
+              .map(before -> withReleased(report.skipped(), before))
+              .orElse(report.skipped());
       MemberReport.Listed<MemberPlacementStatus.BackReported> statuses = backReported(report);
       return new MemberPlacementStatus(
           state.name(),
@@ -102,15 +109,11 @@ final class MemberEntries {
   }
 
   /** A released object has no marks, so after a restart only the stored status knows of it. */
-  private static MemberReport.Listed<MemberPlacementStatus.Failed> skipped(
-      MemberReport report, Assignment held, Optional<MemberPlacementStatus> stored) {
-    MemberReport.Listed<MemberPlacementStatus.Failed> reported = report.skipped();
-    if (stored.filter(entry -> held.since().equals(entry.assignedAt())).isEmpty()) {
-      return reported;
-    }
-    List<MemberPlacementStatus.Failed> before = stored.get().skippedPlacements();
+  static MemberReport.Listed<MemberPlacementStatus.Failed> withReleased(
+      MemberReport.Listed<MemberPlacementStatus.Failed> reported,
+      MemberReport.Listed<MemberPlacementStatus.Failed> stored) {
     List<MemberPlacementStatus.Failed> forgotten =
-        before.stream()
+        stored.first().stream()
             .filter(it -> it.reason().equals(Reasons.RELEASED) && !reported.first().contains(it))
             .toList();
     // A full list may only have pushed them out.
@@ -118,7 +121,7 @@ final class MemberEntries {
       return reported;
     }
     // Released objects are listed last, so whatever did not fit after one was released too.
-    int unlisted = stored.get().skippedTotal() - before.size();
+    int unlisted = stored.total() - stored.first().size();
     return new MemberReport.Listed<>(
         MemberReport.Listed.of(
                 Stream.concat(reported.first().stream(), forgotten.stream()).toList())

@@ -9,6 +9,8 @@ import dev.lull.controllers.fleet.api.MemberPlacementStatus.Differing;
 import dev.lull.controllers.fleet.api.MemberPlacementStatus.Failed;
 import dev.lull.controllers.fleet.api.ObjectId;
 import dev.lull.controllers.fleet.api.WorkloadStatus;
+import dev.lull.controllers.fleet.model.MemberReport.Listed;
+import dev.lull.controllers.fleet.model.Reasons;
 import dev.lull.model.Condition;
 import dev.lull.model.Json;
 import dev.lull.model.Kind;
@@ -18,6 +20,8 @@ import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class MemberEntriesTest {
   private static final String LONG = "x".repeat(400);
@@ -66,6 +70,31 @@ class MemberEntriesTest {
     assertThat(capped.get(0).backReportedStatuses()).as("too large").isEmpty();
     assertThat(capped.get(1).backReportedStatuses()).hasSize(1);
     assertThat(capped).hasSize(500).allMatch(entry -> entry.failedTotal() == 20);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"0, 3", "5, 15", "5, 30", "19, 2", "25, 0"})
+  void aRestartForgetsNoReleasedObject(int hooks, int released) {
+    Listed<Failed> stored = skipped(hooks, released);
+
+    assertThat(MemberEntries.withReleased(skipped(hooks, 0), stored)).isEqualTo(stored);
+    assertThat(MemberEntries.withReleased(stored, stored)).isEqualTo(stored);
+  }
+
+  @Test
+  void onlyReleasedObjectsOutliveTheirReport() {
+    assertThat(MemberEntries.withReleased(skipped(1, 0), skipped(5, 30)))
+        .isEqualTo(new Listed<>(skipped(1, 15).first(), 31));
+  }
+
+  private static Listed<Failed> skipped(int hooks, int released) {
+    return Listed.of(
+        Stream.concat(failures(hooks, "HookNotDue"), failures(released, Reasons.RELEASED))
+            .toList());
+  }
+
+  private static Stream<Failed> failures(int count, String reason) {
+    return IntStream.range(0, count).mapToObj(number -> new Failed(OBJECT, reason, "" + number));
   }
 
   @Test

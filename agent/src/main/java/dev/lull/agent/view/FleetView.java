@@ -249,10 +249,20 @@ public record FleetView(List<Member> members, List<Row> placements) {
   }
 
   private static String unpruned(MemberPlacementStatus here) {
-    return here.skippedPlacements().stream()
-            .anyMatch(skipped -> skipped.reason().equals(Reasons.NOT_PRUNED_YET))
-        ? "; the old objects stay meanwhile"
-        : "";
+    List<MemberPlacementStatus.Failed> staying =
+        here.skippedPlacements().stream()
+            .filter(skipped -> skipped.reason().equals(Reasons.NOT_PRUNED_YET))
+            .toList();
+    if (staying.isEmpty()) {
+      return "";
+    }
+    boolean lacksKind =
+        here.failedPlacements().stream().anyMatch(it -> it.reason().equals(Reasons.NOT_SERVED));
+    return "; "
+        + staying.get(0).object()
+        + (staying.size() > 1 ? " and others stay" : " stays")
+        + " meanwhile"
+        + (lacksKind ? ". Add the kind there, or keep its objects off with a Delete override" : "");
   }
 
   private static Cell notHolding(Member member, @Nullable Decision decision, PlacementStatus all) {

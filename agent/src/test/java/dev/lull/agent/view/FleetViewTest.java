@@ -57,17 +57,23 @@ class FleetViewTest {
         .containsExactly(new Cell("east", state, revision, cause, List.of(), 0));
   }
 
-  @Test
-  void aFailureSaysThatOldObjectsStay() {
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        "Invalid | Invalid; A a stays meanwhile",
+        "NotServed | NotServed; A a stays meanwhile. Add the kind there, or keep its objects off with a Delete override"
+      })
+  void aFailureNamesTheOldObjectThatStays(String reason, String cause) {
     String held =
         """
         placementStatuses: [{clusterName: east, revision: 2, conditions: [%s],
+          failedPlacements: [{object: {kind: B, name: b}, reason: %s}],
           skippedPlacements: [{object: {kind: A, name: a}, reason: NotPrunedYet}]}]
         """
-            .formatted(condition("Applied", "Invalid"));
+            .formatted(condition("Applied", reason), reason);
 
-    assertThat(row("Ok", held).cells().get(0).cause())
-        .isEqualTo("Invalid; the old objects stay meanwhile");
+    assertThat(row("Ok", held).cells().get(0).cause()).isEqualTo(cause);
   }
 
   @ParameterizedTest

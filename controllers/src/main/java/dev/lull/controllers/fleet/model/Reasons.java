@@ -35,6 +35,9 @@ public final class Reasons {
   /** An object that is no longer wanted stays until the member has taken another. */
   public static final String NOT_PRUNED_YET = "NotPrunedYet";
 
+  /** The member does not serve the object's kind. */
+  public static final String NOT_SERVED = "NotServed";
+
   /** An object that is no longer wanted stays on the member, without marks. */
   public static final String RELEASED = "Released";
 

@@ -30,7 +30,6 @@ record ObjectState(
   static final String CONTESTED = "Contested";
   static final String DENIED = "Denied";
   static final String OUT_OF_SCOPE = "OutOfScope";
-  static final String NOT_SERVED = "NotServed";
   static final String NOT_TAKEN_OVER = "NotTakenOver";
   static final String OWNED_BY_ANOTHER = "OwnedByAnother";
   static final Differences SAME = new Differences(List.of(), 0);

@@ -1,5 +1,6 @@
 package dev.lull.controllers.fleet.sync;
 
+import dev.lull.controllers.fleet.model.Reasons;
 import dev.lull.controllers.fleet.model.WakeTime;
 import dev.lull.model.ApiException;
 import java.time.Duration;
@@ -47,7 +48,7 @@ final class RetryState {
     }
     boolean general = e.code() == 401 || e.code() == 429 || e.code() == 0;
     // A time-out may be one object's webhook, so the next pass goes on without that object.
-    if (general && !e.reason().equals(ObjectState.NOT_SERVED) && !e.reason().equals("Timeout")) {
+    if (general && !e.reason().equals(Reasons.NOT_SERVED) && !e.reason().equals("Timeout")) {
       throw e;
     }
     refusedVersion = version;

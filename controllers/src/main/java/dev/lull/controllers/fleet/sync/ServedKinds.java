@@ -103,7 +103,7 @@ final class ServedKinds {
     }
     return Optional.of(
         ObjectState.failed(
-            ObjectState.NOT_SERVED,
+            Reasons.NOT_SERVED,
             "The member does not serve "
                 + id.type()
                 + (served.isPresent() ? " in the hub's scope" : "")

@@ -6,6 +6,7 @@ import dev.lull.agent.failure.Failure;
 import dev.lull.agent.failure.Failure.Exit;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import picocli.CommandLine;
@@ -68,8 +69,12 @@ public final class Commands {
     List<String> ordered = new ArrayList<>(typed);
     ordered.add(0, ordered.remove(command));
     int verb = afterFlags(ordered, 1);
-    if (rollout && isAt(ordered, verb, names(RolloutCommands.all()))) {
-      ordered.add(1, ordered.remove(verb));
+    if (rollout && verb < ordered.size()) {
+      // A misspelled verb moves too, so that the error names it and not a flag.
+      List<String> verbs = names(RolloutCommands.all());
+      if (isAt(ordered, verb, verbs) || Collections.disjoint(ordered, verbs)) {
+        ordered.add(1, ordered.remove(verb));
+      }
     }
     return ordered;
   }
@@ -148,7 +153,8 @@ public final class Commands {
         command.getDefaultValueProvider() instanceof ConfigurationOptions settings
             ? settings.explain(mistake)
             : mistake.getMessage();
-    if (top && mistake instanceof UnmatchedArgumentException unmatched) {
+    if (!command.getSubcommands().isEmpty()
+        && mistake instanceof UnmatchedArgumentException unmatched) {
       problem =
           unmatched.isUnknownOption()
               ? "The command must come before " + unmatched.getUnmatched().get(0)

@@ -113,8 +113,9 @@ public final class Waiter {
         ? result
         : result(
             false,
-            "Time ran out for %s after %d s: %s"
-                .formatted(first.key(), Duration.between(start, now()).toSeconds(), waitingFor));
+            "Time ran out for %s after %.1f s: %s"
+                .formatted(
+                    first.key(), Duration.between(start, now()).toMillis() / 1e3, waitingFor));
   }
 
   private void look(

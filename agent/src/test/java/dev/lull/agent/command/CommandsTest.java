@@ -77,7 +77,8 @@ class CommandsTest {
           --workers=2 --backend official run --backend okhttp | not 'okhttp'
           --context run rollout undo a --to-revision 0 | numbered from 1
           --backend=official rollout --context undo undo a --to-revision 0 | numbered from 1
-          rollout --wait undo a | '--wait'
+          rollout --wait undo a | The command must come before --wait
+          rollout --context a histroy b | There is no command 'histroy'
           -nshop status a/b/c | neither NAME nor NAMESPACE/NAME
           --wait apply shop -f a | The command must come before --wait
           --shard run | The command must come before --shard

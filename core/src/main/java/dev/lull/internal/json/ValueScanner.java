@@ -83,7 +83,7 @@ final class ValueScanner {
     depth--;
   }
 
-  /** Most bytes pass through this loop, so it touches no field. */
+  /** Most bytes pass through this loop, so it reads no field. */
   private int skipString(byte[] bytes, int from, int to) {
     int at = from;
     while (at < to) {

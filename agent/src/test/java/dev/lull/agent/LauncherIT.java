@@ -73,6 +73,11 @@ class LauncherIT {
   }
 
   @Test
+  void compilesOnOneThread() throws Exception {
+    assertThat(javaArguments(Map.of(), "status")).contains("-XX:CICompilerCount=1");
+  }
+
+  @Test
   void startsWithTheOptimizingCompiler() throws Exception {
     Map<String, String> options = Map.of("LULL_JAVA_OPTS", "-XX:TieredStopAtLevel=4");
 

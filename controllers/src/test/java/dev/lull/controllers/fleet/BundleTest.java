@@ -144,13 +144,8 @@ class BundleTest extends BundleScenario {
     awaitRest();
     assertThat(east.config("old")).isEqualTo("1");
 
-    hub.apply(
-        "ClusterResourceOverride",
-        namespace,
-        "spec: {clusterResourceSelectors: [%s], policy: {overrideRules: [%s]}}"
-            .formatted(
-                selector("Widget", "name: new, namespace: " + namespace),
-                OverridingTest.rule("east", "overrideType: Delete")));
+    overrideOnEast(
+        selector("Widget", "name: new, namespace: " + namespace), "overrideType: Delete");
     east.awaitAbsent("ConfigMap", "old");
     placed.awaitReady();
     hub.delete("ClusterResourceOverride", namespace);
@@ -162,13 +157,9 @@ class BundleTest extends BundleScenario {
     String[] input = {config("a", "0"), config("old", "0")};
     apply(input);
     placed.awaitReady();
-    hub.apply(
-        "ClusterResourceOverride",
-        namespace,
-        "spec: {clusterResourceSelectors: [%s], policy: {overrideRules: [%s]}}"
-            .formatted(
-                selector("ConfigMap", "labelSelector: {matchLabels: {tier: front}}"),
-                OverridingTest.rule("east", OverridingTest.set(Side.VALUE, "east"))));
+    overrideOnEast(
+        selector("ConfigMap", "labelSelector: {matchLabels: {tier: front}}"),
+        OverridingTest.set(Side.VALUE, "east"));
     east.awaitText("ConfigMap", "a", Side.VALUE, "east");
     placed.awaitReady();
 
@@ -388,5 +379,13 @@ class BundleTest extends BundleScenario {
     hub.apply(envelope.formatted(config("b", "2")));
     east.awaitConfig("b", "2");
     east.awaitAbsent("ConfigMap", "a");
+  }
+
+  private void overrideOnEast(String selector, String action) {
+    hub.apply(
+        "ClusterResourceOverride",
+        namespace,
+        "spec: {clusterResourceSelectors: [%s], policy: {overrideRules: [%s]}}"
+            .formatted(selector, OverridingTest.rule("east", action)));
   }
 }
